@@ -5,11 +5,11 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, get_args
 
-from memhelper import log
-from memhelper.config import load_config
+from memhelper.config import Config, load_config
 from memhelper.errors import UsageError
 from memhelper.index.catalog import View
 from memhelper.index.reader import Reader
+from memhelper.log import open_log
 from memhelper.recall import inject as block
 from memhelper.recall.facts import Fact
 from memhelper.recall.grab import Question, grab
@@ -35,12 +35,13 @@ class Memhelper:
     """A memory store. Safe across threads, and sees the worker's changes without being reopened."""
 
     def __init__(self, config_path: PathLike | None = None, log_path: PathLike | None = None) -> None:
-        self._config = load_config(config_path)
+        self._open(load_config(config_path, open_log(log_path)))
+
+    def _open(self, config: Config) -> None:
+        self._config = config
         self._reader = Reader(self._config)
         self._worker: Worker | None = None
         self._working = threading.Lock()
-        if log_path := log_path or os.environ.get("MEMHELPER_LOG"):
-            log.log_to(log_path)
 
     def grab(
         self,
@@ -106,6 +107,13 @@ class Memhelper:
         with self._working:
             self._worker = self._worker or Worker(self._config)
             return self._worker.once()
+
+
+def memory_of(config: Config) -> Memhelper:
+    """The store of a config that a server has loaded, with that config's log."""
+    memory = Memhelper.__new__(Memhelper)
+    memory._open(config)
+    return memory
 
 
 def view(scope: str | None, kind: str | None = None, tags: Iterable[str] = (), history: bool = False) -> View:

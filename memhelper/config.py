@@ -12,6 +12,7 @@ from msgspec import inspect as schema
 
 from memhelper import plain_yaml
 from memhelper.errors import ConfigError
+from memhelper.log import Log
 from memhelper.text import decode, did_you_mean
 
 Positive = Annotated[int, Meta(gt=0)]
@@ -123,6 +124,7 @@ class Config(Struct, frozen=True):
     input_dbs: tuple[InputDatabase, ...] = ()
     projects: tuple[Project, ...] = ()
     file: str = ""  # where this was loaded from; not a key
+    log: Log = Log()  # of the program or object that loaded it; not a key
 
     @property
     def base(self) -> Path:
@@ -168,7 +170,7 @@ def find_config(given: str | os.PathLike[str] | None) -> Path:
     raise ConfigError("No config file found. Run 'memhelper init', pass --config FILE or set MEMHELPER_CONFIG.")
 
 
-def load_config(given: str | os.PathLike[str] | None = None) -> Config:
+def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = None) -> Config:
     file, repeated = find_config(given), list[str]()
     try:
         values = plain_yaml.load(_text_of(file), repeated)
@@ -177,7 +179,7 @@ def load_config(given: str | os.PathLike[str] | None = None) -> Config:
         if not isinstance(values, dict):
             raise ConfigError("expected 'key: value' lines. Start with 'output: memory'.")
         values = _tidy(values, schema.type_info(Config), "")
-        return msgspec.convert(values | {"file": str(file)}, Config, strict=False)
+        return msgspec.convert(values | {"file": str(file), "log": log or Log()}, Config, strict=False)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}. Check the path, or run 'memhelper init'.") from None
     except plain_yaml.YamlError as error:
@@ -245,7 +247,7 @@ def _tidy(value: Any, wanted: schema.Type, key: str) -> Any:
 
 
 def _tidy_fields(values: dict[str, Any], kind: schema.StructType, prefix: str) -> Iterator[tuple[str, Any]]:
-    fields = {field.name: field.type for field in kind.fields if field.name != "file"}
+    fields = {field.name: field.type for field in kind.fields if field.name not in ("file", "log")}
     spellings, seen = {name.replace("_", ""): name for name in fields}, set[str]()
     for typed, value in values.items():
         name = spellings.get(re.sub("[-_ ]", "", typed.lower()), typed.lower())

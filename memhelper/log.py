@@ -1,58 +1,90 @@
-"""Log lines that hold no secrets or control characters. `logging` is slow to import, so it loads on first use."""
+"""The log of one store. Its lines hold no secrets or control characters, and writing one never fails the caller."""
 
 import os
-from typing import TYPE_CHECKING
+import sys
+from contextlib import suppress
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
 
 from memhelper.errors import UsageError
-from memhelper.text import one_line
-
-if TYPE_CHECKING:
-    from logging import Logger
+from memhelper.text import one_line, printable
 
 _MAX_LINE = 4000
 
-
-def info(message: str) -> None:
-    _logger().info("%s", _safe(message))
-
-
-def warning(message: str) -> None:
-    _logger().warning("%s", _safe(message))
+Level = Literal["INFO", "WARNING", "ERROR"]
+# Where lines go without a file. "logging" leaves that to the program that imports memhelper.
+Fallback = Literal["logging", "stderr", "nowhere"]
 
 
-def log_to(path: str | os.PathLike[str] | None) -> None:
-    """Send the log to a file, which logrotate may move, or else to standard error."""
-    import logging.handlers
+class Log(Struct, frozen=True):
+    """Says where lines go, and keeps no state. Each config carries its own as `config.log`."""
 
-    logger, name = _logger(), os.path.abspath(os.path.expanduser(path)) if path else "stderr"
-    if any(handler.name == name for handler in logger.handlers):
-        return
+    file: str | None = None
+    fallback: Fallback = "logging"
+
+    def info(self, message: str) -> None:
+        self._write("INFO", _safe_line(message))
+
+    def warning(self, message: str) -> None:
+        self._write("WARNING", _safe_line(message))
+
+    def exception(self, message: str, error: BaseException) -> None:
+        """Log a programming error. Its traceback is indented, so that no line of it passes for a log line."""
+        import traceback
+
+        from memhelper.redact import redact
+
+        trace = redact("".join(traceback.format_exception(error)))
+        indented = [f"    {printable(line[:_MAX_LINE])}" for line in trace.splitlines()]
+        self._write("ERROR", "\n".join([_safe_line(message), *indented]))
+
+    def _write(self, level: Level, text: str) -> None:
+        if self.file:
+            try:
+                _append(self.file, _stamped(level, text))
+            except OSError as error:
+                _to_stderr(_stamped(level, f"{text} (The log {self.file} cannot be written: {error.strerror}.)"))
+        elif self.fallback == "stderr":
+            _to_stderr(_stamped(level, text))
+        elif self.fallback == "logging":
+            import logging  # slow to import
+
+            logging.getLogger("memhelper").log(getattr(logging, level), "%s", text)
+
+
+def open_log(path: str | os.PathLike[str] | None = None, fallback: Fallback = "logging") -> Log:
+    """The log in the given file, else in $MEMHELPER_LOG. Raises UsageError if that file cannot be written."""
+    path = path or os.environ.get("MEMHELPER_LOG")
+    if not path:
+        return Log(None, fallback)
+    file = os.path.abspath(os.path.expanduser(path))
     try:
-        if path:
-            os.makedirs(os.path.dirname(name), exist_ok=True)
-        handler = logging.handlers.WatchedFileHandler(name, encoding="utf-8") if path else logging.StreamHandler()
+        _append(file, "")
     except OSError as error:
-        raise UsageError(f"Cannot write the log {name}: {error.strerror}. Name another file.") from None
-    handler.name = name
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+        raise UsageError(f"Cannot write the log {file}: {error.strerror}. Name another file.") from None
+    return Log(file, fallback)
 
 
-def keep_off_terminal() -> None:
-    """For a command that prints its problems itself."""
-    import logging
+def _append(file: str, text: str) -> None:
+    """The file is opened for each line, so it and its folder may be rotated or removed at any time."""
+    os.makedirs(os.path.dirname(file), exist_ok=True)
+    with open(file, "a", encoding="utf-8", errors="backslashreplace") as stream:
+        stream.write(text)
 
-    _logger().addHandler(logging.NullHandler())
+
+def _to_stderr(text: str) -> None:
+    with suppress(OSError, ValueError):  # it is closed
+        print(text, end="", file=sys.stderr, flush=True)
 
 
-def _safe(message: str) -> str:
+def _stamped(level: Level, text: str) -> str:
+    time = datetime.now().isoformat(" ", "milliseconds").replace(".", ",")
+    return f"{time} {level} {text}\n"
+
+
+def _safe_line(message: str) -> str:
     from memhelper.redact import redact
 
     return one_line(redact(message), _MAX_LINE)
-
-
-def _logger() -> "Logger":
-    import logging
-
-    return logging.getLogger("memhelper")

@@ -1,7 +1,6 @@
 """What every command gets: its arguments, the store, and the ways to answer."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
@@ -9,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memhelper import log
 from memhelper.config import Config, load_config
 from memhelper.errors import MemhelperError
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
+from memhelper.log import open_log
 from memhelper.store.layout import checked_scope
 from memhelper.text import decode, printable
 
@@ -68,9 +67,7 @@ class Call:
 
     @cached_property
     def config(self) -> Config:
-        if log_path := os.environ.get("MEMHELPER_LOG"):
-            log.log_to(log_path)
-        return load_config(self.args.config)
+        return load_config(self.args.config, open_log())
 
     @cached_property
     def reader(self) -> Reader:

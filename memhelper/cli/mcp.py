@@ -4,11 +4,12 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from memhelper import Memhelper
+from memhelper.api import memory_of
 from memhelper.cli.exits import guarded
 from memhelper.cli.serving import add_serving_arguments, serving
 from memhelper.config import load_config
 from memhelper.disk.projects import locate
+from memhelper.log import open_log
 from memhelper.store.layout import checked_scope
 
 
@@ -30,7 +31,8 @@ def main() -> int:
 
 def _run() -> None:
     args = command_parser().parse_args()
-    config, scope = load_config(args.config), checked_scope(args.scope)
+    config = load_config(args.config, open_log(fallback="stderr"))
+    scope = checked_scope(args.scope)
     if args.scope_from_cwd:
         with suppress(FileNotFoundError):  # the folder is gone
             scope = found[0] if (found := locate(config, Path.cwd())) else scope
@@ -38,4 +40,4 @@ def _run() -> None:
         from memhelper.server.mcp import serve_stdio
         from memhelper.server.tools import Tools
 
-        serve_stdio(Tools(Memhelper(config.file), scope, args.allow_propose))
+        serve_stdio(Tools(memory_of(config), scope, args.allow_propose), config.log)

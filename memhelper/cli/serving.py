@@ -7,7 +7,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from memhelper import log
 from memhelper.config import Config
 from memhelper.errors import MemhelperError
 
@@ -23,7 +22,6 @@ def add_serving_arguments(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def serving(config: Config, with_worker: bool) -> Iterator[None]:
     """A server's life. However it ends, its worker stops first, and the model's processes with it."""
-    log.log_to(os.environ.get("MEMHELPER_LOG"))
     stop_worker = _start_worker(config) if with_worker else lambda: None
 
     def terminate(*_: object) -> None:
@@ -48,7 +46,7 @@ def _start_worker(config: Config) -> Callable[[], None]:
         try:
             Worker(config, stopping).forever(wait_for_lock=True)
         except MemhelperError as error:
-            log.warning(f"The worker cannot run. {error}")
+            config.log.warning(f"The worker cannot run. {error}")
 
     def stop() -> None:
         if not stopping.is_set():  # a signal may interrupt an earlier call while that holds the event's lock

@@ -3,9 +3,9 @@
 import threading
 from typing import cast
 
+from msgspec.structs import replace
 from tqdm import tqdm
 
-from memhelper import log
 from memhelper.cli.call import Call
 from memhelper.config import Config
 from memhelper.errors import MemhelperError, WorkerRunningError
@@ -26,7 +26,7 @@ def tick(call: Call, wish: Sync) -> TickReport:
 
 
 def _with_progress(config: Config, wish: Sync) -> TickReport:
-    log.keep_off_terminal()
+    config = replace(config, log=replace(config.log, fallback="nowhere"))  # the command prints the problems itself
     lock, stages = threading.Lock(), list[str]()
     with tqdm(desc="Starting", unit=" items", leave=False, disable=None) as bar:
 

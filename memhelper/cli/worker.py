@@ -1,13 +1,12 @@
 """`memhelper-worker CONFIG [LOG] [--once]`: the loop that supervisord runs."""
 
 import argparse
-import os
 import signal
 import threading
 
-from memhelper import log
 from memhelper.cli.exits import guarded
 from memhelper.config import load_config
+from memhelper.log import open_log
 
 
 def command_parser() -> argparse.ArgumentParser:
@@ -29,10 +28,10 @@ def _run() -> None:
         signal.signal(signal_number, lambda *_: threading.Thread(target=stop.set).start())
     from memhelper.worker.loop import Worker
 
-    worker = Worker(load_config(args.config), stop)
-    log.log_to(args.log or os.environ.get("MEMHELPER_LOG"))
+    config = load_config(args.config, open_log(args.log, fallback="stderr"))
+    worker = Worker(config, stop)
     if args.once:
         worker.once()
     else:
         worker.forever()
-        log.info("Stopped.")
+        config.log.info("Stopped.")

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 import msgspec
 
-from memhelper import log
 from memhelper.config import Config
 from memhelper.disk.sqlite import read_only_uri
 from memhelper.errors import StoreError
@@ -151,7 +150,8 @@ class Reader:
         if self._in_memory is None:
             cause = self._unusable or "the index keeps changing" if folder.exists() else f"{folder} does not exist yet"
             if self._warns:
-                log.warning(f"Reading the files into memory, because {cause}. 'memhelper sync' builds the index.")
+                advice = "'memhelper sync' builds the index."
+                self._config.log.warning(f"Reading the files into memory, because {cause}. {advice}")
             self._in_memory, self._rescan_at = Index(self._config, ":memory:"), 0.0
         if (start := time.monotonic()) >= self._rescan_at:
             changed = self._in_memory.scan()

@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from memhelper.api import Memhelper
+from memhelper.api import memory_of
 from memhelper.config import Config
 from memhelper.server.endpoints import json_route
 from memhelper.server.explorer.routes import data_routes, page_routes
@@ -25,11 +25,11 @@ JSON_TOOLS = ("grab", "inject", "show")
 
 
 def build_app(config: Config, keys: Keys, hosts: Collection[str], scope: str | None, allow_propose: bool) -> ASGIApp:
-    memory = Memhelper(config.file)
+    memory = memory_of(config)
     tools = Tools(memory, scope, allow_propose)
     # Without sessions every request stands on its own token, so revoking one takes effect at once.
     sessions = StreamableHTTPSessionManager(
-        build_server(tools, lambda context: context.request.state.access),
+        build_server(tools, lambda context: context.request.state.access, config.log),
         json_response=True,
         stateless=True,
         max_request_body_size=MAX_REQUEST_BYTES,
@@ -49,7 +49,7 @@ def build_app(config: Config, keys: Keys, hosts: Collection[str], scope: str | N
     public = [Route("/health", health), Route("/ready", ready), *page_routes()]
     guarded = [
         Route("/mcp", StreamableHTTPASGIApp(sessions)),
-        *(json_route(f"/api/{name}", partial(tools.call, name)) for name in JSON_TOOLS),
+        *(json_route(f"/api/{name}", partial(tools.call, name), config.log) for name in JSON_TOOLS),
         *data_routes(config, scope),
     ]
     app = Starlette(

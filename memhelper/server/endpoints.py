@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from memhelper.errors import MemhelperError, NotFoundError, StoreError, UsageError
+from memhelper.log import Log
 from memhelper.server.access import Access, AccessError
 from memhelper.server.failures import masked
 from memhelper.server.gate import json_response
@@ -17,7 +18,7 @@ from memhelper.server.gate import json_response
 _STATUSES = {AccessError: 403, NotFoundError: 404, StoreError: 503}
 
 
-def json_route(path: str, answer: Callable[[dict[str, Any], Access], Any]) -> Route:
+def json_route(path: str, answer: Callable[[dict[str, Any], Access], Any], log: Log) -> Route:
     """A POST whose body is one object of arguments. Queries stay out of URLs, and so out of a proxy's log."""
 
     async def endpoint(request: Request) -> Response:
@@ -30,7 +31,7 @@ def json_route(path: str, answer: Callable[[dict[str, Any], Access], Any]) -> Ro
             status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
             return json_response({"error": str(error)}, status)
         except Exception as error:
-            return json_response({"error": masked(error)}, 500)
+            return json_response({"error": masked(error, log)}, 500)
 
     return Route(path, endpoint, methods=["POST"])
 

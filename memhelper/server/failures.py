@@ -3,10 +3,10 @@
 import traceback
 from pathlib import Path
 
-from memhelper import log
+from memhelper.log import Log
 
 
-def masked(error: Exception) -> str:
+def masked(error: Exception, log: Log) -> str:
     """An unexpected error may quote anything, so only the log gets its text."""
     frames = reversed(traceback.extract_tb(error.__traceback__)[-5:])
     places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)

@@ -10,8 +10,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from memhelper import log
 from memhelper.errors import StoreError
+from memhelper.log import Log
 from memhelper.server.access import FULL_ACCESS, Access
 from memhelper.server.tokens import Token, access_of, read_tokens
 
@@ -44,8 +44,9 @@ def host_name(host: str) -> str | None:
 class Keys:
     """The tokens as they are now. Once a server has needed one, it needs one for as long as it runs."""
 
-    def __init__(self, folder: Path, required: bool) -> None:
+    def __init__(self, folder: Path, log: Log, required: bool) -> None:
         self._folder, self.required = folder, required
+        self._log = log
         self._complaint: str | None = None
 
     def tokens(self) -> list[Token]:
@@ -54,7 +55,7 @@ class Keys:
             tokens = read_tokens(self._folder)
         except StoreError as error:
             if str(error) != self._complaint:
-                log.warning(f"{error} Until then every call is refused.")
+                self._log.warning(f"{error} Until then every call is refused.")
             self.required, self._complaint = True, str(error)
             raise
         self.required, self._complaint = self.required or tokens is not None, None

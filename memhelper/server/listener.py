@@ -3,12 +3,12 @@
 import ipaddress
 import socket
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import uvicorn
 from starlette.types import ASGIApp
 
+from memhelper.config import Config
 from memhelper.errors import MemhelperError, UsageError
 from memhelper.server.gate import Keys, host_name
 from memhelper.server.tokens import read_tokens
@@ -38,12 +38,12 @@ class Listener(NamedTuple):
         uvicorn.Server(settings).run([self.socket])
 
 
-def listen(folder: Path, host: str, port: int, public_hosts: Sequence[str]) -> Listener:
+def listen(config: Config, host: str, port: int, public_hosts: Sequence[str]) -> Listener:
     """Nothing is bound unless it is loopback alone, or there are tokens."""
     hosts = {name for public in public_hosts for name in _names(public)}
     family, address = _resolve(host, port)
     is_private = ipaddress.ip_address(address).is_loopback and not public_hosts
-    tokens = read_tokens(folder)
+    tokens = read_tokens(config.folder)
     if not (is_private or tokens):
         reached = public_hosts[0] if public_hosts else address
         raise UsageError(f"Other machines could reach {reached}, so it needs tokens. Run 'memhelper token add NAME'.")
@@ -54,7 +54,7 @@ def listen(folder: Path, host: str, port: int, public_hosts: Sequence[str]) -> L
     # Accepted sockets inherit it. Without it, each answer on a kept connection waits for a delayed acknowledgement.
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     hosts |= set() if host_name(host) in (None, "localhost", "127.0.0.1") else {host.lower()}
-    return Listener(bound, Keys(folder, required=tokens is not None), frozenset(hosts))
+    return Listener(bound, Keys(config.folder, config.log, required=tokens is not None), frozenset(hosts))
 
 
 def _names(public_host: str) -> tuple[str, str]:

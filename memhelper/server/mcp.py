@@ -12,12 +12,13 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from memhelper.errors import MemhelperError
+from memhelper.log import Log
 from memhelper.server.access import FULL_ACCESS, Access
 from memhelper.server.failures import masked
 from memhelper.server.tools import Tool, Tools
 
 
-def build_server(tools: Tools, access_of: Callable[[Any], Access]) -> Server[Any]:
+def build_server(tools: Tools, access_of: Callable[[Any], Access], log: Log) -> Server[Any]:
     """`access_of` tells from a request's context who is calling."""
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
@@ -28,7 +29,7 @@ def build_server(tools: Tools, access_of: Callable[[Any], Access]) -> Server[Any
         try:
             result = await anyio.to_thread.run_sync(tools.call, params.name, params.arguments or {}, access_of(context))
         except Exception as error:
-            reason = str(error) if isinstance(error, MemhelperError) else masked(error)
+            reason = str(error) if isinstance(error, MemhelperError) else masked(error, log)
             return types.CallToolResult(content=[types.TextContent(text=reason)], is_error=True)
         text = result["result"] if params.name == "inject" else json.dumps(result, ensure_ascii=False)
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
@@ -47,9 +48,9 @@ def build_server(tools: Tools, access_of: Callable[[Any], Access]) -> Server[Any
     return server
 
 
-def serve_stdio(tools: Tools) -> None:
+def serve_stdio(tools: Tools, log: Log) -> None:
     async def serve() -> None:
-        server = build_server(tools, lambda _: FULL_ACCESS)
+        server = build_server(tools, lambda _: FULL_ACCESS, log)
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

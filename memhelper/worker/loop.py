@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from memhelper import log
 from memhelper.config import Config, load_config
 from memhelper.errors import ConfigError, StoreError, WorkerRunningError
 from memhelper.store.layout import LEDGER
@@ -60,7 +59,7 @@ class Worker:
             try:
                 with self._shift(tally, 0 if wait_for_lock else PATIENCE_SECONDS) as shift:
                     wait_for_lock, complaint = True, None
-                    log.info(f"Working on {self._config.folder}.")
+                    self._config.log.info(f"Working on {self._config.folder}.")
                     shift.run(tally, self._is_config_new)
             except Interrupted:
                 pass
@@ -71,7 +70,7 @@ class Worker:
                     raise
             except Exception as error:
                 if str(error) != complaint:
-                    log.warning(f"{error} The worker keeps trying.")
+                    self._config.log.warning(f"{error} The worker keeps trying.")
                 complaint = str(error)
             self._stop.wait(_RETRY_SECONDS)
 
@@ -107,14 +106,14 @@ class Worker:
             stamp = os.stat(self._config.file).st_mtime_ns
             if stamp == self._config_stamp:
                 return False
-            self._config_stamp, config = stamp, load_config(self._config.file)
+            self._config_stamp, config = stamp, load_config(self._config.file, self._config.log)
             if config == self._config:
                 return False
             self._config = config
         except FileNotFoundError:  # an editor is saving it
             return False
         except (ConfigError, OSError) as error:
-            log.warning(f"{error} The worker keeps its earlier config.")
+            self._config.log.warning(f"{error} The worker keeps its earlier config.")
             return False
-        log.info("The config has changed.")
+        self._config.log.info("The config has changed.")
         return True

@@ -8,7 +8,6 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memhelper import log
 from memhelper.index.sync import changed_paths
 from memhelper.store import dates, inbox
 from memhelper.store.operations import Sync
@@ -192,7 +191,7 @@ class Shift:
             answer_syncs(workspace, sync_ids, report)
         self._syncs = {key: wish for key, wish in self._syncs.items() if key not in sync_ids}
         if done := {k: v for k, v in report.items() if v and k not in ("skipped", "pending", "parked", "problems")}:
-            log.info("Tick: " + ", ".join(f"{name} {count}" for name, count in done.items()))
+            self._workspace.config.log.info("Tick: " + ", ".join(f"{name} {count}" for name, count in done.items()))
         self._log(report["problems"])
         return report
 
@@ -200,7 +199,7 @@ class Shift:
         """A lasting problem is logged once, not on every tick."""
         for problem in problems:
             if problem not in self._logged:
-                log.warning(problem)
+                self._workspace.config.log.warning(problem)
         self._logged = set(problems)
 
     def _write_heartbeat(self, tally: Tally) -> None:

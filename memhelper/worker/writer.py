@@ -11,7 +11,6 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from memhelper import log
 from memhelper.config import Config
 from memhelper.index.sync import Index
 from memhelper.store import archive, dates, inbox
@@ -57,7 +56,9 @@ class Writer:
             journal = msgspec.msgpack.decode(data, type=Journal)
         except (msgspec.DecodeError, UnicodeDecodeError):
             (self._folder / JOURNAL).replace(self._folder / f"{JOURNAL}.damaged")
-            log.warning(f"{JOURNAL} is damaged and was set aside; the last write before a crash may be incomplete.")
+            self._config.log.warning(
+                f"{JOURNAL} is damaged and was set aside; the last write before a crash may be incomplete."
+            )
             return
         for path in journal.files:
             remove_leftovers(self._folder / path)
@@ -116,7 +117,7 @@ class Writer:
             if error.errno not in _LASTING:
                 raise
             reason = f"{path} could not be written: {error.strerror}"
-        log.warning(f"A change to {path} was not applied, as {reason}.")
+        self._config.log.warning(f"A change to {path} was not applied, as {reason}.")
         if change.data is not None:
             self._set_aside(path, change.scope, change.data, reason)
 

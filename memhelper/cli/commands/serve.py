@@ -3,6 +3,8 @@ from argparse import ArgumentParser
 
 from memhelper.cli.call import Call, say
 from memhelper.cli.serving import add_serving_arguments, serving
+from memhelper.config import load_config
+from memhelper.log import open_log
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,8 +20,9 @@ def run(call: Call) -> None:
     from memhelper.server.app import build_app
     from memhelper.server.listener import listen
 
-    args, config, scope = call.args, call.config, call.scope
-    listener = listen(config.folder, args.host, args.port, args.public_host)
+    args, scope = call.args, call.scope
+    config = load_config(args.config, open_log(fallback="stderr"))
+    listener = listen(config, args.host, args.port, args.public_host)
     app = build_app(config, listener.keys, listener.hosts, scope, args.allow_propose)
     access = "by token" if listener.keys.required else "anyone on this machine, until a token is added"
     if listener.keys.required and not listener.keys.tokens():

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from memhelper import log
 from memhelper.errors import MemhelperError
 from memhelper.index.catalog import Catalog
 from memhelper.index.meaning.model import (
@@ -64,7 +63,7 @@ def nearest(
         embedder = load_embedder(setup.files)
     except MemhelperError as error:
         if catalog.lasting.get("warned") != str(error):
-            log.warning(f"Searching by words alone: {error}")
+            catalog.config.log.warning(f"Searching by words alone: {error}")
         catalog.lasting["warned"] = str(error)
         return []
     asked, related = embedder.embed(text), _least_cosine(setup.model, embedder, text)

@@ -44,10 +44,13 @@ def data_routes(config: Config, default_scope: str | None) -> list[Route]:
             asked.scope = access.admitted(asked.scope)
             return reader.read(lambda catalog: view(catalog, asked))
 
-        return json_route(f"/internal/{name}", answer)
+        return json_route(f"/internal/{name}", answer, config.log)
 
     def overall(name: str, view: Callable[[Catalog, Access], Any]) -> Route:
-        return json_route(f"/internal/{name}", lambda _, access: reader.read(lambda catalog: view(catalog, access)))
+        def answer(arguments: dict[str, Any], access: Access) -> Any:
+            return reader.read(lambda catalog: view(catalog, access))
+
+        return json_route(f"/internal/{name}", answer, config.log)
 
     return [
         in_scope("search", views.Search, views.search),

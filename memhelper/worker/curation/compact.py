@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from memhelper import log
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelUnavailableError
 from memhelper.sources.model import Input, InputAwayError
 from memhelper.store.entry import Entry, fingerprint, is_board
@@ -121,5 +120,5 @@ class _Compaction:
             mandate, refusals = workspace.change(plan, self._tally)
             self._retirements = mandate.retirements
             for refusal in refusals:
-                log.info(str(refusal))
+                workspace.config.log.info(str(refusal))
             return [entry for path in mandate.changes.files if (entry := workspace.catalog.at_path(path))]

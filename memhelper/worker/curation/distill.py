@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 
-from memhelper import log
 from memhelper.llm.model import ContextOverflowError, ModelError, ModelUnavailableError
 from memhelper.store.dates import seconds
 from memhelper.store.entry import Entry
@@ -126,7 +125,7 @@ class Distiller:
             if misquoted:  # asking again unbidden would pay for the same answer
                 workspace.ledger.postpone(parts, math.inf, "No quote in the reply is in the source.", PARKED_AFTER)
         for objection in outcome.objections:
-            log.info(objection)
+            workspace.config.log.info(objection)
 
     def _postpone(self, batch: list[Pending], error: ModelError) -> None:
         attempts = max(part.attempts for part in batch) + 1
