@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from memhelper.cli.exits import reader_may_leave
 from memhelper.config import Config, load_config
 from memhelper.errors import MemhelperError
 from memhelper.index.catalog import Catalog
@@ -45,8 +46,9 @@ def add_holder(parser: ArgumentParser) -> None:
 
 def say(*lines: str) -> None:
     """Print text that cannot steer the terminal."""
-    for line in lines:
-        print(printable(line))
+    with reader_may_leave(sys.stdout):
+        for line in lines:
+            print(printable(line))
 
 
 def text_or_input(text: str) -> str:
@@ -83,7 +85,8 @@ class Call:
     def report(self, result: T, lines: Callable[[T], Iterable[str]]) -> None:
         """Print a result as JSON if that was asked for, else as these lines."""
         if self.args.json:
-            print(json.dumps(result, indent=2))
+            with reader_may_leave(sys.stdout):
+                print(json.dumps(result, indent=2))
         else:
             say(*lines(result))
 

@@ -3,10 +3,24 @@
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TextIO
 
 from memhelper.errors import MemhelperError, UsageError
 from memhelper.text import printable
+
+_CUT_SHORT = 141  # what a shell reports for a program that a broken pipe has ended
+
+
+@contextmanager
+def reader_may_leave(stream: TextIO) -> Iterator[None]:
+    """Drop what is written once the reader has gone, as after `| head`. The program goes on to its own exit status."""
+    try:
+        yield
+    except BrokenPipeError:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
 
 
 def guarded(program: Callable[[], int | None]) -> int:
@@ -16,16 +30,21 @@ def guarded(program: Callable[[], int | None]) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         status = program() or 0
-        sys.stdout.flush()
+        with reader_may_leave(sys.stdout):
+            sys.stdout.flush()
         return status
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:  # never 0: it may have been on its way to a failure, or to blocking a commit
+        return _CUT_SHORT
     except (MemhelperError, OSError) as error:
-        print(f"memhelper: {printable(str(error))}", file=sys.stderr)
+        with reader_may_leave(sys.stderr):
+            print(f"memhelper: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         return 130
+    finally:
+        for stream in (sys.stdout, sys.stderr):  # Python's own last flush would fail, and change the status
+            with suppress(OSError), reader_may_leave(stream):
+                stream.flush()
 
 
 def harmless(program: Callable[[], int | None]) -> int:
