@@ -1,13 +1,16 @@
 """Running git."""
 
 import os
+import signal
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from memhelper.errors import MemhelperError
 from memhelper.text import one_line
 
 _TIMEOUT_SECONDS = 120
+_GRACE_SECONDS = 5
 
 
 class GitError(MemhelperError):
@@ -15,27 +18,62 @@ class GitError(MemhelperError):
 
 
 def run_git(
-    folder: Path | str, *arguments: str, given: bytes = b"", accept: int = 0, hooks_index: bool = False
+    folder: Path | str,
+    *arguments: str,
+    given: bytes = b"",
+    accept: int = 0,
+    hooks_index: bool = False,
+    index: Path | None = None,
 ) -> bytes:
     """git's output. The exit status `accept` is an answer as well, and no failure.
 
     With `hooks_index`, a call from within a git hook sees the index of the commit that is being made.
+    `index` is a file to use in place of the repository's index.
     """
     # A git hook is told its repository in these, which would win over the folder.
     dropped = ("GIT_DIR", "GIT_WORK_TREE") if hooks_index else ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    environment = {name: value for name, value in os.environ.items() if name not in dropped}
+    if index:
+        environment["GIT_INDEX_FILE"] = str(index)
+    # In a session of its own, git can be stopped together with its hooks, but cannot ask for a passphrase.
+    has_own_session = os.name == "posix" and not os.isatty(0)
     try:
-        done = subprocess.run(
+        process = subprocess.Popen(
             ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
             cwd=folder,
-            env={name: value for name, value in os.environ.items() if name not in dropped},
-            input=given,
-            capture_output=True,
-            timeout=_TIMEOUT_SECONDS,
+            env=environment,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=has_own_session,
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except OSError as error:
         raise GitError(f"git could not be run ({one_line(str(error))}). Check that it is installed.") from None
-    if done.returncode not in (0, accept):
-        raise GitError(
-            f"git failed in {folder}: {one_line((done.stderr or done.stdout).decode(errors='replace'), 400)}"
-        )
-    return done.stdout
+    with process:
+        try:
+            output, complaint = process.communicate(given, timeout=_TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired:
+            _stop(process, has_own_session)
+            raise GitError(
+                f"git took more than {_TIMEOUT_SECONDS} seconds in {folder}, and was stopped. "
+                "Look for a hook, a filter or a signing prompt that hangs."
+            ) from None
+        except BaseException:
+            _stop(process, has_own_session)
+            raise
+    if process.returncode not in (0, accept):
+        raise GitError(f"git failed in {folder}: {one_line((complaint or output).decode(errors='replace'), 400)}")
+    return output
+
+
+def _stop(process: subprocess.Popen[bytes], has_own_session: bool) -> None:
+    """Ask git to end before killing it, since only then does it remove its lock files."""
+    with suppress(ProcessLookupError):
+        if has_own_session:
+            os.killpg(process.pid, signal.SIGTERM)
+        else:
+            process.terminate()
+    try:
+        process.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()

@@ -19,21 +19,21 @@ def commit_changes(workspace: Workspace) -> None:
     repository = Repository.around(workspace.folder)
     if not repository:
         raise GitError(f"{workspace.folder} is in no git repository. Run 'git init', or turn git.commit off.")
+    repository.require_no_old_lock()
     if repository.is_busy() or not repository.is_on_branch():
         return
-    own = [file for file in written if _is_own(file, workspace, repository)]
+    committed = repository.at_head([file.path for file in written if file.base and file.revision])
+    own = [file for file in written if _is_own(file, workspace, committed.get(file.path, b""))]
     repository.commit([file.path for file in own], _message([file.note for file in own]))
     with workspace.locked():
         workspace.ledger.record_committed(written)
 
 
-def _is_own(file: Written, workspace: Workspace, repository: Repository) -> bool:
+def _is_own(file: Written, workspace: Workspace, committed: bytes) -> bool:
     """A file with a person's uncommitted edits, from before the worker's or after, is theirs to commit."""
     if (data := read_if_there(workspace.folder / file.path)) is None:
         return file.revision is None
-    return revision_of(data) == file.revision and (
-        not file.base or file.base == revision_of(repository.at_head(file.path))
-    )
+    return revision_of(data) == file.revision and (not file.base or file.base == revision_of(committed))
 
 
 def _message(notes: list[str]) -> str:

@@ -22,6 +22,7 @@ def archive_deleted(workspace: Workspace, tally: Tally, quiet_seconds: float) ->
             tally.problem(f"All {len(missing)} entries left {workspace.folder} at once. {advice}")
             missing = []
         if missing and (repository := Repository.around(workspace.folder)):
+            repository.require_no_old_lock()
             if repository.is_busy():
                 return
             by_git = repository.removed_by_git({each.entry.path for each in missing})

@@ -1,13 +1,18 @@
 """What the worker asks of git: who removed a file, when a source was written, and a commit of its own changes."""
 
 import os
+import shutil
+import time
+from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.git import GitError, run_git
 
 _REFLOG_STEPS = 100
 _LOG_COMMITS = 2000
+_LONG_LOCK_SECONDS = 60
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply")
 
 
@@ -32,6 +37,19 @@ class Repository:
     def is_busy(self) -> bool:
         """Whether a merge, a rebase or the like is under way."""
         return self.is_writing() or any((self._git_folder / name).exists() for name in _UNFINISHED)
+
+    def require_no_old_lock(self) -> None:
+        """Raise GitError for a lock that a killed git may have left. Only a person can tell, so it is not removed."""
+        lock = self._git_folder / "index.lock"
+        try:
+            age = time.time() - lock.stat().st_mtime
+        except FileNotFoundError:
+            return
+        if abs(age) > _LONG_LOCK_SECONDS:
+            raise GitError(
+                f"{lock} has been there for over a minute, and commits and the recording of deletions wait for it. "
+                "If no git command is running, delete that file."
+            )
 
     def is_on_branch(self) -> bool:
         return bool(self._git("symbolic-ref", "--quiet", "HEAD", accept=1))
@@ -64,27 +82,85 @@ class Repository:
             times |= {name: when for name in names if name not in times and name not in changed}
         return times
 
-    def at_head(self, path: str) -> bytes:
-        """The file as a checkout would write it; empty if it is not committed."""
-        return run_git(self._folder, "cat-file", "--filters", f"HEAD:./{path}", accept=128)
+    def at_head(self, paths: list[str]) -> dict[str, bytes]:
+        """Those of the files that are committed, as a checkout would write them."""
+        if not paths:
+            return {}
+        rows = self._rows_at_head()
+        committed = [path for path in paths if path in rows]
+        # Each line is a blob's id, and the path by which git chooses its filters.
+        wanted = "".join(rows[path].split(" ", 2)[2].replace("\n", " ") + "\n" for path in committed)
+        # The size that git would print is that before the filters, so a marker parts the files.
+        marker = os.urandom(16).hex()
+        output = run_git(self._folder, "cat-file", "--filters", f"--batch={marker}", given=os.fsencode(wanted))
+        contents = output.split(f"{marker}\n".encode())[1:]
+        return {path: data.removesuffix(b"\n") for path, data in zip(committed, contents, strict=False)}
 
     def commit(self, paths: list[str], message: str) -> None:
-        """Commit these files and nothing else, whatever a person has staged."""
-        ignored = self._git("check-ignore", "-z", "--stdin", given="\0".join(paths), accept=1, literal=False)
+        """Commit these files and nothing else, whatever a person has staged.
+
+        No path is passed as a pathspec, because git matches each pathspec against each file in the index.
+        """
         tracked = self._listed("ls-files")
-        known = {path for path in paths if path in tracked or (self._folder / path).exists()} - set(ignored.split("\0"))
+        new = {path for path in paths if path not in tracked and (self._folder / path).exists()}
+        known = tracked.intersection(paths) | (new - self._ignored(new))
         if not known:
             return
-        from_input = ("--pathspec-from-file=-", "--pathspec-file-nul")
-        self._git("add", "--all", *from_input, given="\0".join(known))
-        if staged := known & self._listed("diff", "--cached", "--name-only", "--no-renames", "--relative"):
-            anonymous = not self._git("config", "user.email", accept=1)
-            identity = ("-c", "user.name=memhelper", "-c", "user.email=memhelper@localhost") if anonymous else ()
-            try:
-                self._git(*identity, "commit", "--only", "--message", message, *from_input, given="\0".join(staged))
-            except GitError:  # or they would join a person's next commit
-                self._git("reset", "--quiet", *from_input, given="\0".join(staged))
-                raise
+        self._stage(known)
+        staged = known & self._listed("diff", "--cached", "--name-only", "--no-renames", "--relative")
+        if not staged:
+            return
+        try:
+            self._commit_only(staged, message)
+        except GitError:  # or they would join a person's next commit
+            self._unstage(staged)
+            raise
+
+    def _commit_only(self, paths: set[str], message: str) -> None:
+        """Commit from a temporary index that holds HEAD and these files, as `git commit --only` does."""
+        identity = []
+        if not self._git("config", "user.email", accept=1):
+            identity = ["-c", "user.name=memhelper", "-c", "user.email=memhelper@localhost"]
+        head = self._commit_named("HEAD")
+        with TemporaryDirectory(prefix="memhelper-") as scratch:
+            index = Path(scratch, "index")
+            if head:
+                shutil.copy2(self._git_folder / "index", index)  # its file times save reading the whole checkout
+                run_git(self._folder, "read-tree", "--reset", head, index=index)
+            self._stage(paths, index)
+            run_git(self._folder, *identity, "commit", "--quiet", "--message", message, index=index)
+        self._undo_if_overtaken(head, message)
+
+    def _undo_if_overtaken(self, expected_parent: str, message: str) -> None:
+        """A person's commit that came just before ours is missing from our index, so ours would revert it."""
+        newest = self._git("log", "-1", "--no-show-signature", "--format=%H%x00%P%x00%s")
+        commit, parent, subject = newest.split("\0")
+        if parent != expected_parent and message.partition("\n")[0] in subject:
+            self._git("update-ref", "-m", "memhelper: undo an overtaken commit", "HEAD", parent, commit)
+            raise GitError("Another commit was made at the same moment. The next tick tries again.")
+
+    def _commit_named(self, name: str) -> str:
+        """Its id; empty if there is none."""
+        return self._git("rev-parse", "--quiet", "--verify", name, accept=1).strip()
+
+    def _ignored(self, paths: set[str]) -> set[str]:
+        listed = self._git("check-ignore", "--no-index", "-z", "--stdin", given=_lines(paths), accept=1, literal=False)
+        return set(listed.split("\0"))
+
+    def _stage(self, paths: set[str], index: Path | None = None) -> None:
+        given = os.fsencode(_lines(paths))
+        run_git(self._folder, "update-index", "--add", "--remove", "-z", "--stdin", given=given, index=index)
+
+    def _unstage(self, paths: set[str]) -> None:
+        rows = self._rows_at_head()
+        self._git("update-index", "--force-remove", "-z", "--stdin", given=_lines(paths - rows.keys()))
+        self._git("update-index", "-z", "--index-info", given=_lines(rows[path] for path in paths & rows.keys()))
+
+    def _rows_at_head(self) -> dict[str, str]:
+        """For each committed file, its mode, type, id and path from the top of the checkout, as `ls-tree` has them."""
+        prefix = self._git("rev-parse", "--show-prefix").removesuffix("\n")
+        rows = self._listed("ls-tree", "-r", "--full-name", "HEAD", accept=128)
+        return {row.partition("\t")[2].removeprefix(prefix): row for row in rows if row}
 
     def _listed(self, command: str, *arguments: str, accept: int = 0) -> set[str]:
         return set(self._git(command, "-z", *arguments, accept=accept).split("\0"))
@@ -92,3 +168,8 @@ class Repository:
     def _git(self, *arguments: str, given: str = "", accept: int = 0, literal: bool = True) -> str:
         options = ["--literal-pathspecs"] * literal
         return os.fsdecode(run_git(self._folder, *options, *arguments, given=os.fsencode(given), accept=accept))
+
+
+def _lines(items: Iterable[str]) -> str:
+    """Input for a command with `-z`, in the order of git's index."""
+    return "".join(f"{item}\0" for item in sorted(items))

@@ -1,5 +1,10 @@
+import os
+import subprocess
+import time
+
 import pytest
 
+from memhelper.worker.git import Repository
 from tests.curation.replies import add, update
 
 DOG = "The dog is called Roger."
@@ -114,3 +119,83 @@ def test_uncommitted_hand_edits_and_a_failing_hook_leave_the_persons_work_alone(
     hook.unlink()
     home.work()
     assert home.git("status", "--porcelain", "memory") == " M memory/dog.md\n"
+
+
+def test_a_commit_that_hangs_is_stopped_and_leaves_no_lock(home, monkeypatch):
+    home.configure(git={"commit": True}).commit()
+    hook = home.write(".git/hooks/pre-commit", "#!/bin/sh\nsleep 30\n")
+    hook.chmod(0o755)
+    home.memory.propose("remember", content="Lunch is at noon.", slug="lunch")
+    with monkeypatch.context() as patch:
+        patch.setattr("memhelper.disk.git._TIMEOUT_SECONDS", 2)
+        assert "was stopped" in home.memory.work()["problems"][0]
+    assert not list(home.root.glob(".git/*.lock"))
+    assert home.git("status", "--porcelain") == "?? memory/\n"
+    hook.unlink()
+    home.work()
+    assert home.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("commits", [True, False])
+def test_a_lock_that_was_left_behind_is_reported(home, dog, commits):
+    home.configure(git={"commit": commits}).commit()
+    lock = home.write(".git/index.lock", "")
+    dog.unlink()
+    assert home.memory.work()["problems"] == []
+    os.utime(lock, (time.time() - 600,) * 2)
+    assert "index.lock" in home.memory.work()["problems"][0]
+    assert "index.lock" in home.run("status").out
+    lock.unlink()
+    assert home.work()["deleted"] == 1
+
+
+def test_a_failed_commit_unstages_a_changed_file_too(home):
+    home.configure(git={"commit": True}).note("old", "Over.", valid_until="2020-01-01")
+    home.commit()
+    home.write(".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    assert "Committing failed" in home.memory.work()["problems"][0]
+    assert home.git("diff", "--cached", "--name-only") == ""
+
+
+def test_a_commit_runs_git_equally_often_for_any_number_of_files_and_passes_no_pathspec(home, monkeypatch):
+    home.write(".gitattributes", "*.md text eol=crlf\n")
+    names = [f"note {number}.md" for number in range(40)]
+    for name in names:
+        home.write(f"memory/{name}", f"{name}\n")
+    home.commit()
+    repository = Repository.around(home.folder)
+    assert repository.at_head([*names, "new.md"]) == {name: f"{name}\r\n".encode() for name in names}
+    commands = []
+    popen = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda words, **options: commands.append(words) or popen(words, **options))
+    counts = []
+    for some in (names[:4], names):
+        commands.clear()
+        for name in some:
+            home.write(f"memory/{name}", f"One of {len(some)}.")
+        repository.at_head(some)
+        repository.commit(some, "Change")
+        counts.append(len(commands))
+    assert counts[0] == counts[1]
+    assert not [word for words in commands for word in words if "pathspec-from" in word or word in names]
+    assert home.git("status", "--porcelain") == ""
+
+
+def test_a_persons_commit_at_the_same_moment_is_not_reverted(home, monkeypatch):
+    home.configure(git={"commit": True}).commit()
+    stage = Repository._stage
+
+    def stage_and_be_overtaken(repository, paths, index=None):
+        stage(repository, paths, index)
+        if index:
+            home.write("mine.txt", "Mine.")
+            home.git("add", "mine.txt")
+            home.git("commit", "-m", "Mine", "mine.txt")
+
+    home.memory.propose("remember", content="Lunch is at noon.", slug="lunch")
+    with monkeypatch.context() as patch:
+        patch.setattr(Repository, "_stage", stage_and_be_overtaken)
+        assert "same moment" in home.memory.work()["problems"][0]
+    home.work()
+    assert home.git("log", "-2", "--format=%s") == "memhelper: Add lunch\nMine\n"
+    assert home.git("status", "--porcelain") == ""
