@@ -78,6 +78,10 @@ class InputDatabase(Struct, frozen=True):
     time_column: str | None = None
     updated_column: str | None = None
     compaction_pause_when: str | None = None
+    ssl_mode: Literal["disable", "prefer", "require", "verify-ca", "verify-full"] | None = None
+    ssl_ca: Filled | None = None
+    ssl_cert: Filled | None = None
+    ssl_key: Filled | None = None
 
     def __post_init__(self) -> None:
         needed = "path" if self.driver == "sqlite" else "database"
@@ -86,6 +90,19 @@ class InputDatabase(Struct, frozen=True):
         for key in ("where", "include_tables", "exclude_tables"):
             if self.query and getattr(self, key):
                 raise ValueError(f"'{key}' does not apply to a 'query'. Filter in the query, or remove one of the two")
+        self._check_tls()
+
+    def _check_tls(self) -> None:
+        """Refuse settings that would protect less than they seem to."""
+        has_files = self.ssl_ca or self.ssl_cert or self.ssl_key
+        if self.driver == "sqlite" and (has_files or self.ssl_mode):
+            raise ValueError("driver 'sqlite' reads a file and has no TLS. Remove the 'ssl_' keys")
+        if has_files and self.ssl_mode in ("disable", "prefer"):
+            raise ValueError(f"ssl_mode '{self.ssl_mode}' checks no certificate. Set it to 'verify-full'")
+        if self.ssl_mode == "verify-ca" and not self.ssl_ca:
+            raise ValueError("ssl_mode 'verify-ca' needs 'ssl_ca', the file of the authority to trust")
+        if self.ssl_key and not self.ssl_cert:
+            raise ValueError("'ssl_key' needs 'ssl_cert', the certificate that belongs to it")
 
 
 class Project(Struct, frozen=True):
