@@ -46,10 +46,19 @@ class Ai(Struct, frozen=True):
     concurrency: Positive = 2
     daily_calls: Annotated[int, Meta(ge=0)] | None = None
     daily_tokens: Annotated[int, Meta(ge=0)] | None = None
+    max_tokens: Positive | None = None
+    headers: dict[str, str] = {}
+    extra_body: dict[str, Any] = {}
 
     def __post_init__(self) -> None:
         if self.provider == "command" and not self.command:
             raise ValueError("provider 'command' needs 'command', a list such as [python, model.py]")
+        if self.provider in ("command", "claudecode", "codex", "opencode"):
+            for key in ("max_tokens", "headers", "extra_body"):
+                if getattr(self, key):
+                    raise ValueError(
+                        f"'{key}' does not apply to provider '{self.provider}', which is a program. Remove it"
+                    )
 
 
 class InputFolder(Struct, frozen=True):
@@ -190,12 +199,15 @@ def find_config(given: str | os.PathLike[str] | None) -> Path:
 def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = None) -> Config:
     file, repeated = find_config(given), list[str]()
     try:
-        values = plain_yaml.load(_text_of(file), repeated)
+        text = _text_of(file)
+        values = plain_yaml.load(text, repeated)
         if repeated:
             raise ConfigError(f"the key '{repeated[0]}' is given twice. Keep one.")
         if not isinstance(values, dict):
             raise ConfigError("expected 'key: value' lines. Start with 'output: memory'.")
         values = _tidy(values, schema.type_info(Config), "")
+        if isinstance(values.get("ai"), dict) and "extra_body" in values["ai"]:
+            values["ai"]["extra_body"] = _typed_extra_body(text)
         return msgspec.convert(values | {"file": str(file), "log": log or Log()}, Config, strict=False)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}. Check the path, or run 'memhelper init'.") from None
@@ -215,6 +227,12 @@ def _text_of(file: Path) -> str:
             line = text.count("\n", 0, found.start()) + 1
             raise ConfigError(f"line {line}: {problem}")
     return plain_yaml.mend(text, paths=True)
+
+
+def _typed_extra_body(text: str) -> Any:
+    """`ai.extra_body` has no schema to say what is a number, so there the quotes decide, as in JSON."""
+    values = _tidy(plain_yaml.load_typed(text), schema.type_info(Config), "")
+    return values["ai"]["extra_body"]
 
 
 def explain(error: msgspec.ValidationError) -> str:

@@ -5,7 +5,7 @@
     assert server.requests[0].body["model"] == "small"
 
 The script gets the request's JSON. It returns the model's text, a dict or list to be that text as JSON, an HTTP status,
-or a `Raw` response.
+or a `Raw` response. With `models`, the server lists those names and refuses any other, as a provider does.
 """
 
 import json
@@ -41,9 +41,10 @@ def error(status, message="scripted failure", headers=None, **details):
 
 
 class OpenAIStandIn(ThreadingHTTPServer):
-    def __init__(self, script):
+    def __init__(self, script, models=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script, self.requests = script, []
+        self.models, self.listings = models, []
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = f"{self.origin}/v1"
 
@@ -57,10 +58,22 @@ class OpenAIStandIn(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.listings.append(Received(self.path, {k.lower(): v for k, v in self.headers.items()}, {}))
+        if self.server.models is None:
+            self._send(error(404, "no such path"))
+        else:
+            self._send(
+                Raw({"object": "list", "data": [{"id": name, "object": "model"} for name in self.server.models]})
+            )
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         self.server.requests.append(Received(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
-        answer = self.server.script(body)
+        if self.server.models is None or body["model"] in self.server.models:
+            answer = self.server.script(body)
+        else:
+            answer = error(404, f"The model `{body['model']}` does not exist.", code="model_not_found")
         if isinstance(answer, int):
             answer = error(answer)
         elif not isinstance(answer, Raw):

@@ -37,11 +37,13 @@ def is_notice(text: str) -> bool:
 
 
 def secrets_of(ai: Ai) -> list[str]:
-    """The keys that a provider may have been given, and so may repeat."""
+    """The keys and header values that a provider may have been given, and so may repeat."""
     named = re.compile("(?i)key|token|secret|passw")
-    used = " ".join((ai.api_key or "", *ai.command))
+    used = " ".join((ai.api_key or "", *ai.command, *ai.headers.values()))
     values = [value for name, value in os.environ.items() if named.search(name) or f"${{{name}}}" in used]
     typed = [ai.api_key] if ai.api_key and "${" not in ai.api_key else []
+    for header in ai.headers.values():
+        typed += [header, *header.split()[-1:]]  # the token in "Bearer TOKEN" may be repeated alone
     return [value.strip() for value in values + typed]
 
 

@@ -6,7 +6,7 @@ from memhelper.plain_yaml.errors import YamlError, YamlLimitError
 from memhelper.plain_yaml.mending import mend
 from memhelper.plain_yaml.simple import load_simple
 
-__all__ = ["YamlError", "YamlLimitError", "load", "mend"]
+__all__ = ["YamlError", "YamlLimitError", "load", "load_typed", "mend"]
 
 
 def load(text: str, repeated_keys: list[str] | None = None) -> Any:
@@ -19,3 +19,10 @@ def load(text: str, repeated_keys: list[str] | None = None) -> Any:
     from memhelper.plain_yaml.full import load_full
 
     return load_full(text, [] if repeated_keys is None else repeated_keys)
+
+
+def load_typed(text: str) -> Any:
+    """Like `load`, but an unquoted value that JSON would read as a number, true or false becomes one."""
+    from memhelper.plain_yaml.full import load_full
+
+    return load_full(text, [], typed=True)

@@ -1,5 +1,7 @@
 """Any YAML, through PyYAML's parser."""
 
+import json
+import re
 from typing import Any
 
 import yaml
@@ -10,12 +12,14 @@ from memhelper.plain_yaml.simple import NULLS
 MAX_DEPTH = 32
 MAX_ALIASED_CHARACTERS = 100_000
 
+_JSON_LITERAL = re.compile(r"true|false|True|False|-?(?:0|[1-9][0-9]{0,30})(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?")
+
 Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-def load_full(text: str, repeated_keys: list[str]) -> Any:
+def load_full(text: str, repeated_keys: list[str], typed: bool = False) -> Any:
     try:
-        return _Builder(text, repeated_keys).document()
+        return _Builder(text, repeated_keys, typed).document()
     except yaml.MarkedYAMLError as error:
         mark = error.context_mark if "quoted" in (error.context or "") else error.problem_mark
         raise YamlError(f"{error.problem} {error.context or ''}".strip(), mark.line + 1 if mark else 1) from None
@@ -26,7 +30,8 @@ def load_full(text: str, repeated_keys: list[str]) -> Any:
 class _Builder:
     """Builds values from parser events, which is quicker than PyYAML's constructor and can enforce limits."""
 
-    def __init__(self, text: str, repeated_keys: list[str]) -> None:
+    def __init__(self, text: str, repeated_keys: list[str], typed: bool) -> None:
+        self._typed = typed
         self._next = Loader(text).get_event
         self._repeated_keys = repeated_keys
         self._anchors: dict[str, tuple[Any, int]] = {}
@@ -52,6 +57,8 @@ class _Builder:
         if kind is yaml.ScalarEvent:
             self._size += len(event.value)
             value = None if not event.style and event.value in NULLS else event.value
+            if self._typed and not event.style and _JSON_LITERAL.fullmatch(event.value):
+                value = json.loads(event.value.lower())
         elif kind is yaml.AliasEvent:
             return self._alias(event)
         elif depth >= MAX_DEPTH:

@@ -1,10 +1,13 @@
 import subprocess
+from dataclasses import replace
 
 import pytest
 import yaml
 
 from memhelper.cli.commands import COMMANDS
+from memhelper.llm.services import SERVICES
 from tests.home import PROGRAMS
+from tests.openai_stand_in import OpenAIStandIn
 
 
 def test_the_demo_shows_the_main_job_and_the_guard(home):
@@ -30,7 +33,9 @@ def test_init_without_a_key_is_extractive_and_runs_the_first_tick(home):
 def test_init_takes_a_provider_from_the_environment_with_a_budget_and_without_its_key(home, monkeypatch):
     home.config.unlink()
     monkeypatch.setenv("ANTHROPIC_API_KEY", "not-a-real-key")
-    assert home.json("init")["provider"] == "anthropic"
+    with OpenAIStandIn(lambda body: 500, models=["claude-haiku-5-5"]) as server:
+        monkeypatch.setitem(SERVICES, "anthropic", replace(SERVICES["anthropic"], url=server.url))
+        assert home.json("init")["provider"] == "anthropic"
     ai = yaml.safe_load(home.config.read_text())["ai"]
     assert (ai["api_key"], ai["daily_calls"]) == ("${ANTHROPIC_API_KEY}", 200)
 

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from memhelper.cli.call import Call, add_json, say
 from memhelper.cli.commands.sync import estimate_lines
 from memhelper.cli.lines import tick_lines
 from memhelper.cli.tick import tick
-from memhelper.config import DEFAULT_NAMES
+from memhelper.config import DEFAULT_NAMES, Ai
 from memhelper.errors import UsageError
 from memhelper.index.reader import Reader
+from memhelper.llm.choice import choose_model
 from memhelper.llm.providers import provider_from_environment
 from memhelper.store.operations import Sync
 from memhelper.store.render import block
@@ -33,20 +36,38 @@ def run(call: Call) -> None:
     file = Path(args.config or os.environ.get("MEMHELPER_CONFIG") or DEFAULT_NAMES[0]).expanduser().absolute()
     if file.exists():
         raise UsageError(f"{file} exists already. Edit it and run 'memhelper sync', or name another with --config.")
+    inputs = [_input(folder, file) for folder in args.folders]
+    ai: dict[str, Any] = {"provider": "extractive"}
     hosted = None if args.extractive else provider_from_environment()
-    ai: dict[str, Any] = {**hosted, **DAILY_BUDGET} if hosted else {"provider": "extractive"}
-    settings: dict[str, Any] = {"output": "memory", "ai": ai}
-    settings["input_files"] = [_input(folder, file) for folder in args.folders]
+    choice = None
+    if hosted:
+        choice = choose_model(msgspec.convert(hosted, Ai))
+        ai = {**hosted, "model": choice.model, **DAILY_BUDGET}
+    _write_config(file, ai, inputs)
+    args.config = file
+    if not args.json:
+        say(f"Wrote {file}.", _provider_note(ai))
+    if choice and choice.warning:
+        _tell(call, f"! {choice.warning}")
+
+    report = None
+    if choice is None or (not choice.is_gone and _may_send(call, ai["provider"])):
+        report = tick(call, Sync())
+    result = {"config": str(file), "provider": ai["provider"], "report": report}
+    call.report(result, lambda _: [*(tick_lines(report) if report else [_NOT_SENT]), *_next_steps()])
+
+
+def _write_config(file: Path, ai: dict[str, Any], inputs: list[str]) -> None:
+    settings: dict[str, Any] = {"output": "memory", "ai": ai, "input_files": inputs}
     if (file.parent / ".git").exists():
         settings["projects"] = [{"path": "."}]
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(f"# Relative paths start at this file.\n{block(settings)}\n", encoding="utf-8")
-    args.config = file
-    if not args.json:
-        say(f"Wrote {file}.", _provider_note(ai))
-    report = tick(call, Sync()) if not hosted or _may_send(call, ai["provider"]) else None
-    result = {"config": str(file), "provider": ai["provider"], "report": report}
-    call.report(result, lambda _: [*(tick_lines(report) if report else [_NOT_SENT]), *_next_steps()])
+
+
+def _tell(call: Call, line: str) -> None:
+    """Print a line for people, apart from the JSON if that was asked for."""
+    print(printable(line), file=sys.stderr if call.args.json else sys.stdout, flush=True)
 
 
 def _may_send(call: Call, provider: str) -> bool:
@@ -55,7 +76,7 @@ def _may_send(call: Call, provider: str) -> bool:
     if not cost["calls"]:
         return True
     for line in estimate_lines(cost):
-        print(printable(line), file=sys.stderr if call.args.json else sys.stdout, flush=True)
+        _tell(call, line)
     if not (sys.stdin and sys.stdin.isatty()):
         return True
     print(f"Send them to {provider} now? [y/N] ", end="", file=sys.stderr, flush=True)
