@@ -60,6 +60,13 @@ class Settled(Struct, frozen=True):
     had_facts: bool
 
 
+class Postponed(NamedTuple):
+    """A reason why parts wait for another try, with the first source that it holds back."""
+
+    source: str
+    error: str
+
+
 class Written(NamedTuple):
     """A file that waits for a git commit."""
 
@@ -212,6 +219,15 @@ class Ledger:
         """How many parts wait, and how many more are parked."""
         parked = self._one("SELECT COUNT(*) FROM pending WHERE attempts > 0 AND attempts >= ?", PARKED_AFTER)
         return self._one("SELECT COUNT(*) FROM pending") - parked, parked
+
+    def postponed(self, limit: int) -> list[Postponed]:
+        """Why parts that are not parked have failed so far."""
+        rows = self.db.execute(
+            "SELECT source, error, MIN(id) FROM pending WHERE attempts > 0 AND attempts < ?"
+            " GROUP BY error ORDER BY 3 LIMIT ?",
+            (PARKED_AFTER, limit),
+        )
+        return [Postponed(source, error) for source, error, _ in rows]
 
     def parked(self, limit: int) -> list[dict[str, str]]:
         sql = "SELECT DISTINCT source, error FROM pending WHERE attempts > 0 AND attempts >= ? LIMIT ?"

@@ -14,6 +14,7 @@ from memhelper.worker.workspace import Workspace
 
 # The other inputs are distilled after the first, and the tick ends without a silent input after the second.
 _STALL_SECONDS = (2, 150)
+_REASONS_SHOWN = 10
 
 
 class SlowWork:
@@ -64,8 +65,15 @@ class SlowWork:
                 break
         for name in stalled:
             tally.problem(f"{name} does not answer. The other inputs go on without it.")
+        self._report_backlog(tally)
+
+    def _report_backlog(self, tally: Tally) -> None:
+        """Say why parts wait, on every tick for as long as they do."""
         with self._workspace.locked():
             waiting, parked = self._workspace.ledger.backlog()
+            postponed = self._workspace.ledger.postponed(_REASONS_SHOWN)
+        for source, error in postponed:
+            tally.problem(f"{source} stays pending. {error}")
         if waiting and not self._workspace.config.ai:
             tally.problem(
                 f"Sources stay pending ({counted(waiting, 'part')}). Add 'ai:' with a provider to the config."

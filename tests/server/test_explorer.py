@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.curation.test_waiting import hold_back
 from tests.needs import program
 from tests.server import sample
 from tests.server.serving import add_token, served
@@ -251,3 +252,13 @@ def test_tasks_have_boxes_and_the_list_stays_while_a_word_is_begun(browser, home
         page.get_by_role("searchbox").fill("zebra")
         expect(page.locator("#found")).to_have_text("Nothing matches")
         expect(page.locator(".result")).to_have_count(0)
+
+
+def test_the_status_page_says_why_a_part_waits(browser, home, model):
+    home.write("notes/a.md", "The dog is called Roger.")
+    model.reply = "You've hit your usage limit. Resets at 3pm."
+    home.memory.work()
+    hold_back(home)
+    assert home.memory.work()["calls"] == 0
+    with served(home) as server, visit(browser, server, "#/status") as page:
+        expect(page.get_by_role("article")).to_contain_text("usage limit")
