@@ -90,9 +90,7 @@ class Memhelper:
         from memhelper.recall.check import check
 
         given, scope = _strings("paths", paths), checked_scope(scope)
-        # A reader of its own, so that a slow judge holds up no other thread.
-        reader = Reader(self._config) if self._config.guard.judge else self._reader
-        return reader.read(lambda catalog: check(self._config, catalog, given, diff, scope))
+        return check(self._config, self._reader, given, diff, scope)
 
     def propose(self, op: str | Sequence[Mapping[str, Any]], *, scope: str | None = None, **fields: Any) -> "Receipt":
         """Ask the worker for one operation, or for a list of `{"op": …}` that apply together or not at all."""

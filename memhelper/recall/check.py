@@ -13,11 +13,12 @@ from memhelper.config import Config
 from memhelper.disk.projects import is_absent, live_roots
 from memhelper.errors import UsageError
 from memhelper.index.catalog import Catalog
+from memhelper.index.reader import Reader
 from memhelper.recall.facts import Fact, fact_of, standing
 from memhelper.recall.guard.amendments import Amendment, amendments
 from memhelper.recall.guard.governing import entries_near, exemption
 from memhelper.recall.guard.review import Violation, review
-from memhelper.recall.radius import Caller, radius_of
+from memhelper.recall.radius import Caller, Radius, radius_of
 from memhelper.store.entry import Entry
 from memhelper.text import counted, one_line
 
@@ -46,10 +47,23 @@ class Subject(NamedTuple):
     staged: bool
 
 
-def check(config: Config, catalog: Catalog, paths: Sequence[str], diff: str | None, scope: str | None) -> CheckResult:
+class Examination(NamedTuple):
+    """All that a check takes from the index and the code graph."""
+
+    subject: Subject
+    entries: list[Entry]  # those near the change
+    memories: list[Fact]
+    radius: Radius
+    unknown: list[str]
+    warnings: list[str]
+
+
+def check(config: Config, reader: Reader, paths: Sequence[str], diff: str | None, scope: str | None) -> CheckResult:
     if not isinstance(diff, str | None) or (diff is None and not paths):
         raise UsageError("check needs paths, or diff: the text of a unified diff.")
-    return examine(config, catalog, subject_of(config, catalog, scope, paths, [] if diff is None else [Diff(diff)]))
+    diffs = [] if diff is None else [Diff(diff)]
+    examined = reader.read(lambda catalog: examine(config, catalog, subject_of(config, catalog, scope, paths, diffs)))
+    return conclude(config, examined)
 
 
 def subject_of(
@@ -62,7 +76,7 @@ def subject_of(
     return Subject(scope, paths, changes if diffs else None, amended, any(diff.staged for diff in diffs))
 
 
-def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = False) -> CheckResult:
+def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = False) -> Examination:
     """With `across`, the warnings name dependents in the projects of other scopes, which only a person may learn."""
     scope, paths, changes = subject.scope, subject.paths, subject.changes or Changes([], [])
     roots = live_roots(config, scope)
@@ -77,10 +91,6 @@ def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = F
     touched = [*(file.path for file in changed), *in_diff]
     distances = dict.fromkeys([*touched, *unknown], 0)
     entries = entries_near(catalog, scope, dict.fromkeys(radius.tests, 1) | radius.dependents | distances)
-    near, earlier = [entry for entry, _ in entries], [each.earlier for each in subject.amended]
-    violations, doubts, notes = review(config, scope, roots, near, changes.inside, earlier, subject.staged)
-    doubts += [each.advice for each in subject.amended if each.advice]
-    doubts += _blind_spots(roots, scope, changes)
     unknown |= dict.fromkeys(changes.outside, "outside the project")
     warnings += _unknown_warnings(unknown)
     if paths and not unknown and not radius.dependents:
@@ -91,17 +101,32 @@ def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = F
         warnings += [f"{file.root}/{file.path}, in another scope, depends on this." for file in radius.elsewhere[:20]]
     for name, found, most in (("memories", entries, MAX_MEMORIES), ("callers", radius.callers, MAX_CALLERS)):
         warnings += [f"Only the first {most} of {len(found)} {name} are listed."] if len(found) > most else []
-    is_doubtful = violations or doubts or (unknown and subject.changes is None)
+    memories = [_fact(catalog, entry, far) for entry, far in entries[:MAX_MEMORIES]]
+    return Examination(subject, [entry for entry, _ in entries], memories, radius, list(unknown), warnings)
+
+
+def conclude(config: Config, examined: Examination) -> CheckResult:
+    """Apply the rules and ask the judge. Call this outside a read, which holds a lock and is repeated after a write."""
+    subject, radius = examined.subject, examined.radius
+    changes = subject.changes or Changes([], [])
+    roots = live_roots(config, subject.scope)
+    earlier = [each.earlier for each in subject.amended]
+    violations, doubts, notes = review(
+        config, subject.scope, roots, examined.entries, changes.inside, earlier, subject.staged
+    )
+    doubts += [each.advice for each in subject.amended if each.advice]
+    doubts += _blind_spots(roots, subject.scope, changes)
+    is_doubtful = violations or doubts or (examined.unknown and subject.changes is None)
     return CheckResult(
         verdict="block" if any(each["blocking"] for each in violations) else "advise" if is_doubtful else "ok",
         violations=violations,
-        memories=[_fact(catalog, entry, far) for entry, far in entries[:MAX_MEMORIES]],
+        memories=examined.memories,
         dependents=list(radius.dependents),
         callers=radius.callers[:MAX_CALLERS],
         tests=radius.tests,
         test_command=radius.test_command,
-        unknown=list(unknown),
-        warnings=list(dict.fromkeys(doubts + notes + warnings)),
+        unknown=examined.unknown,
+        warnings=list(dict.fromkeys(doubts + notes + examined.warnings)),
     )
 
 
@@ -113,7 +138,9 @@ def _blind_spots(roots: list[Path], scope: str | None, changes: Changes) -> Iter
         yield "No file of this change is inside the project, so no code was checked."
     yield from (f"The project folder {root} is missing or empty." for root in roots if is_absent(root))
     for change in changes.inside:
-        if not change.fits and change.diff.hunks:
+        if change.diff.is_opaque:
+            yield f"The diff calls {one_line(change.diff.path)} binary, so its lines were not checked."
+        elif not change.fits and change.diff.hunks:
             yield f"The diff does not fit {one_line(change.diff.path)}, applied or not, so it was checked only roughly."
 
 

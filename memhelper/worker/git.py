@@ -21,6 +21,7 @@ class Repository:
 
     def __init__(self, folder: Path, git_folder: Path) -> None:
         self._folder, self._git_folder = folder, git_folder
+        self.lock = git_folder / "index.lock"
 
     @classmethod
     def around(cls, folder: Path) -> "Repository | None":
@@ -32,7 +33,7 @@ class Repository:
             return None
 
     def is_writing(self) -> bool:
-        return (self._git_folder / "index.lock").exists()
+        return self.lock.exists()
 
     def is_busy(self) -> bool:
         """Whether a merge, a rebase or the like is under way."""
@@ -40,14 +41,13 @@ class Repository:
 
     def require_no_old_lock(self) -> None:
         """Raise GitError for a lock that a killed git may have left. Only a person can tell, so it is not removed."""
-        lock = self._git_folder / "index.lock"
         try:
-            age = time.time() - lock.stat().st_mtime
+            age = time.time() - self.lock.stat().st_mtime
         except FileNotFoundError:
             return
         if abs(age) > _LONG_LOCK_SECONDS:
             raise GitError(
-                f"{lock} has been there for over a minute, and commits and the recording of deletions wait for it. "
+                f"{self.lock} is over a minute old, and commits and the recording of deletions wait for it. "
                 "If no git command is running, delete that file."
             )
 

@@ -10,6 +10,7 @@ from memhelper.code.graph.indexer import index_projects
 from memhelper.errors import UsageError
 from memhelper.text import count_tokens
 from tests.code.projects import PAY, configure, decide, edit, git, write
+from tests.home import PROGRAMS
 
 FILE, CHARGE, CALL = "src/shop/pay.py", "src/shop/pay.py::charge", "    verify(order.user)\n"
 RULES = [{"require": "verify", "paths": ["src/**"]}, {"forbid": "float(", "paths": ["src/shop/*.py"]}]
@@ -257,3 +258,20 @@ def test_the_judge_sees_little_and_no_secret(tmp_path, shop):
     assert len(prompts) == 12 and max(map(count_tokens, prompts)) <= 820
     assert "[REDACTED" in prompts[0] and "hunter2" not in "".join(prompts)
     assert result["verdict"] == "advise" and "did not read" in result["warnings"][0]
+
+
+@pytest.mark.parametrize("way", ["library", "hook"])
+def test_the_judge_is_asked_once_though_a_write_lands_meanwhile(tmp_path, shop, way):
+    config = judged(tmp_path, {})
+    Memhelper(config.file).work()
+    remember = [str(PROGRAMS / "memhelper"), "--config", config.file, "remember"]
+    writes = f"subprocess.run({remember!r} + [os.urandom(8).hex()], capture_output=True, check=True)"
+    write(tmp_path, {"judge.py": f"import os, subprocess{JUDGE}{writes}"})
+    if way == "library":
+        assert check(config, diff=diff_to(PAY.replace("100", "1")))["verdict"] == "block"
+    else:
+        change = {"file_path": str(shop / FILE), "old_string": "100", "new_string": "1"}
+        event = {"hook_event_name": "PreToolUse", "cwd": str(shop), "tool_name": "Edit", "tool_input": change}
+        command = [PROGRAMS / "memhelper", "hook", "--config", config.file]
+        assert '"deny"' in subprocess.run(command, input=json.dumps(event), capture_output=True, text=True).stdout
+    assert len((tmp_path / "asked").read_text().splitlines()) == 1

@@ -8,6 +8,7 @@ import pytest
 
 from memhelper.config import load_config
 from tests.code.projects import SHOP, commit, decide, edit, git, write
+from tests.home import PROGRAMS
 
 FILE, CALL = "src/shop/pay.py", "    verify(order.user)\n"
 RULES = [{"require": "verify(", "paths": ["src/**"]}]
@@ -297,3 +298,73 @@ def test_the_index_is_not_behind_for_the_files_of_the_diff(repo):
     repo.work()
     edit(repo.root / FILE, "return 3", "return 4")
     assert checked(repo) == ("ok", "")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [(["check"], 1), (["check", "--json"], 1), (["check", "--base", "nowhere"], 2), (["check", "README.md"], 0)],
+)
+def test_the_exit_status_does_not_depend_on_anyone_reading(repo, arguments, status, unbuffered):
+    edit(repo.root / FILE, CALL, "")
+    reading, writing = os.pipe()
+    os.close(reading)
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    done = subprocess.run([PROGRAMS / "memhelper", *arguments], stdout=writing, stderr=writing, env=environment)
+    os.close(writing)
+    assert done.returncode == status
+
+
+@pytest.mark.parametrize(
+    ("attribute", "setting"),
+    [
+        ("-diff", {}),
+        ("binary", {}),
+        ("diff=own", {"diff.own.binary": "true"}),
+        ("diff=own", {"diff.own.textconv": "true"}),
+        ("diff=own", {"diff.own.command": "true"}),
+        ("text", {"diff.external": "true"}),
+        ("text", {"core.bigFileThreshold": "1"}),
+    ],
+)
+def test_no_git_setting_hides_a_line(repo, attribute, setting):
+    forbid_eval(repo)
+    repo.write(".gitattributes", f"*.py {attribute}\n")
+    repo.commit()
+    for name, value in setting.items():
+        repo.git("config", name, value)
+    edit(repo.root / FILE, "return 3", "return 4")
+    assert checked(repo)[0] == "ok"
+    edit(repo.root / FILE, CALL, "")
+    repo.write("src/new.py", "one = 1\neval(one)\n")
+    repo.git("add", "src")
+    for arguments in ([], ["--staged"], ["--base", "main"]):
+        found = json.loads(repo.run("check", "--json", *arguments).out)["violations"]
+        assert {(each["path"], each["line"], each["blocking"]) for each in found} == {
+            (FILE, 6, True),
+            ("src/new.py", 2, True),
+        }
+
+
+@pytest.mark.parametrize("data", ["eval(one)\n".encode("utf-16"), b"# \0\neval(one)\n"], ids=["utf-16", "nul"])
+def test_source_code_that_git_takes_for_binary_is_checked(repo, data):
+    forbid_eval(repo)
+    repo.write("logo.png", b"\x89PNG\0\neval(one)\n")
+    repo.commit()
+    repo.write("logo.png", b"\x89PNG\0\neval(two)\n")
+    assert checked(repo)[0] == "ok"
+    repo.write("src/new.py", data)
+    assert checked(repo)[0] == "block"
+    repo.git("add", "src")
+    assert checked(repo, "--staged")[0] == "block"
+
+
+def test_a_given_diff_that_shows_no_lines_is_checked_or_says_that_it_was_not(repo):
+    repo.write(".gitattributes", "*.py -diff\n")
+    repo.commit()
+    edit(repo.root / FILE, CALL, "")
+    diff = repo.git("diff")
+    assert repo.memory.check(diff=diff)["verdict"] == "block"
+    repo.git("checkout", FILE)
+    result = repo.memory.check(diff=diff)
+    assert result["verdict"] == "advise" and "its lines were not checked" in result["warnings"][0]

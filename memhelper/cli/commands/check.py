@@ -11,7 +11,7 @@ from memhelper.config import Git
 from memhelper.disk.projects import live_roots
 from memhelper.errors import MemhelperError, UsageError
 from memhelper.index.catalog import Catalog
-from memhelper.recall.check import CheckResult, examine
+from memhelper.recall.check import CheckResult, Examination, conclude, examine
 from memhelper.text import one_line
 
 _VERDICTS = ("ok", "advise", "block")
@@ -39,8 +39,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(call: Call) -> int:
     try:
         return _run(call)
-    except BrokenPipeError:
-        raise
     except (MemhelperError, OSError) as error:
         raise UsageError(str(error)) from None  # status 1 is kept for a block
 
@@ -51,10 +49,11 @@ def _run(call: Call) -> int:
         raise UsageError("--override needs a reason, which is recorded with the decision.")
     reason, request = reason or os.environ.get("MEMHELPER_OVERRIDE", "").strip(), Request(call)
 
-    def ask(catalog: Catalog) -> dict[Scope, CheckResult]:
-        return {each.scope: examine(call.config, catalog, each, across=True) for each in request.subjects(catalog)}
+    def ask(catalog: Catalog) -> list[Examination]:
+        return [examine(call.config, catalog, each, across=True) for each in request.subjects(catalog)]
 
-    results = call.reader.read_afresh(ask)  # a checkout changes entries, and no worker may have seen it
+    examined = call.reader.read_afresh(ask)  # a checkout changes entries, and no worker may have seen it
+    results = {each.subject.scope: conclude(call.config, each) for each in examined}
     if request.doubts:
         first = next(iter(results.values()))
         first["warnings"][:0] = request.doubts

@@ -7,6 +7,7 @@ from typing import Any
 from memhelper.cli.call import Call, add_json
 from memhelper.cli.doctor import inputs, store
 from memhelper.cli.doctor.clients import check_clients
+from memhelper.cli.doctor.git import check_git
 from memhelper.cli.doctor.result import Result, failure, failure_from, ok
 from memhelper.config import Config
 from memhelper.errors import MemhelperError
@@ -49,6 +50,7 @@ def _checks(call: Call) -> Checks:
         "worker": partial(store.check_worker, config),
         "source": partial(inputs.check_sources, config),
         "project": partial(inputs.check_projects, config),
+        "git": partial(check_git, config),
         "provider": partial(inputs.check_provider, config, call.args.ask_model),
         "client": partial(check_clients, config),
         "redaction": partial(inputs.check_redaction, config),

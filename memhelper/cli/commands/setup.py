@@ -111,13 +111,15 @@ def _systemd(call: Call) -> None:
 def _pre_commit(call: Call) -> None:
     hook = pre_commit.hook_of(Path.cwd())
     if call.args.remove:
-        edit = pre_commit.uninstall(hook, call.args.dry_run)
-    else:
-        check = [program("memhelper"), "check", "--staged", "--config", call.config.file]
-        if not call.scope:
-            pre_commit.require_project(call.config, hook.repository)
-        edit = pre_commit.install(hook, check + scope_arguments(call.scope), call.args.dry_run)
-    _carry_out(call.args, [edit], "Each commit is now checked against the promoted decisions.")
+        _carry_out(call.args, pre_commit.uninstall(hook, call.args.dry_run), "")
+        return
+    check = [program("memhelper"), "check", "--staged", "--config", call.config.file, *scope_arguments(call.scope)]
+    if not call.scope:
+        pre_commit.require_project(call.config, hook.repository)
+    edits = pre_commit.install(hook, check, call.args.dry_run)
+    _carry_out(call.args, edits, "Each commit is now checked against the promoted decisions.")
+    if hook.manager == "lefthook":
+        say(pre_commit.lefthook_advice(check))
 
 
 def _carry_out(args: Namespace, edits: list[Edit], next_step: str) -> None:

@@ -51,7 +51,7 @@ def _about_edit(config: Config, reader: Reader, event: Event, scope: str | None,
     # The current folder says which worktree is meant.
     with chdir(next(filter(os.path.isdir, roots), ".")):
         judged = edits if event.hook_event_name == "PreToolUse" else []
-        blocks, lines, decisions = reader.read(lambda catalog: verdict_on(catalog, scope, judged))
+        blocks, lines, decisions = verdict_on(config, reader, scope, judged)
         if blocks:
             reason = _news(config, event, decisions, heading=_DENIED, lines=lines)
             return {"permissionDecision": "deny", "permissionDecisionReason": reason}

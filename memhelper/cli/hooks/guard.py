@@ -6,12 +6,15 @@ from typing import NamedTuple
 from memhelper.cli.hooks.edits import FileEdit
 from memhelper.cli.hooks.fitting import Groups
 from memhelper.code.diffs.changes import changes_in
+from memhelper.config import Config
 from memhelper.disk.projects import live_roots
 from memhelper.index.catalog import Catalog, View
+from memhelper.index.reader import Reader
 from memhelper.recall.grab import Question, fact_groups
 from memhelper.recall.guard.governing import entries_near
 from memhelper.recall.guard.review import Violation, review
 from memhelper.recall.search import Hit
+from memhelper.store.entry import Entry
 from memhelper.text import normalize, one_line
 
 
@@ -21,21 +24,28 @@ class Verdict(NamedTuple):
     decisions: Groups  # the broken ones first
 
 
-def verdict_on(catalog: Catalog, scope: str | None, edits: list[FileEdit]) -> Verdict:
-    roots = live_roots(catalog.config, scope)
+def verdict_on(config: Config, reader: Reader, scope: str | None, edits: list[FileEdit]) -> Verdict:
+    """The judge is asked between two reads, since a read is repeated when a write lands during it."""
+    roots = live_roots(config, scope)
     files = [Path(name) for edit in edits for name in (edit.path, edit.moved_to) if name]
     real = [root.resolve() for root in roots]
     paths = [file.relative_to(root).as_posix() for file in files for root in real if file.is_relative_to(root)]
-    entries = [entry for entry, _ in entries_near(catalog, scope, dict.fromkeys(map(normalize, paths), 0))]
+    distances = dict.fromkeys(map(normalize, paths), 0)
+    entries = reader.read(lambda catalog: [entry for entry, _ in entries_near(catalog, scope, distances)])
     if not entries:
         return Verdict(False, [], [])
     changes = changes_in(roots, "".join(edit.diff() for edit in edits))
-    violations, doubts, _ = review(catalog.config, scope, roots, entries, changes.inside)
+    violations, doubts, _ = review(config, scope, roots, entries, changes.inside)
     blocking = [each for each in violations if each["blocking"]]
     broken = {each["slug"] for each in blocking or violations}
     named = sorted(entries, key=lambda entry: entry.slug not in broken)[: len(broken) if blocking else None]
-    decisions = list(fact_groups(catalog, [Hit(entry, 1.0, "file") for entry in named], Question("", View(scope))))
+    decisions = reader.read(lambda catalog: _decisions(catalog, scope, named))
     return Verdict(bool(blocking), [*map(_line, blocking or violations), *([] if blocking else doubts)], decisions)
+
+
+def _decisions(catalog: Catalog, scope: str | None, entries: list[Entry]) -> Groups:
+    hits = [Hit(entry, 1.0, "file") for entry in entries if catalog.at_path(entry.path)]
+    return list(fact_groups(catalog, hits, Question("", View(scope))))
 
 
 def _line(violation: Violation) -> str:

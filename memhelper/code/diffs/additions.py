@@ -15,7 +15,7 @@ _LAYOUT = re.compile(r"""[\s"',;()\\]""")
 def new_uses(change: Change, text: str, *, whole_file: bool) -> Iterator[int]:
     """A use that a hunk only lays out anew is not new. With `whole_file`, every line counts as added."""
     literal, path = re.compile(re.escape(text)), change.diff.path
-    if whole_file and change.after:
+    if whole_file and change.after and not change.after.binary:
         lines = dict(enumerate(change.after.text.split("\n"), 1))
         yield from _uses_by_line(change.after, path, lines, literal, text)
         return

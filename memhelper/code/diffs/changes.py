@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memhelper.code.diffs.git import read_blobs
+from memhelper.code.diffs.opaque import revealed
 from memhelper.code.diffs.parse import FileDiff, parse_diff
 from memhelper.code.diffs.patching import images_of, patch
 from memhelper.code.diffs.trees import Tree
@@ -88,6 +89,8 @@ def changes_in(roots: Sequence[Path], diff: str, top: str | None = None, staged:
 
 def _change(root: Path, file: FileDiff, old_blob: bytes | None, sources: Mapping[str, Source]) -> Change:
     live = sources.get(file.new or "") or sources.get(file.old or "")
+    if file.is_opaque:
+        file = revealed(root, file, old_blob, live)
     before: Source | None
     if file.old and old_blob is not None:
         before = Source(file.old, old_blob)

@@ -78,6 +78,8 @@ def _as_new_file(top: str, name: bytes) -> bytes:
     if b"\n" in name or file.is_symlink() or not file.is_file() or file.stat().st_size > MAX_PARSED_CHARACTERS:
         return b""
     data = file.read_bytes()
-    lines = [] if b"\0" in data else data.splitlines()
     header = b"diff --git a/%b b/%b\nnew file mode 100644\n" % (name, name)
+    if b"\0" in data:
+        return header + b"Binary files differ\n"
+    lines = data.splitlines()
     return header + (b"@@ -0,0 +1,%d @@\n+%b\n" % (len(lines), b"\n+".join(lines)) if lines else b"")

@@ -45,6 +45,8 @@ class FileDiff:
     hunks: list[Hunk] = field(default_factory=list)
     old_blob: str | None = None
     copied: bool = False
+    new_blob: str | None = None
+    is_opaque: bool = False  # git calls it binary, and shows none of its lines
 
     @property
     def path(self) -> str:
@@ -106,6 +108,9 @@ def _read_git_header(line: str, file: FileDiff) -> None:
         file.new = None
     elif blobs := _BLOBS.match(line):
         file.old_blob = blobs[1]
+        file.new_blob = blobs[2]
+    elif line.startswith(("Binary files ", "GIT binary patch")):
+        file.is_opaque = True
     elif move := _MOVE.match(line):
         setattr(file, "old" if move[2] == "from" else "new", _name(move[3]))
         file.copied = move[1] == "copy"

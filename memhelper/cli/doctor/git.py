@@ -1,0 +1,74 @@
+"""Whether git still runs the pre-commit check, and whether a lock keeps the worker from using git."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from memhelper.cli.doctor.result import Result, failure, ok, warning
+from memhelper.cli.setup.pre_commit import Hook, hook_of
+from memhelper.config import Config
+from memhelper.disk.checkouts import checkout_of
+from memhelper.disk.projects import every_project
+from memhelper.errors import UsageError
+from memhelper.store.atomic import read_if_there
+from memhelper.worker.git import Repository
+
+_CALLS_CHECK = rb"(?m)^[^#\n]*\bmemhelper\b[^#\n]*\bcheck\b"
+_MANAGER_SETTINGS = {"lefthook": ("lefthook*", ".lefthook*", ".config/lefthook*"), "pre-commit": (".pre-commit-*",)}
+
+
+def check_git(config: Config) -> Iterator[Result]:
+    repository = Repository.around(config.folder)
+    if repository and repository.is_writing():
+        fix = "If no git command is running, delete that file."
+        yield warning(f"Commits and the recording of deletions wait for {repository.lock}.", fix)
+    places = [Path.cwd(), *(root for _, root in every_project(config))]
+    checkouts = (checkout_of(os.path.realpath(place)) for place in places)
+    for top in dict.fromkeys(checkout.top for checkout in checkouts if checkout):
+        try:
+            hook = hook_of(Path(top))
+        except UsageError as error:
+            yield warning(f"The hook of {top} was not checked: {error}", "See that 'git status' works there.")
+        else:
+            yield from _check_hook(hook)
+
+
+def _check_hook(hook: Hook) -> Iterator[Result]:
+    """Says nothing of a repository in which the check was never set up."""
+    fix = f"Run 'memhelper setup pre-commit' in {hook.top}, with --remove if you no longer want the check."
+    caller = next((file for file in _files_that_run(hook) if re.search(_CALLS_CHECK, file.read_bytes())), None)
+    if caller is None:
+        if _was_set_up(hook):
+            yield failure(f"Commits in {hook.top} are no longer checked: the hook was replaced or turned off.", fix)
+    elif missing := _missing_program(caller):
+        yield failure(f"{caller} runs {missing}, which is missing, so commits are not checked.", fix)
+    elif hook.manager and caller == hook.runner:
+        yield warning(f"{hook.manager} will remove the check from {caller} at its next install.", fix)
+    else:
+        yield ok(f"{caller} checks each commit")
+
+
+def _files_that_run(hook: Hook) -> list[Path]:
+    """The scripts and settings that take part in a commit; last, those that a manager rewrites."""
+    if not os.access(hook.runner, os.X_OK):
+        return []
+    files = [file for pattern in _MANAGER_SETTINGS.get(hook.manager or "", ()) for file in hook.top.glob(pattern)]
+    if hook.manager == "husky" or os.access(hook.file, os.X_OK):
+        files.append(hook.file)
+    return [file for file in (*files, hook.runner) if file.is_file()]
+
+
+def _was_set_up(hook: Hook) -> bool:
+    """A hook from a release that kept no record may still lie where git no longer looks."""
+    return hook.record.exists() or any(map(hook.is_in, hook.repository.glob("hooks/pre-commit*")))
+
+
+def _missing_program(script: Path) -> str | None:
+    text = os.fsdecode(read_if_there(script) or b"")
+    found = re.search(r"(?s)# memhelper: begin\nif \[ -x (.*?) \]; then", text)
+    if not found:
+        return None
+    program = shlex.split(found[1])[0]
+    return None if os.access(program, os.X_OK) else program
