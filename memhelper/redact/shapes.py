@@ -1,53 +1,52 @@
-"""Secrets with a shape of their own, and the table of all finders by their hints."""
+"""Secrets that need no name, because they have a shape or a place of their own."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
-from memhelper.redact.named import named_values, table_cells
-from memhelper.redact.values import Secret, is_credential, is_given, is_no_word
-
-_Finder = Callable[[str], Iterator[Secret]]
-
-_EDGE = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"  # a word's start, also after an escaped line end
+from memhelper.redact.values import Look, Secret, look_of
 
 
-def _shaped(type: str, pattern: str, accept: Callable[[str], object] = bool) -> _Finder:
-    """Finds the pattern, or the last of its groups that matched."""
-
-    def find(text: str) -> Iterator[Secret]:
-        for found in re.finditer(pattern, text):
-            if accept(found[found.lastindex or 0]):
-                yield Secret(type, *found.span(found.lastindex or 0))
-
-    return find
+class Shape(NamedTuple):
+    type: str
+    hints: str  # words in lower case; the pattern is compiled and run only on text that holds one
+    pattern: str  # the secret is its last group that matched, or else all of it
+    accept: Callable[[str], bool] = bool
 
 
-def _key(type: str, pattern: str) -> _Finder:
-    return _shaped(type, f"(?a){_EDGE}(?:{pattern})", _is_random)
+def _is_given(value: str) -> bool:
+    return look_of(value) > Look.NOTHING
 
 
-def _is_random(value: str) -> bool:
+def _is_no_word(value: str) -> bool:
+    return look_of(value) > Look.WORD
+
+
+def _is_no_slug(value: str) -> bool:
     """Tells a key from a slug or a name that starts like one."""
     return bool(re.search("[A-Za-z0-9]{16}", value)) or all(re.search(f"[{c}]", value) for c in ("a-z", "A-Z", "0-9"))
 
 
-def _is_exported(value: str) -> bool:
-    return is_given(value) and not re.fullmatch(r"[\w.]+(?:\(.*\)|\[.*\]|[(\[])|[~.]*/[a-z/._-]+", value[:200])
+def _is_argument(value: str) -> bool:
+    """Tells a password from the next option, a port mapping or a manual's PLACEHOLDER."""
+    return _is_given(value) and not re.fullmatch(r"-.*|[\d.:]+:\d+(?:/\w+)?|[A-Z_]+", value)
 
 
-def _private_spans(text: str) -> Iterator[Secret]:
-    depth = start = 0
-    for tag in re.finditer(r"(?i)<(/?)private(?:\s[^<>]{0,200})?(?<!/)>", text):
-        if not depth and text[tag.start() - 1 : tag.start()] == text[tag.end() : tag.end() + 1] == "`":
-            continue  # a mention of the tag
-        if not tag[1]:
-            start, depth = start if depth else tag.start(), depth + 1
-        elif depth:
-            depth -= 1
-            if not depth:
-                yield Secret("private", start, tag.end())
-    if depth:
-        yield Secret("private", start, len(text))
+def _is_header_value(value: str) -> bool:
+    return _is_given(value) and not re.fullmatch(r"[A-Z_]+|[A-Z]?[a-z]{1,14}\.?", value)
+
+
+def _key(type: str, hints: str, pattern: str) -> Shape:
+    """A provider's key, which starts a word or follows an escaped line end."""
+    return Shape(type, hints, rf"(?a)(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:{pattern})", _is_no_slug)
+
+
+def _option(programs: str, option: str) -> Shape:
+    """A password after one of these programs' options, also on a continued line."""
+    program = "|".join(programs.split())
+    arguments = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n){0,300}?"
+    value = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'`]{1,200}+))"""
+    return Shape("password", programs, rf"\b(?:{program})\w{{0,8}}(?= ){arguments}\s{option}{value}", _is_argument)
 
 
 _PRIVATE_KEY = (
@@ -56,68 +55,94 @@ _PRIVATE_KEY = (
     r"|(?:(?:[\s>\"']|\\[nr])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*+))++"
     r"(?:(?:\r?\n|\\n)[A-Za-z0-9+/=]++(?![^\r\n\\\"]))?)"
 )
-_EXPORTED = r"(?<!\S)[A-Z\d_]{0,40}(?:%s)=((?:[,;]*+(?:[^\s\"'`\\,;]|\\(?![nr\"])))++)"
-_BESIDE = (  # define('DB_PASSWORD', '…'), setPassword("…") and a container's list of variables
-    r"(?:_PASSWORD[\"'], ?|[sS]et_?[pP]assword\()[\"']([^\s\"']++)[\"']\)"
-    r"|name: \w{0,40}(?:PASSWORD|SECRET|TOKEN|API_KEY)\s{1,40}value: [\"']?([^\s\"']++)"
-)
 _IN_URL = r"://[^\s:/?#\"'<>\[]{0,200}+:(?!\d{1,5}[/?#])([^\s\"'<>@]{1,200}+(?:@[^\s/\"'<>@,;]{0,99}+(?=@)){0,5})@"
 _PHONE = (
     r"(?<![\w.+/#-])(?<!\d:)(?:\+[1-9]\d{0,2}(?:[ ./-]?\(?\d\)?){7,13}"
     r"|(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}"
     r"|(?!\d\d[/-]\d\d[/-]\d)\(?0[1-9]\d{0,4}\)?(?:[ /-]| / )\d(?:[ -]?\d){5,9}|0[1-9]\d{8,10})(?!\w|[.:-]\w)"
 )
-_RULES: tuple[tuple[str, _Finder], ...] = (
-    ("<private", _private_spans),
-    ("-----begin", _shaped("private-key", _PRIVATE_KEY)),
-    ("sk-ant-", _key("anthropic-key", r"sk-ant-[\w-]{16,}+")),
-    ("sk-or-", _key("openrouter-key", r"sk-or-[\w-]{16,}+")),
-    ("sk-", _key("openai-key", r"sk-[\w-]{16,}+")),
-    ("aiza ya29. gocspx-", _key("google-key", r"(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}+")),
-    ("xai-", _key("xai-key", r"xai-\w{20,}+")),
-    ("nvapi-", _key("nvidia-key", r"nvapi-[\w-]{20,}+")),
-    ("akia asia", _key("aws-key", r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])")),
-    ("ghp_ gho_ ghu_ ghs_ ghr_ _pat_", _key("github-token", r"(?:gh[pousr]|github_pat)_\w{20,}+")),
-    ("glpat- glrt- gldt- glptt-", _key("gitlab-token", r"gl(?:pat|rt|dt|ptt)-[\w-]{20,}+(?:\.\w\w\.\w++)?")),
-    ("xox xapp-", _shaped("slack-token", rf"(?a){_EDGE}(?:xox[abceoprs]-|xapp-\d)[\w-]{{9,}}+")),
-    ("hooks.slack", _shaped("slack-token", r"hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,}+)")),
-    ("/webhooks/", _shaped("token", r"discord(?:app)?\.com/api/webhooks/\d++/([\w-]{20,}+)")),
-    ("k_live_ k_test_ whsec_", _key("stripe-key", r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}+")),
-    ("hf_", _key("huggingface-token", r"hf_[A-Za-z0-9]{30,}+")),
-    ("npm_", _key("npm-token", r"npm_[A-Za-z0-9]{30,}+")),
-    ("pypi-", _key("pypi-token", r"pypi-Ag[\w-]{30,}+")),
-    ("sg.", _key("sendgrid-key", r"SG\.[\w-]{16,32}+\.[\w-]{30,}+")),
-    ("gsk_ pplx- _v1_ shpat_", _key("token", r"(?:gsk_|pplx-|do[opr]_v1_|shpat_)[A-Za-z0-9]{30,}+")),
-    ("eyj", _shaped("jwt", r"(?a)(?:(?<![\w-])|(?<=\\n))eyJ[\w-]{8,}+\.[\w-]*+\.[\w-]*+(?:\.[\w-]++){0,2}")),
-    ("bearer", _shaped("token", r"(?i)\bbearer {1,4}([\w~+/=-]{12,}+(?:\.[\w~+/=-]++)*+)", is_credential)),
-    (
-        "authorization",
-        _shaped(
-            "token",
-            r"(?i)authorization[\\\"'\]]{0,3} ?[:=,] ?[\\\"']{0,2}(?:bearer|basic|token) {1,4}([\w.~+/=-]{4,}+)",
-            lambda value: is_given(value) and not re.fullmatch(r"[A-Z_]+|[A-Z]?[a-z]{1,14}\.?", value),
-        ),
+_AUTHORIZATION = (
+    r"(?i)authorization[\\\"'\]]{0,3} ?[:=,]? ?[\\\"']{0,2}(?:bearer|basic|token|bot|api-?key|key|ssws) {1,4}"
+    r"([\w.~+/=:-]{4,}+)"
+)
+_SHAPES = (
+    Shape("private-key", "-----begin", _PRIVATE_KEY),
+    _key("anthropic-key", "sk-ant-", r"sk-ant-[\w-]{16,}+"),
+    _key("openrouter-key", "sk-or-", r"sk-or-[\w-]{16,}+"),
+    _key("openai-key", "sk-", r"sk-[\w-]{16,}+"),
+    _key("google-key", "aiza ya29. gocspx-", r"(?:AIza|ya29\.|GOCSPX-)[\w-]{24,}+"),
+    _key("xai-key", "xai-", r"xai-\w{20,}+"),
+    _key("nvidia-key", "nvapi-", r"nvapi-[\w-]{20,}+"),
+    _key("aws-key", "akia asia", r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    _key("github-token", "ghp_ gho_ ghu_ ghs_ ghr_ _pat_", r"(?:gh[pousr]|github_pat)_\w{20,}+"),
+    _key("gitlab-token", "glpat- glrt- gldt- glptt-", r"gl(?:pat|rt|dt|ptt)-[\w-]{20,}+(?:\.\w\w\.\w++)?"),
+    _key("stripe-key", "k_live_ k_test_ whsec_", r"(?:[sr]k_(?:live|test)|whsec)_\w{16,}+"),
+    _key("huggingface-token", "hf_", r"hf_[A-Za-z0-9]{30,}+"),
+    _key("npm-token", "npm_", r"npm_[A-Za-z0-9]{30,}+"),
+    _key("pypi-token", "pypi-", r"pypi-Ag[\w-]{30,}+"),
+    _key("sendgrid-key", "sg.", r"SG\.[\w-]{16,32}+\.[\w-]{30,}+"),
+    _key("token", "gsk_ pplx- _v1_ shpat_", r"(?:gsk_|pplx-|do[opr]_v1_|shpat_)[A-Za-z0-9]{30,}+"),
+    _key("token", "hvs. dckr_pat_ lin_api_ glsa_", r"(?:hvs\.|dckr_pat_|lin_api_|glsa_)[\w-]{24,}+"),
+    _key("token", "age-secret-key-", r"AGE-SECRET-KEY-1[A-Z\d]{50,}+"),
+    Shape("slack-token", "xox xapp-", r"(?a)(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:xox[abceoprs]-|xapp-\d)[\w-]{9,}+"),
+    Shape("jwt", "eyj", r"(?a)(?:(?<![\w-])|(?<=\\n))eyJ[\w-]{8,}+\.[\w-]*+\.[\w-]*+(?:\.[\w-]++){0,2}"),
+    Shape("password", "$2a$ $2b$ $2y$", r"\$2[aby]\$\d\d\$[\w./]{53}"),
+    # In headers.
+    Shape("token", "bearer", r"(?i)\bbearer {1,4}([\w~+/=-]{12,}+(?:\.[\w~+/=-]++)*+)", _is_no_word),
+    Shape("token", "authorization", _AUTHORIZATION, _is_header_value),
+    Shape("token", "cookie", r"(?i)cookie: .{0,200}?(?:sess|sid)\w{0,12}=([\w%.+/=-]{12,}+)", _is_no_word),
+    # In addresses.
+    Shape("slack-token", "hooks.slack", r"hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,}+)"),
+    Shape("token", "/webhooks/", r"discord(?:app)?\.com/api/webhooks/\d++/([\w-]{20,}+)"),
+    Shape("token", "telegram.org/bot", r"telegram\.org/bot(\d++:[\w-]{20,}+)"),
+    Shape("password", "://", _IN_URL, _is_given),
+    Shape("token", "://", r"://([\w-]{20,200}+):?@", _is_no_slug),
+    Shape("token", "sig= signature=", r"(?i)[?&](?:sig|x-(?:amz|goog)-signature)=([\w%+/=-]{16,}+)"),
+    Shape("password", "@tcp( @unix(", r"\w:([^\s:]{1,200}?)@(?:tcp|unix)\(", _is_given),
+    Shape("password", "jdbc:oracle sqlplus", r"(?:jdbc:oracle:\w+:|sqlplus (?:-\w )?)\w+/([^\s@]{1,200}+)", _is_given),
+    Shape("password", ":5432:", r"(?m)^[\w.*-]++:5432:[\w*-]++:[\w*-]++:(\S++)", _is_given),  # .pgpass
+    # In commands.
+    _option("curl", r"""(?:-[A-Za-z]{0,3}[uU] ?|--(?:proxy-)?user[ =])["']?[\w.@${}-]{0,80}:"""),
+    _option("http", r"""(?:-a|--auth) ["']?[\w.@-]{1,80}:"""),
+    _option("mysql mariadb 7z", "-p"),
+    _option("sshpass", "-p ?"),
+    _option("login mongo", "-p "),
+    _option("redis-cli valkey-cli", "-a "),
+    _option("sqlcmd bcp zip unzip mosquitto_ ipmitool", "-P ?"),
+    _option("ldap", "-w "),
+    _option("smbclient rpcclient", r"""-U ["']?[\w\\/.-]{1,80}%"""),
+    _option("openssl", r"(?:-k |-pass\w{0,4} pass:)"),
+    _option("htpasswd", r"-[a-zA-Z]{0,3}b[a-zA-Z]{0,3} \S{1,200} \S{1,80} "),
+    _option("rabbitmqctl", r"(?:add_user|change_password) \S{1,80} "),
+    Shape("password", "chpasswd", r"""\w:([^\s"':]{1,200}+)["']? ?\| ?(?:sudo )?chpasswd""", _is_given),
+    Shape("password", "-stdin sudo", r"""echo ["']?([^\s"']{1,200}+)["']? ?\|(?: ?sudo -S|.{0,99}-stdin)""", _is_given),
+    Shape("password", "securestring", r"""ConvertTo-SecureString (?:-String )?["']([^"'\n]{1,200})["']""", _is_given),
+    # In code.
+    Shape("password", "identified", r"""(?i)identified (?:with \w{1,40} )?by ["']([^"'\n]{1,200})["']""", _is_given),
+    Shape("password", "password", r"(?i)(?:with|encrypted|login) password '([^'\n]{1,200})'", _is_given),
+    Shape(
+        "password",
+        "auth login credential",
+        r"""(?i)(?:auth|login|credentials?)=?\(["'][^"'\n]{1,80}["'], ?["']([^"'\n]{1,200})["']\)""",
+        _is_no_word,
     ),
-    ("://", _shaped("password", _IN_URL, is_given)),
-    ("://", _shaped("token", r"://([\w-]{20,200}+):?@", _is_random)),
-    ("sig= signature=", _shaped("token", r"(?i)[?&](?:sig|x-(?:amz|goog)-signature)=([\w%+/=-]{16,}+)")),
-    ("curl", _shaped("password", r"curl\b.{0,200}? (?:-u ?|--user[ =])[\"']?[\w.@-]{1,80}:([^\s\"']++)", is_given)),
-    ("mysql mariadb", _shaped("password", r"(?:mysql|mariadb)\w{0,6} (?:.{0,200}? )?-p[\"']?([^\s\"']++)", is_given)),
-    ("sshpass", _shaped("password", r"sshpass -p ?[\"']?([^\s\"']++)", is_given)),
-    ("identified", _shaped("password", r"(?i)identified (?:with \w{1,40} )?by '([^'\n]{1,200})'", is_given)),
-    ("<password>", _shaped("password", r"(?i)<password>([^<\n]{1,200})</", is_given)),
-    ("password", _shaped("password", r"(?i)(?:with|encrypted|login) password '([^'\n]{1,200})'", is_given)),
-    ("pass pwd", _shaped("password", _EXPORTED % "PASSWORD|PASSWD|_PWD|_PASS", _is_exported)),
-    ("secret", _shaped("secret", _EXPORTED % "SECRET|SECRET_KEY", _is_exported)),
-    ("password value:", _shaped("secret", _BESIDE, is_given)),
-    ("_key", _shaped("secret", r"(?<!PUBLIC)_KEY[\"']? ?[=:] ?[\"']?((?=[A-Za-z]{0,40}\d)[A-Za-z\d]{20}[\w+/=-]*+)")),
-    ("密码 パスワード", _shaped("password", r"(?:密码|パスワード)(?:是|为|は) ?([!-~]{6,200}+)", is_no_word)),
-    ("passw kennwort", table_cells),
-    ("contraseña senha wachtwoord пароль 密码 パスワード", named_values),
-    ("pass pw kennwort secret token key schlüssel credential", named_values),
-)  # fmt: skip
-HINTS = tuple((hint, finder) for hints, finder in _RULES for hint in hints.split())
-ON_REQUEST = {
-    "email": _shaped("email", r"(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}+@(?!\dx\.)(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}\b"),
-    "phone": _shaped("phone", _PHONE),
+)
+_ON_REQUEST = {
+    "email": Shape(
+        "email", "@", r"(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}+@(?!\dx\.)(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}\b"
+    ),
+    "phone": Shape("phone", "0 1 2 3 4 5 6 7 8 9", _PHONE),
 }
+_HINTED = tuple((hint, shape) for shape in _SHAPES for hint in shape.hints.split())
+
+
+def shaped_secrets(text: str, also: Iterable[str] = ()) -> Iterator[Secret]:
+    """The secrets of a known shape. `also` may hold "email" and "phone"."""
+    lower = text.lower()
+    shapes = [shape for hint, shape in _HINTED if hint in lower]
+    shapes += [_ON_REQUEST[name] for name in also]
+    for shape in dict.fromkeys(shapes):
+        for found in re.finditer(shape.pattern, text):
+            group = found.lastindex or 0
+            if shape.accept(found[group]):
+                yield Secret(shape.type, *found.span(group))

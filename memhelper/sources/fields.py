@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from functools import lru_cache
 
+from memhelper.redact.fields import redact_fields
 from memhelper.store.dates import read_time, stamp
 from memhelper.text import decode
 
@@ -69,7 +70,7 @@ def looks_binary(text: str) -> bool:
     return len(re.findall("[\0-\x08\x0e-\x19\x1c-\x1f]", sample)) > max(1, len(sample) / 50)
 
 
-def lines_of(fields: Iterable[tuple[str, object]]) -> str:
-    """A "name: value" line for each value that is not empty."""
-    texts = ((name, text_of(value).strip()) for name, value in fields)
+def lines_of(fields: Iterable[tuple[str, object]], under: str = "") -> str:
+    """A "name: value" line for each value that is not empty, without secrets. `under` is the fields' outer key."""
+    texts = redact_fields([(name, text_of(value).strip()) for name, value in fields], under)
     return "\n".join(f"{name}: {text}" if name else text for name, text in texts if text)

@@ -82,7 +82,7 @@ def _records(value: Any, trail: tuple[str, ...], maker: PartMaker, depth: int) -
         nested = _nested_keys(value)
         own = {key: item for key, item in value.items() if key not in nested}
         time = first_time(own[name] for name in time_fields(tuple(own)))
-        yield from maker.record(lines_of(_fields(own, "", depth)), trail, time)
+        yield from maker.record(lines_of(_fields(own, "", depth), under=trail[-1] if trail else ""), trail, time)
         for key in nested:
             yield from _records(value[key], (*trail, key), maker, depth + 1)
     else:
