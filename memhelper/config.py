@@ -12,6 +12,7 @@ from msgspec import inspect as schema
 
 from memhelper import plain_yaml
 from memhelper.errors import ConfigError
+from memhelper.filenames import from_os, os_path
 from memhelper.log import Log
 from memhelper.text import decode, did_you_mean
 
@@ -154,7 +155,7 @@ class Config(Struct, frozen=True):
 
     @property
     def base(self) -> Path:
-        return Path(self.file).parent
+        return os_path(self.file).parent
 
     @property
     def folder(self) -> Path:
@@ -162,7 +163,7 @@ class Config(Struct, frozen=True):
 
     def path(self, value: str, key: str) -> Path:
         """The absolute path that the value of `key` names."""
-        return Path(os.path.normpath(self.base / os.path.expanduser(expand(value, key))))
+        return os_path(os.path.normpath(self.base / os.path.expanduser(expand(value, key))))
 
     def project_roots(self, scope: str | None) -> list[Path]:
         """The folders of a scope's projects, less those that name a variable which is not set."""
@@ -180,7 +181,7 @@ def expand(value: str, key: str) -> str:
     def lookup(found: re.Match[str]) -> str:
         if found[1] not in os.environ:
             raise ConfigError(f"{key} uses ${{{found[1]}}}, which is not set. Export it, or change {key}.")
-        return os.environ[found[1]]
+        return from_os(os.environ[found[1]])
 
     return _VARIABLE.sub(lookup, value)
 
@@ -188,7 +189,7 @@ def expand(value: str, key: str) -> str:
 def find_config(given: str | os.PathLike[str] | None) -> Path:
     """The given file, else MEMHELPER_CONFIG, else the nearest memhelper.yaml, else config.yaml in this folder."""
     if named := given or os.environ.get("MEMHELPER_CONFIG"):
-        return Path(os.path.abspath(os.path.expanduser(named)))
+        return os_path(os.path.abspath(os.path.expanduser(named)))
     here = Path.cwd()
     for file in (*(folder / DEFAULT_NAMES[0] for folder in (here, *here.parents)), here / DEFAULT_NAMES[1]):
         if file.is_file():

@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from memhelper.errors import UsageError
+from memhelper.filenames import os_path
 from memhelper.text import one_line, printable
 
 _MAX_LINE = 4000
@@ -59,7 +60,7 @@ def open_log(path: str | os.PathLike[str] | None = None, fallback: Fallback = "l
     path = path or os.environ.get("MEMHELPER_LOG")
     if not path:
         return Log(None, fallback)
-    file = os.path.abspath(os.path.expanduser(path))
+    file = os.path.abspath(os_path(os.path.expanduser(path)))
     try:
         _append(file, "")
     except OSError as error:

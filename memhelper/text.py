@@ -4,6 +4,8 @@ import codecs
 import re
 import unicodedata
 
+from memhelper.filenames import from_os
+
 # UTF-32 comes first because its little-endian mark starts with UTF-16's.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -76,7 +78,7 @@ def normalize(text: str) -> str:
         text = re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n")
     if text.isascii():
         return text
-    text = text.encode("utf-8", "replace").decode("utf-8")
+    text = from_os(text).encode("utf-8", "replace").decode("utf-8")
     if len(text) > 1000 and not unicodedata.is_normalized("NFC", text):
         # Sorting a pile of accents takes quadratic time. Unicode's remedy is a joiner now and then.
         text = re.sub(_MANY_MARKS, lambda run: run[0] + "\u034f" * bool(unicodedata.combining(run[0][-1])), text)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from memhelper.errors import MemhelperError, UsageError
+from memhelper.filenames import IS_ASCII_LOCALE
 from memhelper.text import printable
 
 _CUT_SHORT = 141  # what a shell reports for a program that a broken pipe has ended
@@ -27,7 +28,7 @@ def guarded(program: Callable[[], int | None]) -> int:
     """A program's exit status, with one line in place of a traceback for what a user can fix."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding="utf-8" if IS_ASCII_LOCALE else None, errors="backslashreplace")
     try:
         status = program() or 0
         with reader_may_leave(sys.stdout):

@@ -10,6 +10,7 @@ from pathlib import Path
 from memhelper.code.source import Source
 from memhelper.disk.projects import working_root
 from memhelper.errors import MemhelperError
+from memhelper.filenames import to_os
 from memhelper.text import normalize, one_line
 
 MAX_FILE_BYTES = 50_000_000
@@ -57,10 +58,10 @@ def shadowing(roots: Sequence[Path], root: Path, path: str) -> Path | None:
 
 def on_disk(root: Path, path: str) -> str:
     """Stored paths are in composed Unicode, but a file's name may not be."""
-    file = os.path.join(root, path)
+    file = os.path.join(root, to_os(path))
     if path.isascii() or os.path.lexists(file):
         return file
-    return os.path.join(root, unicodedata.normalize("NFD", path))
+    return os.path.join(root, to_os(unicodedata.normalize("NFD", path)))
 
 
 def is_inside(root: Path, file: str) -> bool:

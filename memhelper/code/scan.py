@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.ignore import Ignores, ignores_above, ignores_in, is_ignored
+from memhelper.filenames import from_os
 from memhelper.text import normalize
 
 _NEVER = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__"))
@@ -33,7 +34,7 @@ def project_files(root: Path, skipped: Collection[Path] = ()) -> Iterator[tuple[
             ignores = ignores_in(folder, items, ignores)
         for name, item in items.items():
             with suppress(OSError, UnicodeError):
-                if name in _NEVER or not name.isprintable():
+                if name in _NEVER or not from_os(name).isprintable():
                     continue
                 if item.is_dir(follow_symlinks=False):
                     if item.path not in left_out and not is_ignored(ignores, item.path, True):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memhelper.errors import MemhelperError
+from memhelper.filenames import to_os
 from memhelper.text import one_line
 
 _TIMEOUT_SECONDS = 120
@@ -39,7 +40,7 @@ def run_git(
     has_own_session = os.name == "posix" and not os.isatty(0)
     try:
         process = subprocess.Popen(
-            ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments],
+            ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *map(to_os, arguments)],
             cwd=folder,
             env=environment,
             stdin=subprocess.PIPE,

@@ -1,6 +1,5 @@
 """The reading side of the index: the worker's file where there is a sound one, else an index built in memory."""
 
-import math
 import os
 import sqlite3
 import threading
@@ -16,13 +15,13 @@ from memhelper.disk.sqlite import read_only_uri
 from memhelper.errors import StoreError
 from memhelper.index import schema, warming
 from memhelper.index.catalog import Catalog
-from memhelper.store.layout import INDEX, walk
+from memhelper.index.lag import changed_at, is_behind
+from memhelper.store.layout import INDEX, SCOPES, walk
 
 if TYPE_CHECKING:
     from memhelper.index.sync import Index
 
 T = TypeVar("T")
-SMALL_STORE = 2000  # entries
 _RETRY_SECONDS = 1.0
 
 
@@ -40,11 +39,14 @@ class Reader:
         self._in_memory: Index | None = None
         self._folder_existed = self._had_entries = self._behind = False
         self._look_at = 0.0
+        self._scopes_path = ""
+        self._scopes_changed_ns = 0
 
     def read(self, question: Callable[[Catalog], T]) -> T:
         """Answer from one consistent snapshot. `question` may be asked again."""
         with self._lock:
             self._path = self._path or str(self._config.folder / INDEX)
+            self._scopes_path = self._scopes_path or str(self._config.folder / SCOPES)
             for _ in range(3):
                 state = self._file_state()
                 try:
@@ -115,15 +117,14 @@ class Reader:
         return self._catalog
 
     def _is_behind(self, catalog: Catalog, written_ns: int) -> bool:
-        """Whether files have changed while no worker runs. Only a small store is quick enough to look through."""
+        """Whether files have changed while no worker runs. It looks once a second, and at once for a new scope."""
+        changed_ns = changed_at(self._scopes_path)
+        if changed_ns != self._scopes_changed_ns:
+            self._scopes_changed_ns = changed_ns
+            self._look_at = self._rescan_at = 0.0
         if not self._behind and time.monotonic() >= self._look_at:
-            (count,) = catalog.db.execute(
-                f"SELECT COUNT(*) FROM (SELECT 1 FROM signatures LIMIT {SMALL_STORE + 1})"
-            ).fetchone()
-            if count <= SMALL_STORE:
-                times = [status.st_ctime_ns for _, status in walk(self._config.folder, [])]
-                self._behind = len(times) != count or max(times, default=0) > written_ns
-            self._look_at = time.monotonic() + (_RETRY_SECONDS if count <= SMALL_STORE else math.inf)
+            self._behind = is_behind(catalog, written_ns)
+            self._look_at = time.monotonic() + _RETRY_SECONDS
         return self._behind
 
     def _caught_up(self, catalog: Catalog) -> Catalog:

@@ -13,6 +13,7 @@ from tempfile import TemporaryFile
 from threading import Event, Lock
 from typing import IO
 
+from memhelper.filenames import to_os
 from memhelper.llm.deadline import POLL_SECONDS, Deadline
 from memhelper.llm.model import ModelUnavailableError
 from memhelper.llm.replies import MAX_REPLY_BYTES, too_large
@@ -49,7 +50,13 @@ class Processes:
             with self._lock:
                 deadline.check()
                 process = subprocess.Popen(
-                    arguments, stdin=given, stdout=out, stderr=err, cwd=folder, env=env, start_new_session=True
+                    list(map(to_os, arguments)),
+                    stdin=given,
+                    stdout=out,
+                    stderr=err,
+                    cwd=folder,
+                    env=env,
+                    start_new_session=True,
                 )
                 self._running.add(process)
             try:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memhelper.errors import UsageError
+from memhelper.filenames import from_os
 from memhelper.store.entry import revision_of
 from memhelper.text import decode, normalize
 
@@ -47,7 +48,7 @@ def walk(folder: Path, unreadable: list[str], prefix: str = "") -> Iterator[tupl
     try:
         with os.scandir(folder / prefix) as children:
             for child in children:
-                name = child.name
+                name = from_os(child.name)
                 try:
                     if is_entry_name(name) and child.is_file():
                         yield prefix + name, child.stat()
@@ -75,10 +76,16 @@ def scope_of_folder(folder: Path, scope_folder: str) -> str | None:
     if not scope_folder:
         return None
     try:
-        spelled = decode((folder / scope_folder / SCOPE_FILE).read_bytes()).removesuffix("\n")
+        data = (folder / scope_folder / SCOPE_FILE).read_bytes()
     except (FileNotFoundError, NotADirectoryError):
-        spelled = ""
-    return spelled or normalize(scope_folder.split("/")[1])
+        data = b""
+    name = normalize(scope_folder.split("/")[1])
+    as_saved = decode(data).removesuffix("\n")
+    exact = normalize(data.decode(errors="replace")).removesuffix("\n")
+    # What looks like an editor's byte-order mark or encoding is part of the scope if the folder is named after it.
+    if exact != as_saved and name.startswith(scope_label(exact)):
+        return exact
+    return as_saved or name
 
 
 def folder_of_scope(folder: Path, scope: str | None) -> str:
@@ -89,7 +96,7 @@ def folder_of_scope(folder: Path, scope: str | None) -> str:
     if (folder / usual).is_dir() and scope_of_folder(folder, usual) == scope:
         return usual
     for child in sorted((folder / SCOPES).glob("[!.]*/")):
-        if not child.is_symlink() and scope_of_folder(folder, found := f"{SCOPES}/{child.name}/") == scope:
+        if not child.is_symlink() and scope_of_folder(folder, found := f"{SCOPES}/{from_os(child.name)}/") == scope:
             return found
     while (folder / usual).exists():
         usual = f"{usual[:-1]}-2/"
@@ -105,6 +112,8 @@ def scope_label(scope: str) -> str:
 def checked_scope(scope: str | None) -> str | None:
     if scope is not None and (not isinstance(scope, str) or not scope):
         raise UsageError("scope must be a non-empty string. Leave it out for the global store.")
+    if scope and not scope.isascii() and re.search("[\ud800-\udfff]", from_os(scope)):
+        raise UsageError("scope is not valid Unicode, so it could be taken for another. Pass it as UTF-8.")
     return scope and normalize(scope)
 
 

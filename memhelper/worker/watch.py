@@ -9,6 +9,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
+from memhelper.filenames import from_os
 from memhelper.store.inbox import INBOX
 from memhelper.store.layout import SCOPE_FILE, is_entry_path, walk
 
@@ -49,7 +50,7 @@ class Watcher(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for absolute in filter(None, (event.src_path, event.dest_path)):
-            path = os.fsdecode(absolute)[len(self._root) + 1 :].replace(os.sep, "/")
+            path = from_os(os.fsdecode(absolute)[len(self._root) + 1 :]).replace(os.sep, "/")
             with self._lock:
                 if event.is_directory or path.endswith(f"/{SCOPE_FILE}"):
                     if "/." in f"/{path.removesuffix(SCOPE_FILE)}":

@@ -12,6 +12,7 @@ from memhelper.cli.hooks.answer import answer
 from memhelper.cli.hooks.event import Event
 from memhelper.config import find_config
 from memhelper.errors import UsageError
+from memhelper.filenames import os_path
 from memhelper.text import decode
 
 _HOW = "hook reads an event of Claude Code or Codex on standard input; 'memhelper setup claude --hooks' installs it."
@@ -24,9 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(call: Call) -> None:
     event = _read_event()
     try:
-        folder = Path(Path.cwd(), event.cwd or "")
+        folder = os_path(Path.cwd()) / (event.cwd or "")
     except FileNotFoundError:  # the client started this process in a folder that is gone
-        folder = Path(event.cwd or os.sep)
+        folder = os_path(event.cwd or os.sep)
         os.chdir(folder.anchor)
     if call.args.config or os.environ.get("MEMHELPER_CONFIG"):
         call.args.config = find_config(call.args.config)  # before the folder changes

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from typing import Any, NamedTuple
 
+from memhelper.filenames import os_path
 from memhelper.text import decode, normalize
 
 _PATCHED_FILE = r"(?m)^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?"
@@ -39,7 +40,7 @@ def edits_of(tool: str | None, given: Any, folder: str) -> list[FileEdit]:
 
 
 def _real(folder: str, name: str) -> str:
-    return os.path.realpath(os.path.join(folder, name))
+    return os.path.realpath(os_path(folder) / name)
 
 
 def _replaced(path: str, steps: list[dict[str, Any]]) -> FileEdit:

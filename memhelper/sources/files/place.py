@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memhelper.config import Config, InputFolder
+from memhelper.filenames import from_os, os_path
 
 PREFIX = "attached:"
 
@@ -23,7 +24,7 @@ class Place:
 
     @classmethod
     def of(cls, config: Config, folder: InputFolder) -> "Place":
-        return cls(config.path(folder.path, "input_files"), Path(os.path.abspath(config.base)), label_of(folder))
+        return cls(config.path(folder.path, "input_files"), os_path(os.path.abspath(config.base)), label_of(folder))
 
     def id_of(self, file: Path) -> str:
         """The same in every clone: relative to the config, else starting with the path as configured."""
@@ -31,7 +32,7 @@ class Place:
             name = file.relative_to(self.base).as_posix()
         else:
             name = posixpath.normpath(posixpath.join(self.label, file.relative_to(self.root).as_posix()))
-        return PREFIX + name.encode("utf-8", "backslashreplace").decode()
+        return PREFIX + from_os(name).encode("utf-8", "backslashreplace").decode()
 
     def file_of(self, source_id: str) -> Path | None:
         """The file under the root that has this id."""
