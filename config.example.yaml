@@ -5,7 +5,7 @@ output: memory
 ai:
     provider: extractive # needs no key and is no LLM: it keeps sections and rows word for word
     # provider: openai
-    # model: gpt-5-mini
+    # model: gpt-6-luna
     # api_key: ${OPENAI_API_KEY}
     # daily_calls: 200
 

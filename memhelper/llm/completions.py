@@ -41,7 +41,7 @@ def _truncated_prompt(usage: Any, request: Request, endpoint: Endpoint) -> Model
         return None
     return ContextOverflowError(
         f"{endpoint.host} cut the prompt short: it read {tokens:,} tokens of about {count_tokens(prompt):,}. "
-        "Give the model a context of 16,000 tokens or more (in Ollama, with OLLAMA_CONTEXT_LENGTH)."
+        "Give the model a context of 16,384 tokens or more (in Ollama, with OLLAMA_CONTEXT_LENGTH)."
     )
 
 

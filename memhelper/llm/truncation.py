@@ -8,7 +8,6 @@ from memhelper.text import count_tokens
 
 # A tokenizer spends a token or more on each of these: three CJK characters, a word, three digits, a run of punctuation.
 _PIECE = re.compile(r"[\u3040-\ud7af]{1,3}|[A-Za-z\u00c0-\u1fff]+|[0-9]{1,3}|[!-/:-@\[-`{-~]{2,}")
-_FEWEST_TOKENS_PER_PIECE = 0.8
 _SMALLEST_CONTEXT = 256  # a count below this is a placeholder, or leaves out what was cached
 _USUAL_CONTEXTS = [2**power for power in range(11, 18)]
 
@@ -25,7 +24,7 @@ def tokens_read(usage: Any) -> int:
 
 def is_too_few(tokens: int, prompt: str) -> bool:
     """Whether no tokenizer could fit the prompt into so few tokens."""
-    return _SMALLEST_CONTEXT <= tokens < _FEWEST_TOKENS_PER_PIECE * len(_PIECE.findall(prompt))
+    return _SMALLEST_CONTEXT <= tokens < len(_PIECE.findall(prompt))
 
 
 def fills_a_context(tokens: int, prompt: str) -> bool:
