@@ -14,6 +14,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import textwrap
 import time
 from contextlib import closing
 from pathlib import Path
@@ -45,6 +46,11 @@ class Server:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.install()
+
+    def hand_over(self, name):
+        """Make a file in the folder the server's own."""
+        if self.account:
+            os.chown(self.folder / name, self.account["user"], self.account["group"])
 
     def run(self, *command):
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, **self.account)
@@ -131,6 +137,40 @@ class MariaDB(Server):
         return pymysql.connect(
             host="127.0.0.1", port=self.port, user=USER, password=PASSWORD, database=name, autocommit=True
         )
+
+
+class PgBouncer(Server):
+    """Lends one session of a PostgreSQL server to all clients of a database, a transaction at a time."""
+
+    driver, stop_signal = "pgbouncer", signal.SIGTERM
+
+    def __init__(self, postgres):
+        self.postgres = postgres
+        super().__init__()
+        self.start()
+
+    def install(self):
+        settings = f"""
+            [databases]
+            * = host=127.0.0.1 port={self.postgres.port}
+            [pgbouncer]
+            listen_addr = 127.0.0.1
+            listen_port = {self.port}
+            unix_socket_dir =
+            auth_type = scram-sha-256
+            auth_file = users
+            pool_mode = transaction
+            default_pool_size = 1
+            """
+        for name, text in (("pgbouncer.ini", textwrap.dedent(settings)), ("users", f'"{USER}" "{PASSWORD}"\n')):
+            (self.folder / name).write_text(text)
+            self.hand_over(name)
+
+    def command(self):
+        return [program("pgbouncer", "/usr/sbin"), "pgbouncer.ini"]
+
+    connect = Postgres.connect
+    close = Server.remove
 
 
 class Database:

@@ -1,9 +1,9 @@
 """What every kind of input hands to the worker."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from memhelper.errors import MemhelperError
 
@@ -32,6 +32,8 @@ class Content:
     scope: str | None
     parts: tuple[Part, ...]
     modified: str | None = None  # ISO time of a file
+    # With the columns that are withheld by name, if it has any. Older facts may quote them. Never for the model.
+    unabridged: tuple[Part, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,23 @@ class Scan:
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     problems: list[str] = field(default_factory=list)
     last_cursor: str | None = None  # in: where the last pass ended, also when all is asked for
+
+
+@dataclass(slots=True)
+class Reread:
+    """Some sources as they are now. One that is neither present nor gone could not be read."""
+
+    present: list[Source] = field(default_factory=list)
+    gone: list[str] = field(default_factory=list)
+    deleted: set[str] = field(default_factory=set)  # those among the gone that are not merely withheld or hidden
+
+
+@runtime_checkable
+class Rereadable(Protocol):
+    """An input that can be asked about single sources, because its passes may not notice a deletion."""
+
+    def reread(self, ids: Collection[str]) -> Reread:
+        """Raises InputAwayError."""
 
 
 class Input(Protocol):

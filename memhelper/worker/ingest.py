@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from memhelper.config import Config
-from memhelper.sources.model import Content, Input, InputAwayError, Scan, Source, SourceError
+from memhelper.sources.model import Content, Input, InputAwayError, Reread, Rereadable, Scan, Source, SourceError
 from memhelper.store import dates
 from memhelper.store.entry import Evidence, Freshness
 from memhelper.worker.curation.quotes import canonical
@@ -33,6 +33,8 @@ class Ingester:
         self._unusable: dict[str, tuple[str, str]] = {}  # signature and problem, so a bad file is parsed only once
         self._threads: dict[str, threading.Thread] = {}
         self._advanced: dict[str, float] = {}  # when each input last made progress
+        self._away: set[str] = set()  # the inputs that could not be reached in this tick
+        self._requeued: set[str] = set()  # the sources that were found edited just before a call, in this tick
 
     def retry(self) -> None:
         self._unusable.clear()
@@ -40,6 +42,8 @@ class Ingester:
     def start(self, tally: Tally) -> None:
         """Read each input in a thread of its own, so that one which hangs holds up no other."""
         self._forget_removed_inputs()
+        self._away.clear()
+        self._requeued.clear()
         for each in self.inputs:
             if each.name not in self.unfinished():
                 self._advanced[each.name] = time.monotonic()
@@ -55,6 +59,47 @@ class Ingester:
     def unfinished(self) -> list[str]:
         return [name for name, thread in self._threads.items() if thread.is_alive()]
 
+    def still_current(self, parts: list[Pending], tally: Tally) -> list[Pending]:
+        """The waiting parts that may go to the model now. Since a row was read, it may have gone, changed or moved.
+
+        Rows that cannot be looked up go on waiting.
+        """
+        held: set[Pending] = set()
+        for each in self.inputs:
+            if not isinstance(each, Rereadable):
+                continue
+            with self._workspace.locked():
+                ids = self._workspace.ledger.signatures(each.name, [part.source for part in parts])
+            if not ids:
+                continue
+            reread = Reread()
+            if each.name not in self._away and each.name not in self.unfinished():
+                try:
+                    reread = each.reread(ids)
+                except InputAwayError as error:
+                    self._away.add(each.name)
+                    tally.problem(str(error))
+            own = {part for part in parts if part.source in ids}
+            held |= own - self._catch_up(each.name, own, reread, tally)
+        return [part for part in parts if part not in held]
+
+    def _catch_up(self, name: str, waiting: set[Pending], reread: Reread, tally: Tally) -> set[Pending]:
+        """Bring the ledger up to date with sources that were read again. Returns the waiting parts that stand."""
+        self._record_gone(reread.gone, reread.deleted.__contains__)
+        standing: set[Pending] = set()
+        for read in self._read(reread.present, Scan(), lambda *_: dates.stamp()):
+            source, content, parts = read
+            own = {part for part in waiting if part.source == source.id}
+            same = {part for part in own if part.scope == content.scope}
+            if source.id not in self._requeued:  # or a row that reads differently each time would never be sent
+                keys = {part.key for part in parts}
+                same = {part for part in same if part.key in keys}
+            if same != own:
+                self._requeued.add(source.id)
+                self._take_in(name, [read], Extractor(self._workspace, tally, self._is_read), tally)
+            standing |= same
+        return standing
+
     def _ingest(self, source_input: Input, tally: Tally) -> None:
         scan, away = Scan(), False
         with self._workspace.step(f"Reading {source_input.name}", tally):
@@ -62,6 +107,7 @@ class Ingester:
                 self._pass_over(source_input, scan, Extractor(self._workspace, tally, self._is_read), tally)
             except InputAwayError as error:
                 scan.problems.append(str(error))
+                self._away.add(source_input.name)
                 away = True
         for problem in scan.problems:
             tally.problem(problem)
@@ -126,8 +172,18 @@ class Ingester:
             with workspace.ledger.transaction():
                 for source, content, parts in batch:
                     signature = signature_of(source, self._config)
-                    workspace.ledger.record(name, source.id, signature, content.scope, [] if copies else parts)
+                    waiting = [] if copies or self._was_distilled_unabridged(source, content) else parts
+                    workspace.ledger.record(name, source.id, signature, content.scope, waiting)
         tally.count("sources", len(batch))
+
+    def _was_distilled_unabridged(self, source: Source, content: Content) -> bool:
+        """Leaving a column out of a row that the model has seen whole is no reason to send it again."""
+        parts = _unabridged_parts(source, content)
+        for part in parts:
+            holders = self._workspace.catalog.marked(part.scope, "digest", part.digest)
+            if self._workspace.ledger.had_facts(part) is None and all(entry.extracted for entry in holders):
+                return False
+        return bool(parts)
 
     def _is_read(self, source: str) -> bool:
         return any(each.owns(source) for each in self.inputs)
@@ -152,9 +208,10 @@ class Ingester:
                     workspace.change(partial(withdraw, copies, f"{source} is excluded"), tally)
 
     def _quote_states(self, read: Read) -> list[tuple[Evidence, Freshness]]:
-        source, _, parts = read
+        source, content, parts = read
         if not (quotes := self._workspace.catalog.quotes_from(source.id)):
             return []
+        parts = [*parts, *_unabridged_parts(source, content)]
         # With and without headings, as a quote may run across a place where the source is now split.
         text = canonical(" ".join([*(part.whole_text for part in parts), *(part.text for part in parts)]))
         return [(evidence, "fresh" if canonical(evidence.quote) in text else "stale") for evidence in quotes]
@@ -178,6 +235,10 @@ class Ingester:
                 self._record_gone(ledger.sources_of(name), lambda _: False)
                 ledger.put(f"cursor {name}", None)
             ledger.put("inputs", names)
+
+
+def _unabridged_parts(source: Source, content: Content) -> list[Pending]:
+    return pending_parts(source.id, Content(content.scope, content.unabridged), time="")
 
 
 def _in_batches(reads: Iterator[Read]) -> Iterator[list[Read]]:

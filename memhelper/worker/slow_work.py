@@ -54,7 +54,7 @@ class SlowWork:
             self._calls.resume()
 
     def _take_in_sources(self, tally: Tally) -> None:
-        distiller = Distiller(self._workspace, self._calls, tally) if self._calls else None
+        distiller = Distiller(self._workspace, self._calls, self._ingester, tally) if self._calls else None
         self._ingester.start(tally)
         for stall_seconds in _STALL_SECONDS:
             self._ingester.wait(stall_seconds)

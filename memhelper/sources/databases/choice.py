@@ -20,13 +20,16 @@ class Choice:
     found: list[str]
     descendants: dict[str, Descendant]
     tables: list[str] = field(default_factory=list)
+    withheld: list[str] = field(default_factory=list)  # by their names
     skipped: Counter[str] = field(default_factory=Counter)
     problems: list[str] = field(default_factory=list)
     holds_all: bool = False
 
     def __post_init__(self) -> None:
         for name in self.found:
-            if reason := self._reason_to_skip(name):
+            if self._is_withheld(name):
+                self.withheld.append(name)
+            elif reason := self._reason_to_skip(name):
                 self.skipped[reason] += 1
             else:
                 self.tables.append(name)
@@ -38,12 +41,12 @@ class Choice:
         self._check_exclusions()
 
     def conditions(self, table: str) -> Iterator[str]:
-        """The user's own, and one that leaves out rows of tables which are excluded or read by themselves."""
+        """The user's own, and one that leaves out rows of tables which are excluded, withheld or read by themselves."""
         yield from (sql for typed, sql in self.database.where.items() if typed.lower() == table.lower() and sql)
         apart = [
             str(child.oid)
             for name, child in self.descendants.items()
-            if table in child.ancestors and (name in self.tables or self._is_excluded(name))
+            if table in child.ancestors and (name in self.tables or name in self.withheld or self._is_excluded(name))
         ]
         if apart:
             yield f"tableoid NOT IN ({', '.join(apart)})"
@@ -52,6 +55,12 @@ class Choice:
         """Whether a table is surely gone. MySQL also hides those for which the user has no grant."""
         is_awaited = names.matches(table, tuple(filter(self._is_missing, self.database.include_tables)))
         return table not in self.found and not is_awaited and self.database.driver != "mysql"
+
+    def _is_withheld(self, name: str) -> bool:
+        child = self.descendants.get(name)
+        if self._is_excluded(name) or (child and child.is_partition):
+            return False
+        return names.withholds(self.database, name)
 
     def _reason_to_skip(self, name: str) -> str | None:
         database, child = self.database, self.descendants.get(name)

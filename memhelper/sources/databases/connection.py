@@ -1,7 +1,9 @@
 """A read-only connection that streams SQL exactly as it was written."""
 
+import pickle
 import re
 import sqlite3
+import tempfile
 import time
 import warnings
 from collections.abc import Iterator, Sequence
@@ -12,14 +14,18 @@ import sqlalchemy
 from sqlalchemy.exc import DBAPIError, SAWarning, SQLAlchemyError
 
 from memhelper.config import Config, InputDatabase, expand
-from memhelper.disk.sqlite import read_only_uri
 from memhelper.errors import ConfigError
+from memhelper.sources.databases import tls
+from memhelper.sources.databases.sqlite_file import SQLiteFile
 from memhelper.sources.model import InputAwayError, SourceError
 from memhelper.text import decode, one_line
 
 CONNECT_SECONDS = 5
 READ_SECONDS = 120  # for each batch of rows
 BATCH_ROWS = 1000
+_UNLOCKED_ATTEMPTS = 5
+_SPOOL_BYTES = 20_000_000  # kept in memory
+_MYSQL_TIMESTAMP = 7  # the type code in the protocol
 
 # Without parameters, drivers leave % and : alone.
 _STREAMED: dict[str, Any] = {"stream_results": True, "no_parameters": True, "max_row_buffer": BATCH_ROWS}
@@ -27,13 +33,12 @@ _SQLITE_AWAY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_IOERR", "SQLITE_CANTOPEN
 
 
 class Connection:
-    def __init__(self, connection: sqlalchemy.Connection, driver: str) -> None:
+    def __init__(self, connection: sqlalchemy.Connection, driver: str, file: SQLiteFile | None) -> None:
         self.driver, self.inspector = driver, sqlalchemy.inspect(connection)
         self._connection = connection
+        self._file = file
         self._deadline = time.monotonic() + READ_SECONDS
-        self._raw = connection.connection.dbapi_connection
-        if isinstance(self._raw, sqlite3.Connection):
-            self._raw.set_progress_handler(lambda: time.monotonic() > self._deadline, 1_000_000)
+        self._watch_deadline()
 
     def quote(self, name: str) -> str:
         mark = "`" if self.driver in ("mysql", "sqlite") else '"'  # SQLite takes an unknown "name" for a string
@@ -43,20 +48,30 @@ class Connection:
         with self._execute(f"SELECT * FROM {relation} LIMIT 0") as result:
             return list(result.keys())
 
+    def zoned_columns(self, relation: str, columns: Sequence[str]) -> tuple[str, ...]:
+        """Those that MySQL shows in the session's time zone, without saying which that is."""
+        if self.driver != "mysql" or not columns:
+            return ()
+        with self._execute(f"SELECT {', '.join(map(self.quote, columns))} FROM {relation} LIMIT 0") as result:
+            kinds = [field[1] for field in result.cursor.description]
+        return tuple(column for column, kind in zip(columns, kinds, strict=True) if kind == _MYSQL_TIMESTAMP)
+
     def rows(self, sql: str) -> Iterator[Sequence[Any]]:
-        with self._execute(sql) as result:
-            while batch := result.fetchmany(BATCH_ROWS):
-                yield from batch
-                self._deadline = time.monotonic() + READ_SECONDS
+        file = self._file
+        batches = self._untorn_batches(sql, file) if file and file.is_unlocked else self._batches(sql)
+        for batch in batches:
+            yield from batch
 
     def value(self, sql: str) -> Any:
-        with self._execute(sql) as result:
-            return result.scalar()
+        """The first value of a query that gives one row at most."""
+        rows = list(self.rows(sql))
+        return rows[0][0] if rows else None
 
     @contextmanager
     def step(self) -> Iterator[None]:
         """Turns a failure that the connection survives into a SourceError, and ends the transaction."""
         self._deadline = time.monotonic() + READ_SECONDS
+        self._reopen_if_written()
         try:
             yield
         except (SQLAlchemyError, UnicodeError) as error:
@@ -70,6 +85,42 @@ class Connection:
             with suppress(SQLAlchemyError):
                 self._connection.rollback()
 
+    def _batches(self, sql: str) -> Iterator[Sequence[Sequence[Any]]]:
+        with self._execute(sql) as result:
+            while batch := result.fetchmany(BATCH_ROWS):
+                yield batch
+                self._deadline = time.monotonic() + READ_SECONDS
+
+    def _untorn_batches(self, sql: str, file: SQLiteFile) -> Iterator[Sequence[Sequence[Any]]]:
+        """Hands on what was read without a lock only when the file has stayed the same throughout."""
+        for _ in range(_UNLOCKED_ATTEMPTS):
+            self._reopen_if_written()
+            with tempfile.SpooledTemporaryFile(_SPOOL_BYTES) as spool:
+                count = 0
+                try:
+                    for batch in self._batches(sql):
+                        pickle.dump([tuple(row) for row in batch], spool)
+                        count += 1
+                except DBAPIError:
+                    if not file.was_written():
+                        raise
+                if not file.was_written():
+                    spool.seek(0)
+                    yield from (pickle.load(spool) for _ in range(count))
+                    return
+        raise InputAwayError("the file was written during each attempt to read it. The next pass tries again.")
+
+    def _reopen_if_written(self) -> None:
+        if self._file and self._file.was_written():
+            self._connection.invalidate()
+            self._connection.rollback()
+            self._watch_deadline()
+
+    def _watch_deadline(self) -> None:
+        self._raw = self._connection.connection.dbapi_connection
+        if isinstance(self._raw, sqlite3.Connection):
+            self._raw.set_progress_handler(lambda: time.monotonic() > self._deadline, 1_000_000)
+
     def _execute(self, sql: str) -> sqlalchemy.CursorResult[Any]:
         self._deadline = time.monotonic() + READ_SECONDS
         return self._connection.exec_driver_sql(sql, execution_options=_STREAMED)
@@ -80,10 +131,15 @@ def connect(config: Config, database: InputDatabase) -> Iterator[Connection]:
     """Raises InputAwayError when the database cannot be reached, or is lost within the block."""
     # About types that it does not know, such as xml. Their values are read as text.
     warnings.filterwarnings("ignore", category=SAWarning, module=r"memhelper\.")
-    engine = _sqlite_engine(config, database) if database.driver == "sqlite" else _server_engine(database)
+    if database.driver == "sqlite":
+        file = SQLiteFile(config.path(database.path or "", "input_dbs.path"))
+        engine = _sqlite_engine(file)
+    else:
+        file = None
+        engine = _server_engine(config, database)
     try:
         with engine.connect() as connection:
-            yield Connection(connection, database.driver)
+            yield Connection(connection, database.driver, file)
     except (SQLAlchemyError, engine.dialect.loaded_dbapi.Error, OSError, UnicodeError) as error:
         cause = _masked(_cause(error), expand(database.password or "", "input_dbs.password"))
         raise InputAwayError(f"{cause}. Check that the database is up, and its settings in input_dbs.") from None
@@ -105,11 +161,9 @@ def _cause(error: BaseException) -> str:
     return one_line(text.strip().partition("\n")[0] or type(cause).__name__, 400).rstrip(".")
 
 
-def _sqlite_engine(config: Config, database: InputDatabase) -> sqlalchemy.Engine:
-    address = read_only_uri(config.path(database.path or "", "input_dbs.path").absolute())
-
+def _sqlite_engine(file: SQLiteFile) -> sqlalchemy.Engine:
     def open_file() -> sqlite3.Connection:
-        connection = sqlite3.connect(address, uri=True, timeout=CONNECT_SECONDS)
+        connection = file.open(CONNECT_SECONDS)
         connection.text_factory = _lenient_text
         connection.execute("PRAGMA query_only = ON")
         return connection
@@ -117,7 +171,7 @@ def _sqlite_engine(config: Config, database: InputDatabase) -> sqlalchemy.Engine
     return sqlalchemy.create_engine("sqlite://", creator=open_file, poolclass=sqlalchemy.NullPool)
 
 
-def _server_engine(database: InputDatabase) -> sqlalchemy.Engine:
+def _server_engine(config: Config, database: InputDatabase) -> sqlalchemy.Engine:
     host, port, user, password, name = (
         expand(getattr(database, key) or "", f"input_dbs.{key}") or None
         for key in ("host", "port", "user", "password", "database")
@@ -131,12 +185,17 @@ def _server_engine(database: InputDatabase) -> sqlalchemy.Engine:
         options |= {"charset": "utf8mb4", "read_timeout": CONNECT_SECONDS, "write_timeout": READ_SECONDS}
         options |= {"unix_socket": host} if host and host.startswith("/") else {}
         options |= {"password": password.encode()} if password else {}  # PyMySQL would take it for Latin-1
+        options |= tls.mysql_options(config, database)
     else:
         scheme, prepare = "postgresql+psycopg", _prepare_postgres
         options |= {"client_encoding": "utf8", "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+        options |= {"prepare_threshold": None}  # a prepared statement would stay behind in a pooled session
+        options |= tls.postgres_options(config, database)
     address = sqlalchemy.URL.create(scheme, user, password, host, int(port) if port else None, name)
     engine = sqlalchemy.create_engine(address, connect_args=options, poolclass=sqlalchemy.NullPool)
     sqlalchemy.event.listen(engine, "connect", prepare)
+    if database.driver == "postgres":
+        sqlalchemy.event.listen(engine, "begin", _begin_postgres)
     return engine
 
 
@@ -144,7 +203,7 @@ def _prepare_mysql(connection: Any, _record: object) -> None:
     connection._read_timeout = READ_SECONDS
     with connection.cursor() as cursor:
         cursor.execute("SET SESSION TRANSACTION READ ONLY")
-        cursor.execute("SET time_zone = '+00:00', net_write_timeout = 600")
+        cursor.execute("SET net_write_timeout = 600")
 
 
 def _prepare_postgres(connection: Any, _record: object) -> None:
@@ -154,15 +213,25 @@ def _prepare_postgres(connection: Any, _record: object) -> None:
         def load(self, data: Any) -> str:
             return _lenient_text(bytes(data))
 
-    connection.execute(f"SET statement_timeout = '{READ_SECONDS}s'; SET DateStyle = ISO")
     as_text = ["date", "timestamp", "timestamptz"]  # Python has no value for 'infinity'
-    if connection.info.parameter_status("server_encoding") == "SQL_ASCII":  # which stores any bytes
-        connection.execute("SET client_encoding = SQL_ASCII")
+    if _stores_any_bytes(connection):
         as_text += ["text", "varchar", "bpchar", "name", '"char"', 0]  # type: ignore[list-item]
     for kind in as_text:
         connection.adapters.register_loader(kind, LenientText)
     connection.commit()
     connection.read_only = True
+
+
+def _begin_postgres(connection: sqlalchemy.Connection) -> None:
+    """Settings last for one transaction, since a pooler such as PgBouncer then lends the session to another client."""
+    settings = [f"statement_timeout = '{READ_SECONDS}s'", "DateStyle = ISO"]
+    if _stores_any_bytes(connection.connection.dbapi_connection):
+        settings.append("client_encoding = SQL_ASCII")
+    connection.exec_driver_sql("; ".join(f"SET LOCAL {setting}" for setting in settings))
+
+
+def _stores_any_bytes(connection: Any) -> bool:
+    return bool(connection.info.parameter_status("server_encoding") == "SQL_ASCII")
 
 
 def _lenient_text(data: bytes) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -15,8 +16,11 @@ from memhelper.sources.databases import names
 from memhelper.sources.databases.cursor import Cursor, state_of_files
 from memhelper.sources.fields import text_of
 from memhelper.sources.identity import digest, unique_name
-from memhelper.sources.model import InputAwayError, Scan, Source, SourceError
+from memhelper.sources.model import InputAwayError, Reread, Scan, Source, SourceError
 from memhelper.sources.parts import PartMaker
+
+if TYPE_CHECKING:
+    from memhelper.sources.databases.scan import TableScan
 
 _READS_THE_CLOCK = re.compile(r"'now'|current_(date|time)|(unixepoch|date|time|julianday)\(\s*\)", re.IGNORECASE)
 
@@ -44,11 +48,9 @@ class DatabaseInput:
         return self._owned_tables[table]
 
     def sources(self, scan: Scan) -> Iterator[Source]:
-        config, database = self._config, self._database
         with self._away_on_failure():
-            if isinstance(database.scope, str):
-                database = replace(database, scope=expand(database.scope, "scope"))
-            shape = digest((database.scope, database.scope_column, config.max_source_bytes, config.redact))
+            database = self._with_scope()
+            shape = self._shape(database)
             settings = digest((shape, self._prefix, [replace(db, password=None) for db in (*self._earlier, database)]))
             before, after = Cursor.read(scan.cursor, settings), Cursor(settings, self._state_of_files())
             if after.files and after.files == before.files:
@@ -57,26 +59,15 @@ class DatabaseInput:
                 scan.skipped.update(before.skipped)
                 return
 
-            from memhelper.sources.databases.connection import connect
-            from memhelper.sources.databases.scan import TableScan
-
-            with connect(config, database) as connection:
-                tables = TableScan(
-                    self.name,
-                    connection,
-                    database,
-                    self._maker,
-                    self._prefix,
-                    shape,
-                    self._is_taken,
-                    scan,
-                    before,
-                    after,
-                )
+            with self._tables(scan, before, after) as tables:
                 yield from tables.sources()
         self._withheld_ids, self._covers, self._owned_tables = tables.withheld_ids, tables.covers, {}
         after.problems, after.skipped = list(scan.problems), dict(scan.skipped)
         scan.cursor = after.text()
+
+    def reread(self, ids: Collection[str]) -> Reread:
+        with self._away_on_failure(), self._tables(Scan(), Cursor(""), Cursor("")) as tables:
+            return tables.reread(ids)
 
     def pauses_compaction(self) -> bool:
         if not (sql := self._database.compaction_pause_when):
@@ -95,6 +86,28 @@ class DatabaseInput:
         with suppress(ValueError):
             return float(answer) != 0
         return answer not in ("", "false", "\0")
+
+    @contextmanager
+    def _tables(self, scan: Scan, before: Cursor, after: Cursor) -> Iterator["TableScan"]:
+        from memhelper.sources.databases.connection import connect
+        from memhelper.sources.databases.scan import TableScan
+
+        database = self._with_scope()
+        shape = self._shape(database)
+        with connect(self._config, database) as connection:
+            yield TableScan(
+                self.name, connection, database, self._maker, self._prefix, shape, self._is_taken, scan, before, after
+            )
+
+    def _with_scope(self) -> InputDatabase:
+        """The settings, with variables in the scope filled in."""
+        if isinstance(self._database.scope, str):
+            return replace(self._database, scope=expand(self._database.scope, "scope"))
+        return self._database
+
+    def _shape(self, database: InputDatabase) -> str:
+        """A digest of the settings that shape a row's content."""
+        return digest((database.scope, database.scope_column, self._config.max_source_bytes, self._config.redact))
 
     @cached_property
     def _prefix(self) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from sqlalchemy.dialects.postgresql.base import PGInspector
+
 from memhelper.config import InputDatabase
 from memhelper.sources.databases import names
 from memhelper.sources.databases.connection import Connection
@@ -44,12 +46,22 @@ def table_names(connection: Connection, database: InputDatabase) -> list[str]:
         internal = {f"{row[0]}_{ending}" for row in virtual for ending in _INTERNAL_ENDINGS}
         found = [name for name in found if name not in internal]
     if database.include_tables:
-        found += inspector.get_view_names()
-        found += inspector.get_materialized_view_names() if connection.driver == "postgres" else []
+        found += _read_on_request(connection, None)
     schemas = {name.partition(".")[0] for name in database.include_tables if "." in name and name not in found}
     for schema in schemas and schemas.intersection(inspector.get_schema_names()):
-        found += [f"{schema}.{name}" for name in inspector.get_table_names(schema) + inspector.get_view_names(schema)]
+        in_schema = inspector.get_table_names(schema) + _read_on_request(connection, schema)
+        found += [f"{schema}.{name}" for name in in_schema]
     return sorted(found)
+
+
+def _read_on_request(connection: Connection, schema: str | None) -> list[str]:
+    """Views of either kind and foreign tables. They repeat other tables' rows, or ask another server."""
+    inspector = connection.inspector
+    found = list(inspector.get_view_names(schema))
+    if isinstance(inspector, PGInspector):
+        found += inspector.get_materialized_view_names(schema)
+        found += inspector.get_foreign_table_names(schema)
+    return found
 
 
 def other_schemas(connection: Connection) -> list[str]:

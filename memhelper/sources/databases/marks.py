@@ -7,23 +7,33 @@ from decimal import Decimal
 from memhelper.sources.databases import names
 from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.cursor import as_mark
+from memhelper.sources.databases.tables import Table
 from memhelper.store.dates import seconds
 
 _EPOCH_UNITS = (1, 10**3, 10**6, 10**9)
 _FAR_FUTURE = 200  # times the present: past the year 9999, yet short of the next unit
 
 
-def highest_mark(connection: Connection, relation: str, column: str) -> str | None:
+def highest_mark(connection: Connection, table: Table, column: str) -> str | None:
     """The highest value that is not in the future, where it would hide every change until then.
 
     That is safer than the present itself, which is ahead of an application that writes a western local time.
     """
     quoted = connection.quote(column)
-    highest = f"SELECT MAX({quoted}) FROM {relation}"
+    highest = f"SELECT {table.in_utc(column, f'MAX({quoted})')} FROM {table.relation}"
     value = connection.value(highest)
     if present := _present_if_before(value, column, connection.driver):
-        value = connection.value(f"{highest} WHERE {quoted} <= {present}")
+        value = connection.value(f"{highest} WHERE {table.in_utc(column, quoted)} <= {present}")
     return as_mark(value)
+
+
+def since_mark(connection: Connection, table: Table, column: str, mark: str) -> str:
+    """The condition for rows that may have changed. Some may have joined the mark's own value, so that is included."""
+    quoted = connection.quote(column)
+    condition = f"{table.in_utc(column, quoted)} >= {mark}"
+    if column in table.zoned:  # an index serves only the bare column, and no time zone is a day from UTC
+        condition += f" AND {quoted} >= COALESCE({mark} - INTERVAL 1 DAY, {mark})"
+    return f"{condition} OR {quoted} IS NULL"
 
 
 def _present_if_before(value: object, column: str, driver: str) -> str | None:

@@ -15,6 +15,9 @@ _HOUSEKEEPING = re.compile(
     r"|^((user|web|http|php|login)_)?sessions?$|^((failed|delayed|background)_)?jobs$"
     r"|^(job_batches|alembic_version|schema_versions?|ar_internal_metadata|spatial_ref_sys|goose_db_version)$"
 )
+# What the PHP package withholds besides the above, so that moving from it shows the model nothing new.
+_WITHHELD_TABLE = re.compile(r"^phinxlog(_default)?$|^horizon_|_(history|tmp|temp)$|migration")
+_WITHHELD_COLUMN = re.compile(r"^session_data$|^timestamp_")
 _SECRET = re.compile(
     r"pass(word|wd|phrase|code)|secret(?!ar[iy]|air|ion|ory)|credential"
     r"|apikey|privatekey|accesskey|(access|refresh|auth|api)token"
@@ -33,7 +36,19 @@ def selects(database: InputDatabase, table: str) -> bool:
         return False
     if database.include_tables:
         return matches(table, database.include_tables)
-    return table != QUERY and not _HOUSEKEEPING.search(snake(table))
+    return table != QUERY and not _HOUSEKEEPING.search(snake(table)) and not withholds(database, table)
+
+
+def withholds(database: InputDatabase, table: str) -> bool:
+    """Whether discovery would read the table but for a name that the PHP package withholds."""
+    is_asked_for = table.lower() in map(str.lower, database.where)
+    if database.include_tables or is_asked_for or _HOUSEKEEPING.search(snake(table)):
+        return False
+    return bool(_WITHHELD_TABLE.search(table.lower()))
+
+
+def is_withheld_column(column: str) -> bool:
+    return bool(_WITHHELD_COLUMN.search(column.lower()))
 
 
 def matches(table: str, patterns: tuple[str, ...]) -> bool:

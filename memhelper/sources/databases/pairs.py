@@ -39,7 +39,7 @@ def pair_text(pair: Pair, row: dict[str, object]) -> str:
     """`name: value`, and a line for each other column."""
     name, value = text_of(row[pair.name]).strip(), text_of(row[pair.value]).strip()
     if not _LIKE_AN_ID.search(name):
-        value = f"{name}: {value}" if value else name
+        value = lines_of([(name, value)]) or name
     elif names.is_content(pair.name):
         return lines_of(row.items())
     return lines_of(("", value) if field[0] == pair.value else field for field in row.items() if field[0] != pair.name)

@@ -1,7 +1,8 @@
 """The rows of one table as sources."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -14,11 +15,12 @@ from memhelper.sources.databases.pairs import pair_text
 from memhelper.sources.databases.tables import Table
 from memhelper.sources.fields import first_time, lines_of, text_of
 from memhelper.sources.identity import digest
-from memhelper.sources.model import Content, Source
+from memhelper.sources.model import Content, Part, Source, SourceError
 from memhelper.sources.parts import PartMaker
 
 REMEMBERED_IDS = 100_000
 _UNSAFE_IN_KEY = re.compile(r"[%,\x00-\x1f\x7f]")
+_PLAIN_KEY = re.compile(r"[\w .,:@+/-]+")  # safe between quotes in any dialect
 
 Row = Sequence[Any]  # the key, then content, times and scope
 
@@ -47,9 +49,40 @@ class Rows:
                 if self.withheld <= REMEMBERED_IDS:
                     self.withheld_ids.add(source_id)
 
+    def find(self, connection: Connection, conditions: list[str], ids: Collection[str]) -> list[Source]:
+        """Those of these rows that are still there. An index finds them where the id spells out the key."""
+        found: list[Source] = []
+        if by_key := self._key_conditions(connection, ids):
+            with suppress(SourceError), connection.step():  # such as a digest that is compared with a UUID
+                found = [row for row in self.sources(connection, conditions + by_key) if row.id in ids]
+                if len(found) == len(ids) or self._table.has_integer_key:
+                    return found
+        # An id may be a digest, or spell a key otherwise than SQL does. Only the whole table proves such a row gone.
+        with connection.step():
+            return [row for row in self.sources(connection, conditions) if row.id in ids]
+
+    def _key_conditions(self, connection: Connection, ids: Collection[str]) -> list[str]:
+        texts = [source_id.removeprefix(self._prefix) for source_id in ids]
+        keys = [text.split(",") for text in texts]
+        if self._secret_key or not all(map(_PLAIN_KEY.fullmatch, texts)):
+            return []
+        if any(len(key) != len(self._table.key) for key in keys):
+            return []
+        conditions = []
+        for position, column in enumerate(self._table.key):
+            values = ", ".join(f"'{key[position]}'" for key in keys)
+            conditions.append(f"{connection.quote(column)} IN ({values})")
+        return conditions
+
     def _select(self, connection: Connection, conditions: list[str]) -> Iterator[Row]:
         table = self._table
-        key, content, times = ([*map(connection.quote, group)] for group in (table.key, table.content, table.times))
+
+        def selected(columns: tuple[str, ...]) -> list[str]:
+            return [table.in_utc(column, connection.quote(column)) for column in columns]
+
+        key = selected(table.key)
+        content = selected(table.content)
+        times = selected(table.times)
         if connection.driver == "mysql":  # as bytes, because PyMySQL gives up a whole result over one bad character
             content = [f"CAST(CONVERT({column} USING utf8mb4) AS BINARY)" for column in content]
         columns = key + content + times + ([connection.quote(table.scope)] if table.scope else [])
@@ -99,8 +132,17 @@ class Rows:
 
     def _read(self, row: Row, scope: str | None) -> Content:
         values = dict(zip(self._table.content, row[self._content], strict=True))
-        if self._table.pair:
-            text = pair_text(self._table.pair, values)
+        time = first_time(row[self._times])
+        if not self._table.withheld:
+            return Content(scope, self._parts(values, time))
+        shown = {column: value for column, value in values.items() if column not in self._table.withheld}
+        return Content(scope, self._parts(shown, time), unabridged=self._parts(values, time))
+
+    def _parts(self, values: dict[str, object], time: str | None) -> tuple[Part, ...]:
+        if pair := self._table.pair:
+            text = pair_text(pair, values | {column: None for column in pair if column not in values})
+        elif len(values) == 1:
+            text = text_of(*values.values())
         else:
-            text = text_of(*values.values()) if len(values) == 1 else lines_of(values.items())
-        return Content(scope, tuple(self._maker.record(text, time=first_time(row[self._times]))))
+            text = lines_of(values.items())
+        return tuple(self._maker.record(text, time=time))

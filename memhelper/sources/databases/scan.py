@@ -1,7 +1,9 @@
 """One pass over the tables of a connected database."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from memhelper.config import InputDatabase
 from memhelper.sources.databases import names
@@ -9,12 +11,12 @@ from memhelper.sources.databases.choice import Choice
 from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.cursor import Cursor
 from memhelper.sources.databases.listing import descendants, other_schemas, table_names
-from memhelper.sources.databases.marks import highest_mark
+from memhelper.sources.databases.marks import highest_mark, since_mark
 from memhelper.sources.databases.rows import REMEMBERED_IDS, Rows
 from memhelper.sources.databases.tables import Table, describe
-from memhelper.sources.model import Scan, Source, SourceError
+from memhelper.sources.model import Reread, Scan, Source, SourceError
 from memhelper.sources.parts import PartMaker
-from memhelper.text import counted, printable
+from memhelper.text import counted, one_line, printable
 
 
 @dataclass(slots=True)
@@ -47,6 +49,30 @@ class TableScan:
                 self._report(f"{name}: {cause}{'' if cause.endswith('?') else '.'}")
         if described:
             self._report_unknown_columns(described)
+        self._count_withheld(described)
+
+    def reread(self, ids: Collection[str]) -> Reread:
+        """These rows as they are now, in place of a pass. Those of a table that cannot be read are in neither list."""
+        result = Reread()
+        for name in self._chosen_tables():
+            wanted = {source_id for source_id in ids if source_id.startswith(self._prefix_of(name))}
+            if not wanted:
+                continue
+            with suppress(SourceError):  # which the next pass reports
+                with self.connection.step():
+                    rows = self._rows(describe(self.connection, self.database, name))
+                found = rows.find(self.connection, list(self._choice.conditions(name)), wanted)
+                missing = wanted - {source.id for source in found}
+                result.present += found
+                result.gone += missing
+                result.deleted |= missing - rows.withheld_ids
+        for source_id in ids:
+            name = unquote(source_id.removeprefix(self.prefix).partition(":")[0])
+            if name not in self._choice.found:
+                result.gone.append(source_id)
+                if self._choice.is_dropped(name):
+                    result.deleted.add(source_id)
+        return result
 
     def covers(self, table: str) -> bool:
         """After the pass: whether it would have seen the table's rows."""
@@ -78,16 +104,33 @@ class TableScan:
         conditions = list(self._choice.conditions(table.name))
         mark, since = None, self.before.marks.get(table.name)
         if table.updated:
-            mark = highest_mark(self.connection, table.relation, table.updated)
-            if since:  # rows may have joined the last value since, so it is read again
-                column = self.connection.quote(table.updated)
-                conditions.append(f"{column} >= {since} OR {column} IS NULL")
+            mark = highest_mark(self.connection, table, table.updated)
+            if since:
+                conditions.append(since_mark(self.connection, table, table.updated, since))
                 self.scan.complete = False
-        rows = Rows(table, self.database, self.maker, f"{self.prefix}{names.escape(table.name)}:", self.settings)
+        rows = self._rows(table)
         yield from rows.sources(self.connection, conditions)
         if mark:
             self.after.marks[table.name] = mark
         self._report_rows(table, rows, self.before.withheld.get(table.name, 0) if since else 0)
+
+    def _rows(self, table: Table) -> Rows:
+        return Rows(table, self.database, self.maker, self._prefix_of(table.name), self.settings)
+
+    def _prefix_of(self, table: str) -> str:
+        return f"{self.prefix}{names.escape(table)}:"
+
+    def _count_withheld(self, tables: list[Table]) -> None:
+        """`status` names them, since such a table or column may well hold what the user wants read."""
+        columns = [f"{table.name}.{column}" for table in tables for column in table.withheld]
+        for kind, withheld, setting in (
+            ("table", self._choice.withheld, "include_tables"),
+            ("column", columns, "content_columns"),
+        ):
+            if withheld:
+                listed = one_line(", ".join(withheld), 500)
+                reason = f"{kind} withheld by name ({listed}; to read one, name it in {setting})"
+                self.scan.skipped[printable(reason)] = len(withheld)
 
     def _report_rows(self, table: Table, rows: Rows, withheld_before: int) -> None:
         self.withheld_ids |= rows.withheld_ids

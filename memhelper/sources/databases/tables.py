@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import types
+from sqlalchemy.dialects.mysql.base import ischema_names
 
 from memhelper.config import InputDatabase
 from memhelper.sources.databases import names
 from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.pairs import Pair, find_pair
-from memhelper.sources.fields import time_fields
+from memhelper.sources.fields import text_of, time_fields
 from memhelper.sources.model import SourceError
 from memhelper.text import did_you_mean
 
@@ -30,6 +32,30 @@ class Table:
     scope: str | None
     updated: str | None
     numbered: bool  # the key is one whole number that no two rows share
+    has_integer_key: bool
+    withheld: tuple[str, ...]  # among the content: part of a row's signature, but not of its text
+    zoned: tuple[str, ...]  # MySQL's TIMESTAMP columns
+
+    def in_utc(self, column: str, sql: str) -> str:
+        """SQL for a value of that column, whatever the session's time zone.
+
+        The session keeps the server's zone, so that NOW() in the user's SQL means what it does to the application.
+        """
+        if column not in self.zoned:
+            return sql
+        seconds = f"UNIX_TIMESTAMP({sql})"  # unlike CONVERT_TZ, exact in the hour that repeats in autumn
+        return f"IF({seconds} > 0, TIMESTAMP '1970-01-01 00:00:00' + INTERVAL {seconds} SECOND, {sql})"
+
+
+class _Shape(NamedTuple):
+    """What the database says about a table."""
+
+    relation: str
+    columns: list[str]
+    texts: list[str]
+    integers: list[str]
+    key: list[str]
+    numbered: bool  # the key is SQLite's row number
 
 
 def subquery(sql: str) -> str:
@@ -42,10 +68,12 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
     """Raises SourceError when the config names a column that must be there and is not."""
     if database.query:
         relation = subquery(database.query)
-        columns = texts = connection.columns(relation)
-        own_key, numbered = list[str](), False
+        columns = connection.columns(relation)
+        shape = _Shape(relation, columns, texts=columns, integers=[], key=[], numbered=False)
     else:
-        relation, columns, texts, own_key, numbered = _reflect(connection, name)
+        shape = _reflect(connection, name)
+    columns = shape.columns
+    texts = shape.texts
     # With several tables, a setting applies to those that have the column.
     strict = bool(database.query) or database.include_tables == (name,)
 
@@ -59,22 +87,37 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
 
     key = pick("primary_key", database.primary_key)
     if not key or len(key) < len(database.primary_key):
-        key = tuple(own_key) or tuple(column for column in columns if column.lower() == "id")
+        key = tuple(shape.key) or tuple(column for column in columns if column.lower() == "id")
     scope = pick("scope_column", [database.scope_column])
     updated = pick("updated_column", [database.updated_column])
     times = pick("time_column", [database.time_column]) or time_fields(tuple(columns))
     used = scope + updated + times + (key if database.query else ())
     content = pick("content_columns", database.content_columns)
+    withheld: tuple[str, ...] = ()
     if not database.content_columns:
         content = tuple(column for column in texts if column not in used and names.is_content(column))
+        withheld = tuple(filter(names.is_withheld_column, content))
     # A column that content_columns leaves out may still name the value if it is the key, which ids show anyway.
     shown = (*content, *key) if database.content_columns else texts
     pair = find_pair([column for column in texts if column in shown and column not in scope + times], key, content)
     if pair and pair.name not in content:
         content = (pair.name, *content)
-    numbered = numbered and key == tuple(own_key)
-    scope_column, updated_column = next(iter(scope), None), next(iter(updated), None)
-    return Table(name, relation, tuple(columns), key, content, pair, times, scope_column, updated_column, numbered)
+    numbered = shape.numbered and key == tuple(shape.key)
+    return Table(
+        name=name,
+        relation=shape.relation,
+        columns=tuple(columns),
+        key=key,
+        content=content,
+        pair=pair,
+        times=times,
+        scope=next(iter(scope), None),
+        updated=next(iter(updated), None),
+        numbered=numbered,
+        has_integer_key=numbered or (len(key) == 1 and key[0] in shape.integers),
+        withheld=withheld,
+        zoned=connection.zoned_columns(shape.relation, (*key, *content, *times, *scope, *updated)),
+    )
 
 
 def _holds_text(kind: object) -> bool:
@@ -82,14 +125,18 @@ def _holds_text(kind: object) -> bool:
     return _holds_text(base) if base else isinstance(kind, _TEXT_TYPES)
 
 
-def _reflect(connection: Connection, name: str) -> tuple[str, list[str], list[str], list[str], bool]:
-    """The relation, its columns, those with text, its key, and whether that is SQLite's row number."""
+def _reflect(connection: Connection, name: str) -> _Shape:
     inspector = connection.inspector
     path = name.split(".", 1) if "." in name and name not in inspector.get_table_names() else [name]
     schema = path[0] if len(path) > 1 else None
-    kinds = {column["name"]: column["type"] for column in inspector.get_columns(path[-1], schema)}
-    key = inspector.get_pk_constraint(path[-1], schema)["constrained_columns"]
     relation = ".".join(map(connection.quote, path))
+    if connection.driver == "mysql" and path[-1] in inspector.get_view_names(schema):
+        kinds = _mysql_view_columns(connection, relation)
+        key = []
+    else:
+        kinds = {column["name"]: column["type"] for column in inspector.get_columns(path[-1], schema)}
+        key = inspector.get_pk_constraint(path[-1], schema)["constrained_columns"]
+    integers = [column for column, kind in kinds.items() if isinstance(kind, types.Integer)]
     texts = [column for column, kind in kinds.items() if _holds_text(kind)]
     numbered = False
     if connection.driver == "sqlite":
@@ -101,4 +148,13 @@ def _reflect(connection: Connection, name: str) -> tuple[str, list[str], list[st
         if not key and "id" not in map(str.lower, kinds) and name in inspector.get_table_names():
             key = ["rowid"]
         numbered = len(key) == 1 and declared.get(key[0], "INTEGER") == "INTEGER"
-    return relation, list(kinds), texts, key, numbered
+    return _Shape(relation, list(kinds), texts, integers, key, numbered)
+
+
+def _mysql_view_columns(connection: Connection, relation: str) -> dict[str, object]:
+    """SQLAlchemy would ask for the view's definition, which needs the SHOW VIEW privilege besides SELECT."""
+    kinds: dict[str, object] = {}
+    for column, declared, *_ in connection.rows(f"SHOW COLUMNS FROM {relation}"):
+        type_name = re.split(r"\W", text_of(declared))[0]
+        kinds[column] = ischema_names.get(type_name, types.NullType)()
+    return kinds

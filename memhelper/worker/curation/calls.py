@@ -75,6 +75,12 @@ class Calls:
     def _book(self, estimate: int) -> None:
         """A call is counted before it is made, so that no crash loop can run up a bill."""
         with self._workspace.locked():
+            self.check(estimate)
+            self._ledger.spend(1, estimate)
+
+    def check(self, estimate: int) -> None:
+        """Raises Paused unless a call of that many tokens may be made now."""
+        with self._workspace.locked():
             _, until, reason = self._ledger.get("backoff") or (0, 0, "")
             if time.time() < until:
                 raise Paused(f"The model is left alone until {datetime.fromtimestamp(until):%H:%M:%S}. {reason}")
@@ -87,7 +93,6 @@ class Calls:
                     raise Paused(f"One call sends {estimate:,} tokens, more than ai.daily_tokens. Raise it.")
                 if most is not None and used > most:
                     raise Paused(f"Today's budget is used up: ai.{key} is {most:,}. Raise it, or wait for tomorrow.")
-            self._ledger.spend(1, estimate)
 
     def _settle(self, estimate: int, tokens: int, error: ModelError | None, tally: Tally) -> None:
         with self._workspace.locked():

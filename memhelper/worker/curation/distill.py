@@ -11,11 +11,12 @@ from memhelper.store.entry import Entry
 from memhelper.worker.changes import Changes, Refusal
 from memhelper.worker.curation.actions import apply_each
 from memhelper.worker.curation.batches import MAX_PARTS, Repeat, first_batch, halves, repeats
-from memhelper.worker.curation.calls import Calls, Paused, backoff
+from memhelper.worker.curation.calls import Calls, Paused, backoff, tokens_of
 from memhelper.worker.curation.fact_writer import FactWriter, MissingQuote, Outcome, cite
 from memhelper.worker.curation.mandate import Mandate
 from memhelper.worker.curation.requests import distill_request, memory_room
 from memhelper.worker.deletions import archive_deleted
+from memhelper.worker.ingest import Ingester
 from memhelper.worker.ledger import PARKED_AFTER, Pending, Settled
 from memhelper.worker.report import Tally
 from memhelper.worker.threads import for_each
@@ -27,8 +28,9 @@ _DAY = 24 * 3600
 class Distiller:
     """One tick's distillation. Scopes run side by side; within one, each batch sees what the last one wrote."""
 
-    def __init__(self, workspace: Workspace, calls: Calls, tally: Tally) -> None:
+    def __init__(self, workspace: Workspace, calls: Calls, ingester: Ingester, tally: Tally) -> None:
         self._workspace, self._config, self._calls, self._tally = workspace, workspace.config, calls, tally
+        self._ingester = ingester
         self._tombstones = workspace.tombstones()
         self._retirements = workspace.config.max_retirements
         self._max_bytes = workspace.config.max_source_bytes  # both shrink when the model's context overflows
@@ -85,6 +87,14 @@ class Distiller:
             return
         with self._workspace.locked():
             asked = distill_request(self._workspace.catalog, parts, self._memory_bytes)
+        self._calls.check(tokens_of(asked.request))  # first, so that a paused model costs the databases nothing
+        current = self._ingester.still_current(parts, self._tally)
+        if not current:
+            return
+        if current != parts:
+            parts = current
+            with self._workspace.locked():
+                asked = distill_request(self._workspace.catalog, parts, self._memory_bytes)
         try:
             actions = self._calls.ask(asked.request, self._tally)
         except ContextOverflowError:
