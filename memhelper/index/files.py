@@ -8,7 +8,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from memhelper.disk import stamps
+from memhelper.store import modes
 from memhelper.store.entry import Entry
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder, walk
 from memhelper.store.parse import MAX_ENTRY_BYTES, parse_entry, unreadable
@@ -32,7 +35,7 @@ class _Content(NamedTuple):
 
 def read_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[list[File]]:
     """Each of these files once. Doing one step for many files at a time is much quicker than the other way round."""
-    scopes, size = _ScopeFiles(folder), 0
+    scopes, size = _Folders(folder), 0
     batch: list[tuple[str, _Content | OSError]] = []
     for path in {_storable(path): path for path in paths if is_entry_path(path)}.values():
         try:
@@ -46,7 +49,7 @@ def read_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[list[File]]:
     yield [_parsed(*each, scopes) for each in batch]
 
 
-def _parsed(path: str, content: _Content | OSError, scopes: "_ScopeFiles") -> File:
+def _parsed(path: str, content: _Content | OSError, scopes: "_Folders") -> File:
     stored = _storable(path)
     if isinstance(content, FileNotFoundError | NotADirectoryError | IsADirectoryError):
         return File(stored, None)
@@ -57,23 +60,30 @@ def _parsed(path: str, content: _Content | OSError, scopes: "_ScopeFiles") -> Fi
             raise content
         data, status, has_settled = content
         entry = parse_entry(data, stored, scopes.scope(path), status.st_mtime)
+        entry = structs.replace(entry, mode_limit=scopes.mode_limit(path, status))
     except OSError as error:
         return File(stored, unreadable(stored, f"it cannot be read: {error.strerror}"))
     return File(stored, entry, data, _signature(status, scopes.signature(path)) if has_settled else _RECHECK)
 
 
-class _ScopeFiles:
-    """The scope that each folder spells, read once. It is part of its entries' signatures."""
+class _Folders:
+    """The scope that each folder spells and who may enter it, read once. Both are part of its entries' signatures."""
 
     def __init__(self, folder: Path) -> None:
         self.scope_of_folder = cache(partial(scope_of_folder, folder))
+        self._folder = folder
+        self._folder_limit = cache(partial(modes.folder_limit, folder))
+
+    def mode_limit(self, path: str, status: os.stat_result) -> int:
+        return self._folder_limit(path.rpartition("/")[0]) & modes.file_limit(self._folder, status)
 
     def scope(self, path: str) -> str | None:
         return self.scope_of_folder(scope_folder_of(path))
 
     def signature(self, path: str) -> int:
         try:
-            return zlib.crc32((self.scope(path) or "").encode())
+            closed_bits = modes.EVERYONE ^ self._folder_limit(path.rpartition("/")[0])
+            return zlib.crc32((self.scope(path) or "").encode(), closed_bits)
         except OSError:
             return -1
 
@@ -81,7 +91,7 @@ class _ScopeFiles:
 def changed_paths(folder: Path, signatures: dict[str, int]) -> list[str]:
     """The files that are new, changed or gone. It needs no lock, and uses up `signatures`."""
     closed: list[str] = []
-    changed, scope_files = [], _ScopeFiles(folder)
+    changed, scope_files = [], _Folders(folder)
     for path, status in walk(folder, closed):
         if signatures.pop(path, None) != _signature(status, scope_files.signature(path) if "/" in path else 0):
             changed.append(path)

@@ -1,6 +1,6 @@
 """The index's tables. It is disposable: a change here raises VERSION, and the worker builds it anew."""
 
-VERSION = 9
+VERSION = 10
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -23,7 +23,17 @@ CREATE INDEX entries_flawed ON entries (path) WHERE flawed;
 -- The bytes are kept so that a file which a person deletes can still go to the archive.
 CREATE TABLE files (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE signatures (path TEXT PRIMARY KEY, signature INTEGER) WITHOUT ROWID;
-CREATE TABLE vanished (path TEXT PRIMARY KEY, entry BLOB, data BLOB, modified REAL, noticed REAL);
+-- The only copy of a file that was just deleted. It outlives a rebuild and a new VERSION, so its columns must stay.
+CREATE TABLE IF NOT EXISTS vanished (path TEXT PRIMARY KEY, entry BLOB, data BLOB, modified REAL, noticed REAL);
+
+-- The archive's events, the hashes that they are found by, and when each scope's were last listed (archived.py).
+CREATE TABLE archive_events (
+    id INTEGER PRIMARY KEY, folder TEXT, name TEXT, event TEXT, at TEXT, tombstone BLOB, UNIQUE (folder, name)
+);
+CREATE INDEX archive_restorations ON archive_events (folder, at) WHERE event = 'restored';
+CREATE TABLE archive_marks (mark TEXT, id INTEGER, PRIMARY KEY (mark, id)) WITHOUT ROWID;
+CREATE INDEX archive_marks_by_event ON archive_marks (id);
+CREATE TABLE archive_scopes (folder TEXT PRIMARY KEY, state TEXT, listed REAL) WITHOUT ROWID;
 
 -- What a link may call an entry. The lowest rank wins.
 CREATE TABLE names (scope TEXT, key TEXT, rank INTEGER, name TEXT, id INTEGER, PRIMARY KEY (scope, key, rank, id))

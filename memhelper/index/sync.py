@@ -1,20 +1,27 @@
 """The writing side of the index: brings it up to date with the memory folder."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from memhelper.config import Config
 from memhelper.index import schema
+from memhelper.index.archived import ArchiveIndex
 from memhelper.index.catalog import Catalog, unpack
 from memhelper.index.files import File, read_in_batches
 from memhelper.index.files import changed_paths as changed_paths
 from memhelper.index.rows import Rows
 from memhelper.index.text.shelf import as_json
+from memhelper.store import modes
 from memhelper.store.entry import Entry, Evidence, Freshness
+
+_KEEP_AS_VANISHED = """
+INSERT OR REPLACE INTO vanished SELECT path, entry, data, updated, ? FROM entries JOIN files USING (id) WHERE path = ?
+"""
 
 
 class Vanished(NamedTuple):
@@ -38,13 +45,18 @@ class Index:
             self._db.execute("PRAGMA journal_size_limit = 16000000")
             self._db.execute("PRAGMA temp_store = MEMORY")
             self._db.execute("PRAGMA cache_size = -64000")
-            if self._db.execute("PRAGMA user_version").fetchone()[0] != schema.VERSION:
+            version = self._db.execute("PRAGMA user_version").fetchone()[0]
+            if version != schema.VERSION:
                 with self._transaction():
+                    with suppress(sqlite3.OperationalError):  # a new file, or tables that we do not know
+                        self._keep_as_vanished(p for p in self.signatures() if not os.path.lexists(self._folder / p))
                     self._create_tables()
         except sqlite3.Error:
             self._db.close()
             raise
+        self._is_stored = location != ":memory:"
         self.catalog = Catalog(self._db, config)
+        self.archived = ArchiveIndex(self._db, self._folder, self._is_stored)
 
     def close(self) -> None:
         self._db.close()
@@ -69,8 +81,11 @@ class Index:
         """Build it anew and leave no trace of earlier text in the file. Readers see no gap."""
         self._db.execute("PRAGMA secure_delete = ON")
         with self._transaction():
+            # A person may have deleted any file since it was indexed, or may do so meanwhile.
+            self._keep_as_vanished(self.signatures())
             self._create_tables()
             self._sync(changed_paths(self._folder, {}), whole=True, own=True)
+            self._db.execute("DELETE FROM vanished WHERE path IN (SELECT path FROM entries)")
         self._db.execute("VACUUM")
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -122,8 +137,17 @@ class Index:
         sql = "SELECT entries.path, entries.id, entry FROM json_each(?) CROSS JOIN entries ON entries.path = value"
         found = self._db.execute(sql, (as_json(file.path for file in files),))
         indexed, changed = {path: (entry_id, unpack(entry)) for path, entry_id, entry in found}, 0
+        if self._is_stored:
+            for limit in {file.entry.mode_limit for file in files if file.entry} - {modes.EVERYONE}:
+                modes.restrict_databases(self._folder, limit)
+        # An entry that comes or goes by another's hand may have brought events along.
+        has_news = self._is_stored and not own and self.catalog.is_whole()
         for path, entry, data, _ in files:
             old = indexed.get(path)
+            if has_news and entry and not old:
+                self.archived.look_again(entry)
+            elif has_news and old and not entry:
+                self.archived.look_again(old[1])
             if entry and not (old and _identity(old[1]) == _identity(entry)):
                 rows.put(entry, data, old)
                 changed += 1
@@ -137,19 +161,19 @@ class Index:
 
     def _remove(self, entry_id: int, entry: Entry, rows: Rows, own: bool) -> None:
         if not own:
-            self._db.execute(
-                "INSERT OR REPLACE INTO vanished SELECT path, entry, data, updated, ?"
-                " FROM entries JOIN files USING (id) WHERE id = ?",
-                (time.time(), entry_id),
-            )
+            self._keep_as_vanished([entry.path])
         self._db.execute("DELETE FROM signatures WHERE path = ?", (entry.path,))
         rows.remove(entry_id, entry)
+
+    def _keep_as_vanished(self, paths: Iterable[str]) -> None:
+        self._db.executemany(_KEEP_AS_VANISHED, [(time.time(), path) for path in paths])
 
     def _create_tables(self) -> None:
         # Virtual tables first: dropping one drops the tables behind it.
         tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rootpage"
         for (name,) in self._db.execute(tables).fetchall():
-            self._db.execute(f'DROP TABLE IF EXISTS "{name}"')
+            if name != "vanished":
+                self._db.execute(f'DROP TABLE IF EXISTS "{name}"')
         for statement in schema.TABLES.split(";\n"):
             self._db.execute(statement)
         self._db.execute(f"PRAGMA user_version = {schema.VERSION}")
@@ -162,4 +186,4 @@ class Index:
 
 
 def _identity(entry: Entry) -> tuple[object, ...]:
-    return entry.revision, entry.scope, entry.updated, entry.withheld
+    return entry.revision, entry.scope, entry.updated, entry.withheld, entry.mode_limit

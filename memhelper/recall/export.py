@@ -10,7 +10,7 @@ import msgspec
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
-from memhelper.store import archive, exchange
+from memhelper.store import archive, exchange, modes
 from memhelper.store.entry import Entry, fingerprint
 from memhelper.store.exchange import EntryRecord, Heading, HistoryRecord, content_fields
 from memhelper.store.layout import scope_folder_of, scope_of_folder
@@ -21,13 +21,16 @@ class Export(NamedTuple):
     entries: int
     events: int
     problems: list[str]
+    mode_limit: int  # of the most private file that went into it
 
 
 def export(catalog: Catalog, scope: str | None) -> Export:
     """The catalog must be up to date with the folder."""
     folder = catalog.config.folder
-    entries = [_entry_record(folder, entry) for entry in sorted(catalog.newest(scope), key=lambda entry: entry.path)]
-    history = list(_history_records(folder, scope))
+    live = sorted(catalog.newest(scope), key=lambda entry: entry.path)
+    events = archive.scope_history(folder, scope)
+    entries = [_entry_record(folder, entry) for entry in live]
+    history = list(_history_records(folder, events))
     store = fingerprint(f"{platform.node()} {folder}")
     heading = Heading(exchange.FORMAT, exchange.VERSION, scope, store, len(entries) + len(history))
     problems = [
@@ -37,7 +40,15 @@ def export(catalog: Catalog, scope: str | None) -> Export:
     ]
     # ASCII only, which neither a terminal nor a code page can garble.
     lines = [json.dumps(msgspec.to_builtins(record)) + "\n" for record in (heading, *entries, *history)]
-    return Export(lines, len(entries), len(history), problems)
+    return Export(lines, len(entries), len(history), problems, _mode_limit(folder, live, events))
+
+
+def _mode_limit(folder: Path, entries: list[Entry], events: list[archive.Event]) -> int:
+    versions = (archive.version_path(event.scope, event.slug, event.revision) for event in events if event.revision)
+    limit = modes.folder_limit(folder.parent, folder.name)  # an export leaves the shelter of the memory folder
+    for path in (*(entry.path for entry in entries), *versions):
+        limit &= modes.limit_of(folder, path)
+    return limit
 
 
 def _entry_record(folder: Path, entry: Entry) -> EntryRecord:
@@ -45,8 +56,8 @@ def _entry_record(folder: Path, entry: Entry) -> EntryRecord:
     return EntryRecord(_inner(entry.path), entry.slug, file.stat().st_mtime, **content_fields(file.read_bytes()))
 
 
-def _history_records(folder: Path, scope: str | None) -> Iterator[HistoryRecord]:
-    for event in archive.scope_history(folder, scope):
+def _history_records(folder: Path, events: list[archive.Event]) -> Iterator[HistoryRecord]:
+    for event in events:
         portable = structs.replace(event, scope=None, path=event.path and _inner(event.path))
         yield HistoryRecord(portable, **content_fields(archive.version_data(folder, event)))
 

@@ -5,12 +5,12 @@ a small file of its own, so two clones never edit the same one.
 """
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from memhelper.store import modes
 from memhelper.store.atomic import read_if_there
 from memhelper.store.entry import Entry, revision_of
 from memhelper.store.layout import ARCHIVE, DATA, scope_label
@@ -19,6 +19,8 @@ from memhelper.text import decode
 
 # After these a person wants the entry gone, so the same evidence must not bring it back.
 REMOVALS = ("deleted", "forgotten", "rejected", "purged")
+PURGED = "_purged"  # the slug under which purges are recorded, and which stands in for a purged one
+UNREDACTED = f"{DATA}/unredacted"
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
@@ -47,7 +49,7 @@ def version_path(scope: str | None, slug: str, revision: str) -> str:
 
 def unredacted_path(revision: str) -> str:
     """Where a version that holds a secret is kept whole, out of git."""
-    return f"{DATA}/unredacted/{revision}"
+    return f"{UNREDACTED}/{revision}"
 
 
 def version_files(scope: str | None, slug: str, data: bytes, also_redact: Collection[str]) -> dict[str, bytes]:
@@ -83,13 +85,22 @@ def version_data(folder: Path, event: Event) -> bytes | None:
 def version(folder: Path, event: Event) -> Entry | None:
     """The entry as it was before the event."""
     data = version_data(folder, event)
-    return None if data is None else parse_entry(data, event.path or f"{event.slug}.md", event.scope, 0)
+    if data is None:
+        return None
+    entry = parse_entry(data, event.path or f"{event.slug}.md", event.scope, 0)
+    limit = modes.limit_of(folder, version_path(event.scope, event.slug, event.revision or ""))
+    return structs.replace(entry, mode_limit=limit)
+
+
+def read_event(file: Path) -> Event | None:
+    """None for a damaged record, which must not hide the others."""
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=Event)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
 
 
 def _events(files: Iterable[Path], scope: str | None) -> list[Event]:
-    events = []
-    for file in files:
-        with suppress(OSError, ValueError, msgspec.DecodeError):  # one damaged record must not hide the others
-            events.append(msgspec.json.decode(file.read_bytes(), type=Event))
+    events = filter(None, map(read_event, files))
     # A scope may be named like another's folder.
     return sorted((event for event in events if event.scope == scope), key=lambda event: event.at)

@@ -2,27 +2,36 @@
 
 import os
 import stat
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from memhelper.store.modes import EVERYONE
 
-def write_file(path: Path, data: bytes) -> None:
-    replace_file(path, data)
+
+def write_file(path: Path, data: bytes, limit: int = EVERYONE) -> None:
+    replace_file(path, data, limit)
     flush_folder(path.parent)
 
 
-def replace_file(path: Path, data: bytes, *, only_if: Callable[[], bool] = lambda: True) -> bool:
-    """Replace the file, keeping its mode; it is durable once its folder is flushed.
+def replace_file(path: Path, data: bytes, limit: int = EVERYONE, *, only_if: Callable[[], bool] = lambda: True) -> bool:
+    """Replace the file, keeping its mode as far as `limit` allows; it is durable once its folder is flushed.
 
     `only_if` is asked at the last moment, and its answer is returned.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
-        with open(temporary, "xb") as file:
-            with suppress(FileNotFoundError):
-                os.chmod(temporary, stat.S_IMODE(path.stat().st_mode))
+        old = path.stat()
+    except FileNotFoundError:
+        old = None
+    # Whoever opens a file before its mode is narrowed can go on reading it, so a replacement starts out closed.
+    first_mode = 0o600 if old else 0o666 & limit
+    try:
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, first_mode)) as file:
+            if old:
+                _keep_access(temporary, old, limit)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
@@ -32,6 +41,17 @@ def replace_file(path: Path, data: bytes, *, only_if: Callable[[], bool] = lambd
     finally:
         temporary.unlink(missing_ok=True)
     return True
+
+
+def _keep_access(file: Path, old: os.stat_result, limit: int) -> None:
+    mode = stat.S_IMODE(old.st_mode) & (limit | ~EVERYONE)
+    if sys.platform != "win32" and file.stat().st_gid != old.st_gid:
+        try:
+            os.chown(file, -1, old.st_gid)
+        except OSError:
+            if not mode & stat.S_IROTH:  # the group's rights must not pass to another group
+                mode &= ~stat.S_IRWXG
+    os.chmod(file, mode)
 
 
 def remove_leftovers(path: Path) -> None:

@@ -73,6 +73,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     warnings: tuple[str, ...] = ()
     damaged: bool = False  # only partly readable, so never rewritten or moved
     withheld: str | None = None  # why no reader may see it
+    mode_limit: int = 0o777  # the permission bits that a copy of its text may have at most
 
     @property
     def all_tags(self) -> list[str]:

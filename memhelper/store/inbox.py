@@ -12,6 +12,7 @@ from msgspec import Struct
 from memhelper.errors import StoreError
 from memhelper.store.atomic import read_if_there, write_file
 from memhelper.store.layout import DATA, IGNORE_ALL
+from memhelper.store.modes import request_limit
 from memhelper.store.operations import AnyOperation
 
 VERSION = 1
@@ -78,7 +79,7 @@ def leave(folder: Path, request_id: str, request: Request) -> None:
         )
     try:
         prepare(folder)
-        write_file(folder / request_path(request_id), data)
+        write_file(folder / request_path(request_id), data, request_limit(folder))
     except OSError as error:
         raise StoreError(f"Cannot write to {folder / INBOX}: {error.strerror}. Free space or fix access.") from None
 

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 
 from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.catalog import Catalog
-from memhelper.store import archive, dates
+from memhelper.store import archive, dates, modes
 from memhelper.store.archive import Event
 from memhelper.store.atomic import read_if_there
 from memhelper.store.entry import Entry, fingerprint, is_board, revision_of
@@ -43,6 +43,7 @@ class FileChange(Struct, frozen=True):
     scope: str | None = None
     note: str = ""  # for the git commit
     modified: float | None = None  # the time that an imported file had where it came from
+    mode_limit: int = modes.EVERYONE  # of the entries whose text it holds
 
 
 class Changes:
@@ -98,13 +99,16 @@ class Changes:
         stamps = {"created": metadata.pop("created", None) or when, "updated": when}
         return self.create_from(scope, slug, render_entry(slug, description, body, stamps | metadata))
 
-    def create_from(self, scope: str | None, slug: str, data: bytes, path: str | None = None) -> Entry:
+    def create_from(
+        self, scope: str | None, slug: str, data: bytes, path: str | None = None, origin: Entry | None = None
+    ) -> Entry:
+        """`origin` is the entry or version that the text is copied from."""
         folder = self._open_scope(scope)
         path = path or f"{folder}{slug}.md"
         if self._staged.get(path) or (path not in self._staged and os.path.lexists(self.folder / path)):
             raise Refusal(f"The file {path} is in the way. Rename it, or choose another slug.")
         self.counts["added"] += 1
-        return self._stage(path, scope, slug, data, None, f"Add {slug}")
+        return self._stage(path, scope, slug, data, None, f"Add {slug}", origin)
 
     def adopt(self, scope: str | None, path: str, data: bytes, modified: float | None, expected: str | None) -> None:
         """Write a person's file from elsewhere as it is, even if it is only partly readable."""
@@ -125,13 +129,13 @@ class Changes:
             raise Refusal(f"{entry.slug} cannot be changed. {error}") from None
         return self.replace(entry, data, reason)
 
-    def replace(self, entry: Entry, data: bytes, reason: str | None = None) -> Entry:
+    def replace(self, entry: Entry, data: bytes, reason: str | None = None, origin: Entry | None = None) -> Entry:
         if revision_of(data) == entry.revision:
             return entry
         if reason is not None:
             self.archive(entry, self.read(entry), "updated", reason)
             self.counts["updated"] += 1
-        return self._stage(entry.path, entry.scope, entry.slug, data, entry.revision, f"Update {entry.slug}")
+        return self._stage(entry.path, entry.scope, entry.slug, data, entry.revision, f"Update {entry.slug}", origin)
 
     def remove(self, entry: Entry, event: str | None, reason: str = "", as_of: str | None = None) -> None:
         """Move the entry to the archive. Only a purge has no event."""
@@ -145,23 +149,27 @@ class Changes:
             self._keep_folder(entry.path.rpartition("/")[0])
 
     def archive(self, entry: Entry, data: bytes, event: str, reason: str, as_of: str | None = None) -> None:
+        limit = self._mode_limit(entry)
         for path, version in archive.version_files(entry.scope, entry.slug, data, self.config.redact).items():
-            self.put(path, version)
-        self.record(entry.scope, entry.slug, event, reason, path=entry.path, revision=revision_of(data), as_of=as_of)
+            self.put(path, version, mode_limit=limit)
+        revision = revision_of(data)
+        self.add_event(
+            Event(entry.slug, dates.utc_stamp(), event, reason, entry.scope, entry.path, revision, as_of), limit
+        )
 
     def record(self, scope: str | None, slug: str, event: str, reason: str, **details: Any) -> None:
         """Add an event to a slug's history."""
         self.add_event(Event(slug, dates.utc_stamp(), event, reason, scope, **details))
 
-    def add_event(self, event: Event) -> None:
+    def add_event(self, event: Event, mode_limit: int = modes.EVERYONE) -> None:
         self.counts["deleted"] += event.event in archive.REMOVALS
         self._keep_out_of_git(event.scope, f"{archive.scope_archive(event.scope)}/")
         note = "" if event.event in ("updated", "purged") else f"Archive {event.slug}: {event.event}"
-        self.put(*archive.event_file(event), note)
+        self.put(*archive.event_file(event), note, mode_limit)
 
-    def put(self, path: str, data: bytes | None, note: str = "") -> None:
+    def put(self, path: str, data: bytes | None, note: str = "", mode_limit: int = modes.EVERYONE) -> None:
         """Write or remove a file that is no entry."""
-        self.files[path] = FileChange(data, note=note)
+        self.files[path] = FileChange(data, note=note, mode_limit=mode_limit)
 
     def read(self, entry: Entry) -> bytes:
         data = self.files[entry.path].data if entry.path in self.files else read_if_there(self.folder / entry.path)
@@ -180,15 +188,41 @@ class Changes:
             self.leases, self.erased, self._scope_folders = leases, erased, folders
             raise
 
-    def _stage(self, path: str, scope: str | None, slug: str, data: bytes, expected: str | None, note: str) -> Entry:
+    def _stage(
+        self,
+        path: str,
+        scope: str | None,
+        slug: str,
+        data: bytes,
+        expected: str | None,
+        note: str,
+        origin: Entry | None,
+    ) -> Entry:
         entry = structs.replace(parse_entry(data, path, scope, dates.now().timestamp()), slug=slug)
         if entry.withheld or entry.damaged or entry.scope != scope:
             cause = entry.withheld or " ".join(entry.warnings).rstrip(".") or "it would be in another scope"
             raise Refusal(f"{slug} would not read back as written: {cause}.")
-        self._stage_file(path, FileChange(data, True, expected, scope, note))
+        limit = self.files[path].mode_limit if path in self.files else modes.EVERYONE
+        for other in filter(None, (origin, *self._taken_over(entry))):
+            limit &= self._mode_limit(other)
+        entry = structs.replace(entry, mode_limit=limit & modes.limit_of(self.folder, path))
+        self._stage_file(path, FileChange(data, True, expected, scope, note, mode_limit=limit))
         self._staged[path] = entry
         self._by_slug[scope, slug] = self._by_slug[scope, loose_key(slug)] = path
         return entry
+
+    def _taken_over(self, entry: Entry) -> list[Entry | None]:
+        """The entries that are being merged into this one, or that a new one succeeds. It may have their text."""
+        before = self.latest(entry)
+        if before is None:
+            slugs = [*entry.former_slugs, *entry.linked("supersedes")]
+        else:
+            slugs = [slug for slug in entry.former_slugs if slug not in before.former_slugs]
+        return [self.named(entry.scope, slug) for slug in slugs]
+
+    def _mode_limit(self, entry: Entry) -> int:
+        """The file may have been closed since it was indexed."""
+        return entry.mode_limit & modes.limit_of(self.folder, entry.path)
 
     def _stage_file(self, path: str, change: FileChange) -> None:
         folder = next(folder for folder in (self.folder / path).parents if folder.exists())

@@ -9,6 +9,7 @@ from typing import TypedDict
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
+from memhelper.index.sync import Index
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
 from memhelper.store import dates
 from memhelper.store.layout import LEDGER
@@ -37,7 +38,9 @@ def estimate(config: Config, reader: Reader) -> Estimate:
         for source_input in clean_inputs(config):
             _queue(config, source_input, ledger, result)
         if not is_extractive(config):
-            costs = reader.read(lambda catalog: list(_costs(catalog, ledger)))
+            with closing(Index(config, ":memory:")) as scratch:  # a dry run must not write to the stored index
+                tombstones = Tombstones(scratch.archived)
+                costs = reader.read(lambda catalog: list(_costs(catalog, ledger, tombstones)))
             result["calls"] = len(costs)
             result["parts"], result["tokens"] = sum(parts for parts, _ in costs), sum(tokens for _, tokens in costs)
     return result
@@ -73,10 +76,9 @@ def _queue(config: Config, source_input: Input, ledger: Ledger, result: Estimate
     result["problems"] += scan.problems
 
 
-def _costs(catalog: Catalog, ledger: Ledger) -> Iterator[tuple[int, int]]:
+def _costs(catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Iterator[tuple[int, int]]:
     """The parts and tokens of each call."""
     config, now = catalog.config, time.time()
-    tombstones = Tombstones(config.folder)
     for scope in ledger.due_scopes(now):
         batch: list[Pending] = []
         while due := ledger.due(scope, now, batch[-1].id if batch else 0, MAX_PARTS):

@@ -1,85 +1,98 @@
 """What the archive says must not be distilled again."""
 
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Iterator
 
-from memhelper.store import archive
+from memhelper.index.archived import ArchiveIndex, Mark, Tombstone
 from memhelper.store.dates import seconds
 from memhelper.store.entry import Entry, Evidence, fingerprint
 from memhelper.worker.curation.quotes import canonical, overlap
 from memhelper.worker.ledger import Pending
 
 
-def purge_hashes(entry: Entry) -> tuple[str, ...]:
+def purge_hashes(entry: Entry) -> Iterator[str]:
     """Enough to know the entry's evidence again, and too little to read it."""
-    return (*entry.digests, *(fingerprint(canonical(evidence.quote)) for evidence in entry.evidence))
-
-
-class _Archived:
-    def __init__(self, folder: Path, scope: str | None) -> None:
-        self.gone: dict[str, list[tuple[archive.Event, Entry]]] = {}
-        self.purged: set[str] = set()
-        self.distilled: set[tuple[str, str]] = set()
-        for event in archive.scope_history(folder, scope):
-            self.purged.update(event.hashes)
-            if event.event == "restored":
-                self.gone.pop(event.slug, None)
-            elif entry := archive.version(folder, event):
-                self.distilled.update((source, digest) for source in entry.sources for digest in entry.digests)
-                # Without evidence, no source can bring a removed entry back.
-                if event.event == "retired" or (entry.evidence and event.event in (*archive.REMOVALS, "expired")):
-                    self.gone.setdefault(event.slug, []).append((event, entry))
+    yield from entry.digests
+    if entry.extracted and entry.evidence:
+        # The quote of a word-for-word copy is only its opening, which other texts may share.
+        yield entry.extracted
+        yield from map(_opening_hash, entry.evidence)
+    else:
+        yield from map(_quote_hash, entry.evidence)
 
 
 class Tombstones:
-    """Reads a scope's archive on first use, and again when the count of `removals` has risen."""
+    """Serves one pass over the sources. It looks for events from other clones when it first meets a scope."""
 
-    def __init__(self, folder: Path, removals: Callable[[], int] = int) -> None:
-        self._folder, self._removals, self._read_at = folder, removals, removals()
-        self._scopes: dict[str | None, _Archived] = {}
+    def __init__(self, archived: ArchiveIndex) -> None:
+        self._archived = archived
+        self._caught_up: set[str | None] = set()
 
     def was_distilled(self, part: Pending) -> bool:
-        return (part.source, part.digest) in self._of(part.scope).distilled
+        return self._of(part.scope).has(part.scope, ("distilled", part.source, part.digest))
 
     def forbids(self, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
         """Whether a fact would bring back an entry that left, with nothing new to say."""
-        archived = self._of(part.scope)
-        if {part.digest, fingerprint(canonical(evidence.quote))} & archived.purged:
+        if self._is_purged(part, part.digest, fingerprint(part.text), _quote_hash(evidence)):
             return True
-        gone = (each for versions in archived.gone.values() for each in versions)
-        return any(_comes_back(event, entry, part, evidence, slug, body) for event, entry in gone)
+        marks: list[Mark] = [
+            ("slug", slug),
+            ("body", fingerprint(body)),
+            ("digest", part.digest),
+            ("source", part.source),
+        ]
+        tombstones = self._of(part.scope).tombstones(part.scope, marks)
+        return any(_comes_back(gone, part, evidence, slug, body) for gone in tombstones)
 
     def forbids_copy(self, part: Pending, evidence: Evidence) -> bool:
         """Whether a word-for-word copy of this text, or of the section that it grew from, was removed."""
-        archived, text = self._of(part.scope), fingerprint(part.text)
-        return fingerprint(canonical(evidence.quote)) in archived.purged or any(
-            (entry.extracted == text and any(_same_origin(old, evidence) for old in entry.evidence))
-            or (
-                evidence in entry.evidence
-                and event.event != "expired"
-                and entry.description in ("", *part.headings[-1:])
-            )
-            for versions in archived.gone.values()
-            for event, entry in versions
+        text = fingerprint(part.text)
+        if self._is_purged(part, text, _quote_hash(evidence)) or self._grew_from_purged(part, evidence):
+            return True
+        archived = self._of(part.scope)
+        for gone in archived.tombstones(part.scope, [("extracted", text)]):
+            if any(_same_origin(old, evidence) for old in gone.evidence):
+                return True
+        return any(
+            gone.event.event != "expired" and gone.description in ("", *part.headings[-1:])
+            for gone in archived.tombstones(part.scope, [("quote", evidence.source, evidence.quote)])
         )
 
-    def _of(self, scope: str | None) -> _Archived:
-        if self._read_at != self._removals():
-            self._read_at, self._scopes = self._removals(), {}
-        if scope not in self._scopes:
-            self._scopes[scope] = _Archived(self._folder, scope)
-        return self._scopes[scope]
+    def _grew_from_purged(self, part: Pending, evidence: Evidence) -> bool:
+        """Whether the part starts with the whole of a purged copy from the same source."""
+        if not self._is_purged(part, _opening_hash(evidence)):
+            return False
+        words = part.text.split()
+        return any(self._is_purged(part, fingerprint(" ".join(words[:end]))) for end in range(1, len(words)))
+
+    def _is_purged(self, part: Pending, *hashes: str) -> bool:
+        return any(self._of(part.scope).has(part.scope, ("purged", each)) for each in hashes)
+
+    def _of(self, scope: str | None) -> ArchiveIndex:
+        if scope not in self._caught_up:
+            self._archived.catch_up(scope)
+            self._caught_up.add(scope)
+        return self._archived
 
 
-def _comes_back(event: archive.Event, entry: Entry, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
-    is_same = slug == event.slug or body == entry.body
+def _quote_hash(evidence: Evidence) -> str:
+    return fingerprint(canonical(evidence.quote))
+
+
+def _opening_hash(evidence: Evidence) -> str:
+    return fingerprint(f"{evidence.source} {canonical(evidence.quote)}")
+
+
+def _comes_back(gone: Tombstone, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
+    event = gone.event
+    has_same_body = fingerprint(body) == gone.body_fingerprint
+    is_same = slug == event.slug or has_same_body
     if event.event == "retired":
         return is_same and (seconds(part.time) or 0) < (seconds(event.as_of) or 0)
-    is_copy = is_same or part.digest in entry.digests  # a few words in common do not make another file the same
+    is_copy = is_same or part.digest in gone.digests  # a few words in common do not make another file the same
     quotes = [
-        old.quote for old in entry.evidence if old.source == part.source or (is_copy and _same_origin(old, evidence))
+        old.quote for old in gone.evidence if old.source == part.source or (is_copy and _same_origin(old, evidence))
     ]
-    if event.event == "expired" and part.digest not in entry.digests and body != entry.body:
+    if event.event == "expired" and part.digest not in gone.digests and not has_same_body:
         return False  # the source has changed, and may give a later end
     if any(overlap(part.whole_text, quote, evidence.quote) for quote in quotes):
         return True

@@ -14,8 +14,10 @@ import msgspec
 from memhelper.config import Config
 from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.sync import Index
+from memhelper.store.archive import UNREDACTED
 from memhelper.store.atomic import read_if_there, remove_leftovers
 from memhelper.store.layout import DATA, INDEX, LEDGER, LOCK
+from memhelper.store.modes import OWNER
 from memhelper.worker.changes import Changes, Overtaken
 from memhelper.worker.ledger import Ledger
 from memhelper.worker.report import Tally
@@ -38,7 +40,6 @@ class Workspace:
         self.lock = threading.RLock()
         self.stopping = threading.Event()
         self.damaged = False
-        self._removals = 0  # how many entries have left while it was open
         if read_if_there(self.folder / _CLOSED_AS) != self._file_states():
             _repair(self.folder, tally)
         self.ledger = Ledger(self.folder / LEDGER)
@@ -52,6 +53,8 @@ class Workspace:
         self._inodes = self._current_inodes()
         self.ledger_inode = self._inodes[1] or 0
         remove_leftovers(self.folder / JOURNAL)
+        with suppress(OSError):  # the first release left the files in it open to everyone
+            (self.folder / UNREDACTED).chmod(OWNER)
 
     def close(self) -> None:
         self.stopping.set()
@@ -63,7 +66,7 @@ class Workspace:
                 (self.folder / _CLOSED_AS).write_bytes(self._file_states() if sound else b"")
 
     def tombstones(self) -> Tombstones:
-        return Tombstones(self.folder, lambda: self._removals)
+        return Tombstones(self.index.archived)
 
     def check(self) -> None:
         """Raise Interrupted unless it is safe to go on."""
@@ -93,7 +96,6 @@ class Workspace:
                 except Overtaken as overtaken:
                     self.index.sync([overtaken.path])
                     continue
-                self._removals += sum(changes.counts[name] for name in ("deleted", "expired", "retired"))
                 if tally:
                     tally.add(changes.counts)
                 return result

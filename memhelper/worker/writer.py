@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from memhelper.config import Config
 from memhelper.index.sync import Index
-from memhelper.store import archive, dates, inbox
+from memhelper.store import archive, dates, inbox, modes
 from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_file
 from memhelper.store.entry import revision_of
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
@@ -45,7 +45,7 @@ class Writer:
                 raise Overtaken(path)
         journal = Journal(changes.files, changes.settled, changes.explained, changes.erased)
         if journal.files:
-            write_file(self._folder / JOURNAL, msgspec.msgpack.encode(journal))
+            write_file(self._folder / JOURNAL, msgspec.msgpack.encode(journal), self._journal_limit(journal))
         if journal.files or journal.settled or journal.explained:
             self._apply(journal)
 
@@ -64,13 +64,22 @@ class Writer:
             remove_leftovers(self._folder / path)
         self._apply(journal)
 
+    def _journal_limit(self, journal: Journal) -> int:
+        limit = modes.OWNER if journal.erased else modes.EVERYONE
+        for path, change in journal.files.items():
+            limit &= _mode_limit(path, change.mode_limit)
+            if change.is_entry:
+                limit &= modes.limit_of(self._folder, path)
+        return limit
+
     def _apply(self, journal: Journal) -> None:
         """Text reaches the archive before it leaves an entry, and a receipt appears once its entry is searchable."""
         entries = {path: change for path, change in journal.files.items() if change.is_entry}
         answers = {path: change for path, change in journal.files.items() if path.startswith(_ANSWERS)}
-        for path, change in journal.files.items():
-            if path not in entries and path not in answers:
-                self._write(path, change.data)
+        with self._index.archived.own_writes(journal.files):
+            for path, change in journal.files.items():
+                if path not in entries and path not in answers:
+                    self._write(path, change.data, change.mode_limit)
         for path, change in sorted(entries.items(), key=lambda item: item[1].data is None):
             self._write_entry(path, change)
         self._index.sync(entries, own=True)
@@ -107,7 +116,7 @@ class Writer:
                 if unchanged():
                     self._write(path, None)
                 return
-            if replace_file(self._folder / path, change.data, only_if=unchanged):
+            if replace_file(self._folder / path, change.data, change.mode_limit, only_if=unchanged):
                 with suppress(OSError, OverflowError, ValueError):
                     if change.modified is not None:
                         os.utime(self._folder / path, (change.modified, change.modified))
@@ -119,20 +128,21 @@ class Writer:
             reason = f"{path} could not be written: {error.strerror}"
         self._config.log.warning(f"A change to {path} was not applied, as {reason}.")
         if change.data is not None:
-            self._set_aside(path, change.scope, change.data, reason)
+            self._set_aside(path, change.scope, change.data, reason, change.mode_limit)
 
-    def _set_aside(self, path: str, scope: str | None, data: bytes, reason: str) -> None:
+    def _set_aside(self, path: str, scope: str | None, data: bytes, reason: str, limit: int) -> None:
+        limit &= modes.limit_of(self._folder, path)
         slug, revision = stem_of(path), revision_of(data)
         for file, version in archive.version_files(scope, slug, data, self._config.redact).items():
-            self._write(file, version)
+            self._write(file, version, limit)
         self._write(
             *archive.event_file(archive.Event(slug, dates.utc_stamp(), "outdated", reason, scope, path, revision))
         )
 
-    def _write(self, path: str, data: bytes | None) -> None:
+    def _write(self, path: str, data: bytes | None, limit: int = modes.EVERYONE) -> None:
         file = self._folder / path
         if data is not None:
-            replace_file(file, data)
+            replace_file(file, data, _mode_limit(path, limit))
             return
         file.unlink(missing_ok=True)
         if path.startswith(f"{ARCHIVE}/"):
@@ -141,6 +151,11 @@ class Writer:
 
     def _revision(self, path: str) -> str | None:
         return _revision(read_if_there(self._folder / path))
+
+
+def _mode_limit(path: str, limit: int) -> int:
+    """A copy that is kept for its secret is the owner's alone."""
+    return modes.OWNER if path.startswith(archive.UNREDACTED) else limit
 
 
 def _revision(data: bytes | None) -> str | None:

@@ -29,7 +29,7 @@ def run(call: Call) -> int:
         elif file.exists() and file.stat().st_size and not is_export(file):
             raise UsageError(f"{file} exists and is no memhelper export, so it is left alone. Name a new file.")
         else:
-            write_file(file.resolve(), text.encode())
+            write_file(file.resolve(), text.encode(), result.mode_limit)
         summary = {"file": str(file), "entries": result.entries, "history": result.events, "problems": result.problems}
         counts = f"{counted(result.entries, 'entry', 'entries')} and {counted(result.events, 'event')} of history"
         call.report(summary, lambda _: [f"Wrote {counts} to {file}."])

@@ -68,8 +68,9 @@ def absorb(context: Context, op: ops.Absorb) -> Entry | None:
         choices = (f"{slug}-{n}" if n > 1 else slug for n in range(1, 10_000))
         slugs[entry.path] = next(c for c in choices if c not in taken and changes.free_slug(scope, c) == c)
         copies.append(entry)
-    copied = [changes.create_from(scope, slugs[entry.path], _copy(context, entry, slugs)) for entry in copies]
-    if copied and not is_board(scope):
+    for entry in copies:
+        changes.create_from(scope, slugs[entry.path], _copy(context, entry, slugs), origin=entry)
+    if copies and not is_board(scope):
         context.notes.append("They are candidates, hidden until a person approves them.")
     context.slugs += slugs.values()
     return changes.named(scope, slugs[entries[0].path])

@@ -70,10 +70,10 @@ def restore(context: Context, op: ops.Restore) -> Entry:
         context.notes.append(f"Its valid_until of {old.valid_until} was removed, or it would expire again.")
     changes.record(scope, op.slug, "restored", f"the version that was {event.event} on {event.at[:10]}")
     if current := changes.named(scope, op.slug):
-        return changes.replace(current, data, "an earlier version was restored")
+        return changes.replace(current, data, "an earlier version was restored", old)
     path = event.path if event.path and is_entry_path(event.path) and not event.path.startswith("/") else None
     absorber = changes.find(scope, op.slug)
-    restored = changes.create_from(scope, op.slug, data, path)
+    restored = changes.create_from(scope, op.slug, data, path, old)
     if absorber and op.slug in absorber.former_slugs and not absorber.damaged:  # or compaction would merge them again
         absorber = changes.update(absorber, {"former_slugs": [s for s in absorber.former_slugs if s != op.slug]})
         with_link(context, absorber, "compatible", op.slug)
