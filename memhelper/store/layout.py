@@ -3,7 +3,8 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from memhelper.errors import UsageError
@@ -54,8 +55,13 @@ def walk(folder: Path, unreadable: list[str], prefix: str = "") -> Iterator[tupl
                         yield prefix + name, child.stat()
                     elif _holds_entries(f"{prefix}{name}/") and child.is_dir(follow_symlinks=False):
                         yield from walk(folder, unreadable, f"{prefix}{name}/")
-                except FileNotFoundError:
+                except (FileNotFoundError, NotADirectoryError):
                     continue
+                except OSError:
+                    if not child.is_symlink():
+                        raise
+                    # A link that cannot be followed, such as a loop, is one unreadable file and hides no other.
+                    yield prefix + name, child.stat(follow_symlinks=False)
     except FileNotFoundError:
         return
     except OSError:
@@ -88,19 +94,24 @@ def scope_of_folder(folder: Path, scope_folder: str) -> str | None:
     return as_saved or name
 
 
-def folder_of_scope(folder: Path, scope: str | None) -> str:
-    """The folder that holds a scope's entries, or else a free one for it."""
+def folder_of_scope(folder: Path, scope: str | None, entry_paths: Iterable[str]) -> str:
+    """The folder that holds a scope's entries, or else a free one for it.
+
+    A folder that a person named is found by `entry_paths`, those of the scope's entries, so no other scope is read.
+    """
     if scope is None:
         return ""
     usual = f"{SCOPES}/{scope_label(scope)}/"
-    if (folder / usual).is_dir() and scope_of_folder(folder, usual) == scope:
-        return usual
-    for child in sorted((folder / SCOPES).glob("[!.]*/")):
-        if not child.is_symlink() and scope_of_folder(folder, found := f"{SCOPES}/{from_os(child.name)}/") == scope:
-            return found
-    while (folder / usual).exists():
+    for candidate in chain([usual], map(scope_folder_of, entry_paths)):
+        if _is_folder_of(folder, candidate, scope):
+            return candidate
+    while os.path.lexists(folder / usual) and not _is_folder_of(folder, usual, scope):
         usual = f"{usual[:-1]}-2/"
     return usual
+
+
+def _is_folder_of(folder: Path, scope_folder: str, scope: str) -> bool:
+    return (folder / scope_folder).is_dir() and scope_of_folder(folder, scope_folder) == scope
 
 
 def scope_label(scope: str) -> str:

@@ -235,7 +235,8 @@ class Changes:
 
     def scope_folder(self, scope: str | None) -> str:
         if scope not in self._scope_folders:
-            self._scope_folders[scope] = folder_of_scope(self.folder, scope)
+            paths = (entry.path for entry in self.catalog.newest(scope))
+            self._scope_folders[scope] = folder_of_scope(self.folder, scope, paths)
         return self._scope_folders[scope]
 
     def _open_scope(self, scope: str | None) -> str:
