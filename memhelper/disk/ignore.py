@@ -59,7 +59,7 @@ def _lines_in(folder: str) -> list[str]:
 
 
 def _lines_of(file: Path) -> list[str]:
-    return list(filter(_is_valid, decode(file.read_bytes()).split("\n"))) if file.is_file() else []
+    return list(filter(_is_valid, decode(file.read_bytes()).split("\n"))) if os.path.isfile(file) else []
 
 
 def _is_valid(line: str) -> bool:

@@ -1,5 +1,6 @@
 """CLAUDE.md and AGENTS.md, a note for each section; the rules of Cursor and Claude Code, a note for each file."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -49,7 +50,7 @@ def included(file: Path, text: str) -> list[Path]:
     """The Markdown files that `@path` pulls in, as far as they lie in the project."""
     root = (file.parent.parent if file.parent.name == ".claude" else file.parent).resolve()
     named = (file.parent / name for name in included_files(text) if len(name.encode()) < 250)
-    return [other for other in named if other.is_file() and other.resolve().is_relative_to(root)]
+    return [other for other in named if os.path.isfile(other) and other.resolve().is_relative_to(root)]
 
 
 def read_rule(haul: Haul, file: Path, text: str, folder: str = "") -> None:

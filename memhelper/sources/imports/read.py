@@ -128,7 +128,7 @@ def _files_in(haul: Haul, root: Path) -> Iterator[Path]:
     for folder, children, names in os.walk(root, onerror=lambda error: haul.problem(error.filename, f"{error}.")):
         children[:] = sorted(name for name in children if _is_own(Path(folder, name)) and Path(folder, name) != memory)
         files = (Path(folder, name) for name in sorted(names) if _may_be_known(name.lower()))
-        yield from (file for file in files if file.is_file() and file.resolve().is_relative_to(root))
+        yield from (file for file in files if os.path.isfile(file) and file.resolve().is_relative_to(root))
 
 
 def _may_be_known(name: str) -> bool:
