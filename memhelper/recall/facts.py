@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
 from memhelper.index.catalog import Catalog, is_expired, is_live
 from memhelper.index.neighbourhood import opponents
-from memhelper.store.entry import Anchor, Entry, Freshness, Trust, without_private
+from memhelper.store.entry import Anchor, Entry, Freshness, Trust
 from memhelper.store.work import CLOSED
 
 if TYPE_CHECKING:
@@ -52,8 +52,8 @@ def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Literal["li
         "scope": entry.scope,
         "revision": entry.revision,
         "tags": list(entry.tags),
-        "description": without_private(entry.description),
-        "body": without_private(entry.body),
+        "description": entry.description,
+        "body": entry.body,
         "sources": list(dict.fromkeys(sources)),
         "score": score,
         "via": via,

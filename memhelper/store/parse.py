@@ -1,4 +1,4 @@
-"""Turns a file's bytes into an Entry. It never fails: what is unreadable becomes a warning."""
+"""Turns a file's bytes into an Entry. What is unreadable becomes a warning, and what is private is left out."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ from memhelper.store.fences import split
 from memhelper.store.header import GUARDED, LINK_TYPES, Header, field_name, typed_links
 from memhelper.store.layout import stem_of
 from memhelper.store.links import body_links, body_tags, target_of
+from memhelper.store.private import may_be_private, public_part
 from memhelper.text import decode, is_guesswork, normalize, one_line
 
 MAX_ENTRY_BYTES = 5_000_000
@@ -38,6 +39,16 @@ def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: floa
             return unreadable(path, "it is not a text file, or mixes encodings. Save it as UTF-8")
         text = normalize(text.replace("\0", ""))  # padding, or Western text that was appended as UTF-16
     header, body = split(text)
+    has_private = False
+    if may_be_private(text):
+        public = public_part(text, header, body)
+        if public is None:
+            return unreadable(path, "a private tag in its header stands outside any value. Put it inside one")
+        header.fields = public.fields
+        body = public.body
+        has_private = public.has_spans
+        if public.overruns:
+            header.problem = "a private span in the header does not end in the value where it starts"
     fields = _Fields(header)
     if not text.isascii() and is_guesswork(data):
         fields.warnings.append("The file is not UTF-8, so some letters may be wrong. Save it as UTF-8.")
@@ -50,7 +61,7 @@ def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: floa
             return unreadable(path, f"its {name} cannot be read{f' ({header.problem})' * bool(header.problem)}. {fix}")
     body = body.strip("\n").rstrip()
     links = [*map(Link, body_links(body)), *fields.links()]
-    if text.find("[[", 0, len(text) - len(body)) >= 0:
+    if has_private or text.find("[[", 0, len(text) - len(body)) >= 0:
         links = list(dict.fromkeys((*links, *fields.property_links())))
     created = fields.time(*_CREATED)
     updated = fields.time(*_UPDATED) or created

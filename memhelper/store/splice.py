@@ -12,6 +12,7 @@ from memhelper.errors import StoreError
 from memhelper.store.editing import with_field
 from memhelper.store.fences import FENCED, split
 from memhelper.store.header import LINK_TYPES, Header, field_name, mended, typed_links
+from memhelper.store.private import text_with_spans, value_with_spans
 from memhelper.store.render import flow, is_empty, plain
 from memhelper.text import decode, decode_as_is, encoding_of, is_guesswork, normalize
 
@@ -21,13 +22,14 @@ _LINE = re.compile(r"([^\r\n]*+)(\r*+\n|\r++|\Z)")
 def splice(data: bytes, fields: dict[str, Any], body: str | None = None) -> bytes:
     """Set header fields (`links.supersedes` names a nested one; an empty value removes) and, if given, the body.
 
+    The file keeps its private spans, which the caller has never seen.
     Raises StoreError rather than return a file that would not read back as asked.
     """
     header, old_body = split(decode(data))
     if header.problem:
         raise StoreError(f"Its header cannot be edited safely ({header.problem}). Fix it by hand.")
-    fields = {name: plain(value) for name, value in fields.items()}
-    wanted_body = _trimmed(old_body if body is None else normalize(body))
+    fields = {name: value_with_spans(header, name, plain(value)) for name, value in fields.items()}
+    wanted_body = _trimmed(old_body if body is None else text_with_spans(old_body, normalize(body)))
     new_body = None if wanted_body == _trimmed(old_body) else wanted_body
     for text, encoding in _readings(data):
         with suppress(UnicodeError, yaml.YAMLError, plain_yaml.YamlError, RecursionError):

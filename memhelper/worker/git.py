@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.git import GitError, run_git
+from memhelper.filenames import from_os, to_os
 
 _REFLOG_STEPS = 100
 _LOG_COMMITS = 2000
@@ -92,7 +93,7 @@ class Repository:
         wanted = "".join(rows[path].split(" ", 2)[2].replace("\n", " ") + "\n" for path in committed)
         # The size that git would print is that before the filters, so a marker parts the files.
         marker = os.urandom(16).hex()
-        output = run_git(self._folder, "cat-file", "--filters", f"--batch={marker}", given=os.fsencode(wanted))
+        output = run_git(self._folder, "cat-file", "--filters", f"--batch={marker}", given=os.fsencode(to_os(wanted)))
         contents = output.split(f"{marker}\n".encode())[1:]
         return {path: data.removesuffix(b"\n") for path, data in zip(committed, contents, strict=False)}
 
@@ -148,7 +149,7 @@ class Repository:
         return set(listed.split("\0"))
 
     def _stage(self, paths: set[str], index: Path | None = None) -> None:
-        given = os.fsencode(_lines(paths))
+        given = os.fsencode(to_os(_lines(paths)))
         run_git(self._folder, "update-index", "--add", "--remove", "-z", "--stdin", given=given, index=index)
 
     def _unstage(self, paths: set[str]) -> None:
@@ -167,7 +168,8 @@ class Repository:
 
     def _git(self, *arguments: str, given: str = "", accept: int = 0, literal: bool = True) -> str:
         options = ["--literal-pathspecs"] * literal
-        return os.fsdecode(run_git(self._folder, *options, *arguments, given=os.fsencode(given), accept=accept))
+        output = run_git(self._folder, *options, *arguments, given=os.fsencode(to_os(given)), accept=accept)
+        return from_os(os.fsdecode(output))
 
 
 def _lines(items: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 from itertools import islice
 
+from memhelper.filenames import to_os
 from memhelper.index.text.languages import ANY_STOP_WORD, ENGLISH
 from memhelper.index.text.words import fold, is_stop_word, split_words
 from memhelper.store.block import strip_blocks
@@ -31,4 +32,5 @@ def topic_of(prompt: str) -> str:
 
 def files_in(topic: str) -> tuple[str, ...]:
     names = dict.fromkeys(name for word in re.findall(r"[\w./\\-]+", topic) if "." in (name := word.rstrip(".")))
-    return tuple(os.path.abspath(name) for name in islice(names, _MAX_FILES) if os.path.isfile(name))
+    files = map(to_os, islice(names, _MAX_FILES))
+    return tuple(os.path.abspath(file) for file in files if os.path.isfile(file))

@@ -13,7 +13,7 @@ from memhelper.index.catalog import unpack
 from memhelper.index.meaning.model import MAX_CHARACTERS, ModelFiles, fetch_model, load_embedder, model_name, signs
 from memhelper.index.meaning.nearest import Setup, read_setup
 from memhelper.index.text.documents import shelf_of, split_targets
-from memhelper.store.entry import Entry, fingerprint, without_private
+from memhelper.store.entry import Entry, fingerprint
 
 _BATCH = 64
 
@@ -56,8 +56,8 @@ def _set_up(config: Config, writing: Writing) -> ModelFiles:
 
 
 def _text(entry: Entry) -> str:
-    body = split_targets(without_private(entry.body)[: 2 * MAX_CHARACTERS])[0].strip()
-    title = without_private(entry.description)
+    body = split_targets(entry.body[: 2 * MAX_CHARACTERS])[0].strip()
+    title = entry.description
     title = "" if body.startswith(title.rstrip("…")) and " " in title else title
     return " ".join((": ".join(filter(None, (title, body))), *entry.aliases))[:MAX_CHARACTERS]
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from memhelper.index.text.languages import language_of
 from memhelper.index.text.periods import day_marks
 from memhelper.index.text.words import Terms, fold, joined_words, split_words
-from memhelper.store.entry import Entry, without_private
+from memhelper.store.entry import Entry
 from memhelper.store.layout import stem_of
 
 MAX_TITLE_TERMS = 4
@@ -84,8 +84,8 @@ class Analyser(dict[str, Terms]):
         return self.setdefault(language, Terms(language))
 
     def document(self, entry: Entry) -> Document:
-        prose, targets = split_targets(without_private(entry.body))
-        headings = list(map(without_private, (*_titles(entry), *entry.aliases)))
+        prose, targets = split_targets(entry.body)
+        headings = [*_titles(entry), *entry.aliases]
         titles = list(map(split_words, headings))
         labels = [word for title in titles for word in title] + split_words(" ".join(entry.tags))
         body = split_words(prose) + joined_words(" ".join((*headings, *entry.tags, prose)))
