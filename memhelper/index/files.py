@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from memhelper.disk import stamps
+from memhelper.filenames import to_os
 from memhelper.store import modes
 from memhelper.store.entry import Entry
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder, walk
@@ -39,7 +40,7 @@ def read_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[list[File]]:
     batch: list[tuple[str, _Content | OSError]] = []
     for path in {_storable(path): path for path in paths if is_entry_path(path)}.values():
         try:
-            batch.append((path, content := _read(f"{folder}/{path}")))
+            batch.append((path, content := _read(to_os(f"{folder}/{path}"))))
             size += len(content.data)
         except OSError as error:
             batch.append((path, error))

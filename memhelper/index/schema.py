@@ -1,6 +1,6 @@
 """The index's tables. It is disposable: a change here raises VERSION, and the worker builds it anew."""
 
-VERSION = 10
+VERSION = 11
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -71,6 +71,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     rules: tuple[Rule, ...] = ()
     assertion: Assertion | None = None
     warnings: tuple[str, ...] = ()
+    has_private: bool = False  # its file has <private> spans, which no field here holds
     damaged: bool = False  # only partly readable, so never rewritten or moved
     withheld: str | None = None  # why no reader may see it
     mode_limit: int = 0o777  # the permission bits that a copy of its text may have at most
@@ -87,15 +88,6 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 def is_board(scope: str | None) -> bool:
     return scope is not None and scope.startswith(BOARD_PREFIX)
-
-
-def without_private(text: str) -> str:
-    """A person who marks a span in their own note means it for no agent either: it is neither served nor searched."""
-    if "<" not in text or "<private" not in text.lower():
-        return text
-    from memhelper.redact import redact
-
-    return redact(text)
 
 
 def revision_of(data: bytes) -> str:

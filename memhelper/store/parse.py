@@ -95,6 +95,7 @@ def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: floa
         rules=fields.records("rules", Rule),
         assertion=next(iter(fields.records("assertion", Assertion)), None),
         warnings=tuple(fields.warnings),
+        has_private=has_private,
         damaged=bool(header.problem),
     )
 
