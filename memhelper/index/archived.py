@@ -14,6 +14,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from memhelper.filenames import from_os
 from memhelper.store import archive, modes
 from memhelper.store.archive import Event
 from memhelper.store.entry import Entry, Evidence, fingerprint
@@ -134,7 +135,7 @@ class ArchiveIndex:
 
     def _names(self, folder: str) -> list[str]:
         try:
-            names = os.listdir(f"{self._folder}/{folder}")
+            names = map(from_os, os.listdir(self._folder / folder))
         except (FileNotFoundError, NotADirectoryError, PermissionError):
             return []
         return [name for name in names if name.isprintable()]  # SQLite cannot hold a name that is not UTF-8

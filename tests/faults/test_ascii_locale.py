@@ -58,3 +58,6 @@ def test_arguments_pipes_anchors_and_hooks(tmp_path):
     under_ascii(*command, "forget", "müller-zahlt-bar", *scope)
     under_ascii(*command, "restore", "müller-zahlt-bar", *scope)
     assert home.slugs(scope="Jörg") == ["müller-zahlt-bar"]
+
+    under_ascii(*command, "purge", "müller-zahlt-bar", *scope)
+    assert not list(home.folder.rglob("*müller*"))

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from memhelper.filenames import from_os
 from memhelper.index.neighbourhood import opponents
 from memhelper.store import archive, inbox
 from memhelper.store import operations as ops
@@ -118,4 +119,4 @@ def _erase_traces(changes: Changes, scope: str | None, slugs: list[str]) -> None
     receipts = (changes.folder / inbox.RECEIPTS).glob("*.json")
     files += [file for file in receipts if any(f'"{slug}"'.encode() in file.read_bytes() for slug in slugs)]
     for file in files:
-        changes.put(file.relative_to(changes.folder).as_posix(), None)
+        changes.put(from_os(file.relative_to(changes.folder).as_posix()), None)
