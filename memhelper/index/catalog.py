@@ -228,6 +228,11 @@ class Catalog:
             Evidence(*row) for row in self.db.execute("SELECT source, quote FROM quotes WHERE source = ?", (source,))
         ]
 
+    def missing_quotes_from(self, source: str) -> list[Evidence]:
+        """The quotes that were not in the source when it was last read."""
+        rows = self.db.execute("SELECT source, quote FROM quotes WHERE source = ? AND state != 'fresh'", (source,))
+        return [Evidence(*row) for row in rows]
+
     def unchecked_sources(self) -> set[str]:
         return {source for (source,) in self.db.execute("SELECT source FROM quotes WHERE state IS NULL")}
 

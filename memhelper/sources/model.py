@@ -14,6 +14,10 @@ class SourceError(MemhelperError):
     """One file or row cannot be used. The rest of its input can."""
 
 
+class ReaderBugError(SourceError):
+    """A file cannot be read for a fault of ours, which is this error's cause."""
+
+
 class InputAwayError(MemhelperError):
     """A whole folder or database cannot be read right now. Nothing in it counts as deleted."""
 
@@ -32,6 +36,7 @@ class Content:
     scope: str | None
     parts: tuple[Part, ...]
     modified: str | None = None  # ISO time of a file
+    checkpoint: str | None = None  # where the reading ended, for a source that grows at its end
     # With the columns that are withheld by name, if it has any. Older facts may quote them. Never for the model.
     unabridged: tuple[Part, ...] = ()
 
@@ -41,6 +46,8 @@ class Source:
     id: str  # attached:<path> or dbrow:<key>:<table>:<primary key>
     signature: str  # cheap to get, and different whenever read() would be
     read: Callable[[], Content]  # raises SourceError
+    # Only the parts after a checkpoint, or None if the source has to be read whole. Raises SourceError.
+    read_after: Callable[[str], Content | None] | None = None
 
 
 @dataclass(slots=True)

@@ -6,10 +6,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.config import Config
-from memhelper.sources.model import Content, Input, InputAwayError, Reread, Rereadable, Scan, Source, SourceError
-from memhelper.store import dates
+from memhelper.sources.model import (
+    Content,
+    Input,
+    InputAwayError,
+    ReaderBugError,
+    Reread,
+    Rereadable,
+    Scan,
+    Source,
+    SourceError,
+)
+from memhelper.store import clock, dates
 from memhelper.store.entry import Evidence, Freshness
 from memhelper.worker.curation.quotes import canonical
 from memhelper.worker.extractive import Extractor, source_file, withdraw
@@ -20,10 +31,15 @@ from memhelper.worker.source_changes import SourceChanges, clean_inputs, is_extr
 from memhelper.worker.threads import in_background
 from memhelper.worker.workspace import Workspace
 
-FULL_PASS_SECONDS = 3600  # how long a deleted row may go unnoticed behind a cursor
+FULL_PASS_SECONDS = 3600  # how long a deleted row may go unnoticed behind a cursor, or an edit behind a checkpoint
 _PARTS_PER_WRITE = 300
 
-Read = tuple[Source, Content, list[Pending]]
+
+class Read(NamedTuple):
+    source: Source
+    content: Content
+    parts: list[Pending]
+    is_appended: bool  # the content is only what follows the source's checkpoint
 
 
 class Ingester:
@@ -87,8 +103,8 @@ class Ingester:
         """Bring the ledger up to date with sources that were read again. Returns the waiting parts that stand."""
         self._record_gone(reread.gone, reread.deleted.__contains__)
         standing: set[Pending] = set()
-        for read in self._read(reread.present, Scan(), lambda *_: dates.stamp()):
-            source, content, parts = read
+        for read in self._read(reread.present, set(), Scan(), lambda *_: dates.stamp()):
+            source, content, parts, _ = read
             own = {part for part in waiting if part.source == source.id}
             same = {part for part in own if part.scope == content.scope}
             if source.id not in self._requeued:  # or a row that reads differently each time would never be sent
@@ -123,16 +139,17 @@ class Ingester:
             unchecked = set(filter(source_input.owns, workspace.catalog.unchecked_sources()))
             cursor, full_at, last_mode = workspace.ledger.get(f"cursor {name}") or (None, 0, mode)
         scan.last_cursor = cursor
-        if not unchecked and last_mode == mode and time.time() - full_at < FULL_PASS_SECONDS:
+        if not unchecked and last_mode == mode and not clock.has_elapsed(FULL_PASS_SECONDS, since=full_at):
             scan.cursor = cursor
         else:
             full_at = time.time()
         time_of, done = partial(_source_time, self._config, cache(_committed_times)), 0
         with closing(SourceChanges(self._config, source_input, workspace.ledger, workspace.locked)) as changes:
-            for sources in changes.changed(scan, unchecked):
+            whole = unchecked | self._due_for_whole_reading()
+            for sources in changes.changed(scan, whole):
                 self._advanced[name] = time.monotonic()
                 unchecked -= {source.id for source in sources}
-                for batch in _in_batches(self._read(sources, scan, time_of)):
+                for batch in _in_batches(self._read(sources, whole, scan, time_of)):
                     self._take_in(name, batch, extractor, tally)
                     self._advanced[name] = time.monotonic()
                     done += len(batch)
@@ -146,35 +163,84 @@ class Ingester:
         with workspace.locked():
             workspace.ledger.put(f"cursor {name}", [scan.cursor, full_at if scan.cursor else 0, mode])
 
-    def _read(self, sources: list[Source], scan: Scan, time_of: Callable[[str, Content], str]) -> Iterator[Read]:
+    def _due_for_whole_reading(self) -> set[str]:
+        """Transcripts of which only the end was read for a while. Samples can miss an edit that keeps the length."""
+        with self._workspace.locked():
+            appended = self._workspace.ledger.appended_since()
+        return {source for source, since in appended.items() if clock.has_elapsed(FULL_PASS_SECONDS, since)}
+
+    def _read_appended(self, source: Source, time_of: Callable[[str, Content], str]) -> Read | None:
+        """What the source has gained at its end, or None if it has to be read whole."""
+        workspace = self._workspace
+        # Word-for-word copies are matched against all of a source's parts.
+        if source.read_after is None or is_extractive(self._config):
+            return None
+        with workspace.locked():
+            checkpoint = workspace.ledger.checkpoint(source.id)
+            if checkpoint is None:
+                return None
+            earlier_keys = workspace.ledger.keys_of(source.id)
+        content = source.read_after(checkpoint)
+        if content is None:
+            return None
+        parts = pending_parts(source.id, content, time_of(source.id, content), earlier_keys)
+        return Read(source, content, parts, is_appended=True)
+
+    def _read_whole(self, source: Source, time_of: Callable[[str, Content], str]) -> Read:
+        content = source.read()
+        parts = pending_parts(source.id, content, time_of(source.id, content))
+        return Read(source, content, parts, is_appended=False)
+
+    def _read(
+        self, sources: list[Source], whole: set[str], scan: Scan, time_of: Callable[[str, Content], str]
+    ) -> Iterator[Read]:
+        """Read each source as far as needed, and those named in `whole` from their start."""
         for source in sources:
             self._workspace.check()
             try:
                 signature, problem = self._unusable.get(source.id, ("", ""))
                 if problem and signature == source.signature:
                     raise SourceError(problem)
-                content = source.read()
+                appended = None if source.id in whole else self._read_appended(source, time_of)
+                read = appended or self._read_whole(source, time_of)
             except SourceError as error:
+                if isinstance(error, ReaderBugError):
+                    self._config.log.exception(f"Reading {source.id} failed.", error.__cause__ or error)
+                with self._workspace.locked():
+                    self._workspace.ledger.drop_checkpoint(source.id)
                 self._unusable[source.id] = source.signature, str(error)
                 scan.problems.append(f"{source.id}: {error}")
                 scan.skipped["unreadable"] += 1
                 self._record_gone([source.id], lambda _: False, in_ledger=False)
             else:
-                yield source, content, pending_parts(source.id, content, time_of(source.id, content))
+                yield read
 
     def _take_in(self, name: str, batch: list[Read], extractor: Extractor, tally: Tally) -> None:
         workspace, copies = self._workspace, is_extractive(self._config)
         self._leave_old_scopes(batch, tally)
         if copies:
-            extractor.copy([(source.id, content.scope, parts) for source, content, parts in batch])
+            extractor.copy([(read.source.id, read.content.scope, read.parts) for read in batch])
         with workspace.locked():
             workspace.index.set_quote_states([state for read in batch for state in self._quote_states(read)])
             with workspace.ledger.transaction():
-                for source, content, parts in batch:
-                    signature = signature_of(source, self._config)
-                    waiting = [] if copies or self._was_distilled_unabridged(source, content) else parts
-                    workspace.ledger.record(name, source.id, signature, content.scope, waiting)
+                for read in batch:
+                    self._record(name, read)
         tally.count("sources", len(batch))
+
+    def _record(self, name: str, read: Read) -> None:
+        ledger = self._workspace.ledger
+        source, content, parts, is_appended = read
+        signature = signature_of(source, self._config)
+        copies = is_extractive(self._config)
+        if is_appended:
+            ledger.record_appended(source.id, signature, parts)
+        else:
+            waiting = [] if copies or self._was_distilled_unabridged(source, content) else parts
+            ledger.record(name, source.id, signature, content.scope, waiting)
+        if content.checkpoint and not copies:
+            ledger.record_checkpoint(source.id, signature, content.checkpoint, time.time() if is_appended else None)
+        elif source.read_after:
+            ledger.drop_checkpoint(source.id)
 
     def _was_distilled_unabridged(self, source: Source, content: Content) -> bool:
         """Leaving a column out of a row that the model has seen whole is no reason to send it again."""
@@ -192,7 +258,7 @@ class Ingester:
         """Whoever moves a source to another scope does not want its facts to stay behind."""
         workspace = self._workspace
         with workspace.locked():
-            for source, content, _ in batch:
+            for source, content, *_ in batch:
                 for scope in workspace.ledger.scope_changed(source.id, content.scope):
                     entries = workspace.catalog.marked(scope, "source", source.id)
                     for entry in workspace.change(partial(withdraw, entries, "its source left the scope"), tally):
@@ -208,8 +274,11 @@ class Ingester:
                     workspace.change(partial(withdraw, copies, f"{source} is excluded"), tally)
 
     def _quote_states(self, read: Read) -> list[tuple[Evidence, Freshness]]:
-        source, content, parts = read
-        if not (quotes := self._workspace.catalog.quotes_from(source.id)):
+        source, content, parts, is_appended = read
+        catalog = self._workspace.catalog
+        # What a source gains at its end takes no quote away.
+        quotes = catalog.missing_quotes_from(source.id) if is_appended else catalog.quotes_from(source.id)
+        if not quotes:
             return []
         parts = [*parts, *_unabridged_parts(source, content)]
         # With and without headings, as a quote may run across a place where the source is now split.
@@ -245,7 +314,7 @@ def _in_batches(reads: Iterator[Read]) -> Iterator[list[Read]]:
     batch, size = list[Read](), 0
     for read in reads:
         batch.append(read)
-        size += len(read[2])
+        size += len(read.parts)
         if size >= _PARTS_PER_WRITE:
             yield batch
             batch, size = [], 0
@@ -257,7 +326,9 @@ def _source_time(config: Config, committed: Callable[[Path], dict[str, str]], so
     if not content.modified:
         return dates.stamp()
     file = source_file(config, source_id)
-    return committed(file.parent).get(file.name) or content.modified
+    known = (committed(file.parent).get(file.name), content.modified)
+    credible = (each for each in known if each and not clock.is_future(dates.seconds(each) or 0))
+    return next(credible, None) or dates.stamp()
 
 
 def _committed_times(folder: Path) -> dict[str, str]:

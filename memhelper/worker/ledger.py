@@ -28,7 +28,17 @@ CREATE TABLE compacted (scope TEXT, fingerprint TEXT, path TEXT, PRIMARY KEY (sc
 CREATE TABLE usage (day TEXT PRIMARY KEY, calls INTEGER, tokens INTEGER) WITHOUT ROWID;
 CREATE TABLE uncommitted (path TEXT PRIMARY KEY, revision TEXT, note TEXT, base TEXT);
 """
+# Added to a ledger that lacks them. What is held goes with its part, whatever removes that.
+_LATER_TABLES = """
+CREATE TABLE IF NOT EXISTS checkpoints (id TEXT PRIMARY KEY, signature TEXT, position TEXT, appended_at REAL);
+CREATE TABLE IF NOT EXISTS held (part INTEGER PRIMARY KEY, actions TEXT);
+CREATE TRIGGER IF NOT EXISTS drop_held AFTER DELETE ON pending BEGIN DELETE FROM held WHERE part = old.id; END;
+"""
 PARKED_AFTER = 5  # failed attempts
+# A failed part waits for seconds, and a parked one for a day or for ever (9e999). Any other wait was set by a clock
+# that ran ahead.
+_IS_DUE = f"(due <= :now OR (due < 9e999 AND due > :now + iif(attempts < {PARKED_AFTER}, 60, 86460)))"
+_PART_COLUMNS = "source, key, scope, headings, text, time, has_own_time, attempts, id"
 
 
 class Pending(Struct, frozen=True):
@@ -58,6 +68,7 @@ class Settled(Struct, frozen=True):
     key: str
     scope: str | None
     had_facts: bool
+    held: str | None = None  # the actions, as JSON, for which the part has to stay until a later run
 
 
 class Postponed(NamedTuple):
@@ -88,6 +99,12 @@ def checked_version(db: sqlite3.Connection, path: Path | str) -> int:
     return version
 
 
+def _part_of(row: Sequence[Any]) -> Pending:
+    source, key, scope, headings, text, time, has_own_time, attempts, part_id = row
+    trail = tuple(filter(None, headings.split("\n")))
+    return Pending(source, key, scope or None, trail, text, time, bool(has_own_time), attempts, part_id)
+
+
 class Ledger:
     """Not thread-safe: the worker calls it under its own lock. The global scope is stored as ''."""
 
@@ -99,6 +116,7 @@ class Ledger:
             self.db.execute("PRAGMA journal_size_limit = 4000000")
             if version == 0:
                 self.db.executescript(f"BEGIN; {_TABLES} PRAGMA user_version = {VERSION}; COMMIT")
+            self.db.executescript(_LATER_TABLES)
         except BaseException:
             self.db.close()
             raise
@@ -133,17 +151,59 @@ class Ledger:
         known = before & set(keys) if row and row[0] == (scope or "") else set()
         if outdated := before - known:
             self.db.executemany("DELETE FROM pending WHERE source = ? AND key = ?", [(source, key) for key in outdated])
+        self._queue(part for part in parts if part.key not in known)
+        values = (source, input_name, signature, scope or "", " ".join(keys))
+        self.db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)", values)
+
+    def record_appended(self, source: str, signature: str, parts: list[Pending]) -> None:
+        """Queue parts that follow those which the source had."""
+        self._queue(parts)
+        keys = "".join(f" {part.key}" for part in parts)
+        self.db.execute("UPDATE sources SET signature = ?, parts = parts || ? WHERE id = ?", (signature, keys, source))
+
+    def _queue(self, parts: Iterable[Pending]) -> None:
         self.db.executemany(
             "INSERT OR IGNORE INTO pending (source, key, scope, headings, text, time, has_own_time)"
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
             [
-                (source, part.key, scope or "", "\n".join(part.headings), part.text, part.time, part.has_own_time)
+                (
+                    part.source,
+                    part.key,
+                    part.scope or "",
+                    "\n".join(part.headings),
+                    part.text,
+                    part.time,
+                    part.has_own_time,
+                )
                 for part in parts
-                if part.key not in known
             ],
         )
-        values = (source, input_name, signature, scope or "", " ".join(keys))
-        self.db.execute("INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?, ?)", values)
+
+    def keys_of(self, source: str) -> str:
+        """The keys of the source's parts, with spaces between them."""
+        return self._one("SELECT parts FROM sources WHERE id = ?", source) or ""
+
+    def checkpoint(self, source: str) -> str | None:
+        """Where the last reading of the source ended, unless its record has changed in another way since."""
+        found: str | None = self._one(
+            "SELECT position FROM checkpoints JOIN sources USING (id, signature) WHERE id = ?", source
+        )
+        return found
+
+    def record_checkpoint(self, source: str, signature: str, position: str, appended_at: float | None) -> None:
+        """`appended_at` is None after a whole reading. Otherwise the time of the first partial one is kept."""
+        self.db.execute(
+            "INSERT INTO checkpoints VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE"
+            " SET signature = ?2, position = ?3, appended_at = iif(?4 IS NULL, NULL, coalesce(appended_at, ?4))",
+            (source, signature, position, appended_at),
+        )
+
+    def drop_checkpoint(self, source: str) -> None:
+        self.db.execute("DELETE FROM checkpoints WHERE id = ?", (source,))
+
+    def appended_since(self) -> dict[str, float]:
+        """By source: since when only its end has been read."""
+        return dict(self.db.execute("SELECT id, appended_at FROM checkpoints WHERE appended_at IS NOT NULL"))
 
     def record_gone(self, source: str) -> None:
         """Drop what still waits, but remember what was distilled, in case the source comes back."""
@@ -151,6 +211,7 @@ class Ledger:
         keys = (self._one("SELECT parts FROM sources WHERE id = ?", source) or "").split()
         done = " ".join(key for key in keys if key not in waiting)
         self.db.execute("UPDATE sources SET signature = NULL, parts = ? WHERE id = ?", (done, source))
+        self.drop_checkpoint(source)
 
     def scope_changed(self, source: str, scope: str | None) -> list[str | None]:
         """The scope that the source had, if it was another."""
@@ -169,22 +230,52 @@ class Ledger:
         return self.present_sources(input_name, "", -1)
 
     def due_scopes(self, now: float) -> list[str | None]:
-        rows = self.db.execute("SELECT scope FROM pending WHERE due <= ? GROUP BY scope ORDER BY MIN(id)", (now,))
+        rows = self.db.execute(
+            f"SELECT scope FROM pending WHERE {_IS_DUE} GROUP BY scope ORDER BY MIN(id)", {"now": now}
+        )
         return [scope or None for (scope,) in rows]
 
     def due(self, scope: str | None, now: float, after: int, limit: int) -> list[Pending]:
         rows = self.db.execute(
-            "SELECT source, key, headings, text, time, has_own_time, attempts, id FROM pending"
-            " WHERE scope = ? AND id > ? AND due <= ? ORDER BY id LIMIT ?",
-            (scope or "", after, now, limit),
+            f"SELECT {_PART_COLUMNS} FROM pending"
+            f" WHERE scope = :scope AND id > :after AND {_IS_DUE} ORDER BY id LIMIT :limit",
+            {"scope": scope or "", "after": after, "now": now, "limit": limit},
         )
-        return [
-            Pending(source, key, scope, tuple(filter(None, headings.split("\n"))), text, time, bool(own), *rest)
-            for source, key, headings, text, time, own, *rest in rows
-        ]
+        return [_part_of(row) for row in rows]
+
+    def held_scopes(self) -> list[str | None]:
+        rows = self.db.execute("SELECT DISTINCT scope FROM held CROSS JOIN pending ON id = part")
+        return [scope or None for (scope,) in rows]
+
+    def next_held(self, scope: str | None, after: int) -> tuple[Pending, str] | None:
+        """The scope's next part whose actions wait for `max_retirements`, with those actions."""
+        row = self.db.execute(
+            f"SELECT actions, {_PART_COLUMNS} FROM held CROSS JOIN pending ON id = part"
+            " WHERE scope = ? AND part > ? ORDER BY part LIMIT 1",
+            (scope or "", after),
+        ).fetchone()
+        return (_part_of(row[1:]), row[0]) if row else None
+
+    def forget_held(self) -> None:
+        """Have the model asked again for the parts with held actions, whose text may name what is being purged."""
+        self.db.execute("UPDATE pending SET due = 0, error = NULL WHERE id IN (SELECT part FROM held)")
+        self.db.execute("DELETE FROM held")
+
+    def _hold(self, part: Settled) -> None:
+        which = (part.source, part.key)
+        self.db.execute(
+            "INSERT OR REPLACE INTO held SELECT id, ? FROM pending WHERE source = ? AND key = ?", (part.held, *which)
+        )
+        self.db.execute(
+            "UPDATE pending SET attempts = 0, due = 9e999, error = ? WHERE source = ? AND key = ?",
+            ("max_retirements is reached. The rest of its retirements follow in the next run.", *which),
+        )
 
     def settle(self, parts: Iterable[Settled]) -> None:
         for part in parts:
+            if part.held:
+                self._hold(part)
+                continue
             self.db.execute("DELETE FROM pending WHERE source = ? AND key = ?", (part.source, part.key))
             self.db.execute(
                 "INSERT INTO distilled VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET had_facts = had_facts OR ?3",
@@ -251,10 +342,10 @@ class Ledger:
             (date.today().isoformat(), calls, tokens),
         )
 
-    def spent(self, since: str) -> tuple[int, int]:
-        """Calls and tokens from that day on."""
+    def spent(self, day: str) -> tuple[int, int]:
+        """The calls and tokens of one day or, for an empty text, of all days."""
         calls, tokens = self.db.execute(
-            "SELECT TOTAL(calls), TOTAL(tokens) FROM usage WHERE day >= ?", (since,)
+            "SELECT TOTAL(calls), TOTAL(tokens) FROM usage WHERE ? IN (day, '')", (day,)
         ).fetchone()
         return int(calls), int(tokens)
 

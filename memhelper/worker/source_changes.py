@@ -31,10 +31,13 @@ def signature_of(source: Source, config: Config) -> str:
     return f"x{source.signature}" if is_extractive(config) else source.signature
 
 
-def pending_parts(source_id: str, content: Content, time: str) -> list[Pending]:
+def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str = "") -> list[Pending]:
+    """`earlier_keys` are those of the parts before this content, if it is only the source's end."""
     parts, seen = [], Counter[str]()
     for part in content.parts:
         digest = fingerprint("\n".join((*part.headings, part.text)))
+        if digest not in seen:
+            seen[digest] = earlier_keys.count(digest)
         key = f"{digest}+{seen[digest]}" if seen[digest] else digest
         seen[digest] += 1
         parts.append(

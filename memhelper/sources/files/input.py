@@ -1,5 +1,6 @@
 """One item of `input_files`: a folder or a single file."""
 
+import json
 import os
 import re
 import stat
@@ -9,6 +10,9 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+import msgspec
+from msgspec import Struct
+
 from memhelper.config import Config, InputFolder, expand
 from memhelper.disk.ignore import Patterns
 from memhelper.disk.projects import locate
@@ -17,12 +21,21 @@ from memhelper.errors import ConfigError
 from memhelper.sources.files.mounts import seems_unmounted
 from memhelper.sources.files.place import PREFIX, Place, label_of
 from memhelper.sources.files.walk import Walk
-from memhelper.sources.formats.read import read_file
+from memhelper.sources.formats.read import Reading, read_after, read_file
+from memhelper.sources.formats.transcripts import Checkpoint
 from memhelper.sources.identity import digest, unique_name
 from memhelper.sources.model import Content, InputAwayError, Scan, Source
 from memhelper.sources.parts import PartMaker
 from memhelper.store.dates import stamp
 from memhelper.text import normalize
+
+
+class _Position(Struct):
+    """A transcript's checkpoint, with what else its parts depend on."""
+
+    settings: str
+    scope: str | None
+    checkpoint: Checkpoint
 
 
 class FolderInput:
@@ -73,7 +86,8 @@ class FolderInput:
                 continue
             projects = config.projects if ".jsonl" in file.name.lower() else ()  # they pick a transcript's scope
             signature = digest((status.st_size, status.st_mtime_ns, status.st_ctime_ns, settings, projects))
-            yield Source(place.id_of(file), signature, partial(self._read, file, status))
+            read = partial(self._read, file, status, settings)
+            yield Source(place.id_of(file), signature, read, partial(self._read_after, file, status, settings))
             count += 1
         self._passed_over, scan.cursor = walk.passed_over, str(count)
 
@@ -84,14 +98,31 @@ class FolderInput:
                 "If it is meant to be empty, put any file there, such as '.keep'."
             )
 
-    def _read(self, file: Path, status: os.stat_result) -> Content:
-        outwait_tick(status.st_mtime_ns)
-        outwait_tick(status.st_ctime_ns)
-        parts, working_folder = read_file(file, self._maker)
+    def _read(self, file: Path, status: os.stat_result, settings: object) -> Content:
+        _let_settle(status)
+        return self._content(read_file(file, self._maker), status, settings)
+
+    def _read_after(self, file: Path, status: os.stat_result, settings: object, stored: str) -> Content | None:
+        position = msgspec.convert(json.loads(stored), _Position)
+        if position.settings != digest(settings):
+            return None
+        _let_settle(status)
+        reading = read_after(file, self._maker, position.checkpoint)
+        if reading is None:
+            return None
+        content = self._content(reading, status, settings)
+        return content if content.scope == position.scope else None
+
+    def _content(self, reading: Reading, status: os.stat_result, settings: object) -> Content:
+        scope = self._scope_of(reading.working_folder)
+        position = None
+        if reading.checkpoint:
+            # Python's own JSON can hold a folder name that is no valid Unicode.
+            position = json.dumps(msgspec.to_builtins(_Position(digest(settings), scope, reading.checkpoint)))
         modified = None
         with suppress(ValueError, OverflowError, OSError):
             modified = stamp(datetime.fromtimestamp(status.st_mtime, UTC).astimezone())
-        return Content(self._scope_of(working_folder), parts, modified)
+        return Content(scope, reading.parts, modified, position)
 
     def _scope_of(self, working_folder: str) -> str | None:
         """A transcript belongs to the project that it was held in. Any other file has no working folder."""
@@ -123,6 +154,11 @@ class FolderInput:
             raise ConfigError(f"input_files names {name} twice, and only the first is read. Keep one.")
         others = {other: "in another input" for other, _ in roots}
         return others | {memory: "memory folder", _real(self._config.file): "config file"}
+
+
+def _let_settle(status: os.stat_result) -> None:
+    outwait_tick(status.st_mtime_ns)
+    outwait_tick(status.st_ctime_ns)
 
 
 def _readings(pattern: str, folder: str) -> list[str]:

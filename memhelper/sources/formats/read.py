@@ -1,13 +1,16 @@
 """The reader for each kind of file."""
 
-from collections.abc import Callable, Iterable
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.errors import MissingExtraError
 from memhelper.sources.fields import looks_binary
 from memhelper.sources.formats import documents, html, limits, markdown, records, tables, transcripts
 from memhelper.sources.formats.code_pages import decode_source
-from memhelper.sources.model import Part, SourceError
+from memhelper.sources.model import Part, ReaderBugError, SourceError
 from memhelper.sources.parts import PartMaker
 from memhelper.store.fences import conflict_line
 from memhelper.text import one_line
@@ -29,20 +32,48 @@ _DOCUMENT_READERS: dict[str, Callable[[Path, PartMaker], Iterable[Part]]] = {
 }
 _LINES = (".jsonl", ".jsonl.zst")
 _ENDINGS = (*_TEXT_READERS, *_DOCUMENT_READERS, *_LINES)
+_PARSERS = ("pypdf", "docx", "openpyxl", "lxml", "xml", "zipfile", "zstandard", "html", "_markupbase")
+
+
+class Reading(NamedTuple):
+    parts: tuple[Part, ...]
+    working_folder: str = ""  # of a transcript
+    checkpoint: transcripts.Checkpoint | None = None
 
 
 def is_supported(name: str) -> bool:
     return name.lower().endswith(_ENDINGS)
 
 
-def read_file(file: Path, maker: PartMaker) -> tuple[tuple[Part, ...], str]:
-    """The file's parts and, for a transcript, its working folder. Raises SourceError."""
-    try:
+def read_file(file: Path, maker: PartMaker) -> Reading:
+    """Raises SourceError."""
+    with _explained_failures(file, maker):
         if file.name.lower().endswith(_LINES) and transcripts.is_transcript(file):
-            transcript = transcripts.Transcript(file)
-            parts = _collect(transcript.parts(maker))
-            return parts, transcript.working_folder
-        return _collect(_parts(file, maker)), ""
+            return _read_transcript(transcripts.Transcript(file), maker)
+        return Reading(_collect(_parts(file, maker)))
+
+
+def read_after(file: Path, maker: PartMaker, checkpoint: transcripts.Checkpoint) -> Reading | None:
+    """What was added to a transcript, or None if it has changed in another way. Raises SourceError."""
+    with _explained_failures(file, maker):
+        transcript = transcripts.Transcript(file, checkpoint)
+        if not transcript.has_only_grown():
+            return None
+        reading = _read_transcript(transcript, maker)
+        return None if transcript.revises_earlier_parts() else reading
+
+
+def _read_transcript(transcript: transcripts.Transcript, maker: PartMaker) -> Reading:
+    parts = _collect(transcript.parts(maker))
+    return Reading(parts, transcript.working_folder, transcript.checkpoint())
+
+
+@contextmanager
+def _explained_failures(file: Path, maker: PartMaker) -> Iterator[None]:
+    """Turn any failure into a SourceError that says whose fault it is."""
+    try:
+        yield
+        return
     except SourceError as error:
         problem = str(error)
     except ImportError:
@@ -50,9 +81,20 @@ def read_file(file: Path, maker: PartMaker) -> tuple[tuple[Part, ...], str]:
     except Exception as error:  # parsers of damaged files raise every kind
         if isinstance(error, OSError) and error.strerror:
             problem = f"{error.strerror}. Make the file readable, or add it to exclude."
-        else:
+        elif _is_from_parser(error):
             problem = f"the file is damaged or not what its name says ({one_line(str(error), 100)}). Save it again."
+        else:
+            problem = f"memhelper's reader has a bug ({type(error).__name__}). Report it with the log's traceback."
+            raise ReaderBugError(problem) from error
     raise SourceError(maker.clean(problem))
+
+
+def _is_from_parser(error: Exception) -> bool:
+    """Whether a library gave up on the file. Our own readers raise SourceError for bad input."""
+    if type(error).__module__ != "builtins" or isinstance(error, UnicodeError | RecursionError | MemoryError):
+        return True
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(module.partition(".")[0] in _PARSERS for module in modules)
 
 
 def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:

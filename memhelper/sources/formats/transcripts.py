@@ -1,20 +1,38 @@
-"""Claude Code and Codex transcripts, streamed a line at a time."""
+"""Claude Code and Codex transcripts, streamed a line at a time. One that has grown is read on from a checkpoint."""
 
 import codecs
 import io
 import json
+import os
 from collections.abc import Iterator
+from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from msgspec import Struct, structs
+
 from memhelper.sources.fields import first_time
 from memhelper.sources.formats import limits, turns
+from memhelper.sources.identity import digest
 from memhelper.sources.model import Part
 from memhelper.sources.parts import PartMaker
 
 _SNIFFED_LINES = 50
 _SESSION_ID_LENGTH = 36
+_SAMPLES = 16
+_SAMPLE_BYTES = 4096
+
+
+class Checkpoint(Struct):
+    """How far a transcript was read, and all that the next lines depend on. It holds none of what was said."""
+
+    offset: int = 0  # after the last line that was complete
+    samples: str = ""  # a hash by which the bytes before the offset are known again
+    working_folder: str = ""
+    started: str | None = None
+    has_events: bool = False
+    last_turn: str | None = None  # its digest
 
 
 def open_bytes(file: Path) -> IO[bytes]:
@@ -27,42 +45,98 @@ def open_bytes(file: Path) -> IO[bytes]:
 
 def is_transcript(file: Path) -> bool:
     """A session in which nothing was said has only bookkeeping lines, which name their file."""
-    session, lines = file.name.partition(".")[0], islice(_lines(file), _SNIFFED_LINES)
+    session = file.name.partition(".")[0]
+    lines = islice(_lines(file, Checkpoint()), _SNIFFED_LINES)
     is_id = len(session) == _SESSION_ID_LENGTH
     return any(turns.is_transcript_line(line) or (is_id and line.get("sessionId") == session) for line in lines)
 
 
 class Transcript:
-    def __init__(self, file: Path) -> None:
+    """One reading of a transcript: the whole of it, or what follows a checkpoint."""
+
+    def __init__(self, file: Path, start: Checkpoint | None = None) -> None:
         self._file = file
-        self.working_folder = ""  # known once the parts are read
+        self._start = start or Checkpoint()
+        self._end = structs.replace(self._start)
+        self._can_go_on = file.suffix.lower() != ".zst"
+
+    @property
+    def working_folder(self) -> str:
+        """Known once the parts are read."""
+        return self._end.working_folder
+
+    def has_only_grown(self) -> bool:
+        """Whether the file is longer than at the checkpoint and, judging by samples, the same up to there."""
+        offset = self._start.offset
+        return self._file.stat().st_size > offset and _samples(self._file, offset) == self._start.samples
 
     def parts(self, maker: PartMaker) -> Iterator[Part]:
-        for turn in turns.without_echoes(self._turns()):
+        for turn in self._without_echoes(list(self._turns())):
             yield from maker.turn(turn.role, turn.text, turn.time)
 
+    def revises_earlier_parts(self) -> bool:
+        """Whether the lines just read hold the file's first event, so that its earlier turns no longer count."""
+        return self._end.has_events and not self._start.has_events and self._start.last_turn is not None
+
+    def checkpoint(self) -> Checkpoint | None:
+        """Where the reading ended, if a later one can go on from there."""
+        if not self._can_go_on:
+            return None
+        return structs.replace(self._end, samples=_samples(self._file, self._end.offset))
+
     def _turns(self) -> Iterator[turns.Turn]:
-        started = None
-        for line in _lines(self._file):
+        end = self._end
+        for line in _lines(self._file, end):
             if turns.is_subagent_session(line):
+                self._can_go_on = False
                 return
-            self.working_folder = self.working_folder or turns.working_folder(line)
-            started = started or first_time([line.get("timestamp")])
-            if turn := turns.turn_of(line, started):
+            end.working_folder = end.working_folder or turns.working_folder(line)
+            end.started = end.started or first_time([line.get("timestamp")])
+            if turn := turns.turn_of(line, end.started):
                 yield turn
 
+    def _without_echoes(self, said: list[turns.Turn]) -> Iterator[turns.Turn]:
+        """Each turn once. Model input also holds injected text, so it counts only in a file without events."""
+        end = self._end
+        end.has_events = end.has_events or any(not turn.is_model_input for turn in said)
+        for turn in said:
+            if turn.is_model_input and end.has_events:
+                continue
+            this_turn = digest((turn.role, turn.text))
+            if this_turn != end.last_turn:
+                yield turn
+            end.last_turn = this_turn
 
-def _lines(file: Path) -> Iterator[dict[str, Any]]:
-    """The objects in the file. A line that is half written, damaged or far too long for a turn is passed over."""
+
+def _lines(file: Path, position: Checkpoint) -> Iterator[dict[str, Any]]:
+    """The objects from the position's offset on, which moves along with them.
+
+    A line that is damaged or far too long for a turn is passed over, and one that is half written is left for later.
+    """
     limits.check_size(file.stat().st_size, limits.TRANSCRIPT_BYTES)
-    size = 0
+    size = position.offset
     with open_bytes(file) as stream:
+        if size:
+            stream.seek(size)
         while line := stream.readline(limits.TRANSCRIPT_LINE_BYTES):
             size += len(line)
             limits.check_size(size, limits.TRANSCRIPT_BYTES, "its expanded size")
             try:
                 value = json.loads(line.removeprefix(codecs.BOM_UTF8).decode(errors="replace"), strict=False)
             except (ValueError, RecursionError):
-                continue
+                value = None
+            if isinstance(value, dict) or line.endswith(b"\n"):
+                position.offset = size
             if isinstance(value, dict):
                 yield value
+
+
+def _samples(file: Path, size: int) -> str:
+    """A hash of the file's identity and of evenly spread stretches of its first `size` bytes, both ends among them."""
+    length = min(size, _SAMPLE_BYTES)
+    with file.open("rb") as stream:
+        hasher = blake2b(str(os.fstat(stream.fileno()).st_ino).encode(), digest_size=16)
+        for number in range(_SAMPLES):
+            stream.seek((size - length) * number // (_SAMPLES - 1))
+            hasher.update(stream.read(length))
+    return hasher.hexdigest()

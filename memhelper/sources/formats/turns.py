@@ -1,7 +1,7 @@
 """What the user and the assistant said, in the lines of a Claude Code or Codex transcript."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -89,15 +89,6 @@ def turn_of(line: Line, started: str | None) -> Turn | None:
     if role not in ("user", "assistant") or not (text := "\n\n".join(filter(None, map(spoken, _texts(content))))):
         return None
     return Turn(role, text, first_time([line.get("timestamp")]) or started, kind in ("response_item", "message"))
-
-
-def without_echoes(turns: Iterable[Turn]) -> list[Turn]:
-    """Each turn once. Model input also holds injected text, so it counts only in a file without events."""
-    everything = list(turns)
-    kept = [turn for turn in everything if not turn.is_model_input] or everything
-    return [
-        turn for n, turn in enumerate(kept) if not n or (turn.role, turn.text) != (kept[n - 1].role, kept[n - 1].text)
-    ]
 
 
 def _typed_meanwhile(attachment: Line) -> Any:
