@@ -47,7 +47,7 @@ class Log(Struct, frozen=True):
                 _append(self.file, _stamped(level, text))
             except OSError as error:
                 _to_stderr(_stamped(level, f"{text} (The log {self.file} cannot be written: {error.strerror}.)"))
-        elif self.fallback == "stderr":
+        elif self.fallback == "stderr" or (self.fallback == "nowhere" and level == "ERROR"):  # never lose a traceback
             _to_stderr(_stamped(level, text))
         elif self.fallback == "logging":
             import logging  # slow to import

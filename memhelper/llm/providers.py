@@ -31,6 +31,7 @@ class _ConfiguredModel:
 
     def __init__(self, config: Config) -> None:
         self._ai, self._model = config.ai, _choose(config)
+        self._log = config.log
 
     def ask(self, request: Request) -> Reply:
         if not (self._ai and self._model):
@@ -43,7 +44,12 @@ class _ConfiguredModel:
             cause = (
                 str(error) if isinstance(error, ConfigError) else f"The call failed: {type(error).__name__}: {error}"
             )
-            raise ModelUnavailableError(quoted(cause, secrets_of(self._ai))) from None
+            unavailable = ModelUnavailableError(quoted(cause, secrets_of(self._ai)))
+            if not isinstance(error, ConfigError | OSError):
+                # The error's own text may hold a key, so only its frames are logged.
+                masked = RuntimeError(str(unavailable)).with_traceback(error.__traceback__)
+                self._log.exception("Calling the model failed.", masked)
+            raise unavailable from None
 
     def close(self) -> None:
         if self._model:

@@ -15,7 +15,7 @@ from memhelper.worker.ledger import NewerLedgerError
 from memhelper.worker.lock import worker_lock
 from memhelper.worker.report import Progress, Tally, TickReport
 from memhelper.worker.shift import Shift
-from memhelper.worker.workspace import Interrupted, Workspace
+from memhelper.worker.workspace import Interrupted, Workspace, is_bug
 
 PATIENCE_SECONDS = 2.0
 _RETRY_SECONDS = 0.5
@@ -70,9 +70,15 @@ class Worker:
                     raise
             except Exception as error:
                 if str(error) != complaint:
-                    self._config.log.warning(f"{error} The worker keeps trying.")
+                    self._complain(error)
                 complaint = str(error)
             self._stop.wait(_RETRY_SECONDS)
+
+    def _complain(self, error: Exception) -> None:
+        if is_bug(error):
+            self._config.log.exception(f"{error!r}. The worker keeps trying.", error)
+        else:
+            self._config.log.warning(f"{error} The worker keeps trying.")
 
     @contextmanager
     def _shift(self, tally: Tally, patience: float) -> Iterator[Shift]:

@@ -40,6 +40,7 @@ class Workspace:
         self.lock = threading.RLock()
         self.stopping = threading.Event()
         self.damaged = False
+        self._logged_bugs: set[str] = set()
         if read_if_there(self.folder / _CLOSED_AS) != self._file_states():
             _repair(self.folder, tally)
         self.ledger = Ledger(self.folder / LEDGER)
@@ -109,8 +110,17 @@ class Workspace:
         except Exception as error:
             self.damaged |= is_damage(error)
             self.check()
-            expected = isinstance(error, MemhelperError | OSError | sqlite3.Error)
-            tally.problem(f"{name} failed: {error if expected else repr(error)}")
+            if is_bug(error):
+                self._report_bug(f"{name} failed: {error!r}", error, tally)
+            else:
+                tally.problem(f"{name} failed: {error}")
+
+    def _report_bug(self, message: str, error: Exception, tally: Tally) -> None:
+        """The traceback is logged once, however often the step fails in the same way."""
+        tally.problem(message)
+        if message not in self._logged_bugs:
+            self._logged_bugs.add(message)
+            self.config.log.exception(message, error)
 
     def _current_inodes(self) -> list[int | None]:
         return [status and status.st_ino for status in map(self._stat, (INDEX, LEDGER, LOCK))]
@@ -124,6 +134,13 @@ class Workspace:
             return os.stat(f"{self.folder}/{name}")
         except OSError:
             return None
+
+
+def is_bug(error: Exception) -> bool:
+    """Whether the fault lies in the program, and not in its input, its files or the machine."""
+    if isinstance(error, sqlite3.OperationalError) and not is_damage(error):
+        return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR  # a wrong statement
+    return not (isinstance(error, MemhelperError | OSError) or is_damage(error))
 
 
 def is_damage(error: Exception) -> bool:

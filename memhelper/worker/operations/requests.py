@@ -8,7 +8,6 @@ from typing import Any
 
 import msgspec
 
-from memhelper.errors import MemhelperError
 from memhelper.redact import redact
 from memhelper.store import inbox
 from memhelper.store import operations as ops
@@ -18,7 +17,7 @@ from memhelper.worker.changes import Changes, Overtaken, Refusal
 from memhelper.worker.operations import anchors, assertions, boards, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context
 from memhelper.worker.report import Tally, TickReport
-from memhelper.worker.workspace import Workspace
+from memhelper.worker.workspace import Workspace, is_bug
 
 _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Remember: entries.remember,
@@ -109,7 +108,10 @@ def _apply_one(context: Context, operation: ops.AnyOperation) -> Entry | None:
         raise
     except Exception as error:
         # One request that cannot be served must not hold up all those behind it.
-        raise Refusal(str(error) if isinstance(error, MemhelperError | OSError) else repr(error)) from error
+        if not is_bug(error):
+            raise Refusal(str(error)) from error
+        context.changes.config.log.exception(f"Applying {operation.name} failed.", error)
+        raise Refusal(repr(error)) from error
 
 
 def _answer(receipt: Receipt, changes: Changes) -> None:
