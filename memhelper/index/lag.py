@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memhelper.filenames import from_os
 from memhelper.index.catalog import Catalog
+from memhelper.store import clock
 from memhelper.store.layout import SCOPE_FILE, SCOPES, walk
 
 SMALL_STORE = 2000  # entries, or scopes
@@ -21,7 +22,9 @@ def is_behind(catalog: Catalog, written_ns: int) -> bool:
         # Moving a folder leaves the times of the files in it as they were, so their paths are compared too.
         times = {path: status.st_ctime_ns for path, status in walk(folder, [])}
         indexed = {path for (path,) in catalog.db.execute("SELECT path FROM signatures")}
-        if times.keys() != indexed or max(times.values(), default=0) > written_ns:
+        # An index that was written while the clock ran ahead looks newer than any edit.
+        may_be_older = max(times.values(), default=0) > written_ns or clock.is_future(written_ns / 1e9)
+        if times.keys() != indexed or may_be_older:
             return True
     for scope_folder in _scope_folders(folder):
         place = f"{SCOPES}/{from_os(scope_folder.name)}/"

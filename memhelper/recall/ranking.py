@@ -151,6 +151,8 @@ class Ranking:
 
     def _standing(self, card: Card) -> tuple[float, float, float]:
         weights, degree, age = self._weights, len(card.neighbours), self._midnight - card.updated
+        if age < -_DAY:  # an entry that is dated in the future would stay the most recent until then
+            age = math.inf
         return (
             1 + weights.degree * degree / (degree + _WELL_LINKED),
             1 + weights.recency * (_HALF_RECENT / (age + _HALF_RECENT) if age > 0 else 1),

@@ -5,12 +5,14 @@ a small file of its own, so two clones never edit the same one.
 """
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, structs
 
-from memhelper.store import modes
+from memhelper.store import dates, modes
 from memhelper.store.atomic import read_if_there
 from memhelper.store.entry import Entry, revision_of
 from memhelper.store.layout import ARCHIVE, DATA, scope_label
@@ -65,6 +67,19 @@ def event_file(event: Event) -> tuple[str, bytes]:
     moment = "".join(filter(str.isdigit, event.at[:19]))
     data = msgspec.json.format(msgspec.json.encode(event)) + b"\n"
     return f"{slug_archive(event.scope, event.slug)}/{moment}-{event.event}-{revision_of(data)[:6]}.json", data
+
+
+def next_stamp(folder: Path, scope: str | None, slug: str) -> str:
+    """The time for a slug's next event: now, unless a clock that ran ahead has dated an earlier event after that."""
+    now = dates.utc_stamp()
+    this_second = "".join(filter(str.isdigit, now[:19]))
+    files = (folder / slug_archive(scope, slug)).glob("*.json")
+    recent = _events((file for file in files if file.name >= this_second), scope)
+    if recent and recent[-1].at >= now:
+        with suppress(ValueError, OverflowError):
+            after = datetime.fromisoformat(recent[-1].at).astimezone(UTC) + timedelta(microseconds=1)
+            return after.isoformat(timespec="microseconds")
+    return now
 
 
 def history(folder: Path, scope: str | None, slug: str) -> list[Event]:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.errors import StoreError
+from memhelper.store import clock
 from memhelper.store.atomic import read_if_there, write_file
 from memhelper.store.layout import DATA, IGNORE_ALL
 from memhelper.store.modes import request_limit
@@ -50,9 +51,11 @@ def receipt(request_id: str, status: Literal["applied", "rejected", "queued"], r
     )
 
 
-def new_id() -> str:
-    """Ids sort by time, which is the order in which requests are applied."""
-    return f"{time.time_ns():020}-{os.urandom(4).hex()}"
+def new_id(folder: Path) -> str:
+    """An id that sorts after those that wait, even if the clock was set back. Requests are applied in that order."""
+    times = (request_id.partition("-")[0] for request_id in waiting(folder))
+    last = max((int(text) for text in times if text.isdecimal()), default=0)
+    return f"{max(time.time_ns(), last + 1):020}-{os.urandom(4).hex()}"
 
 
 def request_path(request_id: str) -> str:
@@ -114,5 +117,11 @@ def read_receipt(folder: Path, request_id: str) -> Receipt | None:
 def drop_old_receipts(folder: Path) -> None:
     with suppress(FileNotFoundError), os.scandir(folder / RECEIPTS) as files:  # a glob would list a day's at once
         for file in files:
-            if file.name.endswith(".json") and file.stat().st_mtime < time.time() - RECEIPT_SECONDS:
+            if file.name.endswith(".json") and _is_old(file):
                 os.unlink(file)
+
+
+def _is_old(file: os.DirEntry[str]) -> bool:
+    modified = file.stat().st_mtime
+    age = clock.age_of(Path(file)) if clock.is_future(modified) else time.time() - modified
+    return age > RECEIPT_SECONDS

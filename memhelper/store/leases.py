@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from memhelper.store import clock
 from memhelper.store.atomic import read_if_there
 from memhelper.store.dates import seconds
 from memhelper.store.entry import Entry
@@ -20,6 +21,13 @@ class Lease(Struct, frozen=True):
     holder: str
     until: str
     slugs: tuple[str, ...]  # the entry and its neighbourhood
+    since: str | None = None  # older leases lack it
+
+    def is_current(self) -> bool:
+        """A lease that was taken while the clock ran ahead is void. None lasts longer than a day."""
+        until = seconds(self.until) or 0
+        began = seconds(self.since) or until - clock.DAY
+        return until > time.time() and not clock.is_future(began)
 
     def covers(self, entry: Entry) -> bool:
         return entry.scope == self.scope and entry.slug in self.slugs
@@ -30,4 +38,4 @@ def current_leases(folder: Path) -> list[Lease]:
         leases = msgspec.json.decode(read_if_there(folder / LEASES) or b"[]", type=list[Lease])
     except (OSError, msgspec.DecodeError):
         return []
-    return [lease for lease in leases if (seconds(lease.until) or 0) > time.time()]
+    return [lease for lease in leases if lease.is_current()]

@@ -2,12 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from datetime import UTC, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from msgspec import structs
+
+from memhelper.store import clock
 from memhelper.store.dates import seconds
 from memhelper.store.entry import Assertion, Entry
 from memhelper.store.links import loose_key
+
+_LAST_MOMENT = datetime(9999, 12, 31, tzinfo=UTC).timestamp()
 
 
 class Change(NamedTuple):
@@ -35,7 +41,7 @@ def fold(entries: Iterable[Entry]) -> Value | Abstention:
     changes = []
     for entry in sorted(entries, key=lambda entry: entry.slug):
         if entry.assertion:
-            at = seconds(entry.assertion.at or entry.observed or entry.updated)
+            at = _time_of(entry)
             if at is None:
                 return Abstention(f"the time of {entry.slug} is unreadable")
             changes.append(Change(at, entry.slug, entry.assertion))
@@ -48,6 +54,27 @@ def fold(entries: Iterable[Entry]) -> Value | Abstention:
         if other.at == base.at and _meaning(other.assertion) != _meaning(base.assertion):
             return Abstention(f"{other.slug} and {base.slug} tie: they have the same time")
     return _sum(base, [change for change in changes if change.at > base.at])
+
+
+def after_future_changes(said: Assertion, earlier: Iterable[Entry], place: int = 0) -> Assertion:
+    """The new assertion, dated just after any earlier one whose time in the future would otherwise override it.
+
+    `place` keeps the assertions of one request in their order.
+    """
+    key = state_key(said.subject, said.attribute)
+    rivals = (e for e in earlier if e.assertion and state_key(e.assertion.subject, e.assertion.attribute) == key)
+    at = seconds(said.at) or 0
+    times = (_time_of(entry) or 0 for entry in rivals)
+    ahead = [time for time in times if clock.is_future(time) and time >= at and not clock.is_before(at, time)]
+    if not ahead:
+        return said
+    moment = min(max(ahead), _LAST_MOMENT) + (place + 1) / 1000
+    return structs.replace(said, at=datetime.fromtimestamp(moment, UTC).isoformat())
+
+
+def _time_of(entry: Entry) -> float | None:
+    own = entry.assertion.at if entry.assertion else None
+    return seconds(own or entry.observed or entry.updated)
 
 
 def number(value: str | int | float) -> Decimal | None:

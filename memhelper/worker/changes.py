@@ -159,7 +159,7 @@ class Changes:
 
     def record(self, scope: str | None, slug: str, event: str, reason: str, **details: Any) -> None:
         """Add an event to a slug's history."""
-        self.add_event(Event(slug, dates.utc_stamp(), event, reason, scope, **details))
+        self.add_event(Event(slug, archive.next_stamp(self.folder, scope, slug), event, reason, scope, **details))
 
     def add_event(self, event: Event, mode_limit: int = modes.EVERYONE) -> None:
         self.counts["deleted"] += event.event in archive.REMOVALS

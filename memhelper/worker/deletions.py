@@ -1,9 +1,8 @@
 """Puts the entries that a person deleted into the archive, which keeps them from coming back."""
 
-import time
-
 from memhelper.index.catalog import Catalog
 from memhelper.index.sync import Vanished
+from memhelper.store import clock
 from memhelper.worker.changes import Changes
 from memhelper.worker.git import Repository
 from memhelper.worker.report import Tally
@@ -14,7 +13,7 @@ def archive_deleted(workspace: Workspace, tally: Tally, quiet_seconds: float) ->
     """`quiet_seconds` without another loss gives an editor's save, a move or a checkout time to finish."""
     with workspace.locked():
         vanished = workspace.index.vanished()
-        if not vanished or time.time() - max(each.noticed for each in vanished) < quiet_seconds:
+        if not vanished or not all(clock.has_elapsed(quiet_seconds, each.noticed) for each in vanished):
             return
         lost = missing = [each for each in vanished if not _lives_on(workspace.catalog, each)]
         if len(missing) > 1 and workspace.catalog.is_empty():

@@ -1,11 +1,9 @@
 """Moves expired entries and idle boards to the archive."""
 
-import time
 from contextlib import suppress
 
+from memhelper.store import clock
 from memhelper.worker.changes import Changes, Refusal
-
-_DAY = 24 * 3600
 
 
 def archive_expired(changes: Changes) -> None:
@@ -22,8 +20,8 @@ def archive_idle_boards(changes: Changes) -> None:
         entries = list(changes.catalog.newest(board))
         files = {changes.folder / entry.path for entry in entries}
         # A folder's time tells of removals.
-        last_write = max(path.stat().st_mtime for path in files | {file.parent for file in files} - {changes.folder})
-        if time.time() - last_write > days * _DAY and not any(lease.scope == board for lease in changes.leases):
+        idle_seconds = min(clock.age_of(path) for path in files | {file.parent for file in files} - {changes.folder})
+        if idle_seconds > days * clock.DAY and not any(lease.scope == board for lease in changes.leases):
             for entry in entries:
                 changes.remove(entry, "expired", f"the board had no writes for {days:g} days")
             changes.counts["expired"] += len(entries)

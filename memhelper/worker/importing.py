@@ -93,7 +93,7 @@ def _chunks(items: Sequence[T]) -> Iterator[tuple[T, ...]]:
 
 def _send(config: Config, requests: list[Request]) -> Iterator[dict[str, Any]]:
     for request in requests:
-        inbox.leave(config.folder, request_id := inbox.new_id(), request)
+        inbox.leave(config.folder, request_id := inbox.new_id(config.folder), request)
         receipt = see_through(config, inbox.receipt(request_id, "queued"))
         if receipt["status"] != "applied":
             yield {"problems": [f"The import stopped, and can be run again. {receipt['status']}: {receipt['reason']}"]}

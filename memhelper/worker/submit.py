@@ -61,7 +61,7 @@ def see_through(config: Config, receipt: Receipt, is_sync: bool = False) -> Rece
 def _leave(
     config: Config, by: Literal["agent", "person"], op: Operations, scope: str | None, fields: dict[str, Any]
 ) -> Receipt:
-    request_id, redacted = inbox.new_id(), set[str]()
+    request_id, redacted = inbox.new_id(config.folder), set[str]()
     try:
         scope, fields = checked_scope(scope), dict(fields)
         holder = _clean(fields.pop("holder", None), config, redacted)

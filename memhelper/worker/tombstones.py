@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from memhelper.index.archived import ArchiveIndex, Mark, Tombstone
+from memhelper.store import clock
 from memhelper.store.dates import seconds
 from memhelper.store.entry import Entry, Evidence, fingerprint
 from memhelper.worker.curation.quotes import canonical, overlap
@@ -87,7 +88,7 @@ def _comes_back(gone: Tombstone, part: Pending, evidence: Evidence, slug: str, b
     has_same_body = fingerprint(body) == gone.body_fingerprint
     is_same = slug == event.slug or has_same_body
     if event.event == "retired":
-        return is_same and (seconds(part.time) or 0) < (seconds(event.as_of) or 0)
+        return is_same and clock.is_before(seconds(part.time) or 0, seconds(event.as_of) or 0)
     is_copy = is_same or part.digest in gone.digests  # a few words in common do not make another file the same
     quotes = [
         old.quote for old in gone.evidence if old.source == part.source or (is_copy and _same_origin(old, evidence))

@@ -102,6 +102,7 @@ class Writer:
                     Written(path, _revision(each.data), each.note, each.expected) for path, each in changes
                 )
         if journal.erased:
+            self._ledger.forget_held()
             self._ledger.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             self._index.rebuild()
 

@@ -67,7 +67,7 @@ def _state_of_index(catalog: Catalog) -> Iterator[Result]:
 def check_worker(config: Config) -> Iterator[Result]:
     running, beat = is_worker_running(config.folder), read_heartbeat(config.folder)
     moment = dates.seconds(beat.at)
-    is_silent = moment is not None and time.time() - moment > _SILENT_SECONDS
+    is_silent = moment is not None and abs(time.time() - moment) > _SILENT_SECONDS
     if running and is_silent:
         fix = "If it has just started, wait. Otherwise read its log and restart it."
         yield failure(f"It holds the lock, but its last heartbeat was at {beat.at} (pid {beat.pid}).", fix)

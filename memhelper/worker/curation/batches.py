@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
+from memhelper.store import clock, dates
 from memhelper.store.entry import Entry, Evidence
 from memhelper.worker.curation.quotes import canonical, locate
 from memhelper.worker.ledger import Ledger, Pending
@@ -26,6 +27,19 @@ def first_batch(parts: Sequence[Pending], max_bytes: int) -> list[Pending]:
             break
         batch.append(part)
     return batch
+
+
+def with_credible_times(parts: Sequence[Pending]) -> list[Pending]:
+    """Date a part that is far in the future like the next one of its table or file, or else now."""
+    credible: list[Pending] = []
+    next_times: dict[str, str] = {}
+    for part in reversed(parts):
+        origin = ":".join(part.source.split(":")[:3])
+        if clock.is_far_future(dates.seconds(part.time) or 0):
+            part = structs.replace(part, time=next_times.get(origin) or dates.stamp(), has_own_time=False)
+        next_times[origin] = part.time
+        credible.append(part)
+    return credible[::-1]
 
 
 def halves(parts: Sequence[Pending]) -> list[list[Pending]]:

@@ -9,6 +9,7 @@ from memhelper.config import Ai
 from memhelper.errors import MemhelperError
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelUnavailableError, Request
 from memhelper.llm.providers import open_model
+from memhelper.store import clock
 from memhelper.store.entry import fingerprint
 from memhelper.text import count_tokens
 from memhelper.worker.curation.actions import MAX_ACTIONS
@@ -16,6 +17,7 @@ from memhelper.worker.report import Tally
 from memhelper.worker.workspace import Workspace
 
 _LONGEST_WAIT_SECONDS = 3600
+_LONGEST_PAUSE_SECONDS = 24 * 3600  # when the provider asks for it
 _BAD_REPLIES_BEFORE_WAITING = 3
 
 
@@ -82,7 +84,8 @@ class Calls:
         """Raises Paused unless a call of that many tokens may be made now."""
         with self._workspace.locked():
             _, until, reason = self._ledger.get("backoff") or (0, 0, "")
-            if time.time() < until:
+            began = max(self._ledger.get("backoff began", 0), until - _LONGEST_PAUSE_SECONDS)
+            if time.time() < until and not clock.is_future(began):
                 raise Paused(f"The model is left alone until {datetime.fromtimestamp(until):%H:%M:%S}. {reason}")
             calls, tokens = self._ledger.spent(date.today().isoformat())
             for key, used, most in (
@@ -103,8 +106,9 @@ class Calls:
             elif not isinstance(error, ContextOverflowError):
                 failures = (self._ledger.get("backoff") or [0])[0] + 1
                 if isinstance(error, ModelUnavailableError):
-                    wait = min(max(backoff(failures), error.retry_after or 0), 24 * _LONGEST_WAIT_SECONDS)
+                    wait = min(max(backoff(failures), error.retry_after or 0), _LONGEST_PAUSE_SECONDS)
                 else:
                     waits = failures - _BAD_REPLIES_BEFORE_WAITING + 1
                     wait = backoff(waits) if waits > 0 else 0
                 self._ledger.put("backoff", [failures, time.time() + wait, str(error)])
+                self._ledger.put("backoff began", time.time())

@@ -6,12 +6,13 @@ from contextlib import suppress
 
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelUnavailableError
 from memhelper.sources.model import Input, InputAwayError
+from memhelper.store import clock
 from memhelper.store.entry import Entry, fingerprint, is_board
 from memhelper.worker.changes import Changes, Refusal
 from memhelper.worker.curation.actions import apply_each
 from memhelper.worker.curation.calls import Calls, Paused
 from memhelper.worker.curation.clusters import Pair, clusters, similar_pairs
-from memhelper.worker.curation.mandate import Mandate
+from memhelper.worker.curation.mandate import Mandate, OverCap
 from memhelper.worker.curation.merges import Merger
 from memhelper.worker.curation.requests import cluster_request
 from memhelper.worker.report import Tally
@@ -27,7 +28,7 @@ def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], 
     with workspace.locked():
         if (last := workspace.ledger.get("compacted")) is None:
             workspace.ledger.put("compacted", last := time.time())
-    if time.time() - last < workspace.config.compaction_interval_hours * 3600:
+    if not clock.has_elapsed(workspace.config.compaction_interval_hours * 3600, since=last):
         return
     try:
         if any(each.pauses_compaction() for each in inputs):
@@ -56,12 +57,16 @@ def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[Pair]:
 class _Compaction:
     def __init__(self, workspace: Workspace, calls: Calls, tally: Tally) -> None:
         self._workspace, self._calls, self._tally = workspace, calls, tally
-        self._retirements, self._calls_left = workspace.config.max_retirements, MAX_CALLS
+        self._calls_left = MAX_CALLS
+        self._retirements = 0  # how many the current scope has left
+        self._was_cut_short = False  # whether the cap has put off one of its merges
 
     def run(self) -> None:
         with self._workspace.locked():
             scopes = [scope for scope in self._workspace.catalog.scope_sizes() if not is_board(scope)]
         for scope in scopes:
+            self._retirements = self._workspace.config.max_retirements
+            self._was_cut_short = False
             self._compact_scope(scope)
 
     def _compact_scope(self, scope: str | None) -> None:
@@ -100,7 +105,7 @@ class _Compaction:
             workspace.ledger.record_compacted(scope, done)
 
     def _is_capped(self) -> bool:
-        return self._retirements <= 0 < self._workspace.config.max_retirements
+        return self._was_cut_short or self._retirements <= 0 < self._workspace.config.max_retirements
 
     def _write(self, scope: str | None, seen: dict[str, Entry], actions: Sequence[object] | None) -> list[Entry]:
         """Apply the model's actions, or without any, merge exact repeats. Returns the entries that this wrote."""
@@ -119,6 +124,7 @@ class _Compaction:
             self._tally.count("edited", workspace.index.sync(seen))
             mandate, refusals = workspace.change(plan, self._tally)
             self._retirements = mandate.retirements
+            self._was_cut_short |= any(isinstance(refusal.__cause__, OverCap) for refusal in refusals)
             for refusal in refusals:
                 workspace.config.log.info(str(refusal))
             return [entry for path in mandate.changes.files if (entry := workspace.catalog.at_path(path))]

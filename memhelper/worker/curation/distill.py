@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -10,9 +11,10 @@ from memhelper.store.dates import seconds
 from memhelper.store.entry import Entry
 from memhelper.worker.changes import Changes, Refusal
 from memhelper.worker.curation.actions import apply_each
-from memhelper.worker.curation.batches import MAX_PARTS, Repeat, first_batch, halves, repeats
+from memhelper.worker.curation.batches import MAX_PARTS, Repeat, first_batch, halves, repeats, with_credible_times
 from memhelper.worker.curation.calls import Calls, Paused, backoff, tokens_of
 from memhelper.worker.curation.fact_writer import FactWriter, MissingQuote, Outcome, cite
+from memhelper.worker.curation.held import HeldAction, decode_held, encode_held, still_as_seen
 from memhelper.worker.curation.mandate import Mandate
 from memhelper.worker.curation.requests import distill_request, memory_room
 from memhelper.worker.deletions import archive_deleted
@@ -32,7 +34,8 @@ class Distiller:
         self._workspace, self._config, self._calls, self._tally = workspace, workspace.config, calls, tally
         self._ingester = ingester
         self._tombstones = workspace.tombstones()
-        self._retirements = workspace.config.max_retirements
+        self._retired = Counter[str | None]()  # by scope
+        self._held_halves: dict[int, list[HeldAction]] = {}  # by part: from the pieces of it that are done
         self._max_bytes = workspace.config.max_source_bytes  # both shrink when the model's context overflows
         self._memory_bytes = memory_room(workspace.config)
         self._done = self._total = 0
@@ -40,12 +43,14 @@ class Distiller:
     def run(self) -> None:
         self._calls.notice_new_settings()
         with self._workspace.locked():
-            scopes = self._workspace.ledger.due_scopes(time.time())
+            ledger = self._workspace.ledger
+            scopes = list(dict.fromkeys([*ledger.held_scopes(), *ledger.due_scopes(time.time())]))
             self._total = self._workspace.ledger.backlog()[0]
         for_each(scopes, self._distill_scope, self._config.ai.concurrency if self._config.ai else 1)
 
     def _distill_scope(self, scope: str | None) -> None:
         with self._workspace.step("Distilling", self._tally):
+            self._apply_held(scope)
             after, started = 0, time.time()
             while batch := self._next_batch(scope, after, started):
                 after = batch[-1].id
@@ -59,10 +64,28 @@ class Distiller:
                 self._tally.progress("Distilling", self._done, self._total)
         return None
 
+    def _retirements_left(self, scope: str | None) -> int:
+        return self._config.max_retirements - self._retired[scope]
+
+    def _apply_held(self, scope: str | None) -> None:
+        """Take up the actions that the cap put off, oldest first."""
+        workspace = self._workspace
+        after = 0
+        while self._retirements_left(scope) > 0:
+            with workspace.locked():
+                waiting = workspace.ledger.next_held(scope, after)
+                if waiting is None:
+                    return
+                part, stored = waiting
+                held = decode_held(stored)
+                seen = still_as_seen(workspace.catalog, held)
+                self._write([each.action for each in held], with_credible_times([part]), seen, settles=True)
+            after = part.id
+
     def _next_batch(self, scope: str | None, after: int, now: float) -> list[Pending]:
         with self._workspace.locked():
             parts = self._workspace.ledger.due(scope, now, after, MAX_PARTS)
-        return first_batch(parts, self._max_bytes) if parts else []
+        return first_batch(with_credible_times(parts), self._max_bytes) if parts else []
 
     def _without_repeats(self, batch: list[Pending]) -> list[Pending]:
         def settle(changes: Changes) -> dict[Pending, Repeat]:
@@ -110,9 +133,10 @@ class Distiller:
 
     def _write(self, actions: Sequence[object], parts: list[Pending], seen: dict[str, Entry], settles: bool) -> None:
         workspace = self._workspace
+        scope = parts[0].scope
 
         def plan(changes: Changes) -> tuple[Outcome, Mandate, bool]:
-            mandate = Mandate(changes, seen, self._retirements)
+            mandate = Mandate(changes, seen, self._retirements_left(scope))
             writer = FactWriter(mandate, self._tombstones)
             refusals = apply_each(actions, changes, lambda action: writer.apply(action, parts))
             writer.outcome.objections += map(str, refusals)
@@ -120,8 +144,12 @@ class Distiller:
             misquoted = 0 < len(actions) == sum(isinstance(each.__cause__, MissingQuote) for each in refusals)
             for part in parts if settles and not misquoted else ():
                 had_facts = part in writer.outcome.fruitful or bool(refusals)
-                changes.settled.append(Settled(part.source, part.key, part.scope, had_facts))
-                changes.counts["distilled"] += 1
+                held = [*self._held_halves.get(part.id, ()), *writer.outcome.held.get(part, ())]
+                if held:
+                    changes.settled.append(Settled(part.source, part.key, scope, had_facts, encode_held(held)))
+                else:
+                    changes.settled.append(Settled(part.source, part.key, scope, had_facts))
+                    changes.counts["distilled"] += 1
             return writer.outcome, mandate, misquoted
 
         with workspace.locked():
@@ -130,7 +158,11 @@ class Distiller:
             if any(not workspace.catalog.at_path(path) for path in seen):
                 archive_deleted(workspace, self._tally, quiet_seconds=0)
             outcome, mandate, misquoted = workspace.change(plan, self._tally)
-            self._retirements = mandate.retirements
+            self._retired[scope] = self._config.max_retirements - mandate.retirements
+            for part in parts:
+                earlier = self._held_halves.pop(part.id, [])
+                if not settles:
+                    self._held_halves[part.id] = earlier + outcome.held.get(part, [])
             workspace.index.set_quote_states((evidence, "fresh") for evidence in outcome.evidence)
             if misquoted:  # asking again unbidden would pay for the same answer
                 workspace.ledger.postpone(parts, math.inf, "No quote in the reply is in the source.", PARKED_AFTER)

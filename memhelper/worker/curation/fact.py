@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any
 
 from msgspec import structs
 
 from memhelper.config import Config
 from memhelper.index.text import terms
-from memhelper.store import dates
+from memhelper.store import clock, dates
 from memhelper.store.entry import Anchor, Assertion, Entry, Evidence
 from memhelper.worker.curation.actions import NEVER, Action
 from memhelper.worker.curation.details import is_negative, lost_in_merge, missing, names
+from memhelper.worker.curation.quotes import is_excerpt
 from memhelper.worker.curation.revise import as_of, ending_with, is_dated, text_of
 from memhelper.worker.ledger import Pending
 
@@ -25,6 +27,11 @@ class Fact:
     @property
     def time(self) -> float:
         return dates.seconds(self.part.time) or 0
+
+    @property
+    def has_expired(self) -> bool:
+        end = self.action.valid_until
+        return end is not None and end != NEVER and end < date.today().isoformat()
 
     @property
     def assertion(self) -> Assertion | None:
@@ -48,7 +55,12 @@ class Fact:
         }
 
     def is_older_than(self, entry: Entry) -> bool:
-        return is_dated(entry) and self.time < as_of(entry) and not entry.assertion
+        return is_dated(entry) and clock.is_before(self.time, as_of(entry)) and not entry.assertion
+
+    def only_repeats(self, entry: Entry) -> bool:
+        """Whether the quote is the entry's own words or evidence, which speak for the entry and not against it."""
+        own = (entry.body, entry.description, *(evidence.quote for evidence in entry.evidence))
+        return any(is_excerpt(self.evidence.quote, text) for text in own)
 
     def keeps_all_of(self, entry: Entry) -> bool:
         return set(terms(entry.body)) <= set(terms(self.action.text)) and self._agrees_with(entry)

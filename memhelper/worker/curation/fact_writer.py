@@ -2,26 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
 
 from msgspec import structs
 
 from memhelper.llm.failures import is_notice
-from memhelper.store import dates
+from memhelper.store import clock, dates
 from memhelper.store.entry import Entry, Evidence
 from memhelper.store.render import render_entry
-from memhelper.store.state import state_key
+from memhelper.store.state import after_future_changes, state_key
 from memhelper.worker.changes import Changes, Refusal
 from memhelper.worker.curation import revise
 from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.details import invented, wording
 from memhelper.worker.curation.fact import Fact, basis
-from memhelper.worker.curation.mandate import Mandate, promoted_assertion
+from memhelper.worker.curation.held import HeldAction, hold
+from memhelper.worker.curation.mandate import Mandate, OverCap, promoted_assertion
 from memhelper.worker.curation.quotes import locate, overlap
 from memhelper.worker.ledger import Pending
 from memhelper.worker.tombstones import Tombstones
 
-_DAY = 24 * 3600
+_OWN_WORDS = "its quote only repeats what the entry says"
 
 
 class MissingQuote(Refusal):
@@ -33,6 +33,7 @@ class Outcome:
     evidence: list[Evidence] = field(default_factory=list)
     fruitful: set[Pending] = field(default_factory=set)
     objections: list[str] = field(default_factory=list)
+    held: dict[Pending, list[HeldAction]] = field(default_factory=dict)
 
 
 def cite(changes: Changes, entry: Entry, part: Pending, evidence: Evidence) -> None:
@@ -56,12 +57,25 @@ class FactWriter:
             raise MissingQuote("its quote is not in the source")
         fact = Fact(action, *found)
         self.outcome.fruitful.add(fact.part)
+        try:
+            self._apply(fact, parts)
+        except OverCap:
+            self._hold(fact)
+
+    def _hold(self, fact: Fact) -> None:
+        base, others = revise.targets_of(self._changes, fact.part.scope, fact.action)
+        seen = [entry for entry in (base, *others) if entry and self._mandate.saw(entry)]
+        action = structs.replace(fact.action, quote=fact.evidence.quote)
+        self.outcome.held.setdefault(fact.part, []).append(hold(action, seen))
+
+    def _apply(self, fact: Fact, parts: Sequence[Pending]) -> None:
+        action = fact.action
         if action.action == "retire":
             self._retire(fact)
             return
         if action.assertion and (truth := promoted_assertion(self._changes.catalog, fact.part.scope, action.assertion)):
             action = structs.replace(action, assertion=None, conflicts=(*action.conflicts, truth.slug))
-            fact = Fact(action, *found)
+            fact = Fact(action, fact.part, fact.evidence)
         base, others = revise.targets_of(self._changes, fact.part.scope, action)
         self._check_content(fact, parts)
         self._check_not_removed(fact, base)
@@ -79,6 +93,8 @@ class FactWriter:
             raise Refusal(f"it invents {min(made_up)}")
 
     def _check_not_removed(self, fact: Fact, base: Entry | None) -> None:
+        if base and fact.has_expired:  # it takes an entry away, and brings none back
+            return
         # One sentence may carry several facts, and those that a person kept can still be corrected.
         if base and any(overlap(fact.part.whole_text, old.quote, fact.evidence.quote) for old in base.evidence):
             return
@@ -96,12 +112,14 @@ class FactWriter:
         if all(entry.assertion for entry in inputs):
             return self._add(fact, supersedes=[entry for entry in inputs if fact.assertion and mandate.saw(entry)])
         # Emptying an entry, or letting it expire at once, removes it just as well.
-        is_past = (fact.action.valid_until or "9") < date.today().isoformat()
-        retirements = len(inputs) - bool(base) + bool(base and (is_past or fact.guts(base)))
+        retirements = len(inputs) - bool(base) + bool(base and (fact.has_expired or fact.guts(base)))
         if reason := mandate.objection(inputs, base, retirements) or self._later_hand_edit(fact, inputs):
             return self._keep_apart(fact, reason, [entry for entry in inputs if entry.path in mandate.seen])
         if reason := fact.loss(inputs):
             return self._keep_apart(fact, reason, [])
+        if base and retirements == len(inputs) and fact.only_repeats(base):
+            return self._keep_apart(fact, _OWN_WORDS, [])
+        mandate.check_cap(retirements)
         if fact.assertion:
             return self._add(fact, supersedes=inputs if fact.assertion.op == "set" else (), retirements=retirements)
         return self._revise(fact, base, inputs, retirements)
@@ -109,7 +127,10 @@ class FactWriter:
     def _later_hand_edit(self, fact: Fact, inputs: list[Entry]) -> str | None:
         """A file's time is too weak to throw a fact away, and strong enough to leave the choice to a person."""
         for entry in inputs:
-            if not revise.is_dated(entry) and fact.time < (self._changes.folder / entry.path).stat().st_mtime - _DAY:
+            if revise.is_dated(entry):
+                continue
+            written = clock.written_at(self._changes.folder / entry.path)
+            if written is not None and fact.time < written - clock.DAY:
                 return f"a person wrote {entry.slug} after the source said this"
         return None
 
@@ -135,7 +156,11 @@ class FactWriter:
         changes, action, scope = self._changes, fact.action, fact.part.scope
         fields = {"tags": action.tags, "aliases": action.aliases, "kind": action.kind} | fact.fields(changes.config)
         fields["trust"] = "candidate" if changes.config.review == "all" else None
-        fields |= {"links.supersedes": [entry.slug for entry in supersedes], "assertion": fact.assertion}
+        assertion = fact.assertion
+        if assertion and assertion.at == fact.part.time:
+            known = changes.catalog.assertions(scope, state_key(assertion.subject, assertion.attribute))
+            assertion = after_future_changes(assertion, [*known, *self._mandate.seen.values()])
+        fields |= {"links.supersedes": [entry.slug for entry in supersedes], "assertion": assertion}
         slug = changes.free_slug(scope, action.slug, action.content)
         entry = revise.rewrite(changes, scope, slug, None, action, fields, "")
         self._written(entry, [*action.conflicts, *(other.slug for other in conflicts)], retirements)
@@ -157,6 +182,9 @@ class FactWriter:
             raise Refusal("under 'review: all' only a person retires an approved entry")
         if fact.is_older_than(entry):
             raise Refusal("its evidence is older than the entry")
+        if fact.only_repeats(entry):
+            raise Refusal(_OWN_WORDS)
+        mandate.check_cap(1)
         changes.remove(entry, "retired", f'{fact.evidence.source} says "{fact.evidence.quote}"', as_of=fact.part.time)
         changes.counts["retired"] += 1
         mandate.retirements -= 1

@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from memhelper.index.catalog import Catalog
 from memhelper.store.entry import Assertion, Entry
 from memhelper.store.state import state_key
-from memhelper.worker.changes import Changes
+from memhelper.worker.changes import Changes, Refusal
+
+
+class OverCap(Refusal):
+    """The action has to wait for a later run."""
 
 
 def promoted_assertion(catalog: Catalog, scope: str | None, said: Assertion) -> Entry | None:
@@ -16,7 +20,9 @@ def promoted_assertion(catalog: Catalog, scope: str | None, said: Assertion) -> 
 
 class Mandate:
     def __init__(self, changes: Changes, seen: dict[str, Entry], retirements: int) -> None:
-        self.changes, self.seen, self.retirements = changes, dict(seen), retirements
+        self.changes = changes
+        self.seen = dict(seen)
+        self.retirements = retirements  # how many this run has left for the scope
 
     def objection(self, inputs: Sequence[Entry], kept: Entry | None, retirements: int) -> str | None:
         """Why these entries may not be rewritten (`kept`) or removed (the others), if they may not."""
@@ -25,7 +31,14 @@ class Mandate:
                 return reason
         if len({entry.trust for entry in inputs}) > 1 and not self.needs_review(inputs):
             return "it mixes candidates with approved entries"
-        return "max_retirements is reached" if retirements > self.retirements else None
+        if retirements > self.changes.config.max_retirements:
+            return "it removes more entries than max_retirements allows in a whole run"
+        return None
+
+    def check_cap(self, retirements: int) -> None:
+        """Raises OverCap unless this run may still remove that many entries."""
+        if retirements > self.retirements:
+            raise OverCap("max_retirements is reached")
 
     def protection(self, entry: Entry, removing: bool) -> str | None:
         changes = self.changes
@@ -36,6 +49,7 @@ class Mandate:
             "has a file that cannot be rewritten": entry.damaged or (changes.folder / entry.path).is_symlink(),
             "is reserved": any(lease.covers(entry) for lease in changes.leases),
             "has rules": removing and bool(entry.rules),
+            "has private text": removing and entry.has_private,
             "was not shown to the model in full": entry.path not in self.seen,
             "changed while the model was answering": not self.saw(entry),
         }

@@ -1,6 +1,7 @@
 """Decides what becomes of each action of a compaction. There is no source here, so nothing may be lost or invented."""
 
 from memhelper.index.text import terms
+from memhelper.store import clock
 from memhelper.store.entry import Entry, fingerprint
 from memhelper.worker.changes import Refusal
 from memhelper.worker.curation import revise
@@ -48,6 +49,7 @@ class Merger:
         if reason := self._mandate.objection(inputs, base, len(others)):
             raise Refusal(reason)
         _check_faithful(inputs, action.text if action.description or not base else f"{base.description}\n{action.text}")
+        self._mandate.check_cap(len(others))
         waits = self._mandate.needs_review(inputs)
         slug = base.slug if base and not waits else changes.free_slug(self._scope, action.slug)
         ends = [entry.valid_until for entry in inputs]
@@ -89,7 +91,7 @@ def _as_it_is(entry: Entry) -> Action:
 def _check_faithful(inputs: list[Entry], merged: str) -> None:
     """`inputs` comes oldest first."""
     # A file's time says when it was saved or cloned, which is no evidence that it corrects anything.
-    dated = all(map(revise.is_dated, inputs))
+    dated = all(revise.is_dated(entry) and not clock.is_future(revise.as_of(entry)) for entry in inputs)
     texts = [(revise.text_of(entry), revise.as_of(entry) if dated else 0) for entry in inputs]
     if lost := lost_in_merge(texts, merged, [entry.slug for entry in inputs]):
         raise Refusal(f"it loses {min(lost)}")

@@ -45,6 +45,17 @@ def overlap(text: str, first: str, second: str) -> bool:
     return start >= 0 and other >= 0 and shared * 2 >= min(len(first), len(second))
 
 
+def is_excerpt(quote: str, text: str) -> bool:
+    """Whether the quote's words stand in the text in that order, whatever their case and punctuation."""
+    return _words(quote) in _words(text)
+
+
+def _words(text: str) -> str:
+    """Markdown's mark for struck-out text counts as a word, since it takes a sentence back."""
+    words = re.findall(r"[^\W_]+|~~", canonical(text).casefold())
+    return f" {' '.join(words)} "
+
+
 def _as_spelled(text: str, start: int, end: int) -> str:
     """The passage that lies between these places in the canonical text."""
     places: list[int] = []

@@ -13,6 +13,7 @@ from memhelper.config import Config
 from memhelper.index.catalog import Catalog, is_expired
 from memhelper.llm.model import Request
 from memhelper.redact import redact
+from memhelper.store import clock, dates
 from memhelper.store.entry import Entry, fingerprint
 from memhelper.text import one_line
 from memhelper.worker.curation.actions import SCHEMA
@@ -94,7 +95,7 @@ def _memories(entries: Iterable[Entry], room: int, config: Config) -> tuple[str,
         attributes = _attributes(
             config,
             slug=entry.slug,
-            as_of=(entry.observed or entry.updated)[:10],
+            as_of=_day_of(entry),
             valid_until=entry.valid_until,
             asserts=f"{said.subject} / {said.attribute} {said.op} {said.value} {said.unit or ''}" if said else None,
             locked="yes" if locked else None,
@@ -102,6 +103,12 @@ def _memories(entries: Iterable[Entry], room: int, config: Config) -> tuple[str,
         tag = _free_tag("memory", clean)
         shown.append(f"<{tag}{attributes}>\n{clean}\n</{tag}>")
     return "\n".join(shown), seen
+
+
+def _day_of(entry: Entry) -> str | None:
+    """A day in the future is left out, or the model would take every correction for older than the entry."""
+    time = entry.observed or entry.updated
+    return None if clock.is_future(dates.seconds(time) or 0) else time[:10]
 
 
 def _source(part: Pending, tag: str, config: Config) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from memhelper.store import clock
 from memhelper.store.dates import seconds
 from memhelper.store.entry import Entry, Link, fingerprint
 from memhelper.store.links import loose_key
@@ -15,7 +16,9 @@ MAX_EVIDENCE = 50  # the latest are kept
 
 
 def as_of(entry: Entry) -> float:
-    return seconds(entry.observed or entry.updated) or 0
+    """When the entry's text was true, or 0 if that is unknown."""
+    moment = seconds(entry.observed or entry.updated) or 0
+    return 0 if clock.is_far_future(moment) else moment
 
 
 def is_dated(entry: Entry) -> bool:

@@ -7,7 +7,7 @@ from memhelper.store import dates
 from memhelper.store import operations as ops
 from memhelper.store.entry import Assertion, Entry, fingerprint
 from memhelper.store.layout import slugify
-from memhelper.store.state import number
+from memhelper.store.state import after_future_changes, number, state_key
 from memhelper.text import one_line
 from memhelper.worker.changes import Refusal
 from memhelper.worker.curation.mandate import promoted_assertion
@@ -22,6 +22,9 @@ def assert_value(context: Context, op: ops.Assert) -> Entry:
         raise Refusal(f"'{op.value}' is no number. Put a unit into the field 'unit'.")
     corrected = [link_target(context, "supersedes", slug) for slug in op.supersedes]
     said = Assertion(op.subject, op.attribute, op.value, op.mode, op.unit, _time(context, op, corrected))
+    if not op.at and not corrected:
+        known = context.changes.catalog.assertions(context.scope, state_key(op.subject, op.attribute))
+        said = after_future_changes(said, known, context.place)
     if context.is_agent and (promoted := promoted_assertion(context.changes.catalog, context.scope, said)):
         raise Refusal(f"{promoted.slug} is promoted, so only a person can change this value.")
     amount = f"{op.value} {op.unit or ''}".strip()

@@ -27,7 +27,7 @@ def reserve(context: Context, op: ops.Reserve) -> Entry:
     for each in covered:
         context.check_lease(each)
     until = (dates.now() + timedelta(seconds=op.seconds)).isoformat(timespec="milliseconds")
-    lease = Lease(context.scope, entry.slug, holder, until, tuple(each.slug for each in covered))
+    lease = Lease(context.scope, entry.slug, holder, until, tuple(each.slug for each in covered), dates.stamp())
     _save(context, [*_other_leases(context, entry.slug), lease])
     context.notes.append(f"Reserved for {holder} until {until}.")
     context.slugs += lease.slugs
