@@ -38,13 +38,14 @@ def test_lint_names_a_loop(home):
 
 def test_in_a_source_folder(home, model, plant):
     notes = [home.write(f"notes/note-{number}.md", f"Note number {number} is here.") for number in range(20)]
-    plant(notes[0], "folder", ".gitignore", ".git")
+    plant(notes[0], "folder", ".gitignore", ".git", "chat.jsonl")
     assert home.json("sync", "--dry-run")["parts"] == 20
 
 
 def test_in_an_imported_folder(home, plant):
     rules = home.write("project/CLAUDE.md", "# Style\n\nIndent with tabs.\n\n@link-0.md\n")
     home.write("project/web/AGENTS.md", "# Web\n\nServe gzip only.\n")
+    home.write("project/README.md", "A project.")
     plant(rules, "AGENTS.md", "folder", ".gitignore", "MEMORY.md", "memory.json")
     home.run("import", rules.parent)
     assert len(home.slugs()) == 2

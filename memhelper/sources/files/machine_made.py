@@ -79,6 +79,6 @@ def _names_in(folder: Path) -> set[str]:
 
 def _is_transcript(file: Path) -> bool:
     try:
-        return file.name.endswith((".jsonl", ".jsonl.zst")) and file.is_file() and is_transcript(file)
+        return file.name.endswith((".jsonl", ".jsonl.zst")) and os.path.isfile(file) and is_transcript(file)
     except Exception:  # reading the file as a source reports the cause
         return False

@@ -1,5 +1,6 @@
 """A Claude Code memory folder: a file for each memory, and MEMORY.md, which lists them and may hold notes too."""
 
+import os
 import re
 from contextlib import suppress
 from functools import lru_cache
@@ -20,9 +21,9 @@ _POINTER = re.compile(r"(?m)^[ \t]*+(?:[-*+] +)?\[([^\[\]\n]*)\]\((?:\./)?([^()\
 def is_memory(file: Path) -> bool:
     """A project may have a MEMORY.md of its own, which does not make memories of its other documents."""
     folder = file.parent
-    if not (folder / INDEX).is_file():
+    if not os.path.isfile(folder / INDEX):
         return folder.name == "memory" and ".claude" in folder.parts
-    is_project = any((folder / name).exists() for name in ("README.md", "CLAUDE.md", "AGENTS.md"))
+    is_project = any(os.path.exists(folder / name) for name in ("README.md", "CLAUDE.md", "AGENTS.md"))
     return not is_project or any(_pointer_to(file))
 
 
