@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memhelper.redact.names import Strength, hints_in, strength_of
-from memhelper.redact.policy import Bond, secret_type
+from memhelper.redact.policy import Bond, secret_type, unbound_secret_type
 from memhelper.redact.values import Look, Secret, is_code, is_passphrase, look_of
 
 _CONTEXT = 80  # how far a name reaches around its secret word
@@ -40,11 +40,11 @@ class _Value(NamedTuple):
 
 _CLOSE = r"""(?:\\?["'`])?(?:\]|\*\*)?"""  # what ends a name that is quoted, a subscript or bold
 _ASIDE = r"(?: \d| \([^()\n]{1,40}\)| (?:for|of|to|on|für|zum|zur|vom|von|de|du|del)(?: [\w.@'-]{1,40}){1,5}?)?"
-_TYPE = r"(?::[ ]?[\w.&\[\]|?' ]{1,30}?(?= = )|\[\d*\]| string(?= = ))?"
+_TYPE = r"(?::[ ]?[\w.&\[\]|?' ]{1,30}?(?= = )|\[\d*\]|(?: As)? [Ss]tring(?= = ))?"
 _SIGN = r"[ \t]{0,40}(?P<sign>[:?]=|=>|=(?!=)|<-|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,40}"
 _VERB = (
-    r" (?:is|was|ist|war|lautet|est|es|(?:(?:is|was|has been) )?(?:changed|set|reset|rotated) to|to|auf"
-    r"|(?:will|should) be)"
+    r" (?:(?:(?:is|was|has been) )?(?:changed|set|reset|rotated) to"
+    r"|is|was|ist|war|lautet|est|es|to|auf|(?:will|should) be)"
     r"(?: (?:now|still|just|currently|jetzt|nun))?:? |\s?(?:是|为|は)\s?"
 )
 _OPENS_QUOTE = r"""(?=[bruN@]?["'])"""
@@ -56,6 +56,7 @@ _SYNTAXES = {
     "default": r":[-=](?=[^\s}]{1,200}\})",
     "fallback": rf"""{_CLOSE}\)? (?:\|\||\?\?|\?:|or|===?|!==?) {_OPENS_QUOTE}""",
     "next_line": rf"{_CLOSE}{_ASIDE}:(?:\*\*)? ?\r?\n\s{{0,40}}(?:- |```\w*\n)?(?=\S{{1,400}}(?<!:)[ \t\r]*(?:\n|$))",
+    "block": r"""" \{[^{}]{0,200}?\bdefault {1,20}= """,  # a Terraform variable
     "assignment": rf"{_CLOSE}{_ASIDE}{_TYPE}{_SIGN}(?:[|>][-+]?\r?\n[ \t]{{1,40}})?",
     "argument": rf"""["'], ?{_OPENS_QUOTE}""",
     "call": rf"\({_OPENS_QUOTE}",
@@ -79,6 +80,7 @@ _WRAPPER = re.compile(rf"(?:new )?[\w.:\[\]]{{1,40}}\({_OPENS_QUOTE}")
 _DEFAULT = re.compile(r"""["']?\$\{[\w.]{1,80}:[-=]?(?![?+])(?P<text>[^\s}]{1,200})\}""")
 _BRACED = re.compile(r"\{(?P<text>[^\s{}]{1,200})\}(?=;|$)")
 _PASSPHRASE = re.compile(r"(?m)[a-z]{2,20}(?: [a-z]{2,20}){3,11}(?=\r?$)")
+_STANDING_ALONE = re.compile(r"""(?<![^\s"'`])[^\s"'`,;()<>\[\]{}]{8,}(?<![.:])(?=[.,;]?(?:[\s"'`]|$))""")
 _LINE_END = re.compile(r"[ \t]{0,40}(?:[\r\n#]|$)")
 # What people say of a password, as opposed to what it is.
 _STATE = (
@@ -91,17 +93,28 @@ _STATE = (
 def named_values(text: str) -> Iterator[Secret]:
     done = 0
     for name in _names(text):
-        if name.end <= done or not (binding := _BINDING.match(text, name.end)):
+        if name.end <= done:
             continue
-        syntax = binding.lastgroup or ""
-        if not (value := _value_at(text, binding.end(), name, syntax)):
-            continue
-        bond = _bond(text, name, binding, value)
-        type = secret_type(name.with_qualifier, bond, value.text) if bond else None
-        if type:
+        binding = _BINDING.match(text, name.end)
+        value = _value_at(text, binding.end(), name, binding.lastgroup or "") if binding else None
+        bond = _bond(text, name, binding, value) if binding and value else None
+        if value and bond and (type := secret_type(name.with_qualifier, bond, value.text)):
             yield Secret(type, value.start, value.end)
-        if type or len(value.text) > _LONG_VALUE:
             done = value.end
+        elif value and len(value.text) > _LONG_VALUE:
+            done = value.end
+        else:
+            yield from _unbound_values(text, name)
+
+
+def _unbound_values(text: str, name: _Name) -> Iterator[Secret]:
+    """Where no known syntax binds a value, one that is plainly a secret still counts on the name's line."""
+    start = name.end - len(name.text) - len(name.before)
+    line = text[start : name.end] + text[name.end : name.end + _CONTEXT].partition("\n")[0]
+    for word in _STANDING_ALONE.finditer(text, start, start + len(line) + 1):
+        is_cut = word.end() > start + len(line)
+        if not is_cut and (type := unbound_secret_type(name.with_qualifier, word[0])):
+            yield Secret(type, start=word.start(), end=word.end())
 
 
 def _names(text: str) -> Iterator[_Name]:
@@ -147,7 +160,7 @@ def _bond(text: str, name: _Name, binding: re.Match[str], value: _Value) -> Bond
     syntax = binding.lastgroup
     if syntax == "assignment":
         return _bond_of_assignment(text, name, binding, value)
-    if syntax in ("pair", "default"):
+    if syntax in ("pair", "default", "block"):
         return Bond.LITERAL
     if syntax == "element":
         return Bond.LITERAL if re.search(r"<[^/<>]*$", name.before) and text[value.end] in "<]" else Bond.LOOSE
@@ -190,7 +203,8 @@ def _bond_of_assignment(text: str, name: _Name, binding: re.Match[str], value: _
     if strength_of(name.with_qualifier) == Strength.PASSWORD:
         is_identifier = binding["sign"] != ":" and binding[0] != "=" and "_" in value.text
         return Bond.LOOSE if is_identifier else Bond.LITERAL
-    return Bond.LITERAL if value.text.islower() and "_" not in value.text and binding[0] != " = " else Bond.LOOSE
+    is_plain = value.text.isalpha() and value.text.islower() and not re.fullmatch(_STATE, value.text)
+    return Bond.LITERAL if is_plain and binding[0] != " = " else Bond.LOOSE
 
 
 def _bond_in_sentence(text: str, name: _Name, value: _Value) -> Bond | None:

@@ -30,7 +30,7 @@ _STRENGTH_OF_WORD = {
     **dict.fromkeys(("credential", "credentials", "creds", "auth", "authorization", "密钥"), Strength.VAGUE),
     "passwords": Strength.VAGUE,
     **dict.fromkeys(("key", "keys", "tokens", "secrets", "schlüssel", "salt", "pepper", "pat"), Strength.FAINT),
-    **dict.fromkeys(("cookie", "sessionid", "sessid", "hmac", "bearer", "pin"), Strength.FAINT),
+    **dict.fromkeys(("cookie", "sessionid", "sessid", "hmac", "bearer", "pin", "totp"), Strength.FAINT),
 }
 _COMPOUND = re.compile(r"(.{2,}?)(key|token|secret|pass|pw|auth|sessionid|sessid)")
 # Before "key" or "token", these make it a credential.
@@ -104,11 +104,16 @@ def _strength_of_word(word: str, before: list[str], is_constant: bool) -> Streng
         return Strength.SECRET
     if word == "key" and previous in ("license", "licence", "product", "activation", "recovery", "wifi"):
         return Strength.VAGUE
-    if word == "secret" and previous:
+    if word == "pw" or (word == "secret" and previous):
         return Strength.SECRET
-    if word in ("pass", "pw") and previous and (is_constant or previous in _ACCOUNTS):
+    if word == "pass" and previous and (is_constant or previous in _ACCOUNTS):
         return Strength.SECRET
     return _STRENGTH_OF_WORD[word]
+
+
+def is_login(name: str) -> bool:
+    """Whether the name is that of something which a person makes up and types."""
+    return strength_of(name) == Strength.PASSWORD or name.lower() in ("pw", "creds", "credentials")
 
 
 def is_pin(name: str) -> bool:

@@ -32,6 +32,10 @@ def _is_argument(value: str) -> bool:
     return _is_given(value) and not re.fullmatch(r"-.*|[\d.:]+:\d+(?:/\w+)?|[A-Z_]+", value)
 
 
+def _is_made_up_argument(value: str) -> bool:
+    return _is_argument(value) and _is_no_word(value)
+
+
 def _is_header_value(value: str) -> bool:
     return _is_given(value) and not re.fullmatch(r"[A-Z_]+|[A-Z]?[a-z]{1,14}\.?", value)
 
@@ -41,12 +45,12 @@ def _key(type: str, hints: str, pattern: str) -> Shape:
     return Shape(type, hints, rf"(?a)(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:{pattern})", _is_no_slug)
 
 
-def _option(programs: str, option: str) -> Shape:
+def _option(programs: str, option: str, accept: Callable[[str], bool] = _is_argument) -> Shape:
     """A password after one of these programs' options, also on a continued line."""
     program = "|".join(programs.split())
     arguments = r"(?:[^\n|;&]|(?<=\\)\n|(?<=\\\r)\n){0,300}?"
     value = r"""(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|([^\s"'`]{1,200}+))"""
-    return Shape("password", programs, rf"\b(?:{program})\w{{0,8}}(?= ){arguments}\s{option}{value}", _is_argument)
+    return Shape("password", programs, rf"\b(?:{program})\w{{0,8}}(?= ){arguments}\s{option}{value}", accept)
 
 
 _PRIVATE_KEY = (
@@ -63,7 +67,14 @@ _PHONE = (
 )
 _AUTHORIZATION = (
     r"(?i)authorization[\\\"'\]]{0,3} ?[:=,]? ?[\\\"']{0,2}(?:bearer|basic|token|bot|api-?key|key|ssws) {1,4}"
-    r"([\w.~+/=:-]{4,}+)"
+    r"([\w.~+/=:-]{4,}+)(?!\()"
+)
+# Many programs take "-u USER -p PASSWORD".
+_AFTER_USER = r""" (?:-[uU] |--user(?:name)? |/u:)\S{1,80} (?:-[pP] |/p:)["']?([^\s"'`]{1,200}+)"""
+# A call whose last two arguments are a user and a password.
+_LOGIN_CALL = (
+    r"""(?i)(?:auth\w{0,10}|login|credentials?|connect(?:ion)?)=?\((?:[^()\n,]{1,200}, ?)?"""
+    r"""["'][^"'\n]{1,80}["'], ?["']([^"'\n]{1,200})["']\)"""
 )
 _SHAPES = (
     Shape("private-key", "-----begin", _PRIVATE_KEY),
@@ -105,6 +116,10 @@ _SHAPES = (
     _option("curl", r"""(?:-[A-Za-z]{0,3}[uU] ?|--(?:proxy-)?user[ =])["']?[\w.@${}-]{0,80}:"""),
     _option("http", r"""(?:-a|--auth) ["']?[\w.@-]{1,80}:"""),
     _option("mysql mariadb 7z", "-p"),
+    Shape("password", "-u /u:", _AFTER_USER, _is_made_up_argument),
+    _option("lftp", r"-u [\w.@-]{1,80},"),
+    _option("net", r"user [\w.-]{1,80} (?!/)", _is_no_word),
+    _option("vault", "login ", _is_no_word),
     _option("sshpass", "-p ?"),
     _option("login mongo", "-p "),
     _option("redis-cli valkey-cli", "-a "),
@@ -120,12 +135,7 @@ _SHAPES = (
     # In code.
     Shape("password", "identified", r"""(?i)identified (?:with \w{1,40} )?by ["']([^"'\n]{1,200})["']""", _is_given),
     Shape("password", "password", r"(?i)(?:with|encrypted|login) password '([^'\n]{1,200})'", _is_given),
-    Shape(
-        "password",
-        "auth login credential",
-        r"""(?i)(?:auth|login|credentials?)=?\(["'][^"'\n]{1,80}["'], ?["']([^"'\n]{1,200})["']\)""",
-        _is_no_word,
-    ),
+    Shape("password", "auth login credential connect", _LOGIN_CALL, _is_no_word),
 )
 _ON_REQUEST = {
     "email": Shape(

@@ -52,6 +52,8 @@ def _table_under(line: str, above: str) -> _Table | None:
         if not re.search(delimiter, line.strip()):
             continue
         headings = [cell.text for cell in _cells(line, delimiter)]
+        if len(list(filter(None, headings))) < 2:
+            continue  # an argument on a line of its own, say
         is_first_row = len(_cells(above, delimiter)) != len(headings)
         if is_first_row and all(re.fullmatch(_HEADING, name) for name in headings) and any(map(strength_of, headings)):
             return _Table(delimiter, headings)

@@ -25,6 +25,7 @@ _STAND_IN = r"""(?x)
     \$[({].* | \$[A-Z_][A-Z\d_]*(?:/.*)? | \$[a-z_][A-Za-z_]*(?:[-.:\[].*)?  # variables
     | %[\w(]\S*% | (?:\w+=)?%\(?\w*\)?[sdvq] | [\#%]?\{.* | <.*> | <[A-Za-z_%?-]+=? | \[[A-Za-z_ -]*\]? | @\w+@ | __\w+__
     | [:@!*&][a-z_]+ | \$\d                                           # SQL parameters, YAML tags and aliases
+    | .*\$\{\w+\}?.* | --[a-z][a-z\d-]* | [a-z_]+(?::\w+)?(?:\|[a-z_]+(?::\w+)?)+  # templates, options, validators
     | .*\[REDACTED:.* | .*(?:\.\.\.|…|\*\*\*).* | [\W_]* | (?i:(?:\w+[-_])*x{3,}[-x]*)
     | (?i:(?:your|insert|enter|replace|put)[a-z_ -]*(?:here|key|token|password|secret|me))
     | [A-Z\d_]+_(?:PASSWORD|PASS|SECRET|TOKEN|KEY) | PASSWORD | Passwor[dt]:? | TOKEN | SECRET
@@ -75,6 +76,11 @@ def is_code(value: str) -> bool:
     value = value[:_JUDGED_LENGTH]
     is_dotted_key = "(" not in value and len(value) > 30 and look_of(value) == Look.RANDOM
     return bool(re.fullmatch(_CODE, value)) and not is_dotted_key
+
+
+def is_like_password(value: str) -> bool:
+    """Whether it meets the usual rule for passwords: both cases, a digit, and a symbol or another digit."""
+    return all(re.search(kind, value) for kind in ("[a-z]", "[A-Z]", r"\d.*\d|\d.*[!@#$%&*?]|[!@#$%&*?].*\d"))
 
 
 def is_passphrase(words: str) -> bool:
