@@ -63,11 +63,12 @@ class Scan:
 
 @dataclass(slots=True)
 class Reread:
-    """Some sources as they are now. One that is neither present nor gone could not be read."""
+    """Some sources as they are now. One that is in none of these could not be read."""
 
     present: list[Source] = field(default_factory=list)
     gone: list[str] = field(default_factory=list)
     deleted: set[str] = field(default_factory=set)  # those among the gone that are not merely withheld or hidden
+    trusted: set[str] = field(default_factory=set)  # not looked up: what the last pass saw stands
 
 
 @runtime_checkable

@@ -102,7 +102,7 @@ class Ingester:
     def _catch_up(self, name: str, waiting: set[Pending], reread: Reread, tally: Tally) -> set[Pending]:
         """Bring the ledger up to date with sources that were read again. Returns the waiting parts that stand."""
         self._record_gone(reread.gone, reread.deleted.__contains__)
-        standing: set[Pending] = set()
+        standing = {part for part in waiting if part.source in reread.trusted}
         for read in self._read(reread.present, set(), Scan(), lambda *_: dates.stamp()):
             source, content, parts, _ = read
             own = {part for part in waiting if part.source == source.id}

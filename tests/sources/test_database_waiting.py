@@ -93,9 +93,10 @@ def test_rows_wait_while_their_database_is_away(home, model, sqlite):
     assert home.work()["added"] == 2
 
 
-def test_a_row_that_reads_differently_each_time_is_still_sent(home, model, sqlite):
+@pytest.mark.parametrize("key", ["1 AS id,", ""])
+def test_a_row_that_reads_differently_each_time_is_still_sent(home, model, sqlite, key):
     sqlite.sql("CREATE TABLE unused (a)")
-    home.configure(input_dbs=[sqlite.config(query="SELECT 1 AS id, 'Lucky number ' || random() AS body")])
+    home.configure(input_dbs=[sqlite.config(query=f"SELECT {key} 'Lucky number ' || random() AS body")])
     assert home.work()["calls"] == 1
 
 

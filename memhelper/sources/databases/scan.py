@@ -52,7 +52,7 @@ class TableScan:
         self._count_withheld(described)
 
     def reread(self, ids: Collection[str]) -> Reread:
-        """These rows as they are now, in place of a pass. Those of a table that cannot be read are in neither list."""
+        """These rows as they are now, in place of a pass. Those of a table that cannot be read are left out."""
         result = Reread()
         for name in self._chosen_tables():
             wanted = {source_id for source_id in ids if source_id.startswith(self._prefix_of(name))}
@@ -60,7 +60,11 @@ class TableScan:
                 continue
             with suppress(SourceError):  # which the next pass reports
                 with self.connection.step():
-                    rows = self._rows(describe(self.connection, self.database, name))
+                    table = describe(self.connection, self.database, name)
+                if not table.key and not table.updated:  # nothing to look up by, and each pass sees every row
+                    result.trusted |= wanted
+                    continue
+                rows = self._rows(table)
                 found = rows.find(self.connection, list(self._choice.conditions(name)), wanted)
                 missing = wanted - {source.id for source in found}
                 result.present += found
