@@ -76,6 +76,7 @@ def value_with_spans(header: Header, name: str, new: Any) -> Any:
         return new
     if isinstance(old, str) and not isinstance(new, list):
         return text_with_spans(old, str(new or ""), separator=" ")
+    kept: list[Any]
     if isinstance(old, str):
         kept = [_closed(span) for span in _spans(old)]
     else:

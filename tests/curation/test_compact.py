@@ -169,3 +169,11 @@ def test_a_cluster_with_bad_replies_is_given_up(home, model):
     twins(home)
     model.reply = "I cannot."
     assert [home.memory.work()["calls"] for _ in range(3)] == [1, 1, 0]
+
+
+def test_an_entry_with_private_text_is_not_merged_away(home, model):
+    twins(home, second="Backups go to the vault nightly. <private>PIN 4711</private>")
+    model.reply = [update("a", "Backups go to the vault every night.", replaces=["b"])]
+    assert home.work()["refused"] == 1
+    assert "<private>PIN 4711</private>" in (home.folder / "b.md").read_text()
+    assert "4711" not in "".join(model.prompts)

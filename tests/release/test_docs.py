@@ -30,7 +30,10 @@ def test_every_command_is_documented():
 
 
 def test_every_config_key_is_documented():
-    keys = {field.name for section in SECTIONS for field in msgspec.structs.fields(section)} - {"file"}
+    keys = {field.name for section in SECTIONS for field in msgspec.structs.fields(section)} - {
+        "file",
+        "log",
+    }  # no keys
     assert [key for key in keys if not re.search(rf"`{key}[`:]", MANUAL)] == []
 
 
