@@ -152,7 +152,7 @@ def test_a_lease_from_the_future_is_void(home):
 def test_an_assertion_from_the_future_is_overridden_by_the_next(home):
     command_a_year_ahead(home, "assert", "locker", "word", "plum")
     home.ok("assert", "locker", "word", "fig")
-    assert [state["value"] for state in home.json("state", "locker")] == ["fig"]
+    assert [found["state"]["value"] for found in home.json("state", "locker")] == ["fig"]
 
 
 def test_history_keeps_its_order_across_a_jump(home):
