@@ -142,6 +142,9 @@ class Catalog:
         """Entries whose files are gone, until the worker has worked out whether a person deleted them."""
         return [unpack(entry) for (entry,) in self.db.execute("SELECT entry FROM vanished")]
 
+    def vanished_data(self, path: str) -> bytes:
+        return bytes(self.db.execute("SELECT data FROM vanished WHERE path = ?", (path,)).fetchone()[0])
+
     def flawed(self) -> list[Entry]:
         """Entries that are withheld or have warnings about their file."""
         return list(self._select("WHERE flawed ORDER BY path"))

@@ -8,6 +8,8 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import msgpack, structs
+
 from memhelper.config import Config
 from memhelper.index import schema
 from memhelper.index.archived import ArchiveIndex
@@ -18,6 +20,7 @@ from memhelper.index.rows import Rows
 from memhelper.index.text.shelf import as_json
 from memhelper.store import modes
 from memhelper.store.entry import Entry, Evidence, Freshness
+from memhelper.store.parse import parse_entry
 
 _KEEP_AS_VANISHED = """
 INSERT OR REPLACE INTO vanished SELECT path, entry, data, updated, ? FROM entries JOIN files USING (id) WHERE path = ?
@@ -49,7 +52,7 @@ class Index:
             if version != schema.VERSION:
                 with self._transaction():
                     with suppress(sqlite3.OperationalError):  # a new file, or tables that we do not know
-                        self._keep_as_vanished(p for p in self.signatures() if not os.path.lexists(self._folder / p))
+                        self._keep_as_vanished(filter(self._is_gone, self.signatures()))
                     self._create_tables()
         except sqlite3.Error:
             self._db.close()
@@ -82,10 +85,12 @@ class Index:
         self._db.execute("PRAGMA secure_delete = ON")
         with self._transaction():
             # A person may have deleted any file since it was indexed, or may do so meanwhile.
-            self._keep_as_vanished(self.signatures())
+            indexed = self.signatures()
+            self._keep_as_vanished(indexed)
             self._create_tables()
             self._sync(changed_paths(self._folder, {}), whole=True, own=True)
-            self._db.execute("DELETE FROM vanished WHERE path IN (SELECT path FROM entries)")
+            still_there = [(path,) for path in indexed if not self._is_gone(path)]
+            self._db.executemany("DELETE FROM vanished WHERE path = ?", still_there)
         self._db.execute("VACUUM")
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -116,6 +121,15 @@ class Index:
     def forget_vanished(self, paths: Iterable[str]) -> None:
         with self._transaction():
             self._db.executemany("DELETE FROM vanished WHERE path = ?", [(path,) for path in paths])
+
+    def rewrite_vanished(self, files: dict[str, bytes]) -> None:
+        with self._transaction():
+            for old in self.vanished():
+                if data := files.get(old.entry.path):
+                    entry = parse_entry(data, old.entry.path, old.entry.scope, old.modified)
+                    entry = structs.replace(entry, slug=old.entry.slug, mode_limit=old.entry.mode_limit)
+                    sql = "UPDATE vanished SET entry = ?, data = ? WHERE path = ?"
+                    self._db.execute(sql, (msgpack.encode(entry), data, entry.path))
 
     def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
         with self._transaction():
@@ -164,6 +178,14 @@ class Index:
             self._keep_as_vanished([entry.path])
         self._db.execute("DELETE FROM signatures WHERE path = ?", (entry.path,))
         rows.remove(entry_id, entry)
+
+    def _is_gone(self, path: str) -> bool:
+        """A file in a folder that cannot be entered is not."""
+        try:
+            os.lstat(self._folder / path)
+        except OSError as error:
+            return isinstance(error, FileNotFoundError | NotADirectoryError)
+        return False
 
     def _keep_as_vanished(self, paths: Iterable[str]) -> None:
         self._db.executemany(_KEEP_AS_VANISHED, [(time.time(), path) for path in paths])

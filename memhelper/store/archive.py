@@ -28,13 +28,14 @@ UNREDACTED = f"{DATA}/unredacted"
 class Event(Struct, frozen=True, omit_defaults=True):
     slug: str
     at: str
-    event: str  # one of REMOVALS, or expired, updated, replaced, retired, outdated, restored, overridden
+    event: str  # one of REMOVALS, or expired, updated, replaced, retired, outdated, restored, renamed, overridden
     reason: str = ""
     scope: str | None = None
     path: str | None = None  # where the entry was
     revision: str | None = None  # the version that is kept beside this file
     as_of: str | None = None  # when the source spoke that retired it
     hashes: tuple[str, ...] = ()  # all that a purge leaves: of the entry's quotes and source parts
+    former: str | None = None  # the slug before a rename, under which the earlier events are
 
 
 def scope_archive(scope: str | None) -> str:

@@ -20,6 +20,7 @@ from memhelper.store.links import loose_key
 from memhelper.store.parse import parse_entry
 from memhelper.store.render import render_entry
 from memhelper.store.splice import splice
+from memhelper.worker.erasure import COMMIT_NOTE, Erasure
 from memhelper.worker.ledger import Settled
 from memhelper.worker.report import Count
 
@@ -56,7 +57,7 @@ class Changes:
         self.counts = Counter[Count]()
         self.leases: list[Lease] = current_leases(self.folder)
         self.explained: list[str] = []  # vanished files whose fate these changes settle
-        self.erased: list[str] = []  # texts that must leave no trace in the index or the ledger
+        self.erasure: Erasure | None = None
         self._staged: dict[str, Entry | None] = {}
         self._by_slug: dict[tuple[str | None, str], str] = {}
         self._scope_folders: dict[str | None, str] = {None: ""}
@@ -142,7 +143,7 @@ class Changes:
         data = self.read(entry)
         if event:
             self.archive(entry, data, event, reason, as_of)
-        note = f"Archive {entry.slug}: {event}" if event else "Purge an entry"
+        note = f"Archive {entry.slug}: {event}" if event else COMMIT_NOTE
         self._stage_file(entry.path, FileChange(None, True, entry.revision, entry.scope, note))
         self._staged[entry.path] = None
         if event and "/" in entry.path:
@@ -153,9 +154,8 @@ class Changes:
         for path, version in archive.version_files(entry.scope, entry.slug, data, self.config.redact).items():
             self.put(path, version, mode_limit=limit)
         revision = revision_of(data)
-        self.add_event(
-            Event(entry.slug, dates.utc_stamp(), event, reason, entry.scope, entry.path, revision, as_of), limit
-        )
+        at = archive.next_stamp(self.folder, entry.scope, entry.slug)
+        self.add_event(Event(entry.slug, at, event, reason, entry.scope, entry.path, revision, as_of), limit)
 
     def record(self, scope: str | None, slug: str, event: str, reason: str, **details: Any) -> None:
         """Add an event to a slug's history."""
@@ -164,7 +164,7 @@ class Changes:
     def add_event(self, event: Event, mode_limit: int = modes.EVERYONE) -> None:
         self.counts["deleted"] += event.event in archive.REMOVALS
         self._keep_out_of_git(event.scope, f"{archive.scope_archive(event.scope)}/")
-        note = "" if event.event in ("updated", "purged") else f"Archive {event.slug}: {event.event}"
+        note = "" if event.event in ("updated", "renamed", "purged") else f"Archive {event.slug}: {event.event}"
         self.put(*archive.event_file(event), note, mode_limit)
 
     def put(self, path: str, data: bytes | None, note: str = "", mode_limit: int = modes.EVERYONE) -> None:
@@ -180,12 +180,12 @@ class Changes:
     @contextmanager
     def undone_on_refusal(self) -> Iterator[None]:
         before = self.files.copy(), self._staged.copy(), self._by_slug.copy(), self.counts.copy()
-        leases, erased, folders = self.leases.copy(), self.erased.copy(), self._scope_folders.copy()
+        leases, explained, folders = self.leases.copy(), self.explained.copy(), self._scope_folders.copy()
         try:
             yield
         except Refusal:
             self.files, self._staged, self._by_slug, self.counts = before
-            self.leases, self.erased, self._scope_folders = leases, erased, folders
+            self.leases, self.explained, self._scope_folders = leases, explained, folders
             raise
 
     def _stage(

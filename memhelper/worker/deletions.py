@@ -3,6 +3,8 @@
 from memhelper.index.catalog import Catalog
 from memhelper.index.sync import Vanished
 from memhelper.store import clock
+from memhelper.store.archive import history
+from memhelper.store.entry import Entry
 from memhelper.worker.changes import Changes
 from memhelper.worker.git import Repository
 from memhelper.worker.report import Tally
@@ -31,16 +33,34 @@ def archive_deleted(workspace: Workspace, tally: Tally, quiet_seconds: float) ->
         workspace.change(lambda changes: _archive(changes, missing, vanished), tally)
 
 
+def renamed_to(catalog: Catalog, gone: Entry) -> Entry | None:
+    """The entry that a vanished file became, if it was only renamed or moved."""
+    for other in catalog.with_body(gone.body):
+        if other.revision == gone.revision:
+            return other
+    citing = catalog.marked(gone.scope, "source", gone.evidence[0].source) if gone.evidence else []
+    return next((other for other in citing if (other.name, other.evidence) == (gone.name, gone.evidence)), None)
+
+
 def _lives_on(catalog: Catalog, vanished: Vanished) -> bool:
-    """Whether the file is back, or was only renamed or moved."""
-    entry = vanished.entry
-    if catalog.at_path(entry.path) or any(other.revision == entry.revision for other in catalog.with_body(entry.body)):
-        return True
-    citing = catalog.marked(entry.scope, "source", entry.evidence[0].source) if entry.evidence else []
-    return any((other.name, other.evidence) == (entry.name, entry.evidence) for other in citing)
+    return bool(catalog.at_path(vanished.entry.path) or renamed_to(catalog, vanished.entry))
 
 
 def _archive(changes: Changes, deleted: list[Vanished], vanished: list[Vanished]) -> None:
     changes.explained += [each.entry.path for each in vanished]
     for each in deleted:
         changes.archive(each.entry, each.data, "deleted", "a person removed its file")
+    for each in vanished:
+        _record_rename(changes, each.entry)
+
+
+def _record_rename(changes: Changes, old: Entry) -> None:
+    """Its versions stay under the old slug, where a purge must find them."""
+    there = changes.catalog.at_path(old.path)
+    if there and there.revision == old.revision:
+        return
+    new = renamed_to(changes.catalog, old)
+    if not new or new.scope != old.scope or new.slug == old.slug or not history(changes.folder, old.scope, old.slug):
+        return
+    if all(event.former != old.slug for event in history(changes.folder, new.scope, new.slug)):  # or a clone did
+        changes.record(new.scope, new.slug, "renamed", f"from {old.slug}", former=old.slug)

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from memhelper.errors import StoreError
 from memhelper.store.entry import Entry
+from memhelper.worker.erasure import COMMIT_NOTE, PLACEHOLDER, Erasure
 
 VERSION = 1
 _TABLES = """
@@ -256,10 +257,11 @@ class Ledger:
         ).fetchone()
         return (_part_of(row[1:]), row[0]) if row else None
 
-    def forget_held(self) -> None:
+    def _forget_held(self, scope: str | None) -> None:
         """Have the model asked again for the parts with held actions, whose text may name what is being purged."""
-        self.db.execute("UPDATE pending SET due = 0, error = NULL WHERE id IN (SELECT part FROM held)")
-        self.db.execute("DELETE FROM held")
+        held = "SELECT part FROM held CROSS JOIN pending ON id = part WHERE scope = ?"
+        self.db.execute(f"UPDATE pending SET due = 0, error = NULL WHERE id IN ({held})", (scope or "",))
+        self.db.execute(f"DELETE FROM held WHERE part IN ({held})", (scope or "",))
 
     def _hold(self, part: Settled) -> None:
         which = (part.source, part.key)
@@ -324,8 +326,30 @@ class Ledger:
         sql = "SELECT DISTINCT source, error FROM pending WHERE attempts > 0 AND attempts >= ? LIMIT ?"
         return [{"source": source, "error": error} for source, error in self.db.execute(sql, (PARKED_AFTER, limit))]
 
-    def drop_pending_with(self, texts: Iterable[str]) -> None:
-        self.db.executemany("DELETE FROM pending WHERE instr(text, ?)", [(text,) for text in texts if text])
+    def erase(self, erasure: Erasure, will_commit: bool) -> None:
+        """Take out a purged entry. A part that waits in its scope keeps whatever else it says."""
+        self._forget_held(erasure.scope)
+        sql = "SELECT id, key, headings, text, error FROM pending WHERE scope = ?"
+        for part_id, key, headings, text, error in self.db.execute(sql, (erasure.scope or "",)).fetchall():
+            rest = erasure.cut_from(text)
+            rest_of_headings = erasure.cut_from(headings)
+            rest_of_error = error and erasure.cut_from(error)  # it may quote the model's reply
+            if rest.strip() == PLACEHOLDER or key.partition("+")[0] in erasure.digests:
+                self.db.execute("DELETE FROM pending WHERE id = ?", (part_id,))
+            elif rest != text or rest_of_headings != headings or rest_of_error != error:
+                update = "UPDATE pending SET headings = ?, text = ?, error = ? WHERE id = ?"
+                self.db.execute(update, (rest_of_headings, rest, rest_of_error, part_id))
+        for path in erasure.paths:
+            self.db.execute("DELETE FROM compacted WHERE scope = ? AND path = ?", (erasure.scope or "", path))
+            if will_commit:  # git must be told the path once more, but no commit message names it
+                self.db.execute("UPDATE uncommitted SET note = ? WHERE path = ?", (COMMIT_NOTE, path))
+            else:
+                self.db.execute("DELETE FROM uncommitted WHERE path = ?", (path,))
+
+    def wipe(self) -> None:
+        """Leave no trace of deleted rows in the file or its log."""
+        self.db.execute("VACUUM")
+        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def compacted(self, scope: str | None) -> dict[str, str]:
         return dict(self.db.execute("SELECT path, fingerprint FROM compacted WHERE scope = ?", (scope or "",)))
@@ -359,11 +383,13 @@ class Ledger:
     def uncommitted(self) -> list[Written]:
         return [Written(*row) for row in self.db.execute("SELECT * FROM uncommitted ORDER BY rowid")]
 
-    def record_committed(self, files: Iterable[Written]) -> None:
+    def record_committed(self, files: Sequence[Written]) -> None:
         with self.transaction():
             self.db.executemany(
                 "DELETE FROM uncommitted WHERE path = ? AND revision IS ? AND note = ? AND base IS ?", files
             )
+        if any(file.note == COMMIT_NOTE for file in files):
+            self.wipe()
 
     def _one(self, sql: str, *values: object) -> Any:
         row = self.db.execute(sql, values).fetchone()

@@ -18,6 +18,7 @@ from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers
 from memhelper.store.entry import revision_of
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
 from memhelper.worker.changes import Changes, FileChange, Overtaken
+from memhelper.worker.erasure import Erasure
 from memhelper.worker.ledger import Ledger, Settled, Written
 
 JOURNAL = f"{DATA}/journal"
@@ -30,7 +31,8 @@ class Journal(Struct, frozen=True):
     files: dict[str, FileChange]
     settled: list[Settled]
     explained: list[str]
-    erased: list[str]
+    erasure: Erasure | None = None
+    erased: list[str] = []  # how format version 1 marks a purge
 
 
 class Writer:
@@ -43,7 +45,7 @@ class Writer:
         for path, change in changes.files.items():
             if change.is_entry and self._revision(path) != change.expected:
                 raise Overtaken(path)
-        journal = Journal(changes.files, changes.settled, changes.explained, changes.erased)
+        journal = Journal(changes.files, changes.settled, changes.explained, changes.erasure)
         if journal.files:
             write_file(self._folder / JOURNAL, msgspec.msgpack.encode(journal), self._journal_limit(journal))
         if journal.files or journal.settled or journal.explained:
@@ -65,7 +67,7 @@ class Writer:
         self._apply(journal)
 
     def _journal_limit(self, journal: Journal) -> int:
-        limit = modes.OWNER if journal.erased else modes.EVERYONE
+        limit = modes.OWNER if journal.erasure else modes.EVERYONE
         for path, change in journal.files.items():
             limit &= _mode_limit(path, change.mode_limit)
             if change.is_entry:
@@ -85,25 +87,35 @@ class Writer:
         self._index.sync(entries, own=True)
         self._index.forget_vanished(journal.explained)
         self._book(journal, [path for path in journal.files if not path.startswith(f"{DATA}/")])
+        if journal.erasure:
+            # Whoever gets a purge's receipt must find its text neither in the journal nor in the request.
+            self._flush(journal)
+            answers = dict(sorted(answers.items(), key=lambda item: item[1].data is not None))
+            write_file(self._folder / JOURNAL, msgspec.msgpack.encode(Journal(answers, [], [])))
         for path, change in answers.items():
             self._write(path, change.data)
-        for folder in {(self._folder / path).parent for path in journal.files}:
-            flush_folder(folder)
+        self._flush(journal)
         if journal.files:
             self._write(JOURNAL, None)
+
+    def _flush(self, journal: Journal) -> None:
+        for folder in {(self._folder / path).parent for path in journal.files}:
+            flush_folder(folder)
 
     def _book(self, journal: Journal, written: list[str]) -> None:
         with self._ledger.transaction():
             self._ledger.settle(journal.settled)
-            self._ledger.drop_pending_with(journal.erased)
             if self._config.git.commit:
                 changes = ((path, journal.files[path]) for path in written)
                 self._ledger.record_written(
                     Written(path, _revision(each.data), each.note, each.expected) for path, each in changes
                 )
-        if journal.erased:
-            self._ledger.forget_held()
-            self._ledger.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            if journal.erasure:
+                self._ledger.erase(journal.erasure, will_commit=self._config.git.commit)
+        if journal.erasure:
+            self._index.rewrite_vanished(journal.erasure.vanished)
+        if journal.erasure or journal.erased:
+            self._ledger.wipe()
             self._index.rebuild()
 
     def _write_entry(self, path: str, change: FileChange) -> None:

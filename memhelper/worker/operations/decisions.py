@@ -2,18 +2,16 @@
 
 from datetime import date
 
-from memhelper.filenames import from_os
 from memhelper.index.neighbourhood import opponents
-from memhelper.store import archive, inbox
+from memhelper.store import archive
 from memhelper.store import operations as ops
 from memhelper.store.atomic import read_if_there
 from memhelper.store.entry import Entry
 from memhelper.store.layout import is_entry_path
 from memhelper.store.splice import splice
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.worker.changes import Refusal
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.links import with_link, without_link
-from memhelper.worker.tombstones import purge_hashes
 
 # What each verdict applies to, and the trust that it gives.
 _VERDICTS = {
@@ -85,38 +83,3 @@ def override(context: Context, op: ops.Override) -> Entry:
     entry = context.entry(op.slug)
     context.changes.record(entry.scope, entry.slug, "overridden", op.reason)
     return entry
-
-
-def purge(context: Context, op: ops.Purge) -> None:
-    """Erase an entry with all its versions, and those of the entries that were merged into it."""
-    changes, scope = context.changes, context.scope
-    entry = changes.named(scope, op.slug)
-    versions = [entry] if entry else []
-    slugs = [entry.slug if entry else op.slug]
-    for slug in slugs:
-        events = archive.history(changes.folder, scope, slug)
-        versions += filter(None, (archive.version(changes.folder, event) for event in events))
-        merged = {former for version in versions for former in version.former_slugs}
-        slugs += [former for former in sorted(merged) if former not in slugs and not changes.named(scope, former)]
-    if not versions:
-        context.entry(op.slug)
-    if entry:
-        changes.remove(entry, None)
-    _erase_traces(changes, scope, slugs)
-    hashes = tuple(dict.fromkeys(each for version in versions for each in purge_hashes(version)))
-    if hashes:
-        changes.record(scope, "_purged", "purged", "", hashes=hashes)
-    changes.erased += [text for version in versions for text in (version.body, *(e.quote for e in version.evidence))]
-    copies = (other for version in versions for other in changes.catalog.with_body(version.body))
-    context.notes += [f"{other.path} has the same text." for other in copies if changes.latest(other)]
-    context.notes.append("If the folder is in git, its history still has the text. So do its sources.")
-
-
-def _erase_traces(changes: Changes, scope: str | None, slugs: list[str]) -> None:
-    files = [file for slug in slugs for file in (changes.folder / archive.slug_archive(scope, slug)).glob("*")]
-    revisions = (file.suffixes[-2].lstrip(".") for file in files if file.suffix == ".md" and len(file.suffixes) > 1)
-    files += [changes.folder / archive.unredacted_path(revision) for revision in list(revisions)]
-    receipts = (changes.folder / inbox.RECEIPTS).glob("*.json")
-    files += [file for file in receipts if any(f'"{slug}"'.encode() in file.read_bytes() for slug in slugs)]
-    for file in files:
-        changes.put(from_os(file.relative_to(changes.folder).as_posix()), None)

@@ -16,6 +16,7 @@ from memhelper.store.inbox import Receipt, Request
 from memhelper.worker.changes import Changes, Overtaken, Refusal
 from memhelper.worker.operations import anchors, assertions, boards, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context
+from memhelper.worker.operations.purge import purge
 from memhelper.worker.report import Tally, TickReport
 from memhelper.worker.workspace import Workspace, is_bug
 
@@ -35,7 +36,7 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Resolve: decisions.resolve,
     ops.Restore: decisions.restore,
     ops.Override: decisions.override,
-    ops.Purge: decisions.purge,
+    ops.Purge: purge,
     ops.Import: imports.take_in,
 }
 

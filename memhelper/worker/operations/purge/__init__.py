@@ -1,0 +1,100 @@
+"""The purge: the one operation that destroys. It stays inside its scope."""
+
+from memhelper.store import archive
+from memhelper.store import operations as ops
+from memhelper.store.layout import ARCHIVE
+from memhelper.worker.changes import Changes, Refusal
+from memhelper.worker.curation.clusters import likeness
+from memhelper.worker.erasure import Erasure
+from memhelper.worker.operations.context import Context
+from memhelper.worker.operations.purge.lineage import Lineage, paths_matching
+from memhelper.worker.operations.purge.references import References
+from memhelper.worker.operations.purge.working_state import clear_working_state
+from memhelper.worker.tombstones import purge_hashes
+
+_SIMILAR_FROM = 0.6
+_MAX_NAMED = 10
+
+
+def purge(context: Context, op: ops.Purge) -> None:
+    """Erase an entry with all its versions, under every name that it had, and our own references to it."""
+    changes = context.changes
+    lineage = Lineage(changes, context.scope, op.slug)
+    if not (lineage.entry or lineage.records or lineage.vanished):
+        # The receipt is kept for a day, so it must not repeat a slug that has been purged.
+        where = f"scope '{context.scope}'" if context.scope else "the global store"
+        raise Refusal(f"There is no entry or archived version with that slug in {where}. Find its slug with grab.")
+    if lineage.entry:
+        changes.remove(lineage.entry, None)
+    changes.explained += [entry.path for entry in lineage.vanished]
+    _remove_archived(changes, lineage)
+    hashes = tuple(dict.fromkeys(each for version in lineage.versions for each in purge_hashes(version)))
+    if hashes:
+        changes.record(context.scope, archive.PURGED, "purged", "", hashes=hashes)
+    erasure = _erasure(changes, lineage)
+    references = References(changes, lineage, erasure)
+    context.notes += references.clear()
+    clear_working_state(changes, lineage.slugs, erasure)
+    changes.erasure = erasure
+    context.notes += _what_remains(changes, lineage, erasure)
+    context.notes.append("If the folder is in git, its history still has the text. So do its sources.")
+
+
+def _remove_archived(changes: Changes, lineage: Lineage) -> None:
+    """Empty the archive folders that hold its records of all that no other record needs."""
+    folders = {archive.slug_archive(lineage.scope, slug) for slug in lineage.slugs}
+    folders |= {record.path.rpartition("/")[0] for record in lineage.records}
+    needed = {path for record in lineage.others for path in (record.path, record.version_path)}
+    files = [path for folder in sorted(folders) for path in paths_matching(changes.folder, folder, "*")]
+    removed = [path for path in files if path not in needed]
+    for path in removed:
+        changes.put(path, None)
+    for revision in {path.split(".")[-2] for path in removed if path.endswith(".md")}:
+        whole = archive.unredacted_path(revision)
+        if revision.isalnum() and (changes.folder / whole).exists():
+            # Files with the same bytes share one unredacted copy, also across scopes.
+            sharing = paths_matching(changes.folder, ARCHIVE, f"**/*.{revision}.md")
+            if all(path in changes.files for path in sharing):
+                changes.put(whole, None)
+
+
+def _erasure(changes: Changes, lineage: Lineage) -> Erasure:
+    texts = {version.body for version in lineage.versions}
+    # The quote of a word-for-word copy is only its opening, which other texts may share.
+    texts |= {each.quote for version in lineage.versions if not version.extracted for each in version.evidence}
+    collapsed = {" ".join(text.split()) for text in texts} - {""}
+    paths = {version.path for version in lineage.versions if not changes.latest(version)}
+    paths |= {path for path, change in changes.files.items() if change.data is None}
+    return Erasure(
+        scope=lineage.scope,
+        texts=tuple(sorted(collapsed, key=len, reverse=True)),
+        digests=tuple({digest for version in lineage.versions for digest in version.digests}),
+        paths=tuple(sorted(paths)),
+        vanished={},
+    )
+
+
+def _what_remains(changes: Changes, lineage: Lineage, erasure: Erasure) -> list[str]:
+    """Other entries are not ours to destroy, so the person is told where to look."""
+    mentioning = []
+    for entry in filter(None, map(changes.latest, list(changes.catalog.newest(lineage.scope)))):
+        text = "\n".join((entry.description, entry.body, *(evidence.quote for evidence in entry.evidence)))
+        if erasure.cut_from(text) != text or any(lineage.is_named(link.target) for link in entry.links):
+            mentioning.append(entry.path)
+    similar = {
+        record.event.slug
+        for record in lineage.others
+        if record.version and any(likeness(record.version, own) >= _SIMILAR_FROM for own in lineage.versions)
+    }
+    gone = sorted(slug for slug in similar if not changes.named(lineage.scope, slug))
+    notes = []
+    if mentioning:
+        notes.append(f"These files still have its text or link to it: {_some(sorted(mentioning))}.")
+    if gone:
+        notes.append(f"The archive has similar text under {_some(gone)}. Purge that too if it was the same entry.")
+    return notes
+
+
+def _some(names: list[str]) -> str:
+    shown = ", ".join(names[:_MAX_NAMED])
+    return shown if len(names) <= _MAX_NAMED else f"{shown} and {len(names) - _MAX_NAMED} more"
