@@ -6,7 +6,6 @@ match, so that the time stays linear on any input.
 
 from collections.abc import Collection
 
-from memhelper.redact.named import named_values
 from memhelper.redact.names import has_hint
 from memhelper.redact.policy import marker
 from memhelper.redact.private import private_spans
@@ -35,6 +34,8 @@ def find_secrets(text: str, also: Collection[str] = ()) -> list[Secret]:
     """The secrets in order of position. Those that overlap count as one, of the type that was found first."""
     found = [*private_spans(text), *shaped_secrets(text, also)]
     if has_hint(text):
+        from memhelper.redact.named import named_values  # which compiles its patterns
+
         found += [*table_cells(text), *named_values(text)]
     merged: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):

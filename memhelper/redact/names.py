@@ -100,7 +100,7 @@ def _strength_of_word(word: str, before: list[str], is_constant: bool) -> Streng
         return None
     if previous in _HARMLESS:
         return Strength.NONE
-    if word in ("key", "token") and previous in _GRANTING:
+    if word in ("key", "token", "schlüssel") and previous in _GRANTING:
         return Strength.SECRET
     if word == "key" and previous in ("license", "licence", "product", "activation", "recovery", "wifi"):
         return Strength.VAGUE

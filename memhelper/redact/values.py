@@ -23,7 +23,8 @@ class Look(IntEnum):
 _JUDGED_LENGTH = 200
 _STAND_IN = r"""(?x)
     \$[({].* | \$[A-Z_][A-Z\d_]*(?:/.*)? | \$[a-z_][A-Za-z_]*(?:[-.:\[].*)?  # variables
-    | %[\w(]\S*% | (?:\w+=)?%\(?\w*\)?[sdvq] | [\#%]?\{.* | <.*> | <[A-Za-z_%?-]+=? | \[[A-Za-z_ -]*\]? | @\w+@ | __\w+__
+    | %[\w(]\S*% | (?:\w+=)?%\(?\w*\)?[sdvq] | [\#%]?\{.*
+    | <.*> | <[A-Za-z_%?-]+=? | \[[A-Za-z_ -]*\]? | @\w+@ | __\w+__
     | [:@!*&][a-z_]+ | \$\d                                           # SQL parameters, YAML tags and aliases
     | .*\$\{\w+\}?.* | --[a-z][a-z\d-]* | [a-z_]+(?::\w+)?(?:\|[a-z_]+(?::\w+)?)+  # templates, options, validators
     | .*\[REDACTED:.* | .*(?:\.\.\.|…|\*\*\*).* | [\W_]* | (?i:(?:\w+[-_])*x{3,}[-x]*)

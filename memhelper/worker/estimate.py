@@ -17,6 +17,7 @@ from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
 from memhelper.worker.curation.calls import tokens_of
 from memhelper.worker.curation.requests import distill_request, memory_room
 from memhelper.worker.ledger import VERSION, Ledger, NewerLedgerError, Pending
+from memhelper.worker.redaction_upgrade import adopt_digests
 from memhelper.worker.source_changes import SourceChanges, clean_inputs, is_extractive, pending_parts, signature_of
 from memhelper.worker.tombstones import Tombstones
 
@@ -69,7 +70,9 @@ def _queue(config: Config, source_input: Input, ledger: Ledger, result: Estimate
                     scan.problems.append(f"{source.id}: {error}")
                     continue
                 parts = pending_parts(source.id, content, dates.stamp())
-                ledger.record(source_input.name, source.id, signature_of(source, config), content.scope, parts)
+                signature = signature_of(source, config)
+                adopt_digests(ledger, source.id, signature, parts)
+                ledger.record(source_input.name, source.id, signature, content.scope, parts)
                 result["sources"] += 1
         except InputAwayError as error:
             scan.problems.append(str(error))

@@ -26,6 +26,8 @@ from memhelper.worker.curation.quotes import canonical
 from memhelper.worker.extractive import Extractor, source_file, withdraw
 from memhelper.worker.git import Repository
 from memhelper.worker.ledger import Pending
+from memhelper.worker.redacted_quotes import holds_quote
+from memhelper.worker.redaction_upgrade import adopt_digests
 from memhelper.worker.report import InputStatus, Tally
 from memhelper.worker.source_changes import SourceChanges, clean_inputs, is_extractive, pending_parts, signature_of
 from memhelper.worker.threads import in_background
@@ -236,6 +238,7 @@ class Ingester:
             ledger.record_appended(source.id, signature, parts)
         else:
             waiting = [] if copies or self._was_distilled_unabridged(source, content) else parts
+            adopt_digests(ledger, source.id, signature, waiting)
             ledger.record(name, source.id, signature, content.scope, waiting)
         if content.checkpoint and not copies:
             ledger.record_checkpoint(source.id, signature, content.checkpoint, time.time() if is_appended else None)
@@ -283,7 +286,7 @@ class Ingester:
         parts = [*parts, *_unabridged_parts(source, content)]
         # With and without headings, as a quote may run across a place where the source is now split.
         text = canonical(" ".join([*(part.whole_text for part in parts), *(part.text for part in parts)]))
-        return [(evidence, "fresh" if canonical(evidence.quote) in text else "stale") for evidence in quotes]
+        return [(evidence, "fresh" if holds_quote(text, evidence.quote) else "stale") for evidence in quotes]
 
     def _record_gone(self, sources: Iterable[str], is_deleted: Callable[[str], bool], in_ledger: bool = True) -> None:
         """A source that is merely excluded or unreadable leaves its evidence unknown, not orphaned."""

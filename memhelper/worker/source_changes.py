@@ -13,6 +13,7 @@ from memhelper.sources.model import Content, Input, Scan, Source
 from memhelper.store.block import strip_blocks
 from memhelper.store.entry import fingerprint
 from memhelper.worker.ledger import Ledger, Pending
+from memhelper.worker.redaction_upgrade import with_rules_version
 
 _CHUNK = 500
 
@@ -28,7 +29,7 @@ def is_extractive(config: Config) -> bool:
 
 def signature_of(source: Source, config: Config) -> str:
     """Copying a source word for word does not count as distilling it, nor the other way round."""
-    return f"x{source.signature}" if is_extractive(config) else source.signature
+    return with_rules_version(f"x{source.signature}" if is_extractive(config) else source.signature)
 
 
 def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str = "") -> list[Pending]:
