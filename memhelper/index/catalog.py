@@ -16,7 +16,7 @@ from memhelper.store.entry import Entry, Evidence, Freshness, fingerprint
 from memhelper.store.links import target_of
 from memhelper.text import normalize
 
-Mark = Literal["source", "digest", "anchor", "rules"]
+Mark = Literal["source", "source_without_digest", "digest", "anchor", "rules"]
 
 T = TypeVar("T")
 _MAX_MEMOS = 12

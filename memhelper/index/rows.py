@@ -163,6 +163,8 @@ def _marks(entry: Entry) -> Iterator[tuple[str, str]]:
     yield from (("source", evidence.source) for evidence in entry.evidence)
     yield from (("quote", fingerprint(evidence.source + evidence.quote)) for evidence in entry.evidence)
     yield from (("digest", digest) for digest in entry.digests)
+    if not entry.digests and not entry.extracted:
+        yield from (("source_without_digest", source) for source in {each.source for each in entry.evidence})
     yield from (("anchor", anchor.path) for anchor in entry.anchors)
     if entry.rules:
         yield "rules", ""

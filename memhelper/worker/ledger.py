@@ -268,10 +268,7 @@ class Ledger:
         self.db.execute(
             "INSERT OR REPLACE INTO held SELECT id, ? FROM pending WHERE source = ? AND key = ?", (part.held, *which)
         )
-        self.db.execute(
-            "UPDATE pending SET attempts = 0, due = 9e999, error = ? WHERE source = ? AND key = ?",
-            ("max_retirements is reached. The rest of its retirements follow in the next run.", *which),
-        )
+        self.db.execute("UPDATE pending SET attempts = 0, due = 9e999 WHERE source = ? AND key = ?", which)
 
     def settle(self, parts: Iterable[Settled]) -> None:
         for part in parts:

@@ -177,14 +177,18 @@ class Shift:
 
     def _finish(self, tally: Tally, sync_ids: list[str]) -> TickReport:
         workspace, backlog = self._workspace, (0, 0)
+        held = []  # no fault of the tick, but `status` says why they wait
         with workspace.step("Counting", tally), workspace.locked():
             backlog = workspace.ledger.backlog()
+            if workspace.ledger.held_scopes():
+                held.append("max_retirements is reached. Further retirements wait for the next run.")
             self._note_landmarks()
             for entry in workspace.catalog.flawed():
                 if entry.withheld:
                     tally.problem(f"{entry.path} is withheld: {entry.withheld}.")
         report = tally.report(*backlog)
-        self._beat.last_tick, self._beat.problems = dates.stamp(), report["problems"]
+        self._beat.last_tick = dates.stamp()
+        self._beat.problems = [*report["problems"], *held]
         self._beat.inputs = [dict(status) for status in tally.inputs]
         self._write_heartbeat(tally)
         with workspace.step("Answering sync", tally):

@@ -33,6 +33,14 @@ def test_retirements_past_the_cap_follow_without_another_call(home, model):
     assert len(model.prompts) == 1
 
 
+def test_status_says_why_they_wait(home, model):
+    retire_five_dogs(home, model)
+    assert "max_retirements" in home.ok("status")
+    home.work()
+    home.work()
+    assert "max_retirements" not in home.ok("status")
+
+
 def test_dating_entries_out_waits_too(home, model):
     home.configure(max_retirements=2)
     dogs(home, 3)

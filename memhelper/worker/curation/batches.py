@@ -90,6 +90,6 @@ def _evidence_shows_it_distilled(part: Pending, holders: list[Entry], catalog: C
     """For a fresh clone or a lost ledger."""
     if any(part.source in entry.sources for entry in holders):
         return True
-    citing = (entry for entry in catalog.marked(part.scope, "source", part.source) if not entry.extracted)
-    quotes = (evidence.quote for entry in citing if not entry.digests for evidence in entry.evidence)
+    citing = catalog.marked(part.scope, "source_without_digest", part.source)
+    quotes = (evidence.quote for entry in citing for evidence in entry.evidence)
     return any(canonical(quote) in canonical(part.whole_text) for quote in quotes) or tombstones.was_distilled(part)
