@@ -95,7 +95,7 @@ class ArchiveIndex:
         if row is None:
             return not self._state(home)
         state, listed = row
-        return state == self._state(home) and abs(time.time() - listed) < LISTING_SECONDS
+        return str(state) == self._state(home) and abs(time.time() - listed) < LISTING_SECONDS
 
     def _list(self, home: str) -> None:
         state = self._state(home)
@@ -123,7 +123,7 @@ class ArchiveIndex:
         entry = archive.version(self._folder, event)
         if event.revision and entry is None:  # a checkout may be under way, so it is tried again
             return
-        tombstone = entry and _tombstone(event, entry)
+        tombstone = _tombstone(event, entry) if entry else None
         if entry and tombstone and self._is_stored:
             modes.restrict_databases(self._folder, entry.mode_limit)
         added = self._db.execute(
