@@ -41,7 +41,7 @@ class _Value(NamedTuple):
 _CLOSE = r"""(?:\\?["'`])?(?:\]|\*\*)?"""  # what ends a name that is quoted, a subscript or bold
 _ASIDE = r"(?: \d| \([^()\n]{1,40}\)| (?:for|of|to|on|für|zum|zur|vom|von|de|du|del)(?: [\w.@'-]{1,40}){1,5}?)?"
 _TYPE = r"(?::[ ]?[\w.&\[\]|?' ]{1,30}?(?= = )|\[\d*\]|(?: As)? [Ss]tring(?= = ))?"
-_SIGN = r"[ \t]{0,40}(?P<sign>[:?]=|=>|=(?!=)|<-|[:：](?!:))(?:\*\*(?= ))?[ \t]{0,40}"
+_SIGN = r"[ \t]{0,40}(?P<sign>[:?]=|\|\|=|=>|=(?!=)|<-|[:：](?![:?]))(?:\*\*(?= ))?[ \t]{0,40}"
 _VERB = (
     r" (?:(?:(?:is|was|has been) )?(?:changed|set|reset|rotated) to"
     r"|is|was|ist|war|lautet|est|es|to|auf|(?:will|should) be)"
@@ -51,6 +51,7 @@ _OPENS_QUOTE = r"""(?=[bruN@]?["'])"""
 # What may stand between a name and its value. The first syntax that matches counts.
 _SYNTAXES = {
     "pair": r"""(?i:\\?["']?,?\s{0,40}\\?["']?(?:parameter|default)?(?:value|content)\\?["']? ?[:=] ?"""
+    r"""|"(?: \w{1,30}="[^"<>]{0,80}"){0,4}>\s{0,40}<value>"""
     r"|</(?:key|name)>\s{0,40}<(?:string|value)>)",
     "element": r"""(?: [\w:]{1,30}="[^"<>]{0,80}"){0,4}["']?>(?:<!\[CDATA\[|\s{0,40})(?=[^<>]{1,400}(?:</|\]\]>))""",
     "default": r":[-=](?=[^\s}]{1,200}\})",
@@ -61,7 +62,7 @@ _SYNTAXES = {
     "argument": rf"""["'], ?{_OPENS_QUOTE}""",
     "call": rf"\({_OPENS_QUOTE}",
     "sentence": rf"{_CLOSE}{_ASIDE}(?:{_VERB})",
-    "space": rf"{_CLOSE}(?:(?<!['\"]) {{1,40}}(?:[|–—→-]|->))?[ \t]{{1,40}}",
+    "space": rf"{_CLOSE}(?:{_ASIDE}(?<!['\"]) {{1,40}}(?:[|–—→-]|->))?[ \t]{{1,40}}",
 }
 _BINDING = re.compile("|".join(f"(?P<{syntax}>{pattern})" for syntax, pattern in _SYNTAXES.items()))
 _QUOTED = re.compile(
@@ -113,7 +114,8 @@ def _unbound_values(text: str, name: _Name) -> Iterator[Secret]:
     line = text[start : name.end] + text[name.end : name.end + _CONTEXT].partition("\n")[0]
     for word in _STANDING_ALONE.finditer(text, start, start + len(line) + 1):
         is_cut = word.end() > start + len(line)
-        if not is_cut and (type := unbound_secret_type(name.with_qualifier, word[0])):
+        is_subject = text.endswith((" for ", " on ", " in ", " of ", " at "), 0, word.start())  # "for Office365"
+        if not is_cut and not is_subject and (type := unbound_secret_type(name.with_qualifier, word[0])):
             yield Secret(type, start=word.start(), end=word.end())
 
 
