@@ -36,9 +36,9 @@ CREATE TABLE IF NOT EXISTS held (part INTEGER PRIMARY KEY, actions TEXT);
 CREATE TRIGGER IF NOT EXISTS drop_held AFTER DELETE ON pending BEGIN DELETE FROM held WHERE part = old.id; END;
 """
 PARKED_AFTER = 5  # failed attempts
-# A failed part waits for seconds, and a parked one for a day or for ever (9e999). Any other wait was set by a clock
-# that ran ahead.
-_IS_DUE = f"(due <= :now OR (due < 9e999 AND due > :now + iif(attempts < {PARKED_AFTER}, 60, 86460)))"
+# A failed part waits an hour at most, and a parked one for a day or for ever (9e999). Any other wait was set by a
+# clock that ran ahead.
+_IS_DUE = f"(due <= :now OR (due < 9e999 AND due > :now + iif(attempts < {PARKED_AFTER}, 3600, 86460)))"
 _PART_COLUMNS = "source, key, scope, headings, text, time, has_own_time, attempts, id"
 
 
