@@ -12,8 +12,8 @@ from pathlib import Path
 from code_formatting import sources
 
 from memhelper.code.freshness import AnchorChecker
-from memhelper.code.source import Source
-from memhelper.store.entry import Anchor
+from memhelper.code.source import CodeFile
+from memhelper.model.entry import Anchor
 
 SWAPS = {b"+": b"-", b"-": b"+", b"==": b"!=", b"===": b"!==", b"<": b"<=", b">": b">=", b"and": b"or", b"&&": b"||"}
 
@@ -58,7 +58,7 @@ def measure(package, wanted, chance):
             _, node, replacement = chance.choice([edit for edit in edits if edit[0] == kind])
             data, name = source.text.encode(), Path(source.path).name
             data = data[: node.start_byte] + replacement + data[node.end_byte :]
-            if Source(name, data).broken:
+            if CodeFile(name, data).broken:
                 continue
             Path(folder, name).write_bytes(data)
             kinds[kind] += 1

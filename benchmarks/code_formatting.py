@@ -12,15 +12,15 @@ from collections import Counter
 from pathlib import Path
 
 from memhelper.code.freshness import AnchorChecker
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import language_of
-from memhelper.store.entry import Anchor
+from memhelper.model.entry import Anchor
 
 
 def sources(root):
     for file in sorted(root.rglob("*")):
         if file.is_file() and language_of(file.name):
-            yield Source(file.relative_to(root).as_posix(), file.read_bytes())
+            yield CodeFile(file.relative_to(root).as_posix(), file.read_bytes())
 
 
 def measure(package, formatter):

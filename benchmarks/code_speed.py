@@ -17,7 +17,7 @@ import msgspec
 from memhelper import Memhelper
 from memhelper.code.anchors import take_anchor
 from memhelper.code.graph.indexer import index_projects
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import language_of
 from memhelper.config import load_config
 
@@ -48,7 +48,7 @@ def measure_indexing(config, files):
 def some_anchor(root, files, chance):
     while True:
         file = chance.choice(files)
-        source = Source(file.name, file.read_bytes())
+        source = CodeFile(file.name, file.read_bytes())
         if source.symbols and not source.broken:
             return take_anchor([root], f"{file}::{chance.choice(list(source.symbols))}")
 

@@ -18,11 +18,11 @@ from memhelper.store.layout import checked_scope
 from memhelper.text import did_you_mean, normalize
 
 if TYPE_CHECKING:
-    from memhelper.recall.check import CheckResult
+    from memhelper.guard.check import CheckResult
     from memhelper.recall.show import Shown
     from memhelper.store.inbox import Receipt
-    from memhelper.worker.loop import Worker
-    from memhelper.worker.report import TickReport
+    from memhelper.worker.runtime.loop import Worker
+    from memhelper.worker.runtime.report import TickReport
 
 MAX_QUERY_CHARACTERS = 1_000_000
 MAX_LIMIT = 100_000
@@ -87,20 +87,20 @@ class Memhelper:
         self, paths: Iterable[PathLike] = (), *, diff: str | None = None, scope: str | None = None
     ) -> "CheckResult":
         """What a change to these paths touches, and whether a diff breaks a decision."""
-        from memhelper.recall.check import check
+        from memhelper.guard.check import check
 
         given, scope = _strings("paths", paths), checked_scope(scope)
         return check(self._config, self._reader, given, diff, scope)
 
     def propose(self, op: str | Sequence[Mapping[str, Any]], *, scope: str | None = None, **fields: Any) -> "Receipt":
         """Ask the worker for one operation, or for a list of `{"op": …}` that apply together or not at all."""
-        from memhelper.worker.submit import propose
+        from memhelper.client.submit import propose
 
         return propose(self._config, op, scope, fields)
 
     def work(self) -> "TickReport":
         """Do one whole tick. Raises WorkerRunningError while another worker holds the lock."""
-        from memhelper.worker.loop import Worker
+        from memhelper.worker.runtime.loop import Worker
 
         with self._working:
             self._worker = self._worker or Worker(self._config)

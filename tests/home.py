@@ -16,8 +16,8 @@ import yaml
 from memhelper import Memhelper
 from memhelper.cli.main import main
 from memhelper.config import load_config
-from memhelper.worker.lock import is_worker_running
-from memhelper.worker.loop import Worker
+from memhelper.store.lock import is_worker_running
+from memhelper.worker.runtime.loop import Worker
 
 PROGRAMS = Path(sys.executable).parent
 PROJECT = Path(__file__).parent.parent

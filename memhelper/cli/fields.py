@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from memhelper.cli.call import diff_in
+from memhelper.cli.invocation import diff_in
 
 
 def add_fields(parser: ArgumentParser) -> None:

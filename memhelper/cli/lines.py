@@ -9,7 +9,7 @@ from memhelper.text import one_line
 
 if TYPE_CHECKING:
     from memhelper.recall.show import HistoryItem, Shown
-    from memhelper.worker.report import TickReport
+    from memhelper.worker.runtime.report import TickReport
 
 _BODY_LINES = 8
 

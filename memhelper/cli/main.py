@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
-from memhelper.cli.call import Call
 from memhelper.cli.commands import COMMANDS, SECTIONS
 from memhelper.cli.exits import guarded, harmless
+from memhelper.cli.invocation import Invocation
 from memhelper.errors import UsageError
 from memhelper.text import did_you_mean
 
@@ -39,7 +39,7 @@ def _run(arguments: Sequence[str]) -> int | None:
     parser = command_parser(chosen.command)
     args = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
     args.command, args.config = chosen.command, args.config or chosen.config
-    status: int | None = _module(chosen.command).run(Call(args))
+    status: int | None = _module(chosen.command).run(Invocation(args))
     return status
 
 

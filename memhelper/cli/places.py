@@ -4,14 +4,14 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from memhelper.cli.call import Call, say
+from memhelper.cli.invocation import Invocation, say
 from memhelper.code.paths import split_spec
 from memhelper.disk.projects import every_project, locate, working_root
 
 SCOPE_HELP = "default: that of the project that holds the path or the current folder"
 
 
-def from_here(call: Call, spec: str) -> str:
+def from_here(call: Invocation, spec: str) -> str:
     """A path counts from the current folder if a project has it there, and else from the root of the project."""
     path, here = split_spec(spec)[0], locate(call.config, Path.cwd())
     roots = call.config.project_roots(call.scope) if call.scope else [root for _, root in every_project(call.config)]
@@ -21,7 +21,7 @@ def from_here(call: Call, spec: str) -> str:
     return spec
 
 
-def settle_files(call: Call, slug: str | None = None) -> None:
+def settle_files(call: Invocation, slug: str | None = None) -> None:
     """Take `args.file` from the current folder. Without --scope, files of a scoped project choose that scope.
 
     An existing entry, named by `slug`, is still found in the global store if that scope has none.
@@ -41,7 +41,7 @@ def settle_files(call: Call, slug: str | None = None) -> None:
             say(f"Using the scope '{scope}', whose project has {'that file' if len(files) == 1 else 'those files'}.")
 
 
-def scope_here(call: Call, specs: Sequence[str]) -> str | None:
+def scope_here(call: Invocation, specs: Sequence[str]) -> str | None:
     if call.args.scope is not None:
         return call.scope
     places = [Path(path) for path, _ in map(split_spec, specs) if os.path.lexists(path)]

@@ -38,7 +38,7 @@ def serving(config: Config, with_worker: bool) -> Iterator[None]:
 
 def _start_worker(config: Config) -> Callable[[], None]:
     """Run the worker in a thread whenever no other process does. Returns the way to stop it."""
-    from memhelper.worker.loop import Worker
+    from memhelper.worker.runtime.loop import Worker
 
     stopping = threading.Event()
 

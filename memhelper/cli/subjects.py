@@ -3,21 +3,21 @@
 import os
 from pathlib import Path
 
-from memhelper.cli.call import Call, diff_in
+from memhelper.cli.invocation import Invocation, diff_in
 from memhelper.cli.places import from_here, scope_here
 from memhelper.code.diffs.git import Diff, diff_of
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.git import GitError
 from memhelper.disk.projects import live_roots
 from memhelper.errors import UsageError
+from memhelper.guard.check import Subject, subject_of
 from memhelper.index.catalog import Catalog
-from memhelper.recall.check import Subject, subject_of
 
 Scope = str | None
 
 
-class Request:
-    def __init__(self, call: Call) -> None:
+class CheckRequest:
+    def __init__(self, call: Invocation) -> None:
         args, self._call = call.args, call
         self.doubts: list[str] = []
         self._paths: dict[Scope, list[str]] = {}

@@ -6,15 +6,15 @@ from typing import cast
 from msgspec.structs import replace
 from tqdm import tqdm
 
-from memhelper.cli.call import Call
+from memhelper.cli.invocation import Invocation
 from memhelper.config import Config
 from memhelper.errors import MemhelperError, WorkerRunningError
 from memhelper.store.operations import Sync
-from memhelper.worker.loop import Worker
-from memhelper.worker.report import TickReport
+from memhelper.worker.runtime.loop import Worker
+from memhelper.worker.runtime.report import TickReport
 
 
-def tick(call: Call, wish: Sync) -> TickReport:
+def tick(call: Invocation, wish: Sync) -> TickReport:
     """A tick in this process, or else by the worker that holds the lock."""
     try:
         return _with_progress(call.config, wish)

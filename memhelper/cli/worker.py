@@ -26,7 +26,7 @@ def _run() -> None:
     for signal_number in (signal.SIGTERM, signal.SIGINT):
         # From a thread, as the handler may interrupt the very wait that holds the event's lock.
         signal.signal(signal_number, lambda *_: threading.Thread(target=stop.set).start())
-    from memhelper.worker.loop import Worker
+    from memhelper.worker.runtime.loop import Worker
 
     config = load_config(args.config, open_log(args.log, fallback="stderr"))
     worker = Worker(config, stop)

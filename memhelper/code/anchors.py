@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from memhelper.code.paths import AnchorError, on_disk, place, read_source, shadowing, split_spec
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.errors import MemhelperError, MissingExtraError
-from memhelper.store.entry import Anchor
+from memhelper.model.entry import Anchor
 from memhelper.text import one_line
 
 MAX_NAMED = 20
@@ -78,7 +78,7 @@ def _looks_like_path(word: str) -> bool:
     return not word.startswith("//") and (any(mark in word for mark in "./\\") or word in ("Makefile", "Dockerfile"))
 
 
-def _symbol_meant(source: Source, symbol: str) -> str:
+def _symbol_meant(source: CodeFile, symbol: str) -> str:
     path = source.path
     if not source.language:
         raise AnchorError(f"Symbols cannot be read from {path} (its type or size). Anchor the whole file.")

@@ -9,20 +9,20 @@ class Definition(Struct, frozen=True, array_like=True):
     line: int
 
 
-class Import(Struct, frozen=True, array_like=True):
+class ImportSite(Struct, frozen=True, array_like=True):
     module: str  # as written
     name: str | None = None  # None: the module itself; "*": all its names
     local: str | None = None  # what this file calls it
     exported: str | None = None  # what other files can import it as
 
 
-class Call(Struct, frozen=True, array_like=True):
+class CallSite(Struct, frozen=True, array_like=True):
     caller: str  # empty at the top level
     callee: str  # a dotted name, which starts with a dot if the receiver has none
     line: int
 
 
-class Endpoint(Struct, frozen=True, array_like=True):
+class Route(Struct, frozen=True, array_like=True):
     method: str
     route: str
     handler: str
@@ -53,10 +53,10 @@ class Compiler(Struct, frozen=True, omit_defaults=True):
 
 class FileFacts(Struct, frozen=True, omit_defaults=True):
     symbols: list[Definition] = []
-    imports: list[Import] = []
+    imports: list[ImportSite] = []
     exports: dict[str, str] = {}  # local names by the other names that they are exported under
-    calls: list[Call] = []
-    endpoints: list[Endpoint] = []
+    calls: list[CallSite] = []
+    endpoints: list[Route] = []
     dependencies: list[Dependency] = []
     package: Package | None = None
     compiler: Compiler | None = None

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from memhelper.code.anchors import spec_of
 from memhelper.code.paths import AnchorError, on_disk, place, read_source, tidy
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.disk.projects import is_absent
 from memhelper.disk.stamps import has_settled, state_of
 from memhelper.errors import MissingExtraError
-from memhelper.store.entry import Anchor, Freshness
+from memhelper.model.entry import Anchor, Freshness
 from memhelper.text import one_line
 
 Finding = tuple[Freshness, str | None]
@@ -31,7 +31,7 @@ class AnchorChecker:
 
     def __init__(self) -> None:
         self._seen: dict[tuple[str, Anchor], _Seen] = {}
-        self._last: Source | None = None  # anchors into one file tend to come together, and share its parse
+        self._last: CodeFile | None = None  # anchors into one file tend to come together, and share its parse
         self._lock = threading.Lock()
 
     def check(self, roots: Sequence[Path], anchor: Anchor) -> Finding:
@@ -74,7 +74,7 @@ class AnchorChecker:
         return finding
 
 
-def compare(source: Source | None, anchor: Anchor) -> Finding:
+def compare(source: CodeFile | None, anchor: Anchor) -> Finding:
     """An anchor against one version of its file. None stands for a file that is not there."""
     if source is None:
         return "orphaned", f"{_named(anchor)} is gone: the file no longer exists."
@@ -84,7 +84,7 @@ def compare(source: Source | None, anchor: Anchor) -> Finding:
         return _unknown(anchor, f"{error}.")
 
 
-def _compare_file(source: Source, anchor: Anchor) -> Finding:
+def _compare_file(source: CodeFile, anchor: Anchor) -> Finding:
     if not anchor.hash:
         return _unconfirmed(anchor)
     text_hash, _, code_hash = anchor.hash.partition("-")
@@ -95,7 +95,7 @@ def _compare_file(source: Source, anchor: Anchor) -> Finding:
     return _stale(anchor)
 
 
-def _compare_symbol(source: Source, anchor: Anchor, name: str) -> Finding:
+def _compare_symbol(source: CodeFile, anchor: Anchor, name: str) -> Finding:
     if not source.language:
         return _unknown(anchor, "symbols cannot be read from a file of its type or size.")
     unchanged = name in source.symbols and source.symbol_hash(name) == anchor.hash

@@ -6,10 +6,10 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from memhelper.code.freshness import AnchorChecker
-from memhelper.code.graph.queries import CodeGraph, File
-from memhelper.code.source import Source
+from memhelper.code.graph.queries import CodeGraph, GraphFile
+from memhelper.code.source import CodeFile
 from memhelper.config import Config
-from memhelper.store.entry import Anchor
+from memhelper.model.entry import Anchor
 
 _CHECKER = AnchorChecker()  # every anchor is looked at on every tick
 
@@ -19,7 +19,7 @@ def follow(config: Config, scope: str | None, anchor: Anchor) -> Anchor | None:
     roots, checker = config.project_roots(scope), _CHECKER
     if not anchor.hash or checker.check(roots, anchor)[0] != "orphaned":
         return None
-    candidates: list[File] = []
+    candidates: list[GraphFile] = []
     with suppress(sqlite3.Error), closing(CodeGraph.stored(config, scope)) as graph:
         candidates = graph.defining(anchor.symbol) if anchor.symbol else _files_like(graph, anchor.path, anchor.hash)
     moved = [(file, Anchor(file.path, anchor.symbol, anchor.hash)) for file in candidates]
@@ -28,10 +28,10 @@ def follow(config: Config, scope: str | None, anchor: Anchor) -> Anchor | None:
     return same[0] if len(same) == 1 and checker.check(roots, same[0])[0] == "fresh" else None
 
 
-def _files_like(graph: CodeGraph, path: str, file_hash: str) -> list[File]:
+def _files_like(graph: CodeGraph, path: str, file_hash: str) -> list[GraphFile]:
     """Those with the same text, and those of the same name, which may have been reformatted on the way."""
     text_hash = file_hash.partition("-")[0]
-    if text_hash == Source("", b"").text_hash:
+    if text_hash == CodeFile("", b"").text_hash:
         return []  # one empty file is no sign of another
     namesakes = [file for file in graph.files() if posixpath.basename(file.path) == posixpath.basename(path)]
     return list(dict.fromkeys(graph.with_text(text_hash) + namesakes))

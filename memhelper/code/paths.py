@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.disk.projects import working_root
 from memhelper.errors import MemhelperError
 from memhelper.filenames import to_os
@@ -68,7 +68,7 @@ def is_inside(root: Path, file: str) -> bool:
     return os.path.join(os.path.realpath(file), "").startswith(os.path.join(os.path.realpath(root), ""))
 
 
-def read_source(root: Path, path: str) -> Source | None:
+def read_source(root: Path, path: str) -> CodeFile | None:
     """None if there is no such file. Raises AnchorError if there is one that may not or cannot be read."""
     file = on_disk(root, path)
     try:
@@ -80,7 +80,7 @@ def read_source(root: Path, path: str) -> Source | None:
         if status.st_size > MAX_FILE_BYTES:
             raise AnchorError(f"{path} is larger than {MAX_FILE_BYTES // 10**6} MB. Anchor a smaller file.")
         with open(file, "rb") as stream:
-            return Source(path, stream.read())
+            return CodeFile(path, stream.read())
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from memhelper.code.syntax.symbols import Symbol
 
 
-class Source:
+class CodeFile:
     """Parses only when asked. What needs the syntax raises MissingExtraError without the `code` extra."""
 
     def __init__(self, path: str, data: bytes) -> None:

@@ -15,9 +15,9 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.filenames import from_os
+from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.store import archive, modes
 from memhelper.store.archive import Event
-from memhelper.store.entry import Entry, Evidence, fingerprint
 from memhelper.store.layout import ARCHIVE
 
 LISTING_SECONDS = 3600

@@ -12,8 +12,8 @@ from memhelper.config import Config
 from memhelper.index.names import resolve
 from memhelper.index.text.query import best_matches
 from memhelper.index.text.shelf import as_json
-from memhelper.store.entry import Entry, Evidence, Freshness, fingerprint
-from memhelper.store.links import target_of
+from memhelper.model.entry import Entry, Evidence, Freshness, fingerprint
+from memhelper.model.links import target_of
 from memhelper.text import normalize
 
 Mark = Literal["source", "source_without_digest", "digest", "anchor", "rules"]

@@ -12,10 +12,10 @@ from msgspec import structs
 
 from memhelper.disk import stamps
 from memhelper.filenames import to_os
+from memhelper.model.entry import Entry
 from memhelper.store import modes
-from memhelper.store.entry import Entry
+from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry, unreadable
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder, walk
-from memhelper.store.parse import MAX_ENTRY_BYTES, parse_entry, unreadable
 
 _RECHECK = 0  # the signature of a file that the next scan must read again
 _BATCH_FILES, _BATCH_BYTES = 1000, 4_000_000

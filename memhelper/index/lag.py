@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memhelper.filenames import from_os
 from memhelper.index.catalog import Catalog
-from memhelper.store import clock
+from memhelper.model import clock
 from memhelper.store.layout import SCOPE_FILE, SCOPES, walk
 
 SMALL_STORE = 2000  # entries, or scopes

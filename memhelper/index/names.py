@@ -4,9 +4,9 @@ import posixpath
 import sqlite3
 from collections.abc import Iterator
 
-from memhelper.store.entry import Entry
+from memhelper.model.entry import Entry
+from memhelper.model.links import link_key, loose_key
 from memhelper.store.layout import scope_folder_of, stem_of
-from memhelper.store.links import link_key, loose_key
 from memhelper.text import normalize
 
 _FILE_NAME, _FORMER_SLUG, _NAME, _ALIAS = range(4)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memhelper.index.catalog import Catalog, is_live
-from memhelper.store.entry import Entry
+from memhelper.model.entry import Entry
 
 MAX_ENTRIES = 50
 

@@ -13,10 +13,10 @@ from memhelper.index.names import name_key, names_of, resolve, slugs_for
 from memhelper.index.text.documents import source_of
 from memhelper.index.text.shelf import as_json
 from memhelper.index.text.writer import TextWriter
-from memhelper.store.dates import seconds
-from memhelper.store.entry import Entry, Evidence, fingerprint
+from memhelper.model.dates import seconds
+from memhelper.model.entry import Entry, Evidence, fingerprint
+from memhelper.model.state import state_key
 from memhelper.store.layout import stem_of
-from memhelper.store.state import state_key
 
 _PAIRS = "(SELECT json_extract(value, '$[0]') AS one, json_extract(value, '$[1]') AS two FROM json_each(?))"
 _UNSETTLED = f"""

@@ -18,9 +18,9 @@ from memhelper.index.files import File, read_in_batches
 from memhelper.index.files import changed_paths as changed_paths
 from memhelper.index.rows import Rows
 from memhelper.index.text.shelf import as_json
+from memhelper.model.entry import Entry, Evidence, Freshness
 from memhelper.store import modes
-from memhelper.store.entry import Entry, Evidence, Freshness
-from memhelper.store.parse import parse_entry
+from memhelper.store.format.parse import parse_entry
 
 _KEEP_AS_VANISHED = """
 INSERT OR REPLACE INTO vanished SELECT path, entry, data, updated, ? FROM entries JOIN files USING (id) WHERE path = ?

@@ -9,7 +9,7 @@ from memhelper.llm.choice import advice_for_gone_model
 from memhelper.llm.completions import read_completion
 from memhelper.llm.deadline import Deadline
 from memhelper.llm.endpoint import Endpoint, endpoint_of
-from memhelper.llm.model import ModelUnavailableError, Reply, Request
+from memhelper.llm.model import ModelRequest, ModelUnavailableError, Reply
 from memhelper.llm.rejections import FormatRejectedError, MaxTokensRejectedError, ModelGoneError
 from memhelper.llm.replies import instructions
 from memhelper.llm.services import SERVICES
@@ -30,7 +30,7 @@ class ChatModel:
         self._dialect = _Dialect(self._service.formats)
         self._closed = Event()
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: ModelRequest) -> Reply:
         endpoint = endpoint_of(self._ai)
         try:
             return read_completion(self._complete(endpoint, request), request, endpoint)
@@ -41,7 +41,7 @@ class ChatModel:
     def close(self) -> None:
         self._closed.set()
 
-    def _complete(self, endpoint: Endpoint, request: Request) -> str:
+    def _complete(self, endpoint: Endpoint, request: ModelRequest) -> str:
         """Ask until the server takes the request's form, and keep that form for later calls."""
         from memhelper.llm.client import complete
 
@@ -67,7 +67,7 @@ class ChatModel:
                 self._dialect = dialect  # only now is it certain that the form was at fault
                 return completion
 
-    def _options(self, endpoint: Endpoint, request: Request, dialect: _Dialect) -> dict[str, Any]:
+    def _options(self, endpoint: Endpoint, request: ModelRequest, dialect: _Dialect) -> dict[str, Any]:
         """What the request's body holds beside the model and the messages."""
         options = dict(self._service.body)
         if dialect.formats[0] == "json_schema":

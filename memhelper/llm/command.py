@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from memhelper.config import Ai, Config, expand
 from memhelper.llm.failures import failure, is_notice, reply_from, secrets_of
-from memhelper.llm.model import Reply, Request
+from memhelper.llm.model import ModelRequest, Reply
 from memhelper.llm.processes import Processes, find_program
 
 
@@ -20,7 +20,7 @@ class CommandModel:
         self._config, self._ai = config, ai
         self._processes = Processes(ai.timeout_seconds)
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: ModelRequest) -> Reply:
         arguments = command_line(self._config, self._ai)
         output = self._processes.run(arguments, json.dumps(asdict(request)), self._config.base)
         secrets = secrets_of(self._ai)

@@ -6,13 +6,20 @@ from memhelper.llm import truncation
 from memhelper.llm.endpoint import Endpoint
 from memhelper.llm.envelopes import dig, parse, total
 from memhelper.llm.failures import quoted, reply_from
-from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelUnavailableError, Reply, Request
+from memhelper.llm.model import (
+    BadReplyError,
+    ContextOverflowError,
+    ModelError,
+    ModelRequest,
+    ModelUnavailableError,
+    Reply,
+)
 from memhelper.llm.rejections import rejection
 from memhelper.llm.replies import instructions
 from memhelper.text import count_tokens
 
 
-def read_completion(completion: str, request: Request, endpoint: Endpoint) -> Reply:
+def read_completion(completion: str, request: ModelRequest, endpoint: Endpoint) -> Reply:
     """The reply in the body of a successful response. Raises ModelError if there is none, or it cannot be trusted."""
     body = parse(completion)
     choice = dig(body, "choices", 0)
@@ -33,7 +40,7 @@ def _text(content: Any) -> str:
     return "".join(text for part in parts if isinstance(text := dig(part, "text"), str))
 
 
-def _truncated_prompt(usage: Any, request: Request, endpoint: Endpoint) -> ModelError | None:
+def _truncated_prompt(usage: Any, request: ModelRequest, endpoint: Endpoint) -> ModelError | None:
     prompt = f"{instructions(request)}\n{request.prompt}"
     tokens = truncation.tokens_read(usage)
     is_at_limit = not endpoint.is_hosted and truncation.fills_a_context(tokens, prompt)

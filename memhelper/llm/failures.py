@@ -5,7 +5,14 @@ import re
 from collections.abc import Iterable
 
 from memhelper.config import Ai
-from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelUnavailableError, Reply, Request
+from memhelper.llm.model import (
+    BadReplyError,
+    ContextOverflowError,
+    ModelError,
+    ModelRequest,
+    ModelUnavailableError,
+    Reply,
+)
 from memhelper.llm.replies import read_reply
 from memhelper.redact import redact
 from memhelper.text import count_tokens, one_line
@@ -61,7 +68,7 @@ def failure(problem: str, said: str, secrets: Iterable[str] = ()) -> ModelError:
     return kind(f"{problem}: {quoted(said, secrets)}")
 
 
-def reply_from(text: str, request: Request, tokens: int = 0, secrets: Iterable[str] = ()) -> Reply:
+def reply_from(text: str, request: ModelRequest, tokens: int = 0, secrets: Iterable[str] = ()) -> Reply:
     """The reply in a call that the provider reported as done, though it may hold only a notice."""
     tokens = tokens or count_tokens(request.system + request.prompt + text)
     try:

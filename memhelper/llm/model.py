@@ -27,7 +27,7 @@ class BadReplyError(ModelError):
 
 
 @dataclass(frozen=True)
-class Request:
+class ModelRequest:
     task: Literal["distill", "compact", "judge"]
     system: str
     prompt: str
@@ -41,7 +41,7 @@ class Reply:
 
 
 class Model(Protocol):
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: ModelRequest) -> Reply:
         """Safe across threads. Raises only ModelError."""
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ from memhelper.llm.agents.runner import AGENTS, AgentModel
 from memhelper.llm.chat import ChatModel
 from memhelper.llm.command import CommandModel
 from memhelper.llm.failures import quoted, secrets_of
-from memhelper.llm.model import Model, ModelError, ModelUnavailableError, Reply, Request
+from memhelper.llm.model import Model, ModelError, ModelRequest, ModelUnavailableError, Reply
 from memhelper.llm.services import SERVICES
 
 
@@ -33,7 +33,7 @@ class _ConfiguredModel:
         self._ai, self._model = config.ai, _choose(config)
         self._log = config.log
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: ModelRequest) -> Reply:
         if not (self._ai and self._model):
             raise ModelUnavailableError("No language model is configured. Set ai.provider to one.")
         try:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from memhelper.llm.model import BadReplyError, Request
+from memhelper.llm.model import BadReplyError, ModelRequest
 
 MAX_REPLY_BYTES = 4_000_000
 MAX_DEPTH = 64
@@ -28,7 +28,7 @@ class _Candidate:
     ends_line: bool
 
 
-def instructions(request: Request) -> str:
+def instructions(request: ModelRequest) -> str:
     """The system prompt with the schema in it, because many servers ignore a schema or never show it to the model."""
     schema = json.dumps(request.schema, separators=(",", ":"))
     return f"{request.system}\n\nAnswer with one JSON object that follows this schema, and nothing else:\n{schema}"
@@ -38,7 +38,7 @@ def too_large() -> BadReplyError:
     return BadReplyError(f"The reply is over the limit of {MAX_REPLY_BYTES:,} bytes.")
 
 
-def read_reply(text: str, request: Request) -> dict[str, Any]:
+def read_reply(text: str, request: ModelRequest) -> dict[str, Any]:
     """The one whole reply in `text`. Where it is in doubt which that is, or whether it is whole, there is none."""
     text = _without_thinking(text.lstrip("\ufeff"))
     candidates: list[_Candidate] = []
@@ -105,7 +105,7 @@ def _as_reply(value: Any, schema: dict[str, Any]) -> dict[str, Any] | None:
     return dict(value)
 
 
-def _choose(candidates: list[_Candidate], request: Request) -> dict[str, Any]:
+def _choose(candidates: list[_Candidate], request: ModelRequest) -> dict[str, Any]:
     """Among prose, a model also repeats the request's examples and mentions the empty reply."""
     if len(candidates) > 20:
         raise BadReplyError("The text holds several different replies.")

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
 from memhelper.index.catalog import Catalog, is_expired, is_live
 from memhelper.index.neighbourhood import opponents
-from memhelper.store.entry import Anchor, Entry, Freshness, Trust
-from memhelper.store.work import CLOSED
+from memhelper.model.entry import Anchor, Entry, Freshness, Trust
+from memhelper.model.work import CLOSED
 
 if TYPE_CHECKING:
     from memhelper.code.freshness import AnchorChecker
@@ -88,7 +88,7 @@ def is_current(catalog: Catalog, entry: Entry) -> bool:
 
 def current_state(catalog: Catalog, subject: str, attribute: str, scope: str | None) -> State | str:
     """The folded value, or the reason why there is none."""
-    from memhelper.store.state import Abstention, fold, state_key
+    from memhelper.model.state import Abstention, fold, state_key
 
     asserted = catalog.assertions(scope, state_key(subject, attribute))
     current = [entry for entry in asserted if is_current(catalog, entry)]

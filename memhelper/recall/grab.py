@@ -7,9 +7,9 @@ from msgspec import Struct, structs
 
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.neighbourhood import opponents
+from memhelper.model.entry import Entry
 from memhelper.recall.facts import Fact, State, conflict_warning, current_state, fact_of, standing
 from memhelper.recall.search import Hit, Preset, search
-from memhelper.store.entry import Entry
 from memhelper.text import count_tokens
 
 _NEARBY_FILE_SHARE = 0.5
@@ -108,7 +108,7 @@ def _search(catalog: Catalog, question: Question, view: View) -> list[Hit]:
 
 def _folded(catalog: Catalog, hits: list[Hit]) -> list[Hit]:
     """The latest change stands for all assertions of a value. Where the fold abstains, they all stay."""
-    from memhelper.store.state import state_key
+    from memhelper.model.state import state_key
 
     kept, states = [], dict[str, State | str | None]()
     for hit in hits:

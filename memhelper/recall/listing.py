@@ -5,12 +5,12 @@ from typing import TypedDict
 
 from memhelper.index.catalog import Catalog, View, is_expired
 from memhelper.index.neighbourhood import opponents
+from memhelper.model.dates import seconds
+from memhelper.model.entry import Entry
+from memhelper.model.links import loose_key
+from memhelper.model.state import state_key
 from memhelper.recall.facts import State, check_freshness, current_state
 from memhelper.recall.show import ShownEntry, shown_entry
-from memhelper.store.dates import seconds
-from memhelper.store.entry import Entry
-from memhelper.store.links import loose_key
-from memhelper.store.state import state_key
 
 
 class Asserted(TypedDict):

@@ -16,8 +16,8 @@ from memhelper.index.text.lexicon import Lexicon
 from memhelper.index.text.query import parse
 from memhelper.index.text.shelf import Postings, Shelf
 from memhelper.index.text.tally import UNIT, tally_of
+from memhelper.model.entry import Entry
 from memhelper.recall.weights import Weights
-from memhelper.store.entry import Entry
 
 _DAY = 86_400
 _WELL_LINKED = 8  # at this degree an entry has half of the boost for degree

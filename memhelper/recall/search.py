@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from memhelper.index.cards import MAX_NEIGHBOURS, Card, read_cards
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.text.tally import UNIT
+from memhelper.model.entry import Entry
 from memhelper.recall.ranking import Ranked, Ranking
 from memhelper.recall.weights import PRESETS, Weights
 from memhelper.recall.weights import Preset as Preset
-from memhelper.store.entry import Entry
 
 _HOP_SHARE = 0.5  # of the lowest score among the best
 _HUB_LINKS = 200

@@ -7,9 +7,9 @@ import msgspec
 from memhelper.errors import NotFoundError
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import neighbourhood
+from memhelper.model.entry import Entry, Freshness
 from memhelper.recall.facts import Fact, check_anchors, current_state, fact_of, standing
 from memhelper.store import archive
-from memhelper.store.entry import Entry, Freshness
 from memhelper.store.leases import current_leases
 from memhelper.text import one_line
 

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from memhelper.errors import MemhelperError
-from memhelper.store.entry import BOARD_PREFIX
+from memhelper.model.entry import BOARD_PREFIX
 from memhelper.store.layout import checked_scope
 from memhelper.text import one_line
 

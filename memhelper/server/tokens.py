@@ -13,8 +13,9 @@ from filelock import FileLock
 from msgspec import Struct
 
 from memhelper.errors import NotFoundError, StoreError, UsageError
+from memhelper.model import dates
 from memhelper.server.access import Access
-from memhelper.store import dates, inbox
+from memhelper.store import inbox
 from memhelper.store.atomic import read_if_there, write_file
 from memhelper.store.layout import DATA
 from memhelper.text import did_you_mean, one_line

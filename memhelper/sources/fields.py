@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from functools import lru_cache
 
+from memhelper.model.dates import read_time, stamp
 from memhelper.redact.fields import redact_fields
-from memhelper.store.dates import read_time, stamp
 from memhelper.text import decode
 
 # When the row was written, best first. A due date or a birthday is not that.

@@ -12,11 +12,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, structs
 
-from memhelper.store import dates, modes
+from memhelper.model import dates
+from memhelper.model.entry import Entry, revision_of
+from memhelper.store import modes
 from memhelper.store.atomic import read_if_there
-from memhelper.store.entry import Entry, revision_of
+from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import ARCHIVE, DATA, scope_label
-from memhelper.store.parse import parse_entry
 from memhelper.text import decode
 
 # After these a person wants the entry gone, so the same evidence must not bring it back.

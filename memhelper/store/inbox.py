@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.errors import StoreError
-from memhelper.store import clock
+from memhelper.model import clock
 from memhelper.store.atomic import read_if_there, write_file
 from memhelper.store.layout import DATA, IGNORE_ALL
 from memhelper.store.modes import request_limit

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memhelper.errors import UsageError
 from memhelper.filenames import from_os
-from memhelper.store.entry import revision_of
+from memhelper.model.entry import revision_of
 from memhelper.text import decode, normalize
 
 SCOPES, SCOPE_FILE, ARCHIVE, DATA = "scopes", ".scope", ".archive", ".data"

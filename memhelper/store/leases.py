@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from memhelper.store import clock
+from memhelper.model import clock
+from memhelper.model.dates import seconds
+from memhelper.model.entry import Entry
 from memhelper.store.atomic import read_if_there
-from memhelper.store.dates import seconds
-from memhelper.store.entry import Entry
 from memhelper.store.layout import DATA
 
 LEASES = f"{DATA}/leases.json"

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from memhelper.store.entry import Anchor, Rule
+from memhelper.model.entry import Anchor, Rule
 from memhelper.store.exchange import EntryRecord, HistoryRecord, Note
 
 Name = Annotated[str, Meta(min_length=1, max_length=300)]

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from memhelper.worker.lock import worker_lock
+from memhelper.store.lock import worker_lock
 from tests.clients.shop import snapshot
 
 

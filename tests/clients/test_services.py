@@ -3,9 +3,9 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
-from memhelper.cli.setup.services import supervisord_block
-from memhelper.worker.heartbeat import read_heartbeat
-from memhelper.worker.lock import is_worker_running
+from memhelper.integrations.setup.services import supervisord_block
+from memhelper.store.heartbeat import read_heartbeat
+from memhelper.store.lock import is_worker_running
 from tests.home import PROGRAMS, PROJECT, eventually
 from tests.needs import program
 

@@ -7,7 +7,7 @@ import tomllib
 import mcp
 import pytest
 
-from memhelper.cli.setup import json_edits
+from memhelper.integrations.setup import json_edits
 from tests.clients.shop import snapshot
 from tests.home import PROGRAMS
 

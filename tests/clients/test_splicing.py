@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memhelper.cli.setup import json_edits, toml_edits
+from memhelper.integrations.setup import json_edits, toml_edits
 
 KEYS, ENTRY = ("servers", "memhelper"), {"command": "x", "args": ["a", "b"]}
 SPACE = st.lists(st.sampled_from([" ", "\n", "\t", "\n\n", "/* } */", '// ",\n']), max_size=2).map("".join)

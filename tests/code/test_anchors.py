@@ -10,7 +10,7 @@ from memhelper.code.anchors import anchors_in_diff, anchors_named_in, spec_of, t
 from memhelper.code.freshness import AnchorChecker
 from memhelper.code.paths import AnchorError
 from memhelper.disk.projects import live_roots, locate
-from memhelper.store.entry import Anchor
+from memhelper.model.entry import Anchor
 from tests.code.projects import PAY, configure, edit, git, write
 
 CHARGE = "src/shop/pay.py::charge"

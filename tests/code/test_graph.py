@@ -12,7 +12,7 @@ from memhelper.code.graph.manifests import manifest_facts
 from memhelper.code.graph.queries import CodeGraph, related_files
 from memhelper.code.graph.reading import facts_of
 from memhelper.code.moves import follow
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from tests.code.projects import PAY, configure, edit, git, write
 
 
@@ -185,7 +185,7 @@ def test_moves_are_followed_only_if_unchanged_and_unambiguous(config, shop):
     ],
 )
 def test_endpoints(path, text, wanted):
-    endpoints = facts_of(Source(path, text.encode())).endpoints
+    endpoints = facts_of(CodeFile(path, text.encode())).endpoints
     assert [f"{each.method} {each.route} {each.handler}" for each in endpoints] == wanted
 
 

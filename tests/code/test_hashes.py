@@ -1,6 +1,6 @@
 import pytest
 
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 
 SAME = [
     ("a.py", "def f(a,b):\n  return (a+b)  # sum\n", "def f(\r\n    a,\r\n    b,\r\n):\r\n    return a + b\r\n"),
@@ -74,7 +74,7 @@ DIFFERENT = [
 
 
 def hashed(path, text):
-    source = Source(path, text.encode())
+    source = CodeFile(path, text.encode())
     assert not source.broken
     return source.symbol_hash("f")
 
@@ -135,4 +135,4 @@ def test_deep_nesting_is_hashed():
     ],
 )
 def test_symbols(path, text, names):
-    assert list(Source(path, text.encode()).symbols) == names.split()
+    assert list(CodeFile(path, text.encode()).symbols) == names.split()

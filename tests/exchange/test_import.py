@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from memhelper.worker import importing
+from memhelper.exchange import importing
 from tests.code.projects import commit, git
 
 INSTRUCTIONS = "# Shop\n\nA web shop.\n\n## Build\n\nRun `make all`.\n\n## Tests\n\nRun pytest before each push.\n"

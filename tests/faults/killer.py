@@ -13,7 +13,7 @@ import sys
 
 import networkx.utils  # noqa: F401  (imported once, ahead of all forks)
 
-import memhelper.worker.loop  # noqa: F401
+import memhelper.worker.runtime.loop  # noqa: F401
 from memhelper import Memhelper
 
 

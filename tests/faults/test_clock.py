@@ -10,7 +10,8 @@ from unittest import mock
 
 import pytest
 
-from memhelper.store import dates, inbox
+from memhelper.model import dates
+from memhelper.store import inbox
 from memhelper.store.leases import LEASES, current_leases
 from tests.curation.replies import add, chat, retire, update
 

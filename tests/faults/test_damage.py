@@ -180,7 +180,7 @@ def test_a_branch_switch_of_500_files(home):
 @pytest.mark.parametrize("server", ["postgres", "mariadb"])
 def test_a_database_that_drops_mid_scan(home, request, server):
     from memhelper.config import load_config
-    from memhelper.worker.loop import Worker
+    from memhelper.worker.runtime.loop import Worker
 
     database, rows = request.getfixturevalue(server), 12_000
     series = f"generate_series(1, {rows}) AS seq" if server == "postgres" else f"seq_1_to_{rows}"

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from memhelper.store.entry import fingerprint
+from memhelper.model.entry import fingerprint
 from tests.curation.replies import add, update
 from tests.home import eventually
 

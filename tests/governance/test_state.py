@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memhelper.store.entry import Assertion, Entry
-from memhelper.store.state import Abstention, fold
+from memhelper.model.entry import Assertion, Entry
+from memhelper.model.state import Abstention, fold
 from tests.curation.replies import add
 
 

@@ -1,7 +1,7 @@
 """A request, a reply and a way to ask, for the providers' tests."""
 
 from memhelper.config import Ai, Config
-from memhelper.llm.model import Request
+from memhelper.llm.model import ModelRequest
 from memhelper.llm.providers import open_model
 
 
@@ -11,7 +11,7 @@ def strict(**fields):
 
 ACTION = strict(action={"type": "string"}, slug={"type": "string"}, kind={"type": ["string", "null"]})
 SCHEMA = strict(actions={"type": "array", "items": ACTION})
-REQUEST = Request("distill", "Keep durable facts.", "Der Hund heißt Roger.", SCHEMA)
+REQUEST = ModelRequest("distill", "Keep durable facts.", "Der Hund heißt Roger.", SCHEMA)
 REPLY = {"actions": [{"action": "add", "slug": "pet-röger", "kind": None}]}
 KEY = "opaque" + "Value-without-a-shape"
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from memhelper.worker import redaction_upgrade
-from memhelper.worker.redacted_quotes import holds_quote
+from memhelper.worker.ingest import redaction_upgrade
+from memhelper.worker.ingest.redacted_quotes import holds_quote
 from tests.curation.replies import add
 
 MISSED = "The shop logs in with DB_PASSWORD_PRODUCTION=Xk9vT2mQz7Lp at night."
@@ -17,7 +17,7 @@ def first_release(monkeypatch):
     """The worker has an earlier version of the rules, which redacts this note as the first release did."""
     with monkeypatch.context() as patch:
         patch.setattr(redaction_upgrade, "_RULES_VERSION", 1)
-        for module in ("source_changes", "curation.actions", "curation.requests"):
+        for module in ("ingest.source_changes", "curation.actions", "curation.requests"):
             patch.setattr(f"memhelper.worker.{module}.redact", lambda text, also: text.replace(ALTERED, ALTERED_THEN))
         yield patch
 

@@ -7,11 +7,11 @@ import memhelper
 from memhelper.cli import mcp, worker
 from memhelper.cli.commands import COMMANDS
 from memhelper.cli.main import command_parser
-from memhelper.recall.check import CheckResult
+from memhelper.guard.check import CheckResult
 from memhelper.recall.show import Shown
 from memhelper.server.tools import TOOLS
 from memhelper.store.inbox import Receipt
-from memhelper.worker.report import TickReport
+from memhelper.worker.runtime.report import TickReport
 
 PINNED = Path(__file__).with_name("surface.txt")
 

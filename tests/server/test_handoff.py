@@ -1,6 +1,6 @@
 import pytest
 
-from memhelper.worker.lock import is_worker_running
+from memhelper.store.lock import is_worker_running
 from tests.home import eventually
 from tests.server.serving import applied, call, rejected, slugs, stdio_client
 

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from memhelper.server.app import MAX_REQUEST_BYTES
-from memhelper.worker.lock import is_worker_running
+from memhelper.store.lock import is_worker_running
 from tests.home import Home, eventually
 from tests.server.serving import GENERATIONS, add_token, call, refusal, served, slugs
 

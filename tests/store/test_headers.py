@@ -1,6 +1,6 @@
 import pytest
 
-from memhelper.store.parse import parse_entry
+from memhelper.store.format.parse import parse_entry
 
 
 def read(text):

@@ -9,8 +9,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from memhelper.errors import StoreError
-from memhelper.store.parse import MAX_ENTRY_BYTES, parse_entry
-from memhelper.store.splice import splice
+from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry
+from memhelper.store.format.splice import splice
 from tests.store.test_splice import examples
 
 PIECES = [*"\n\n\n\r\t :#-[]{},'\"&*!|>?%@`\\\x85\u2028\xa0“”é\0", "---\n", "\n  ", ": ", "- ", "[[", "]]", "](", "```"]
@@ -61,7 +61,7 @@ def test_a_file_past_the_limit_is_withheld():
 # Each of these would take minutes if a pattern were quadratic.
 REPEATS = """
 import resource, sys
-from memhelper.store.parse import parse_entry
+from memhelper.store.format.parse import parse_entry
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))

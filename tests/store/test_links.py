@@ -1,6 +1,6 @@
 import pytest
 
-from memhelper.store.links import body_links, body_tags
+from memhelper.model.links import body_links, body_tags
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from memhelper.worker.writer import Writer
+from memhelper.worker.write.writer import Writer
 from tests.curation.replies import update
 
 MARKER = "zymurgitis"

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from msgspec import json, structs
 
 from memhelper.errors import StoreError
-from memhelper.store.entry import Evidence, Link
-from memhelper.store.parse import parse_entry
-from memhelper.store.render import render_entry
-from memhelper.store.splice import splice
+from memhelper.model.entry import Evidence, Link
+from memhelper.store.format.parse import parse_entry
+from memhelper.store.format.render import render_entry
+from memhelper.store.format.splice import splice
 from memhelper.text import encoding_of, normalize
 
 examples = settings(max_examples=int(os.environ.get("EXAMPLES", 150)), deadline=None, derandomize=True, database=None)

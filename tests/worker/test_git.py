@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from memhelper.worker.git import Repository
+from memhelper.disk.repository import Repository
 from tests.curation.replies import add, update
 
 DOG = "The dog is called Roger."

@@ -3,7 +3,7 @@
 import threading
 
 from memhelper.store import layout
-from memhelper.worker.watch import Watcher
+from memhelper.worker.runtime.watch import Watcher
 from tests.home import eventually
 
 

@@ -5,8 +5,9 @@ import threading
 from memhelper.config import load_config
 from memhelper.sources.formats import read
 from memhelper.store import operations
-from memhelper.worker import loop, shift
 from memhelper.worker.operations import requests
+from memhelper.worker.runtime import loop
+from memhelper.worker.runtime import session as shift
 from tests.home import eventually
 
 
@@ -38,7 +39,7 @@ def test_a_bug_in_an_operation(home, caplog, monkeypatch):
 
 
 def test_a_bug_that_ends_a_shift(home, caplog, monkeypatch):
-    monkeypatch.setattr(shift.Shift, "run", faulty_code)
+    monkeypatch.setattr(shift.Session, "run", faulty_code)
     stop = threading.Event()
     thread = threading.Thread(target=loop.Worker(load_config(home.config), stop).forever)
     thread.start()

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_holder, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_holder, add_scope_and_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -12,6 +12,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--on-clash", choices=("keep", "reject", "rename"), help="default: reject")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     args = call.args
     return call.change("Absorbed", "absorb", board=args.board, slug=args.slug, depth=args.depth, on_clash=args.on_clash)

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_holder, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_holder, add_scope_and_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,6 +14,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--supersedes", action="append", metavar="SLUG", help="an assertion that this corrects")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     fields = {name: getattr(call.args, name) for name in ("subject", "attribute", "value", "unit", "at", "supersedes")}
     return call.change("Asserted", "assert", mode="add" if call.args.add else "set", **fields)

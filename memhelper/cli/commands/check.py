@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from memhelper.cli.call import Call, add_json
-from memhelper.cli.subjects import Request, Scope
+from memhelper.cli.invocation import Invocation, add_json
+from memhelper.cli.subjects import CheckRequest, Scope
 from memhelper.config import Git
 from memhelper.disk.projects import live_roots
 from memhelper.errors import MemhelperError, UsageError
+from memhelper.guard.check import CheckResult, Examination, conclude, examine
 from memhelper.index.catalog import Catalog
-from memhelper.recall.check import CheckResult, Examination, conclude, examine
 from memhelper.text import one_line
 
 _VERDICTS = ("ok", "advise", "block")
@@ -36,18 +36,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     try:
         return _run(call)
     except (MemhelperError, OSError) as error:
         raise UsageError(str(error)) from None  # status 1 is kept for a block
 
 
-def _run(call: Call) -> int:
+def _run(call: Invocation) -> int:
     reason = call.args.override
     if reason is not None and not reason.strip():
         raise UsageError("--override needs a reason, which is recorded with the decision.")
-    reason, request = reason or os.environ.get("MEMHELPER_OVERRIDE", "").strip(), Request(call)
+    reason, request = reason or os.environ.get("MEMHELPER_OVERRIDE", "").strip(), CheckRequest(call)
 
     def ask(catalog: Catalog) -> list[Examination]:
         return [examine(call.config, catalog, each, across=True) for each in request.subjects(catalog)]
@@ -67,7 +67,7 @@ def _run(call: Call) -> int:
     return int(whole["verdict"] == "block")
 
 
-def _joined(call: Call, results: dict[Scope, CheckResult]) -> CheckResult:
+def _joined(call: Invocation, results: dict[Scope, CheckResult]) -> CheckResult:
     parts = list(results.values())
     if len(parts) == 1:
         return parts[0]
@@ -89,7 +89,7 @@ def _joined(call: Call, results: dict[Scope, CheckResult]) -> CheckResult:
     )
 
 
-def _override(call: Call, result: CheckResult, reason: str) -> None:
+def _override(call: Invocation, result: CheckResult, reason: str) -> None:
     slugs = list(dict.fromkeys(each["slug"] for each in result["violations"] if each["blocking"]))
     if "GIT_INDEX_FILE" in os.environ:  # a commit from within a hook would make the person's own fail
         call.config = replace(call.config, git=Git(commit=False))

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from memhelper.cli.call import Call, add_json
+from memhelper.cli.invocation import Invocation, add_json
 from memhelper.cli.places import SCOPE_HELP, from_here, scope_here
 from memhelper.code.graph.current import current_graph
 from memhelper.code.graph.overview import file_overview, project_overview
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     given = [from_here(call, call.args.path)] if call.args.path else []
     scope = scope_here(call, given)
     if not (roots := live_roots(call.config, scope)):

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_slug
+from memhelper.cli.invocation import Invocation, add_slug
 from memhelper.cli.places import settle_files
 
 
@@ -9,6 +9,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--file", action="append", metavar="PATH[::SYMBOL]", help="anchor it to this code instead")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     settle_files(call, call.args.slug)
     return call.change("Confirmed", "confirm", slug=call.args.slug, files=call.args.file)

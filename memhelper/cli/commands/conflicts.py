@@ -2,7 +2,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from memhelper.cli.call import Call, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_scope_and_json
 from memhelper.cli.lines import fact_lines
 from memhelper.recall.listing import conflicts
 from memhelper.recall.show import ShownEntry
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--scan", action="store_true", help="first look for more, with the model if there is one")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     if call.args.scan:
         from memhelper.cli.tick import tick
 

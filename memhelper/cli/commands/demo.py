@@ -7,10 +7,10 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from memhelper import Memhelper
-from memhelper.cli.call import Call, say
+from memhelper.cli.invocation import Invocation, say
 from memhelper.cli.lines import fact_lines, tick_lines
+from memhelper.client.submit import command
 from memhelper.config import load_config
-from memhelper.worker.submit import command
 
 FILES = {
     "memhelper.yaml": """\
@@ -56,7 +56,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     """It has none."""
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         _write_sources(folder)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from memhelper.cli.call import Call, add_json
 from memhelper.cli.doctor import inputs, store
 from memhelper.cli.doctor.clients import check_clients
 from memhelper.cli.doctor.git import check_git
 from memhelper.cli.doctor.result import Result, failure, failure_from, ok
+from memhelper.cli.invocation import Invocation, add_json
 from memhelper.config import Config
 from memhelper.errors import MemhelperError
 from memhelper.redact import redact
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     results = [
         {"check": name, "status": each.status, "message": _safe(each.message), "fix": each.fix and _safe(each.fix)}
         for name, check in _checks(call).items()
@@ -33,7 +33,7 @@ def run(call: Call) -> int:
     return int(not is_well)
 
 
-def _checks(call: Call) -> Checks:
+def _checks(call: Invocation) -> Checks:
     try:
         config = call.config
     except MemhelperError as error:

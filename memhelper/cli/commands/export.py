@@ -2,10 +2,10 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from memhelper.cli.call import Call, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_scope_and_json
 from memhelper.errors import UsageError
-from memhelper.recall.export import export
-from memhelper.sources.imports.exported import is_export
+from memhelper.exchange.export import export
+from memhelper.exchange.exported import is_export
 from memhelper.store.atomic import write_file
 from memhelper.text import counted, did_you_mean, printable
 
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_scope_and_json(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     result = call.reader.read_afresh(lambda catalog: export(catalog, call.scope))
     if call.scope and not (result.entries or result.events or result.problems):
         scopes = call.read(lambda catalog: sorted(filter(None, catalog.scope_sizes())))

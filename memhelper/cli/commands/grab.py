@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from typing import get_args
 
 from memhelper.api import question, view
-from memhelper.cli.call import Call, add_scope_and_json, text_or_input
+from memhelper.cli.invocation import Invocation, add_scope_and_json, text_or_input
 from memhelper.cli.lines import fact_lines
 from memhelper.recall.facts import Fact
 from memhelper.recall.grab import grab
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--explain", action="store_true", help="show each signal's share of the score")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     args = call.args
     asked_of, query = view(call.scope, args.kind, args.tag, args.history), text_or_input(" ".join(args.query))
     asked = question(query, args.limit, asked_of, args.file, args.include_global, args.preset, args.explain)
@@ -32,7 +32,7 @@ def run(call: Call) -> None:
     call.report(facts, lambda _: _lines(facts) if facts else [_why_nothing(call)])
 
 
-def _why_nothing(call: Call) -> str:
+def _why_nothing(call: Invocation) -> str:
     sizes = call.read(lambda catalog: catalog.scope_sizes())
     if call.scope in sizes or not sizes:
         return "Nothing matches."

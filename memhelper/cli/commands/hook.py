@@ -7,12 +7,12 @@ from pathlib import Path
 
 import msgspec
 
-from memhelper.cli.call import Call
-from memhelper.cli.hooks.answer import answer
-from memhelper.cli.hooks.event import Event
+from memhelper.cli.invocation import Invocation
 from memhelper.config import find_config
 from memhelper.errors import UsageError
 from memhelper.filenames import os_path
+from memhelper.integrations.hooks.answer import answer
+from memhelper.integrations.hooks.event import HookEvent
 from memhelper.text import decode
 
 _HOW = "hook reads an event of Claude Code or Codex on standard input; 'memhelper setup claude --hooks' installs it."
@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--scope", help="for a folder that is in none of the projects; default: the global store")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     event = _read_event()
     try:
         folder = os_path(Path.cwd()) / (event.cwd or "")
@@ -37,11 +37,11 @@ def run(call: Call) -> None:
         print(json.dumps({"hookSpecificOutput": {"hookEventName": event.hook_event_name, **fields}}))
 
 
-def _read_event() -> Event:
+def _read_event() -> HookEvent:
     if sys.stdin.isatty():
         raise UsageError(_HOW)
     try:
         # json takes the half of an emoji that a client may have cut off; msgspec does not.
-        return msgspec.convert(json.loads(decode(sys.stdin.buffer.read())), Event)
+        return msgspec.convert(json.loads(decode(sys.stdin.buffer.read())), HookEvent)
     except ValueError as error:
         raise UsageError(f"This is no event ({error}). {_HOW}") from None

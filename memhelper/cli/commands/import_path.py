@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from memhelper.cli.call import Call, add_json
+from memhelper.cli.invocation import Invocation, add_json
+from memhelper.exchange.importing import ImportReport, import_path
 from memhelper.text import counted
-from memhelper.worker.importing import ImportReport, import_path
 
 _SHOWN = 12
 _OUTCOMES = {
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     args = call.args
     scope = call.scope if args.scope else None
     report = import_path(call.config, Path(args.path).expanduser(), scope, args.scope is None, args.dry_run)

@@ -7,19 +7,19 @@ from typing import Any
 
 import msgspec
 
-from memhelper.cli.call import Call, add_json, say
 from memhelper.cli.commands.sync import estimate_lines
+from memhelper.cli.invocation import Invocation, add_json, say
 from memhelper.cli.lines import tick_lines
 from memhelper.cli.tick import tick
+from memhelper.client.estimate import estimate
 from memhelper.config import DEFAULT_NAMES, Ai
 from memhelper.errors import UsageError
 from memhelper.index.reader import Reader
 from memhelper.llm.choice import choose_model
 from memhelper.llm.providers import provider_from_environment
+from memhelper.store.format.render import block
 from memhelper.store.operations import Sync
-from memhelper.store.render import block
 from memhelper.text import printable
-from memhelper.worker.estimate import estimate
 
 DAILY_BUDGET = {"daily_calls": 200, "daily_tokens": 2_000_000}
 _NOT_SENT = "Nothing was sent. 'memhelper sync' or a worker will send it, unless you set ai.provider to extractive."
@@ -31,7 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--extractive", action="store_true", help="use no model, even if the environment has a key")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     args = call.args
     file = Path(args.config or os.environ.get("MEMHELPER_CONFIG") or DEFAULT_NAMES[0]).expanduser().absolute()
     if file.exists():
@@ -65,12 +65,12 @@ def _write_config(file: Path, ai: dict[str, Any], inputs: list[str]) -> None:
     file.write_text(f"# Relative paths start at this file.\n{block(settings)}\n", encoding="utf-8")
 
 
-def _tell(call: Call, line: str) -> None:
+def _tell(call: Invocation, line: str) -> None:
     """Print a line for people, apart from the JSON if that was asked for."""
     print(printable(line), file=sys.stderr if call.args.json else sys.stdout, flush=True)
 
 
-def _may_send(call: Call, provider: str) -> bool:
+def _may_send(call: Invocation, provider: str) -> bool:
     """Show what the first tick would cost, and ask if there is a person to answer."""
     cost = estimate(call.config, Reader(call.config, warns=False))
     if not cost["calls"]:

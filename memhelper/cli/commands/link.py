@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_slug
+from memhelper.cli.invocation import Invocation, add_slug
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,7 +10,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--remove", action="store_true")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     args = call.args
     done = "Unlinked" if args.remove else "Linked"
     return call.change(done, "link", slug=args.slug, target=args.target, type=args.type, remove=args.remove)

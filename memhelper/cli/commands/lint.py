@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhelper.cli.call import Call, add_json
-from memhelper.recall.lint import Finding, lint
+from memhelper.cli.invocation import Invocation, add_json
+from memhelper.lint.findings import Finding, lint
 from memhelper.text import counted
 
 
@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     findings = lint(call.config)
     call.report(findings, lambda findings: _lines(call.config.folder, findings))
     return int(bool(findings))

@@ -4,10 +4,10 @@ from itertools import islice
 from typing import get_args
 
 from memhelper.api import view
-from memhelper.cli.call import Call, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_scope_and_json
+from memhelper.model.entry import Trust
 from memhelper.recall.listing import entries
 from memhelper.recall.show import ShownEntry
-from memhelper.store.entry import Trust
 from memhelper.text import one_line
 
 
@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int)
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     args = call.args
     asked_of, status = view(call.scope, args.kind, args.tag), args.status and args.status.lower().replace("-", "_")
     limit = None if args.limit is None else max(args.limit, 0)

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_slug
+from memhelper.cli.invocation import Invocation, add_slug
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -8,5 +8,5 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("status", help="draft, open, in_progress, blocked, done or cancelled")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     return call.change("Marked", "status", slug=call.args.slug, status=call.args.status)

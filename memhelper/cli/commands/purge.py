@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_slug
+from memhelper.cli.invocation import Invocation, add_slug
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_slug(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     return call.change("Purged", "purge", slug=call.args.slug)

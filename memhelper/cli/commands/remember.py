@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_holder, add_scope_and_json, text_or_input
 from memhelper.cli.fields import add_fields, fields_of
+from memhelper.cli.invocation import Invocation, add_holder, add_scope_and_json, text_or_input
 from memhelper.cli.places import settle_files
 
 
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--supersedes", action="append", metavar="SLUG")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     args = call.args
     settle_files(call)
     content, links = text_or_input(" ".join(args.content)), args.supersedes and {"supersedes": args.supersedes}

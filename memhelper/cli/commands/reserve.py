@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_slug
+from memhelper.cli.invocation import Invocation, add_slug
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -9,5 +9,5 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--depth", type=int, help="how many links the lease reaches; default: 1")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     return call.change("Leased", "reserve", slug=call.args.slug, seconds=call.args.seconds, depth=call.args.depth)

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_scope_and_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,6 +10,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--both", action="store_true", help="keep both: they do not conflict")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     args = call.args
     return call.change("Resolved", "resolve", slug=args.slug, other=args.other, both=args.both)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from memhelper.cli.call import Call, add_scope_and_json, say
+from memhelper.cli.invocation import Invocation, add_scope_and_json, say
 from memhelper.cli.lines import basis_lines, fact_lines
 from memhelper.errors import NotFoundError
 from memhelper.recall.listing import review_queue
@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_scope_and_json(parser)
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     queue = call.read(lambda catalog: review_queue(catalog, call.scope))
     if not call.args.json:
         waiting = call.read(lambda catalog: catalog.candidate_counts())
@@ -46,7 +46,7 @@ def run(call: Call) -> None:
     return None
 
 
-def _ask(call: Call, title: str, entries: list[ShownEntry], choices: Choices) -> None:
+def _ask(call: Invocation, title: str, entries: list[ShownEntry], choices: Choices) -> None:
     try:
         shown = call.read(lambda catalog: [show(catalog, entry["slug"], call.scope, 1) for entry in entries])
     except NotFoundError:  # an earlier answer has settled it
@@ -67,7 +67,7 @@ def _ask(call: Call, title: str, entries: list[ShownEntry], choices: Choices) ->
         say("Done." if receipt["status"] == "applied" else f"Not done. {receipt['reason']}")
 
 
-def _effect_lines(call: Call, shown: Shown) -> Iterator[str]:
+def _effect_lines(call: Invocation, shown: Shown) -> Iterator[str]:
     """The entry's typed links, with the text of each entry that it puts out of sight."""
     for link in shown["neighbourhood"]["links"]:
         if link["source"] == shown["entry"]["slug"] and link["type"] != "link":

@@ -1,7 +1,7 @@
 import sys
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, say
+from memhelper.cli.invocation import Invocation, say
 from memhelper.cli.serving import add_serving_arguments, serving
 from memhelper.config import load_config
 from memhelper.log import open_log
@@ -16,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_serving_arguments(parser)
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     from memhelper.server.app import build_app
     from memhelper.server.listener import listen
 

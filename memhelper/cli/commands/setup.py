@@ -4,17 +4,17 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhelper.cli.call import Call, say
-from memhelper.cli.setup import pre_commit, services
-from memhelper.cli.setup.files import Edit, edit_text, remove_if_empty
-from memhelper.cli.setup.hook_entries import with_hooks, without_hooks
-from memhelper.cli.setup.known import CLIENTS, Client
-from memhelper.cli.setup.launch import program, scope_arguments, variables
-from memhelper.cli.setup.notes import notes
-from memhelper.cli.setup.server_entry import with_entry, without_entry
+from memhelper.cli.invocation import Invocation, say
 from memhelper.config import Config
 from memhelper.disk.projects import locate
 from memhelper.errors import UsageError
+from memhelper.integrations.setup import pre_commit, services
+from memhelper.integrations.setup.files import Edit, edit_text, remove_if_empty
+from memhelper.integrations.setup.hook_entries import with_hooks, without_hooks
+from memhelper.integrations.setup.known import CLIENTS, Client
+from memhelper.integrations.setup.launch import program, scope_arguments, variables
+from memhelper.integrations.setup.notes import notes
+from memhelper.integrations.setup.server_entry import with_entry, without_entry
 from memhelper.llm.needs import runs_a_program
 
 _FOR_CLIENTS = ("user", "remove", "scope", "allow_propose")
@@ -38,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--remove", action="store_true", help="take out all that setup added")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     args = call.args
     for flag in _FLAGS["claude"]:
         if getattr(args, flag) and flag not in _FLAGS[args.target]:
@@ -50,7 +50,7 @@ def run(call: Call) -> None:
         {"supervisord": _supervisord, "systemd": _systemd, "pre-commit": _pre_commit}[args.target](call)
 
 
-def _client(call: Call, client: Client) -> None:
+def _client(call: Invocation, client: Client) -> None:
     args = call.args
     project = None if args.user else Path.cwd()
     edits = list(_removals(client, project) if args.remove else _additions(call, client, project))
@@ -66,7 +66,7 @@ def _client(call: Call, client: Client) -> None:
         say(f"The client needs in its environment: {', '.join(names)}.")
 
 
-def _additions(call: Call, client: Client, project: Path | None) -> Iterator[Edit]:
+def _additions(call: Invocation, client: Client, project: Path | None) -> Iterator[Edit]:
     config, args = call.config, call.args
     # The user's own entry serves every folder, so it finds its scope when it starts, as the hook does.
     scope = call.scope or (found[0] if project and (found := locate(config, project)) else None)
@@ -89,13 +89,13 @@ def _removals(client: Client, project: Path | None) -> Iterator[Edit]:
         yield edit_text(file, without_hooks)
 
 
-def _supervisord(call: Call) -> None:
+def _supervisord(call: Invocation) -> None:
     config = call.config
     settings = {"HOME": str(Path.home())} | _search_path(config)  # supervisord's `user` does not set HOME
     print(services.supervisord_block(_worker(config), getpass.getuser(), settings, variables(config)), end="")
 
 
-def _systemd(call: Call) -> None:
+def _systemd(call: Invocation) -> None:
     if call.args.remove:
         _carry_out(call.args, [services.edit_unit(None)], "")
         say("If it runs, stop it: systemctl --user disable --now memhelper")
@@ -108,7 +108,7 @@ def _systemd(call: Call) -> None:
         print(unit, end="")
 
 
-def _pre_commit(call: Call) -> None:
+def _pre_commit(call: Invocation) -> None:
     hook = pre_commit.hook_of(Path.cwd())
     if call.args.remove:
         _carry_out(call.args, pre_commit.uninstall(hook, call.args.dry_run), "")

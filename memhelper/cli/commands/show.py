@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 
 from memhelper.api import MAX_DEPTH
-from memhelper.cli.call import Call, add_slug
+from memhelper.cli.invocation import Invocation, add_slug
 from memhelper.cli.lines import basis_lines, fact_lines
 from memhelper.recall.show import Shown, show
 
@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--depth", type=int, default=1, choices=range(MAX_DEPTH + 1), help="links to follow")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     call.report(call.read(lambda catalog: show(catalog, call.args.slug, call.scope, call.args.depth)), _lines)
 
 

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from memhelper.cli.call import Call, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_scope_and_json
 from memhelper.recall.listing import StateHistory, states
 
 
@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_scope_and_json(parser)
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     call.report(call.read(lambda catalog: states(catalog, call.scope, call.args.subject, call.args.attribute)), _lines)
 
 

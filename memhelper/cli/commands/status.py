@@ -2,16 +2,16 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
-from memhelper.cli.call import Call, add_json
+from memhelper.cli.invocation import Invocation, add_json
+from memhelper.client.status import status
 from memhelper.text import counted
-from memhelper.worker.status import status
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     call.report(call.read(status), _lines)
 
 

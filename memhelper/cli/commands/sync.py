@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from memhelper.cli.call import Call, add_json
+from memhelper.cli.invocation import Invocation, add_json
 from memhelper.cli.lines import tick_lines
 from memhelper.cli.tick import tick
+from memhelper.client.estimate import Estimate, estimate
 from memhelper.store.operations import Sync
 from memhelper.text import counted
-from memhelper.worker.estimate import Estimate, estimate
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--retry", action="store_true", help="try parked and postponed sources again now")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     if call.args.dry_run:
         call.report(estimate(call.config, call.reader), estimate_lines)
     else:

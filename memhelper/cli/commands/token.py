@@ -3,11 +3,11 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
-from memhelper.cli.call import Call, add_json
+from memhelper.cli.invocation import Invocation, add_json
 from memhelper.errors import UsageError
+from memhelper.model.entry import BOARD_PREFIX, is_board
 from memhelper.server.access import Access, Limits
 from memhelper.server.tokens import TOKENS, add_token, read_tokens, revoke_token
-from memhelper.store.entry import BOARD_PREFIX, is_board
 from memhelper.store.layout import checked_scope
 from memhelper.text import normalize
 
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     grant.add_argument("--global", action="store_true", dest="global_store", help="it reaches the global store")
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     args = call.args
     if args.action != "add" and (args.allow_propose or args.scope or args.board or args.global_store):
         raise UsageError("Only 'token add' takes a grant. To change one, revoke the token and add it again.")
@@ -32,7 +32,7 @@ def run(call: Call) -> None:
     {"add": _add, "list": _list, "revoke": _revoke}[args.action](call)
 
 
-def _add(call: Call) -> None:
+def _add(call: Invocation) -> None:
     access = Access(call.args.name, call.args.allow_propose, _limits(call))
     secret = add_token(call.config.folder, access)
     call.report(_described(access) | {"token": secret}, lambda _: [secret])
@@ -42,14 +42,14 @@ def _add(call: Call) -> None:
         print("To take its proposals, start the server with --allow-propose.", file=sys.stderr)
 
 
-def _list(call: Call) -> None:
+def _list(call: Invocation) -> None:
     tokens = read_tokens(call.config.folder) or []
     lines = [f"{token.access.name}  (added {token.created[:10]})  {_grant(token.access)}" for token in tokens]
     described = [_described(token.access) | {"created": token.created} for token in tokens]
     call.report(described, lambda _: lines or ["No tokens. 'memhelper token add NAME' makes one."])
 
 
-def _revoke(call: Call) -> None:
+def _revoke(call: Invocation) -> None:
     def lines(result: dict[str, Any]) -> Iterator[str]:
         yield f"Revoked {result['name']}."
         if not result["left"]:
@@ -59,7 +59,7 @@ def _revoke(call: Call) -> None:
     call.report({"name": call.args.name, "left": revoke_token(call.config.folder, call.args.name)}, lines)
 
 
-def _limits(call: Call) -> Limits | None:
+def _limits(call: Invocation) -> Limits | None:
     args = call.args
     scopes = [checked_scope(scope) for scope in args.scope if not is_board(scope)] + [None] * args.global_store
     boards = [normalize(name).removeprefix(BOARD_PREFIX) for name in (*args.board, *filter(is_board, args.scope))]

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_scope_and_json
+from memhelper.cli.invocation import Invocation, add_scope_and_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -8,7 +8,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_scope_and_json(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     verdict = call.args.command
     done = f"{verdict.title().removesuffix('e')}ed"
     return call.change(done, [{"op": "trust", "slug": slug, "verdict": verdict} for slug in call.args.slug])

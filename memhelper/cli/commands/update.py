@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 
-from memhelper.cli.call import Call, add_slug, text_or_input
 from memhelper.cli.fields import add_fields, fields_of
+from memhelper.cli.invocation import Invocation, add_slug, text_or_input
 from memhelper.cli.places import settle_files
+from memhelper.model.entry import revision_of
 from memhelper.recall.show import find
-from memhelper.store.entry import revision_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_fields(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     args = call.args
     settle_files(call, args.slug)
     content = text_or_input(" ".join(args.content)) if args.content else None
@@ -22,6 +22,6 @@ def run(call: Call) -> int:
     return call.change("Updated", "update", slug=args.slug, revision=revision, content=content, **fields_of(args))
 
 
-def _revision_on_disk(call: Call) -> str:
+def _revision_on_disk(call: Invocation) -> str:
     entry = call.read(lambda catalog: find(catalog, call.args.slug, call.scope))
     return revision_of((call.config.folder / entry.path).read_bytes())

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from memhelper.cli.call import Call, add_slug
+from memhelper.cli.invocation import Invocation, add_slug
 from memhelper.cli.lines import basis_lines, fact_lines, history_lines
 from memhelper.errors import NotFoundError
 from memhelper.recall.show import Shown, history, show
@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_slug(parser)
 
 
-def run(call: Call) -> None:
+def run(call: Invocation) -> None:
     slug, scope = call.args.slug, call.scope
     try:
         call.report(call.read(lambda catalog: show(catalog, slug, scope, 0)), _lines)

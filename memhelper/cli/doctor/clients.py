@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
-from memhelper.cli.setup.hook_entries import our_handlers
-from memhelper.cli.setup.known import CLIENTS, Client
-from memhelper.cli.setup.launch import variables
-from memhelper.cli.setup.server_entry import arguments_of, passed_variables, read_entry
 from memhelper.config import Config
+from memhelper.integrations.setup.hook_entries import our_handlers
+from memhelper.integrations.setup.known import CLIENTS, Client
+from memhelper.integrations.setup.launch import variables
+from memhelper.integrations.setup.server_entry import arguments_of, passed_variables, read_entry
 from memhelper.store.atomic import read_if_there
 from memhelper.text import decode
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
-from memhelper.cli.setup.pre_commit import Hook, hook_of
 from memhelper.config import Config
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import every_project
+from memhelper.disk.repository import Repository
 from memhelper.errors import UsageError
+from memhelper.integrations.setup.pre_commit import Hook, hook_of
 from memhelper.store.atomic import read_if_there
-from memhelper.worker.git import Repository
 
 _CALLS_CHECK = rb"(?m)^[^#\n]*\bmemhelper\b[^#\n]*\bcheck\b"
 _MANAGER_SETTINGS = {"lefthook": ("lefthook*", ".lefthook*", ".config/lefthook*"), "pre-commit": (".pre-commit-*",)}

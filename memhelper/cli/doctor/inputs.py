@@ -8,7 +8,7 @@ from itertools import islice
 from memhelper.cli.doctor.result import Result, failure, failure_from, ok, warning
 from memhelper.config import Config
 from memhelper.errors import MemhelperError
-from memhelper.llm.model import Request
+from memhelper.llm.model import ModelRequest
 from memhelper.llm.needs import destination
 from memhelper.llm.providers import open_model
 from memhelper.redact import redact
@@ -52,7 +52,9 @@ def check_provider(config: Config, ask: bool) -> Iterator[Result]:
         yield ok("extractive, which needs no model")
     elif ask:
         with closing(open_model(config)) as model:
-            reply = model.ask(Request("distill", 'Answer {"actions": []}.', "This only tests the connection.", SCHEMA))
+            reply = model.ask(
+                ModelRequest("distill", 'Answer {"actions": []}.', "This only tests the connection.", SCHEMA)
+            )
         yield ok(f"{ai.provider} answered ({reply.tokens:,} tokens)")
     else:
         yield ok(f"{ai.provider} at {destination(config, ai)}; not called (--ask-model makes one call)")

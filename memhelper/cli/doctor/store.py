@@ -12,12 +12,13 @@ from memhelper.disk.sqlite import read_only_uri
 from memhelper.index.catalog import Catalog
 from memhelper.index.files import changed_paths, read_in_batches
 from memhelper.index.reader import Reader
-from memhelper.store import dates, inbox
+from memhelper.model import dates
+from memhelper.store import inbox
+from memhelper.store.heartbeat import EVERY_SECONDS, read_heartbeat
 from memhelper.store.layout import DATA, INDEX, LEDGER
+from memhelper.store.lock import is_worker_running
 from memhelper.text import counted
-from memhelper.worker.heartbeat import EVERY_SECONDS, read_heartbeat
-from memhelper.worker.ledger import checked_version
-from memhelper.worker.lock import is_worker_running
+from memhelper.worker.write.ledger import checked_version
 
 _SILENT_SECONDS = 12 * EVERY_SECONDS
 _SYNC = "Run 'memhelper sync'."

@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from memhelper.code.diffs.changes import Change
+from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.diffs.uses import Use, in_any_format, uses
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 
 _OPENS_COMMENT = r"""(?:#|//|/\*|<!--|--|["'])"""
 _LAYOUT = re.compile(r"""[\s"',;()\\]""")
 
 
-def new_uses(change: Change, text: str, *, whole_file: bool) -> Iterator[int]:
+def new_uses(change: ChangedFile, text: str, *, whole_file: bool) -> Iterator[int]:
     """A use that a hunk only lays out anew is not new. With `whole_file`, every line counts as added."""
     literal, path = re.compile(re.escape(text)), change.diff.path
     if whole_file and change.after and not change.after.binary:
@@ -32,7 +32,7 @@ def new_uses(change: Change, text: str, *, whole_file: bool) -> Iterator[int]:
 
 
 def _uses_by_line(
-    source: Source | None, path: str, lines: Mapping[int, str], pattern: re.Pattern[str], text: str
+    source: CodeFile | None, path: str, lines: Mapping[int, str], pattern: re.Pattern[str], text: str
 ) -> Counter[int]:
     """A line is read within its file, which alone shows a long comment, or else by itself."""
     wanted = {number: line for number, line in lines.items() if pattern.search(line)}
@@ -42,7 +42,7 @@ def _uses_by_line(
         if source and own[number - 1 : number] == [line]:
             within, start = source, sum(map(len, own[: number - 1])) + number - 1
         else:
-            within, start = Source(path, line.replace("\0", " ").encode()), 0
+            within, start = CodeFile(path, line.replace("\0", " ").encode()), 0
         matches = (each for each in pattern.finditer(within.text, start, start + len(line)) if _stands_alone(each))
         found[number] = sum(use != Use.COMMENT or _is_for_comments(each, text) for each, use in uses(within, matches))
     return +found

@@ -14,22 +14,22 @@ from memhelper.code.diffs.parse import FileDiff, parse_diff
 from memhelper.code.diffs.patching import images_of, patch
 from memhelper.code.diffs.trees import Tree
 from memhelper.code.paths import AnchorError, on_disk, place, shadowing, tidy
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.disk.checkouts import checkout_of
 from memhelper.errors import MissingExtraError
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangedFile:
     root: Path
     diff: FileDiff  # with project paths
-    live: Source | None
-    before: Source | None = None
-    after: Source | None = None
+    live: CodeFile | None
+    before: CodeFile | None = None
+    after: CodeFile | None = None
     fits: bool = False  # False: the diff matches no version at hand, so only its own lines are known
     shadowed: bool = False  # an earlier project of the scope has the path too, so no anchor means this file
 
-    def best_guess(self) -> tuple[Source | None, Source | None]:
+    def best_guess(self) -> tuple[CodeFile | None, CodeFile | None]:
         """Before and after. A diff that does not fit is taken to be meant for the live file, wherever its lines are."""
         if self.fits:
             return self.before, self.after
@@ -39,7 +39,7 @@ class Change:
         for line in lines:
             gone[line.strip()] -= 1
             kept += [line] if gone[line.strip()] < 0 else []
-        before, after = (Source(self.diff.path, "\n".join(each).encode()) for each in (lines, kept + added))
+        before, after = (CodeFile(self.diff.path, "\n".join(each).encode()) for each in (lines, kept + added))
         return before if self.diff.old else None, after if self.diff.new else None
 
     def touched_symbols(self) -> list[str]:
@@ -54,12 +54,12 @@ class Change:
         return list(dict.fromkeys(names))
 
 
-class Changes(NamedTuple):
-    inside: list[Change]
+class DiffChanges(NamedTuple):
+    inside: list[ChangedFile]
     outside: list[str]  # paths that are in none of the projects
 
 
-def changes_in(roots: Sequence[Path], diff: str, top: str | None = None, staged: bool = False) -> Changes:
+def changes_in(roots: Sequence[Path], diff: str, top: str | None = None, staged: bool = False) -> DiffChanges:
     """Without `top`, the folder that the diff's names start from is guessed. `staged`: it leads to git's index."""
 
     def placed(name: str | None) -> tuple[Path, str] | None:
@@ -84,30 +84,30 @@ def changes_in(roots: Sequence[Path], diff: str, top: str | None = None, staged:
         for file in own:
             change = _change(root, file, blobs.get(file.old_blob or "", departed.get(file.old_blob or "")), sources)
             inside.append(replace(change, shadowed=bool(shadowing(roots, root, file.old or file.path))))
-    return Changes(inside, outside)
+    return DiffChanges(inside, outside)
 
 
-def _change(root: Path, file: FileDiff, old_blob: bytes | None, sources: Mapping[str, Source]) -> Change:
+def _change(root: Path, file: FileDiff, old_blob: bytes | None, sources: Mapping[str, CodeFile]) -> ChangedFile:
     live = sources.get(file.new or "") or sources.get(file.old or "")
     if file.is_opaque:
         file = revealed(root, file, old_blob, live)
-    before: Source | None
+    before: CodeFile | None
     if file.old and old_blob is not None:
-        before = Source(file.old, old_blob)
+        before = CodeFile(file.old, old_blob)
     else:
         before = sources.get(file.old or "") if not file.hunks and file.old != file.new else None
     if any(source and source.binary for source in (before, live)):
-        return Change(root, file, live, before, live if file.new else None, fits=bool(before or not file.old))
+        return ChangedFile(root, file, live, before, live if file.new else None, fits=bool(before or not file.old))
     images = patch(before.text, file.hunks, "-") if before else None
     if not images and not (file.old and file.new) and not file.copied:
         images = patch("", file.hunks, "+" if file.old else "-")
     if not images and live:
         images = images_of(live.text, file.hunks)
     if not images:
-        return Change(root, file, live)
-    before = Source(file.old, images.before.encode()) if file.old and not file.copied else None
-    after = Source(file.new, images.after.encode()) if file.new else None
-    return Change(root, replace(file, hunks=images.hunks), live, before, after, fits=True)
+        return ChangedFile(root, file, live)
+    before = CodeFile(file.old, images.before.encode()) if file.old and not file.copied else None
+    after = CodeFile(file.new, images.after.encode()) if file.new else None
+    return ChangedFile(root, replace(file, hunks=images.hunks), live, before, after, fits=True)
 
 
 def _project_path(roots: Sequence[Path], name: str) -> tuple[Path, str] | None:

@@ -11,12 +11,12 @@ from tempfile import TemporaryDirectory
 from memhelper.code.diffs.git import read_blobs
 from memhelper.code.diffs.parse import FileDiff, Hunk, parse_diff
 from memhelper.code.paths import on_disk
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import language_of
 from memhelper.disk.git import run_git
 
 
-def revealed(root: Path, file: FileDiff, old: bytes | None, live: Source | None) -> FileDiff:
+def revealed(root: Path, file: FileDiff, old: bytes | None, live: CodeFile | None) -> FileDiff:
     """The diff with its hunks. It stays opaque if the file is text, but one of its versions is not at hand."""
     if live and live.binary and not language_of(file.path):
         return replace(file, is_opaque=False)
@@ -29,7 +29,7 @@ def revealed(root: Path, file: FileDiff, old: bytes | None, live: Source | None)
     return replace(file, hunks=_hunks(before, after), is_opaque=False)
 
 
-def _new_version(root: Path, file: FileDiff, live: Source | None) -> bytes | None:
+def _new_version(root: Path, file: FileDiff, live: CodeFile | None) -> bytes | None:
     """From git if it is staged or committed, else from the disk."""
     if not file.new:
         return None
@@ -47,7 +47,7 @@ def _text(path: str | None, data: bytes | None) -> str | None:
         return ""
     if data is None:
         return None
-    source = Source(path, data)
+    source = CodeFile(path, data)
     if source.binary and language_of(path):
         with suppress(UnicodeDecodeError):
             return data.replace(b"\0", b" ").decode()

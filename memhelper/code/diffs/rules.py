@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple
 from pathspec import GitIgnoreSpec
 
 from memhelper.code.diffs.additions import new_uses
-from memhelper.code.diffs.changes import Change
+from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.diffs.trees import Tree
 from memhelper.code.diffs.uses import Use, strongest_use
-from memhelper.code.source import Source
-from memhelper.store.entry import Rule
+from memhelper.code.source import CodeFile
+from memhelper.model.entry import Rule
 from memhelper.text import one_line
 
 _WHAT_REMAINS = {
@@ -37,7 +37,7 @@ def covers(rule: Rule, path: str | None) -> bool:
 
 class RuleChecker:
     def __init__(
-        self, trees: Sequence[Tree], changes: Sequence[Change], is_exempt: Callable[[Path, str], bool]
+        self, trees: Sequence[Tree], changes: Sequence[ChangedFile], is_exempt: Callable[[Path, str], bool]
     ) -> None:
         self._trees, self._changes, self._is_exempt = trees, changes, is_exempt
         self._touched = {(change.root, path) for change in changes for path in change.diff.paths}
@@ -70,7 +70,7 @@ class RuleChecker:
             message = f"removes the last use of '{one_line(text)}', which is required{_WHAT_REMAINS.get(has, '')}"
             yield Breach("require", change.diff.old or "", line, message)
 
-    def _untouched_sources(self, rule: Rule) -> Iterator[Source]:
+    def _untouched_sources(self, rule: Rule) -> Iterator[CodeFile]:
         def counts(root: Path, path: str) -> bool:
             return covers(rule, path) and (root, path) not in self._touched and not self._is_exempt(root, path)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from memhelper.code.diffs.git import read_blobs, staged_blobs
 from memhelper.code.paths import AnchorError, read_source
 from memhelper.code.scan import project_files
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS
 from memhelper.disk.checkouts import checkout_of
 
@@ -27,18 +27,18 @@ class Tree:
             self._paths = [path for path, status in project_files(self.root) if status.st_size <= MAX_PARSED_CHARACTERS]
         return self._paths
 
-    def sources(self, is_wanted: Callable[[str], bool]) -> Iterator[Source]:
+    def sources(self, is_wanted: Callable[[str], bool]) -> Iterator[CodeFile]:
         wanted = list(filter(is_wanted, self.paths()))
         step = 1 if self._blobs is None else _BLOBS_A_CALL
         for at in range(0, len(wanted), step):
             yield from self.read(wanted[at : at + step]).values()
 
-    def read(self, paths: list[str]) -> dict[str, Source]:
+    def read(self, paths: list[str]) -> dict[str, CodeFile]:
         """Those that are there and can be read."""
         if self._blobs is not None:
             ids = {path: self._blobs[path] for path in paths if path in self._blobs}
             blobs = read_blobs(self.root, ids.values())
-            return {path: Source(path, blobs[name]) for path, name in ids.items() if name in blobs}
+            return {path: CodeFile(path, blobs[name]) for path, name in ids.items() if name in blobs}
         sources = {}
         for path in paths:
             with suppress(AnchorError):

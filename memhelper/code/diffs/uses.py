@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import can_parse
 
 _STRINGS = ("string_content", "string_fragment", "interpreted_string_literal_content")
@@ -28,7 +28,7 @@ class Use(IntEnum):
     CODE = 4
 
 
-def strongest_use(source: Source | None, text: str) -> Use:
+def strongest_use(source: CodeFile | None, text: str) -> Use:
     strongest = Use.NONE
     if source and text.strip():
         for match, use in uses(source, in_any_format(text).finditer(source.text)):
@@ -44,7 +44,7 @@ def in_any_format(text: str) -> re.Pattern[str]:
     return re.compile(pattern.replace(r"\s*\)", r"\s*(?:,\s*)?\)"))
 
 
-def uses(source: Source, matches: Iterable[re.Match[str]]) -> Iterator[tuple[re.Match[str], Use]]:
+def uses(source: CodeFile, matches: Iterable[re.Match[str]]) -> Iterator[tuple[re.Match[str], Use]]:
     comments: list[range] | None = None
     for match in matches:
         if source.language and can_parse(source.language):
@@ -54,7 +54,7 @@ def uses(source: Source, matches: Iterable[re.Match[str]]) -> Iterator[tuple[re.
             yield match, Use.COMMENT if any(match.start() in comment for comment in comments) else _by_line(match)
 
 
-def _by_syntax(source: Source, match: re.Match[str]) -> Use:
+def _by_syntax(source: CodeFile, match: re.Match[str]) -> Use:
     start = len(source.text[: match.start()].encode())
     end = start + len(match[0].encode())
     node, use = source.root.descendant_for_byte_range(start, start + 1), Use.CODE
@@ -81,7 +81,7 @@ def _by_line(match: re.Match[str]) -> Use:
     return Use.DECLARATION if re.search(r"^\s*(import|from|use) |\b(def|function|func|fn) $", before) else Use.CODE
 
 
-def _comments(source: Source) -> list[range]:
+def _comments(source: CodeFile) -> list[range]:
     """Without a parser, by the file's ending."""
     ending = source.path.rpartition(".")[2].lower()
     comment = next((pattern for endings, pattern in _COMMENTS.items() if ending in endings.split()), _HASH)

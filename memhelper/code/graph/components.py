@@ -2,9 +2,9 @@
 
 import re
 
-from memhelper.code.facts import FileFacts, Import
+from memhelper.code.facts import FileFacts, ImportSite
 from memhelper.code.graph.reading import facts_of
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 
 _SCRIPT = r"<script\b(?:\"[^\"]*\"|'[^']*'|[^>\"'])*+>(?P<code>.*?)(?:</script|\Z)"
 _CODE = {
@@ -17,7 +17,7 @@ _CODE = {
 _LINKED = re.compile(r"""<script\b[^>]{0,500}?\ssrc=["']([^"':]+)["']""")
 
 
-def component_facts(source: Source) -> FileFacts | None:
+def component_facts(source: CodeFile) -> FileFacts | None:
     """Its imports and calls, or None for a file of another kind. Raises MissingExtraError."""
     if not (pattern := _CODE.get(source.path.rpartition(".")[2].lower())):
         return None
@@ -28,6 +28,6 @@ def component_facts(source: Source) -> FileFacts | None:
                 ";" + "\n" * source.text.count("\n", done, found.start(part)) + found[part]
             )  # lines keep their place
             done = found.end(part)
-    facts = facts_of(Source(source.path + ".ts", script.encode())) if script else FileFacts()
-    linked = [Import(name) for src in _LINKED.findall(source.text) for name in (src, "./" + src.lstrip("/"))]
+    facts = facts_of(CodeFile(source.path + ".ts", script.encode())) if script else FileFacts()
+    linked = [ImportSite(name) for src in _LINKED.findall(source.text) for name in (src, "./" + src.lstrip("/"))]
     return FileFacts(imports=facts.imports + linked, calls=facts.calls)

@@ -10,7 +10,7 @@ import msgspec
 from memhelper.code.graph.database import database_file, open_for_reading, open_for_writing
 from memhelper.code.graph.indexer import add_file, link, update
 from memhelper.code.graph.queries import CodeGraph
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import language_of
 from memhelper.config import Config
 from memhelper.disk.projects import every_project, live_roots
@@ -18,7 +18,7 @@ from memhelper.text import counted
 
 
 def current_graph(
-    config: Config, scope: str | None, removed: Sequence[tuple[Path, Source]] = (), edited: Collection[str] = ()
+    config: Config, scope: str | None, removed: Sequence[tuple[Path, CodeFile]] = (), edited: Collection[str] = ()
 ) -> tuple[CodeGraph, list[str]]:
     """A copy in memory of the stored graph, brought up to date, and warnings. Writes nothing.
 

@@ -16,7 +16,7 @@ from memhelper.code.graph.manifests import manifest_facts
 from memhelper.code.graph.reading import facts_of
 from memhelper.code.paths import AnchorError, read_source
 from memhelper.code.scan import project_files
-from memhelper.code.source import Source
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS, can_parse, language_of
 from memhelper.config import Config
 from memhelper.disk.projects import every_project, is_absent
@@ -32,7 +32,7 @@ WITH RECURSIVE reached (id) AS (
 """
 
 
-class Update(NamedTuple):
+class GraphUpdate(NamedTuple):
     parsed: int
     changed: list[str]  # the paths that were added, edited or removed
 
@@ -78,7 +78,7 @@ def _index_into(file: Path, config: Config, stopping: Callable[[], bool]) -> int
 
 def update(
     db: sqlite3.Connection, config: Config, folders: Mapping[Path, Path], stopping: Callable[[], bool] = lambda: False
-) -> Update:
+) -> GraphUpdate:
     """`folders` gives, for each configured root, where its files are to be read."""
     parsed, changed, reshaped = 0, [], False
     with db:
@@ -102,10 +102,10 @@ def update(
             db.execute("UPDATE files SET linked = 0")
         if not stopping():
             link(db)
-    return Update(parsed, changed)
+    return GraphUpdate(parsed, changed)
 
 
-def add_file(db: sqlite3.Connection, root: str, source: Source) -> None:
+def add_file(db: sqlite3.Connection, root: str, source: CodeFile) -> None:
     """Put in a file that is not on disk."""
     with db:
         _store(db, root, _read(source, None))
@@ -136,7 +136,7 @@ def _read_changes(folder: Path, known: dict[str, _Read], memory: Path, stopping:
             yield _read(source, stamp)
 
 
-def _read(source: Source, stamp: str | None) -> _Read:
+def _read(source: CodeFile, stamp: str | None) -> _Read:
     read = _Read(source.path, stamp, source.text_hash, facts=FileFacts())
     try:
         if not source.language:

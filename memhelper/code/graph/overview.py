@@ -6,12 +6,12 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from memhelper.code.graph.queries import CodeGraph, File
+from memhelper.code.graph.queries import CodeGraph, GraphFile
 from memhelper.code.syntax.languages import language_of
 
 
-def file_overview(graph: CodeGraph, file: File) -> dict[str, Any]:
-    def named(files: list[File]) -> list[str]:
+def file_overview(graph: CodeGraph, file: GraphFile) -> dict[str, Any]:
+    def named(files: list[GraphFile]) -> list[str]:
         return [each.path if graph.owns(each) else f"{each.root}/{each.path}" for each in files]
 
     facts = graph.facts(file)

@@ -21,7 +21,7 @@ from memhelper.disk.projects import live_roots
 _COLUMNS = "files.id, files.root, files.path, files.problem"
 
 
-class File(NamedTuple):
+class GraphFile(NamedTuple):
     id: int
     root: str  # as configured, with forward slashes
     path: str
@@ -29,7 +29,7 @@ class File(NamedTuple):
 
 
 class Caller(NamedTuple):
-    file: File
+    file: GraphFile
     symbol: str  # empty at the top level
     line: int
     callee: str
@@ -49,58 +49,60 @@ class CodeGraph:
     def close(self) -> None:
         self._db.close()
 
-    def owns(self, file: File) -> bool:
+    def owns(self, file: GraphFile) -> bool:
         return file.root in self.roots
 
-    def file(self, path: str) -> File | None:
+    def file(self, path: str) -> GraphFile | None:
         return next(filter(None, (self.file_in(root, path) for root in self.roots)), None)
 
-    def file_in(self, root: str, path: str) -> File | None:
+    def file_in(self, root: str, path: str) -> GraphFile | None:
         return next(iter(self._files("WHERE root = ? AND path = ?", root, path)), None)
 
-    def files(self, folder: str = ".") -> list[File]:
+    def files(self, folder: str = ".") -> list[GraphFile]:
         """All that lie under a folder of the scope's projects."""
         prefix = "" if folder == "." else folder + "/"
         under = "WHERE root = ? AND substr(path, 1, ?) = ?"
         return [file for root in self.roots for file in self._files(under, root, len(prefix), prefix)]
 
-    def facts(self, file: File) -> FileFacts:
+    def facts(self, file: GraphFile) -> FileFacts:
         (packed,) = self._db.execute("SELECT facts FROM files WHERE id = ?", (file.id,)).fetchone()
         return msgspec.msgpack.decode(packed, type=FileFacts)
 
-    def imports(self, file: File, kinds: Sequence[str] = ("import", "reexport")) -> list[File]:
+    def imports(self, file: GraphFile, kinds: Sequence[str] = ("import", "reexport")) -> list[GraphFile]:
         among = f"kind IN ({', '.join('?' * len(kinds))})"
         return self._files(f"JOIN edges ON target = id WHERE file = ? AND {among}", file.id, *kinds)
 
-    def importers(self, file: File) -> list[File]:
+    def importers(self, file: GraphFile) -> list[GraphFile]:
         return self._files("JOIN edges ON file = id WHERE target = ? AND kind != 'test'", file.id)
 
-    def tests(self, file: File) -> list[File]:
+    def tests(self, file: GraphFile) -> list[GraphFile]:
         """The tests that import it, or are named after it."""
         return [user for user in self._files("JOIN edges ON file = id WHERE target = ?", file.id) if is_test(user.path)]
 
-    def edges(self) -> list[tuple[File, File, str]]:
+    def edges(self) -> list[tuple[GraphFile, GraphFile, str]]:
         """Every file of every project with one that it depends on, and how."""
         files = {file.id: file for file in self._files("")}
         rows = self._db.execute("SELECT file, target, kind FROM edges")
         return [(files[file], files[target], kind) for file, target, kind in rows if target in files]
 
-    def callers(self, file: File) -> list[Caller]:
+    def callers(self, file: GraphFile) -> list[Caller]:
         rows = self._db.execute(
             f"SELECT {_COLUMNS}, caller, line, callee FROM calls JOIN files ON file = id WHERE target = ? "
             "ORDER BY path, line",
             (file.id,),
         )
-        return [Caller(File(*row[:4]), *row[4:]) for row in rows]
+        return [Caller(GraphFile(*row[:4]), *row[4:]) for row in rows]
 
-    def defining(self, symbol: str) -> list[File]:
+    def defining(self, symbol: str) -> list[GraphFile]:
         return list(filter(self.owns, self._files("JOIN symbols ON file = id WHERE name = ?", symbol)))
 
-    def with_text(self, text_hash: str) -> list[File]:
+    def with_text(self, text_hash: str) -> list[GraphFile]:
         return list(filter(self.owns, self._files("WHERE text_hash = ?", text_hash)))
 
-    def _files(self, clauses: str, *values: object) -> list[File]:
-        return [File(*row) for row in self._db.execute(f"SELECT {_COLUMNS} FROM files {clauses} ORDER BY path", values)]
+    def _files(self, clauses: str, *values: object) -> list[GraphFile]:
+        return [
+            GraphFile(*row) for row in self._db.execute(f"SELECT {_COLUMNS} FROM files {clauses} ORDER BY path", values)
+        ]
 
 
 def related_files(config: Config, scope: str | None, files: Sequence[str]) -> list[str]:
@@ -111,7 +113,7 @@ def related_files(config: Config, scope: str | None, files: Sequence[str]) -> li
     for root, folder in folders:
         if is_inside(root, on_disk(root, folder)):
             given += sorted(posixpath.normpath(f"{folder}/{path}") for path, _ in project_files(root / folder))
-    related: list[File] = []
+    related: list[GraphFile] = []
     with suppress(sqlite3.Error), closing(CodeGraph.stored(config, scope)) as graph:
         for file in filter(None, map(graph.file, given)):
             related += filter(graph.owns, graph.imports(file) + graph.importers(file) + graph.tests(file))

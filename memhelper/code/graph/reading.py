@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from memhelper.code.facts import Call, Definition, FileFacts
-from memhelper.code.source import Source
+from memhelper.code.facts import CallSite, Definition, FileFacts
+from memhelper.code.source import CodeFile
 from memhelper.code.syntax import python_facts, script_facts
 from memhelper.code.syntax.languages import SCRIPTS, captures, field, line_of, text_of
 
@@ -17,7 +17,7 @@ _DOTTED = re.compile(r"[\w$#]+(\.[\w$#]+)*")
 _MAX_CALLEE_BYTES = 200
 
 
-def facts_of(source: Source) -> FileFacts:
+def facts_of(source: CodeFile) -> FileFacts:
     """Raises MissingExtraError."""
     language = source.language
     symbols = [Definition(name, symbol.kind, line_of(symbol.nodes[0])) for name, symbol in source.symbols.items()]
@@ -39,13 +39,13 @@ def facts_of(source: Source) -> FileFacts:
     return FileFacts(symbols, list(dict.fromkeys(imports)), exports, _calls(source, called), list(endpoints))
 
 
-def _calls(source: Source, called: list[tuple[str, Node]]) -> list[Call]:
+def _calls(source: CodeFile, called: list[tuple[str, Node]]) -> list[CallSite]:
     """The first call from each symbol to each name."""
-    owners, calls = source.owners(), dict[tuple[str, str], Call]()
+    owners, calls = source.owners(), dict[tuple[str, str], CallSite]()
     for callee, node in called:
         line = line_of(node)
         caller = owners.get(line, "")
-        calls.setdefault((caller, callee), Call(caller, callee, line))
+        calls.setdefault((caller, callee), CallSite(caller, callee, line))
     return list(calls.values())
 
 

@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from memhelper.code.diffs.changes import Change
+from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.graph.indexer import NEEDS_EXTRA
-from memhelper.code.graph.queries import CodeGraph, File
+from memhelper.code.graph.queries import CodeGraph, GraphFile
 from memhelper.code.paths import AnchorError, place, split_spec
 from memhelper.code.syntax.languages import SCRIPTS, language_of
 from memhelper.errors import MissingExtraError
 
 
 def changed_files(
-    graph: CodeGraph, roots: list[Path], specs: Sequence[str], changes: list[Change]
-) -> tuple[dict[File, list[str]], dict[str, str]]:
+    graph: CodeGraph, roots: list[Path], specs: Sequence[str], changes: list[ChangedFile]
+) -> tuple[dict[GraphFile, list[str]], dict[str, str]]:
     """The files with their changed symbols (none: all), and the paths whose radius is in doubt, with the reason."""
-    wanted, changed, unknown = list(_in_diff(graph, changes)), dict[File, list[str]](), dict[str, str]()
+    wanted, changed, unknown = list(_in_diff(graph, changes)), dict[GraphFile, list[str]](), dict[str, str]()
     for given, symbol in map(split_spec, specs):
         try:
             root, path = place(roots, given)
@@ -36,12 +36,12 @@ def changed_files(
     return changed, unknown
 
 
-def file_at(graph: CodeGraph, roots: list[Path], root: Path, path: str) -> File | None:
+def file_at(graph: CodeGraph, roots: list[Path], root: Path, path: str) -> GraphFile | None:
     """Two projects of a scope may have the same path. A root in another worktree counts as the first that has it."""
     return graph.file_in(graph.roots[roots.index(root)], path) if root in roots else graph.file(path)
 
 
-def doubt_about(file: File) -> str | None:
+def doubt_about(file: GraphFile) -> str | None:
     if file.problem == NEEDS_EXTRA:
         return str(MissingExtraError("the code graph", "code"))
     if file.problem:
@@ -50,7 +50,7 @@ def doubt_about(file: File) -> str | None:
     return None if is_traced else "only Python, JavaScript and TypeScript are traced"
 
 
-def _in_diff(graph: CodeGraph, changes: list[Change]) -> Iterator[tuple[Path, str, list[str]]]:
+def _in_diff(graph: CodeGraph, changes: list[ChangedFile]) -> Iterator[tuple[Path, str, list[str]]]:
     """A file that the diff has yet to create is left out: nothing can depend on it."""
     for change in changes:
         diff = change.diff
@@ -58,5 +58,5 @@ def _in_diff(graph: CodeGraph, changes: list[Change]) -> Iterator[tuple[Path, st
         yield from ((change.root, path, symbols) for path in diff.paths if path == diff.old or graph.file(path))
 
 
-def _defines(graph: CodeGraph, file: File | None, symbol: str) -> bool:
+def _defines(graph: CodeGraph, file: GraphFile | None, symbol: str) -> bool:
     return bool(file and any(f".{each.name}".endswith(f".{symbol}") for each in graph.facts(file).symbols))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from memhelper.code.facts import Definition, Endpoint, Import
+from memhelper.code.facts import Definition, ImportSite, Route
 from memhelper.code.syntax.languages import field, line_of, parts, text_of
 
 if TYPE_CHECKING:
@@ -19,19 +19,19 @@ _SERVER = re.compile(r"(app|router|routes?|server|fastify)$", re.IGNORECASE)
 _NEXT_ROUTE = re.compile(r"(?:^|/)app((?:/[^/]+)*)/route\.[jt]s$")
 
 
-def imports_in(statements: list[Node], calls: list[tuple[str, Node]]) -> Iterator[Import]:
+def imports_in(statements: list[Node], calls: list[tuple[str, Node]]) -> Iterator[ImportSite]:
     for statement in statements:
         clause = next((part for part in parts(statement) if part.type == "import_require_clause"), None)
         if module := _text((clause or statement).child_by_field_name("source")):
             if clause:
-                yield Import(module, None, text_of(parts(clause)[0]))
+                yield ImportSite(module, None, text_of(parts(clause)[0]))
             elif statement.type == "export_statement":
-                yield from list(_reexported(module, statement)) or [Import(module)]
+                yield from list(_reexported(module, statement)) or [ImportSite(module)]
             else:
-                yield from list(_imported(module, statement)) or [Import(module)]
+                yield from list(_imported(module, statement)) or [ImportSite(module)]
     for callee, call in calls:
         if callee in ("require", "import") and (module := _first_text(call)):
-            yield from list(_required(module, call)) or [Import(module)]
+            yield from list(_required(module, call)) or [ImportSite(module)]
 
 
 def exports_in(root: Node) -> Iterator[tuple[str, str]]:
@@ -48,7 +48,7 @@ def exports_in(root: Node) -> Iterator[tuple[str, str]]:
                 yield target.partition("exports")[2].lstrip(".") or "default", text_of(value)
 
 
-def endpoints_in(calls: list[tuple[str, Node]], path: str, symbols: list[Definition]) -> Iterator[Endpoint]:
+def endpoints_in(calls: list[tuple[str, Node]], path: str, symbols: list[Definition]) -> Iterator[Route]:
     """Express and its like by their calls, NestJS by its decorators and Next.js by its file names."""
     prefix = ""
     for callee, call in calls:
@@ -61,14 +61,14 @@ def endpoints_in(calls: list[tuple[str, Node]], path: str, symbols: list[Definit
                 prefix = route
             else:
                 route = "/" + "/".join(filter(None, (prefix, route)))
-                yield Endpoint(callee.upper(), route, _decorated(call.parent), line_of(call))
+                yield Route(callee.upper(), route, _decorated(call.parent), line_of(call))
     if found := _NEXT_ROUTE.search(path):
         route = re.sub(r"/\([^/]*\)", "", found[1]) or "/"
         verbs = [verb.upper() for verb in _VERBS]
-        yield from (Endpoint(each.name, route, each.name, each.line) for each in symbols if each.name in verbs)
+        yield from (Route(each.name, route, each.name, each.line) for each in symbols if each.name in verbs)
 
 
-def _routed(receiver: str, verb: str, call: Node) -> Iterator[Endpoint]:
+def _routed(receiver: str, verb: str, call: Node) -> Iterator[Route]:
     arguments = parts(call.child_by_field_name("arguments"))
     if not arguments or arguments[-1].type in ("object", "string"):
         return
@@ -80,7 +80,7 @@ def _routed(receiver: str, verb: str, call: Node) -> Iterator[Endpoint]:
         link = function.child_by_field_name("object")
     if route and route[0] in "/*":
         handler = "" if inline else text_of(arguments[-1]).partition("(")[0]
-        yield Endpoint("ANY" if verb == "all" else verb.upper(), route, handler, line_of(call))
+        yield Route("ANY" if verb == "all" else verb.upper(), route, handler, line_of(call))
 
 
 def _decorated(decorator: Node) -> str:
@@ -90,27 +90,27 @@ def _decorated(decorator: Node) -> str:
     return (field(member, "name") or text_of(member)) if member else ""
 
 
-def _imported(module: str, statement: Node) -> Iterator[Import]:
+def _imported(module: str, statement: Node) -> Iterator[ImportSite]:
     for item in (item for clause in parts(statement) if clause.type == "import_clause" for item in parts(clause)):
         if item.type == "identifier":
-            yield Import(module, "default", text_of(item))
+            yield ImportSite(module, "default", text_of(item))
         elif item.type == "namespace_import":
-            yield Import(module, None, text_of(item.named_child(0)))
+            yield ImportSite(module, None, text_of(item.named_child(0)))
         else:
-            yield from (Import(module, name, alias) for name, alias in _specifiers([item], "named_imports"))
+            yield from (ImportSite(module, name, alias) for name, alias in _specifiers([item], "named_imports"))
 
 
-def _reexported(module: str, statement: Node) -> Iterator[Import]:
+def _reexported(module: str, statement: Node) -> Iterator[ImportSite]:
     for name, alias in _specifiers(parts(statement), "export_clause"):
-        yield Import(module, name, exported=alias)
+        yield ImportSite(module, name, exported=alias)
     for child in statement.children:
         if child.type == "*":
-            yield Import(module, "*", exported="*")
+            yield ImportSite(module, "*", exported="*")
         elif child.type == "namespace_export":
-            yield Import(module, exported=text_of(child.children[-1]))
+            yield ImportSite(module, exported=text_of(child.children[-1]))
 
 
-def _required(module: str, call: Node) -> Iterator[Import]:
+def _required(module: str, call: Node) -> Iterator[ImportSite]:
     holder, name = call.parent, None
     if holder and holder.type == "await_expression":
         holder = holder.parent
@@ -119,12 +119,12 @@ def _required(module: str, call: Node) -> Iterator[Import]:
     if holder and holder.type == "assignment_expression":
         if (target := field(holder, "left")).startswith(("module.exports", "exports.")):
             exported = target.partition("exports")[2].lstrip(".")
-            yield Import(module, name, exported=exported) if exported else Import(module, "*", exported="*")
+            yield ImportSite(module, name, exported=exported) if exported else ImportSite(module, "*", exported="*")
     elif holder and holder.type == "variable_declarator" and (pattern := holder.child_by_field_name("name")):
         if pattern.type == "identifier":
-            yield Import(module, name, text_of(pattern))
+            yield ImportSite(module, name, text_of(pattern))
         for item in parts(pattern):
-            yield Import(module, field(item, "key") or text_of(item), field(item, "value") or text_of(item))
+            yield ImportSite(module, field(item, "key") or text_of(item), field(item, "value") or text_of(item))
 
 
 def _specifiers(nodes: Iterable[Node], holder: str) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 
 from memhelper.errors import MemhelperError
+from memhelper.index.analysis.words import is_english
 from memhelper.index.catalog import Catalog
 from memhelper.index.meaning.model import (
     DEFAULT_MODEL,
@@ -23,7 +24,6 @@ from memhelper.index.meaning.model import (
 )
 from memhelper.index.text.documents import shelf_of
 from memhelper.index.text.shelf import Postings, as_json
-from memhelper.index.text.words import is_english
 
 RELATED = 0.3  # the cosine from which meaning alone makes a match
 _RELATED_TO_UNKNOWN = 0.5  # gibberish resembles any text with odd words in it

@@ -10,10 +10,10 @@ from itertools import compress
 from operator import not_
 from typing import NamedTuple
 
-from memhelper.index.text.languages import language_of
-from memhelper.index.text.periods import day_marks
-from memhelper.index.text.words import Terms, fold, joined_words, split_words
-from memhelper.store.entry import Entry
+from memhelper.index.analysis.languages import language_of
+from memhelper.index.analysis.periods import day_marks
+from memhelper.index.analysis.words import Terms, fold, joined_words, split_words
+from memhelper.model.entry import Entry
 from memhelper.store.layout import stem_of
 
 MAX_TITLE_TERMS = 4

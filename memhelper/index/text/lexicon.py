@@ -3,12 +3,12 @@
 import math
 from functools import lru_cache
 
-from memhelper.index.text import spelling
+from memhelper.index.analysis import spelling
+from memhelper.index.analysis.languages import ENGLISH, LIGHT_VERBS, LOOKALIKES
+from memhelper.index.analysis.words import fold, is_stop_word, spellings
 from memhelper.index.text.documents import FULL_IMPACT, opening_mark
-from memhelper.index.text.languages import ENGLISH, LIGHT_VERBS, LOOKALIKES
 from memhelper.index.text.shelf import Shelf
 from memhelper.index.text.tally import UNIT
-from memhelper.index.text.words import fold, is_stop_word, spellings
 
 _MAX_GUESSES = 8  # for one word
 _MAX_KEPT = 10_000

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 
 from memhelper.index.text.documents import Analyser, Document
-from memhelper.store.entry import Entry
+from memhelper.model.entry import Entry
 
 # Postings are stored by ranges of ids, so that an edit rewrites a bounded amount however large the store is.
 BLOCK = 32_768

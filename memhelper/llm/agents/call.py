@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memhelper.llm.model import Request
+from memhelper.llm.model import ModelRequest
 from memhelper.llm.processes import Output
 
 
 @dataclass(frozen=True)
-class Call:
-    request: Request
+class AgentCall:
+    request: ModelRequest
     model: str
     base_url: str
     key: str = field(repr=False)
@@ -44,7 +44,7 @@ class Agent:
     home_variables: dict[str, str]  # each with its folder within a home
     login_file: str  # within a home
     key_variables: tuple[str, ...]  # these would win over a login
-    launch: Callable[[Call], Launch]
+    launch: Callable[[AgentCall], Launch]
     read: Callable[[Output], Answer]
     login_variable: str = ""  # names the login's folder, where that can differ from the home
     survey: tuple[str, ...] = ()  # arguments that print what `launch` must know of the installed version

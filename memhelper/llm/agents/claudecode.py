@@ -2,7 +2,7 @@
 
 import json
 
-from memhelper.llm.agents.call import Agent, Answer, Call, Launch
+from memhelper.llm.agents.call import Agent, AgentCall, Answer, Launch
 from memhelper.llm.envelopes import dig, events, total
 from memhelper.llm.processes import Output
 from memhelper.llm.replies import instructions
@@ -10,7 +10,7 @@ from memhelper.llm.replies import instructions
 _USAGE = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 
 
-def _launch(call: Call) -> Launch:
+def _launch(call: AgentCall) -> Launch:
     arguments = [
         "-p", "--output-format", "json", "--tools", "", "--strict-mcp-config", "--safe-mode",
         "--disable-slash-commands", "--no-session-persistence",

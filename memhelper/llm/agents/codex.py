@@ -2,7 +2,7 @@
 
 import json
 
-from memhelper.llm.agents.call import Agent, Answer, Call, Launch
+from memhelper.llm.agents.call import Agent, AgentCall, Answer, Launch
 from memhelper.llm.envelopes import dig, events, parse, total
 from memhelper.llm.processes import Output
 from memhelper.llm.replies import instructions
@@ -22,7 +22,7 @@ _NO_TOOLS: dict[str, object] = {
 }
 
 
-def _launch(call: Call) -> Launch:
+def _launch(call: AgentCall) -> Launch:
     settings: dict[str, object] = {f"features.{name}": False for name in _FEATURES} | {
         "model_instructions_file": call.file("system.txt", instructions(call.request)),
         "approval_policy": "never",

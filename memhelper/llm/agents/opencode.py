@@ -4,13 +4,13 @@ import json
 from typing import Any
 
 from memhelper.errors import ConfigError
-from memhelper.llm.agents.call import Agent, Answer, Call, Launch
+from memhelper.llm.agents.call import Agent, AgentCall, Answer, Launch
 from memhelper.llm.envelopes import dig, events, total
 from memhelper.llm.processes import Output
 from memhelper.llm.replies import instructions
 
 
-def _launch(call: Call) -> Launch:
+def _launch(call: AgentCall) -> Launch:
     provider, _, model = call.model.partition("/")
     if not model:  # left to itself, it may pick a free hosted model that the user never chose
         raise ConfigError("opencode needs ai.model in the form provider/model. 'opencode models' lists them.")

@@ -5,13 +5,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from memhelper.config import Ai, Config, expand
-from memhelper.llm.agents.call import Agent, Answer, Call
+from memhelper.llm.agents.call import Agent, AgentCall, Answer
 from memhelper.llm.agents.claudecode import CLAUDE_CODE
 from memhelper.llm.agents.codex import CODEX
 from memhelper.llm.agents.homes import prepare_home
 from memhelper.llm.agents.opencode import OPENCODE
 from memhelper.llm.failures import failure, quoted, reply_from, secrets_of
-from memhelper.llm.model import BadReplyError, ModelError, Reply, Request
+from memhelper.llm.model import BadReplyError, ModelError, ModelRequest, Reply
 from memhelper.llm.processes import Processes, find_program
 
 AGENTS = {"claudecode": CLAUDE_CODE, "codex": CODEX, "opencode": OPENCODE}
@@ -28,7 +28,7 @@ class AgentModel:
         self._processes = Processes(ai.timeout_seconds)
         self._survey = None if self._agent.survey else ""
 
-    def ask(self, request: Request) -> Reply:
+    def ask(self, request: ModelRequest) -> Reply:
         answer, secrets, name = self._run(request), secrets_of(self._ai), self._agent.program
         error: ModelError
         if answer.failure:
@@ -43,7 +43,7 @@ class AgentModel:
     def close(self) -> None:
         self._processes.close()
 
-    def _run(self, request: Request) -> Answer:
+    def _run(self, request: ModelRequest) -> Answer:
         agent = self._agent
         program = program_of(agent, self._config)
         model, url, key = (self._setting(name) for name in ("model", "base_url", "api_key"))
@@ -57,7 +57,7 @@ class AgentModel:
             env |= prepare_home(agent, self._config, self._ai) | {"PWD": str(empty)}
             if self._survey is None:
                 self._survey = self._processes.run([program, *agent.survey], "", empty, env).stdout
-            launch = agent.launch(Call(request, model, url.rstrip("/"), key, self._survey, Path(scratch)))
+            launch = agent.launch(AgentCall(request, model, url.rstrip("/"), key, self._survey, Path(scratch)))
             output = self._processes.run([program, *launch.arguments], launch.stdin, empty, env | launch.env)
         answer = agent.read(output)
         if output.status and answer.is_whole and not answer.failure:

@@ -10,7 +10,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from memhelper.store.links import target_of
+from memhelper.model.links import target_of
 
 Element = dict[str, Any]  # tag, children, and for a link its url or slug
 Node = str | Element

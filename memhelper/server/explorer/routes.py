@@ -53,7 +53,7 @@ def data_routes(config: Config, default_scope: str | None) -> list[Route]:
         return json_route(f"/internal/{name}", answer, config.log)
 
     return [
-        in_scope("search", views.Search, views.search),
+        in_scope("search", views.SearchResults, views.search),
         in_scope("entry", views.Slug, views.entry),
         in_scope("review", views.InScope, views.review),
         overall("scopes", lambda catalog, access: views.scopes(catalog, access, default_scope)),

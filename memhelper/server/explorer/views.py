@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from memhelper.api import question, view
+from memhelper.client.status import status as full_status
 from memhelper.index.catalog import Catalog, is_live
 from memhelper.recall.facts import Fact
 from memhelper.recall.grab import grab
@@ -14,9 +15,8 @@ from memhelper.recall.listing import review_queue
 from memhelper.recall.show import ShownEntry, show
 from memhelper.server.access import Access
 from memhelper.server.explorer.markdown import outline, plain_text
+from memhelper.store.lock import is_worker_running
 from memhelper.text import one_line
-from memhelper.worker.lock import is_worker_running
-from memhelper.worker.status import status as full_status
 
 _MAX_REVIEWED = 100  # of each sort
 _EXCERPT = 400
@@ -26,7 +26,7 @@ class InScope(Struct, forbid_unknown_fields=True):
     scope: str | None
 
 
-class Search(InScope):
+class SearchResults(InScope):
     query: str
     limit: int
     tags: list[str]
@@ -44,7 +44,7 @@ def scopes(catalog: Catalog, access: Access, default_scope: str | None) -> dict[
     return {"token": access.name, "scopes": [{"scope": scope, "entries": sizes.get(scope, 0)} for scope in reached]}
 
 
-def search(catalog: Catalog, asked: Search) -> list[dict[str, Any]]:
+def search(catalog: Catalog, asked: SearchResults) -> list[dict[str, Any]]:
     facts = grab(catalog, question(asked.query, asked.limit, view(asked.scope, tags=asked.tags), explain=True))
     return [_summary(fact) for fact in facts]
 

@@ -4,11 +4,11 @@ import time
 from datetime import UTC, datetime
 from decimal import Decimal
 
+from memhelper.model.dates import seconds
 from memhelper.sources.databases import names
 from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.cursor import as_mark
 from memhelper.sources.databases.tables import Table
-from memhelper.store.dates import seconds
 
 _EPOCH_UNITS = (1, 10**3, 10**6, 10**9)
 _FAR_FUTURE = 200  # times the present: past the year 9999, yet short of the next unit

@@ -25,7 +25,7 @@ _PLAIN_KEY = re.compile(r"[\w .,:@+/-]+")  # safe between quotes in any dialect
 Row = Sequence[Any]  # the key, then content, times and scope
 
 
-class Rows:
+class TableRows:
     def __init__(self, table: Table, database: InputDatabase, maker: PartMaker, prefix: str, settings: str) -> None:
         self._table, self._database, self._maker, self._prefix = table, database, maker, prefix
         self._settings = digest((settings, table.content, table.pair, table.times))[:8]

@@ -12,7 +12,7 @@ from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.cursor import Cursor
 from memhelper.sources.databases.listing import descendants, other_schemas, table_names
 from memhelper.sources.databases.marks import highest_mark, since_mark
-from memhelper.sources.databases.rows import REMEMBERED_IDS, Rows
+from memhelper.sources.databases.rows import REMEMBERED_IDS, TableRows
 from memhelper.sources.databases.tables import Table, describe
 from memhelper.sources.model import Reread, Scan, Source, SourceError
 from memhelper.sources.parts import PartMaker
@@ -118,8 +118,8 @@ class TableScan:
             self.after.marks[table.name] = mark
         self._report_rows(table, rows, self.before.withheld.get(table.name, 0) if since else 0)
 
-    def _rows(self, table: Table) -> Rows:
-        return Rows(table, self.database, self.maker, self._prefix_of(table.name), self.settings)
+    def _rows(self, table: Table) -> TableRows:
+        return TableRows(table, self.database, self.maker, self._prefix_of(table.name), self.settings)
 
     def _prefix_of(self, table: str) -> str:
         return f"{self.prefix}{names.escape(table)}:"
@@ -136,7 +136,7 @@ class TableScan:
                 reason = f"{kind} withheld by name ({listed}; to read one, name it in {setting})"
                 self.scan.skipped[printable(reason)] = len(withheld)
 
-    def _report_rows(self, table: Table, rows: Rows, withheld_before: int) -> None:
+    def _report_rows(self, table: Table, rows: TableRows, withheld_before: int) -> None:
         self.withheld_ids |= rows.withheld_ids
         self.scan.complete &= rows.withheld <= REMEMBERED_IDS
         if withheld := max(rows.withheld, withheld_before):

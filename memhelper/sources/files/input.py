@@ -18,6 +18,7 @@ from memhelper.disk.ignore import Patterns
 from memhelper.disk.projects import locate
 from memhelper.disk.stamps import outwait_tick
 from memhelper.errors import ConfigError
+from memhelper.model.dates import stamp
 from memhelper.sources.files.mounts import seems_unmounted
 from memhelper.sources.files.place import PREFIX, Place, label_of
 from memhelper.sources.files.walk import Walk
@@ -26,7 +27,6 @@ from memhelper.sources.formats.transcripts import Checkpoint
 from memhelper.sources.identity import digest, unique_name
 from memhelper.sources.model import Content, InputAwayError, Scan, Source
 from memhelper.sources.parts import PartMaker
-from memhelper.store.dates import stamp
 from memhelper.text import normalize
 
 

@@ -12,7 +12,7 @@ from memhelper.sources.formats import documents, html, limits, markdown, records
 from memhelper.sources.formats.code_pages import decode_source
 from memhelper.sources.model import Part, ReaderBugError, SourceError
 from memhelper.sources.parts import PartMaker
-from memhelper.store.fences import conflict_line
+from memhelper.store.format.fences import conflict_line
 from memhelper.text import one_line
 
 _TEXT_READERS: dict[str, Callable[[str, PartMaker], Iterable[Part]]] = {

@@ -8,12 +8,12 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from memhelper.model.dates import read_time
+from memhelper.model.entry import Assertion
 from memhelper.redact import redact
 from memhelper.store.block import strip_blocks
-from memhelper.store.dates import read_time
-from memhelper.store.entry import Assertion
 from memhelper.text import normalize, one_line
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.worker.write.changes import Changes, Refusal
 
 MAX_ACTIONS = 500
 MAX_CONTENT_CHARACTERS = 20_000

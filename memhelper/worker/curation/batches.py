@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
-from memhelper.store import clock, dates
-from memhelper.store.entry import Entry, Evidence
+from memhelper.model import clock, dates
+from memhelper.model.entry import Entry, Evidence
 from memhelper.worker.curation.quotes import canonical, locate
-from memhelper.worker.ledger import Ledger, Pending
-from memhelper.worker.tombstones import Tombstones
+from memhelper.worker.write.ledger import Ledger, Pending
+from memhelper.worker.write.tombstones import Tombstones
 
 MAX_PARTS = 50  # more would make the reply too long for many models
 _NEEDS_CONTEXT_BELOW = 40  # characters; "yes" means something else each time

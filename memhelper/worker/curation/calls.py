@@ -7,14 +7,14 @@ from msgspec import structs
 
 from memhelper.config import Ai
 from memhelper.errors import MemhelperError
-from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelUnavailableError, Request
+from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelRequest, ModelUnavailableError
 from memhelper.llm.providers import open_model
-from memhelper.store import clock
-from memhelper.store.entry import fingerprint
+from memhelper.model import clock
+from memhelper.model.entry import fingerprint
 from memhelper.text import count_tokens
 from memhelper.worker.curation.actions import MAX_ACTIONS
-from memhelper.worker.report import Tally
-from memhelper.worker.workspace import Workspace
+from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write.workspace import Workspace
 
 _LONGEST_WAIT_SECONDS = 3600
 _LONGEST_PAUSE_SECONDS = 24 * 3600  # when the provider asks for it
@@ -29,7 +29,7 @@ def backoff(failures: int) -> float:
     return float(min(2 ** min(failures, 20), _LONGEST_WAIT_SECONDS))
 
 
-def tokens_of(request: Request) -> int:
+def tokens_of(request: ModelRequest) -> int:
     return count_tokens(request.system) + count_tokens(request.prompt)
 
 
@@ -54,7 +54,7 @@ class Calls:
                 self._ledger.retry()
                 self.resume()
 
-    def ask(self, request: Request, tally: Tally) -> list[object]:
+    def ask(self, request: ModelRequest, tally: TickProgress) -> list[object]:
         """The reply's actions, unchecked. Raises Paused or ModelError."""
         estimate = tokens_of(request)
         self._book(estimate)
@@ -97,7 +97,7 @@ class Calls:
                 if most is not None and used > most:
                     raise Paused(f"Today's budget is used up: ai.{key} is {most:,}. Raise it, or wait for tomorrow.")
 
-    def _settle(self, estimate: int, tokens: int, error: ModelError | None, tally: Tally) -> None:
+    def _settle(self, estimate: int, tokens: int, error: ModelError | None, tally: TickProgress) -> None:
         with self._workspace.locked():
             self._ledger.spend(0, tokens - estimate)
             tally.count("tokens", tokens)

@@ -5,18 +5,18 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelUnavailableError
+from memhelper.model import clock
+from memhelper.model.entry import Entry, fingerprint, is_board
 from memhelper.sources.model import Input, InputAwayError
-from memhelper.store import clock
-from memhelper.store.entry import Entry, fingerprint, is_board
-from memhelper.worker.changes import Changes, Refusal
 from memhelper.worker.curation.actions import apply_each
 from memhelper.worker.curation.calls import Calls, Paused
 from memhelper.worker.curation.clusters import Pair, clusters, similar_pairs
-from memhelper.worker.curation.mandate import Mandate, OverCap
+from memhelper.worker.curation.edit_policy import EditPolicy, OverCap
 from memhelper.worker.curation.merges import Merger
-from memhelper.worker.curation.requests import cluster_request
-from memhelper.worker.report import Tally
-from memhelper.worker.workspace import Workspace
+from memhelper.worker.curation.prompting import cluster_request
+from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.workspace import Workspace
 
 # What one run leaves over waits for the next.
 MAX_EXAMINED = 5000
@@ -24,7 +24,7 @@ MAX_CALLS = 100
 _FAILED_ONCE = "failed"  # in place of a fingerprint; after a second bad reply, a cluster rests until it changes
 
 
-def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], tally: Tally) -> None:
+def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], tally: TickProgress) -> None:
     with workspace.locked():
         if (last := workspace.ledger.get("compacted")) is None:
             workspace.ledger.put("compacted", last := time.time())
@@ -55,7 +55,7 @@ def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[Pair]:
 
 
 class _Compaction:
-    def __init__(self, workspace: Workspace, calls: Calls, tally: Tally) -> None:
+    def __init__(self, workspace: Workspace, calls: Calls, tally: TickProgress) -> None:
         self._workspace, self._calls, self._tally = workspace, calls, tally
         self._calls_left = MAX_CALLS
         self._retirements = 0  # how many the current scope has left
@@ -111,8 +111,8 @@ class _Compaction:
         """Apply the model's actions, or without any, merge exact repeats. Returns the entries that this wrote."""
         workspace = self._workspace
 
-        def plan(changes: Changes) -> tuple[Mandate, list[Refusal]]:
-            merger = Merger(mandate := Mandate(changes, seen, self._retirements), scope)
+        def plan(changes: Changes) -> tuple[EditPolicy, list[Refusal]]:
+            merger = Merger(mandate := EditPolicy(changes, seen, self._retirements), scope)
             if actions is None:
                 with suppress(Refusal), changes.undone_on_refusal():
                     merger.merge_exact_repeats()

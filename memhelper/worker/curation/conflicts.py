@@ -2,23 +2,23 @@
 
 from functools import partial
 
-from memhelper.store.entry import Entry
-from memhelper.worker.changes import Changes
+from memhelper.model.entry import Entry
 from memhelper.worker.curation.actions import apply_each
 from memhelper.worker.curation.calls import Calls
 from memhelper.worker.curation.compact import MAX_CALLS, find_clusters, find_pairs
 from memhelper.worker.curation.details import details, is_negative, wording
-from memhelper.worker.curation.mandate import Mandate
+from memhelper.worker.curation.edit_policy import EditPolicy
 from memhelper.worker.curation.merges import Merger
-from memhelper.worker.curation.requests import cluster_request
+from memhelper.worker.curation.prompting import cluster_request
 from memhelper.worker.curation.revise import mark_conflict
-from memhelper.worker.report import Tally
-from memhelper.worker.workspace import Workspace
+from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write.changes import Changes
+from memhelper.worker.write.workspace import Workspace
 
 _NEARLY_THE_SAME = 0.7
 
 
-def find_conflicts(workspace: Workspace, calls: Calls | None, tally: Tally) -> None:
+def find_conflicts(workspace: Workspace, calls: Calls | None, tally: TickProgress) -> None:
     with workspace.locked():
         scopes = {scope: list(workspace.catalog.fingerprints(scope)) for scope in workspace.catalog.scope_sizes()}
     if calls is None:
@@ -54,5 +54,5 @@ def _mark_pairs(pairs: list[tuple[Entry, Entry]], changes: Changes) -> None:
 
 
 def _mark_answered(cluster: list[Entry], actions: list[object], changes: Changes) -> None:
-    mandate = Mandate(changes, {entry.path: entry for entry in cluster}, retirements=0)
+    mandate = EditPolicy(changes, {entry.path: entry for entry in cluster}, retirements=0)
     apply_each(actions, changes, Merger(mandate, cluster[0].scope).mark_conflicts)

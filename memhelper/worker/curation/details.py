@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from memhelper.index.text import terms
-from memhelper.store.dates import MONTHS, read_time
-from memhelper.store.links import body_links, loose_key
+from memhelper.model.dates import MONTHS, read_time
+from memhelper.model.links import body_links, loose_key
 
 _MONTH = rf"(?i:{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?(?![\d:])"

@@ -7,22 +7,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from memhelper.llm.model import ContextOverflowError, ModelError, ModelUnavailableError
-from memhelper.store.dates import seconds
-from memhelper.store.entry import Entry
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.model.dates import seconds
+from memhelper.model.entry import Entry
 from memhelper.worker.curation.actions import apply_each
 from memhelper.worker.curation.batches import MAX_PARTS, Repeat, first_batch, halves, repeats, with_credible_times
 from memhelper.worker.curation.calls import Calls, Paused, backoff, tokens_of
+from memhelper.worker.curation.edit_policy import EditPolicy
 from memhelper.worker.curation.fact_writer import FactWriter, MissingQuote, Outcome, cite
 from memhelper.worker.curation.held import HeldAction, decode_held, encode_held, still_as_seen
-from memhelper.worker.curation.mandate import Mandate
-from memhelper.worker.curation.requests import distill_request, memory_room
-from memhelper.worker.deletions import archive_deleted
-from memhelper.worker.ingest import Ingester
-from memhelper.worker.ledger import PARKED_AFTER, Pending, Settled
-from memhelper.worker.report import Tally
-from memhelper.worker.threads import for_each
-from memhelper.worker.workspace import Workspace
+from memhelper.worker.curation.prompting import distill_request, memory_room
+from memhelper.worker.ingest.ingester import Ingester
+from memhelper.worker.maintain.deletions import archive_deleted
+from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.runtime.threads import for_each
+from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.ledger import PARKED_AFTER, Pending, Settled
+from memhelper.worker.write.workspace import Workspace
 
 _DAY = 24 * 3600
 
@@ -30,7 +30,7 @@ _DAY = 24 * 3600
 class Distiller:
     """One tick's distillation. Scopes run side by side; within one, each batch sees what the last one wrote."""
 
-    def __init__(self, workspace: Workspace, calls: Calls, ingester: Ingester, tally: Tally) -> None:
+    def __init__(self, workspace: Workspace, calls: Calls, ingester: Ingester, tally: TickProgress) -> None:
         self._workspace, self._config, self._calls, self._tally = workspace, workspace.config, calls, tally
         self._ingester = ingester
         self._tombstones = workspace.tombstones()
@@ -135,8 +135,8 @@ class Distiller:
         workspace = self._workspace
         scope = parts[0].scope
 
-        def plan(changes: Changes) -> tuple[Outcome, Mandate, bool]:
-            mandate = Mandate(changes, seen, self._retirements_left(scope))
+        def plan(changes: Changes) -> tuple[Outcome, EditPolicy, bool]:
+            mandate = EditPolicy(changes, seen, self._retirements_left(scope))
             writer = FactWriter(mandate, self._tombstones)
             refusals = apply_each(actions, changes, lambda action: writer.apply(action, parts))
             writer.outcome.objections += map(str, refusals)

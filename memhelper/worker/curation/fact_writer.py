@@ -6,20 +6,20 @@ from dataclasses import dataclass, field
 from msgspec import structs
 
 from memhelper.llm.failures import is_notice
-from memhelper.store import clock, dates
-from memhelper.store.entry import Entry, Evidence
-from memhelper.store.render import render_entry
-from memhelper.store.state import after_future_changes, state_key
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.model import clock, dates
+from memhelper.model.entry import Entry, Evidence
+from memhelper.model.state import after_future_changes, state_key
+from memhelper.store.format.render import render_entry
 from memhelper.worker.curation import revise
 from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.details import invented, wording
-from memhelper.worker.curation.fact import Fact, basis
+from memhelper.worker.curation.edit_policy import EditPolicy, OverCap, promoted_assertion
 from memhelper.worker.curation.held import HeldAction, hold
-from memhelper.worker.curation.mandate import Mandate, OverCap, promoted_assertion
+from memhelper.worker.curation.proposed_fact import ProposedFact, basis
 from memhelper.worker.curation.quotes import locate, overlap
-from memhelper.worker.ledger import Pending
-from memhelper.worker.tombstones import Tombstones
+from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.tombstones import Tombstones
 
 _OWN_WORDS = "its quote only repeats what the entry says"
 
@@ -47,7 +47,7 @@ def cite(changes: Changes, entry: Entry, part: Pending, evidence: Evidence) -> N
 
 
 class FactWriter:
-    def __init__(self, mandate: Mandate, tombstones: Tombstones) -> None:
+    def __init__(self, mandate: EditPolicy, tombstones: Tombstones) -> None:
         self._mandate, self._changes, self._tombstones = mandate, mandate.changes, tombstones
         self.outcome = Outcome()
 
@@ -55,34 +55,34 @@ class FactWriter:
         """Raises Refusal when nothing of the action is kept."""
         if not (found := locate(action.quote, parts)):
             raise MissingQuote("its quote is not in the source")
-        fact = Fact(action, *found)
+        fact = ProposedFact(action, *found)
         self.outcome.fruitful.add(fact.part)
         try:
             self._apply(fact, parts)
         except OverCap:
             self._hold(fact)
 
-    def _hold(self, fact: Fact) -> None:
+    def _hold(self, fact: ProposedFact) -> None:
         base, others = revise.targets_of(self._changes, fact.part.scope, fact.action)
         seen = [entry for entry in (base, *others) if entry and self._mandate.saw(entry)]
         action = structs.replace(fact.action, quote=fact.evidence.quote)
         self.outcome.held.setdefault(fact.part, []).append(hold(action, seen))
 
-    def _apply(self, fact: Fact, parts: Sequence[Pending]) -> None:
+    def _apply(self, fact: ProposedFact, parts: Sequence[Pending]) -> None:
         action = fact.action
         if action.action == "retire":
             self._retire(fact)
             return
         if action.assertion and (truth := promoted_assertion(self._changes.catalog, fact.part.scope, action.assertion)):
             action = structs.replace(action, assertion=None, conflicts=(*action.conflicts, truth.slug))
-            fact = Fact(action, fact.part, fact.evidence)
+            fact = ProposedFact(action, fact.part, fact.evidence)
         base, others = revise.targets_of(self._changes, fact.part.scope, action)
         self._check_content(fact, parts)
         self._check_not_removed(fact, base)
         self._keep(fact, base, sorted([*filter(None, [base]), *others], key=revise.as_of))
         self.outcome.evidence.append(fact.evidence)
 
-    def _check_content(self, fact: Fact, parts: Sequence[Pending]) -> None:
+    def _check_content(self, fact: ProposedFact, parts: Sequence[Pending]) -> None:
         content = fact.action.content
         if not content:
             raise Refusal("it has no content")
@@ -92,7 +92,7 @@ class FactWriter:
         if "://" in content and (made_up := invented(known, content, ["URL"])):
             raise Refusal(f"it invents {min(made_up)}")
 
-    def _check_not_removed(self, fact: Fact, base: Entry | None) -> None:
+    def _check_not_removed(self, fact: ProposedFact, base: Entry | None) -> None:
         if base and fact.has_expired:  # it takes an entry away, and brings none back
             return
         # One sentence may carry several facts, and those that a person kept can still be corrected.
@@ -101,7 +101,7 @@ class FactWriter:
         if self._tombstones.forbids(fact.part, fact.evidence, fact.action.slug, fact.action.content):
             raise Refusal("an entry that said this was removed, and the source has nothing newer")
 
-    def _keep(self, fact: Fact, base: Entry | None, inputs: list[Entry]) -> None:
+    def _keep(self, fact: ProposedFact, base: Entry | None, inputs: list[Entry]) -> None:
         mandate = self._mandate
         if (same := self._repeat_of(fact)) and all(entry.path == same.path for entry in inputs):
             return self._cite(same, fact)
@@ -124,7 +124,7 @@ class FactWriter:
             return self._add(fact, supersedes=inputs if fact.assertion.op == "set" else (), retirements=retirements)
         return self._revise(fact, base, inputs, retirements)
 
-    def _later_hand_edit(self, fact: Fact, inputs: list[Entry]) -> str | None:
+    def _later_hand_edit(self, fact: ProposedFact, inputs: list[Entry]) -> str | None:
         """A file's time is too weak to throw a fact away, and strong enough to leave the choice to a person."""
         for entry in inputs:
             if revise.is_dated(entry):
@@ -134,11 +134,11 @@ class FactWriter:
                 return f"a person wrote {entry.slug} after the source said this"
         return None
 
-    def _keep_apart(self, fact: Fact, reason: str, conflicts: list[Entry]) -> None:
+    def _keep_apart(self, fact: ProposedFact, reason: str, conflicts: list[Entry]) -> None:
         self.outcome.objections.append(f"{fact.action.slug} is kept as an entry of its own: {reason}")
         self._add(fact, conflicts=conflicts)
 
-    def _revise(self, fact: Fact, base: Entry | None, inputs: list[Entry], retirements: int) -> None:
+    def _revise(self, fact: ProposedFact, base: Entry | None, inputs: list[Entry], retirements: int) -> None:
         changes, action, scope = self._changes, fact.action, fact.part.scope
         slug = base.slug if base else changes.free_slug(scope, action.slug)
         fields = revise.merged_fields(action, inputs, slug) | fact.fields(changes.config, inputs)
@@ -151,7 +151,11 @@ class FactWriter:
         self._written(entry, action.conflicts, retirements)
 
     def _add(
-        self, fact: Fact, supersedes: Sequence[Entry] = (), conflicts: Sequence[Entry] = (), retirements: int = 0
+        self,
+        fact: ProposedFact,
+        supersedes: Sequence[Entry] = (),
+        conflicts: Sequence[Entry] = (),
+        retirements: int = 0,
     ) -> None:
         changes, action, scope = self._changes, fact.action, fact.part.scope
         fields = {"tags": action.tags, "aliases": action.aliases, "kind": action.kind} | fact.fields(changes.config)
@@ -165,14 +169,14 @@ class FactWriter:
         entry = revise.rewrite(changes, scope, slug, None, action, fields, "")
         self._written(entry, [*action.conflicts, *(other.slug for other in conflicts)], retirements)
 
-    def _shelve(self, fact: Fact, newer: Entry) -> None:
+    def _shelve(self, fact: ProposedFact, newer: Entry) -> None:
         """An older statement that arrives late goes straight to the history of the entry that knows better."""
         data = render_entry(newer.slug, fact.action.description, fact.action.content, fact.fields(self._changes.config))
         reason = f"{fact.part.source} said this on {fact.part.time[:10]}, before the entry's own evidence"
         self._changes.archive(newer, data, "outdated", reason)
         self.outcome.objections.append(f"A change to {newer.slug} went to its history: {reason}")
 
-    def _retire(self, fact: Fact) -> None:
+    def _retire(self, fact: ProposedFact) -> None:
         changes, mandate = self._changes, self._mandate
         if not (entry := changes.named(fact.part.scope, fact.action.slug)):
             raise Refusal("there is no such entry")
@@ -189,7 +193,7 @@ class FactWriter:
         changes.counts["retired"] += 1
         mandate.retirements -= 1
 
-    def _repeat_of(self, fact: Fact) -> Entry | None:
+    def _repeat_of(self, fact: ProposedFact) -> Entry | None:
         said = fact.assertion
         for entry in self._changes.with_body(fact.part.scope, fact.action.content):
             if said and entry.assertion:
@@ -202,7 +206,7 @@ class FactWriter:
                 return None if is_new_end else entry
         return None
 
-    def _cite(self, entry: Entry, fact: Fact) -> None:
+    def _cite(self, entry: Entry, fact: ProposedFact) -> None:
         cite(self._changes, entry, fact.part, fact.evidence)
         if self._mandate.saw(entry):
             self._mandate.wrote(self._changes.latest(entry) or entry)

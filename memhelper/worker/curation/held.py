@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.index.catalog import Catalog
-from memhelper.store.entry import Entry, fingerprint
+from memhelper.model.entry import Entry, fingerprint
 from memhelper.worker.curation.actions import Action
 
 

@@ -1,20 +1,20 @@
 """Decides what becomes of each action of a compaction. There is no source here, so nothing may be lost or invented."""
 
 from memhelper.index.text import terms
-from memhelper.store import clock
-from memhelper.store.entry import Entry, fingerprint
-from memhelper.worker.changes import Refusal
+from memhelper.model import clock
+from memhelper.model.entry import Entry, fingerprint
 from memhelper.worker.curation import revise
 from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.clusters import likeness
 from memhelper.worker.curation.details import invented, lost_in_merge, names
-from memhelper.worker.curation.mandate import Mandate
+from memhelper.worker.curation.edit_policy import EditPolicy
+from memhelper.worker.write.changes import Refusal
 
 _SAME_SUBJECT = 0.6  # the likeness from which a newer entry may be taken to correct an older one
 
 
 class Merger:
-    def __init__(self, mandate: Mandate, scope: str | None) -> None:
+    def __init__(self, mandate: EditPolicy, scope: str | None) -> None:
         self._mandate, self._changes, self._scope = mandate, mandate.changes, scope
 
     def apply(self, action: Action) -> None:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from memhelper.store.entry import Evidence
+from memhelper.model.entry import Evidence
 from memhelper.text import count_tokens, normalize
-from memhelper.worker.ledger import Pending
+from memhelper.worker.write.ledger import Pending
 
 MAX_QUOTE_CHARACTERS = 1000
 _MIN_QUOTE_TOKENS = 2  # a letter or two is found in any text

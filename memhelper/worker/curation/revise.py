@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from memhelper.store import clock
-from memhelper.store.dates import seconds
-from memhelper.store.entry import Entry, Link, fingerprint
-from memhelper.store.links import loose_key
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.model import clock
+from memhelper.model.dates import seconds
+from memhelper.model.entry import Entry, Link, fingerprint
+from memhelper.model.links import loose_key
 from memhelper.worker.curation.actions import Action
+from memhelper.worker.write.changes import Changes, Refusal
 
 T = TypeVar("T")
 MAX_EVIDENCE = 50  # the latest are kept

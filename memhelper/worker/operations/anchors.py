@@ -3,10 +3,10 @@
 from typing import Any
 
 from memhelper.code.anchors import spec_of
+from memhelper.model.entry import Entry
 from memhelper.store import operations as ops
-from memhelper.store.entry import Entry
-from memhelper.worker.changes import Refusal
 from memhelper.worker.operations.context import Context
+from memhelper.worker.write.changes import Refusal
 
 
 def confirm(context: Context, op: ops.Confirm) -> Entry:

@@ -3,18 +3,18 @@
 import math
 from datetime import timedelta
 
-from memhelper.store import dates
+from memhelper.model import dates
+from memhelper.model.entry import Assertion, Entry, fingerprint
+from memhelper.model.state import after_future_changes, number, state_key
 from memhelper.store import operations as ops
-from memhelper.store.entry import Assertion, Entry, fingerprint
 from memhelper.store.layout import slugify
-from memhelper.store.state import after_future_changes, number, state_key
 from memhelper.text import one_line
-from memhelper.worker.changes import Refusal
-from memhelper.worker.curation.mandate import promoted_assertion
+from memhelper.worker.curation.edit_policy import promoted_assertion
 from memhelper.worker.operations import fields
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.entries import create
 from memhelper.worker.operations.links import link_target
+from memhelper.worker.write.changes import Refusal
 
 
 def assert_value(context: Context, op: ops.Assert) -> Entry:

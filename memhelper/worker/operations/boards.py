@@ -7,15 +7,15 @@ import msgspec
 
 from memhelper.index.catalog import is_live
 from memhelper.index.neighbourhood import neighbourhood
-from memhelper.store import dates
+from memhelper.model import dates
+from memhelper.model.entry import Entry, is_board
+from memhelper.model.links import target_of
 from memhelper.store import operations as ops
-from memhelper.store.entry import Entry, is_board
+from memhelper.store.format.splice import splice
 from memhelper.store.layout import safe_slug
 from memhelper.store.leases import LEASES, Lease
-from memhelper.store.links import target_of
-from memhelper.store.splice import splice
-from memhelper.worker.changes import Refusal
 from memhelper.worker.operations.context import Context
+from memhelper.worker.write.changes import Refusal
 
 MAX_ABSORBED = 100
 

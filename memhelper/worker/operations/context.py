@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from memhelper.store.entry import Entry, is_board
+from memhelper.model.entry import Entry, is_board
 from memhelper.store.inbox import Request
 from memhelper.text import one_line
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.worker.write.changes import Changes, Refusal
 
 
 @dataclass

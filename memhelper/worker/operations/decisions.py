@@ -3,15 +3,15 @@
 from datetime import date
 
 from memhelper.index.neighbourhood import opponents
+from memhelper.model.entry import Entry
 from memhelper.store import archive
 from memhelper.store import operations as ops
 from memhelper.store.atomic import read_if_there
-from memhelper.store.entry import Entry
+from memhelper.store.format.splice import splice
 from memhelper.store.layout import is_entry_path
-from memhelper.store.splice import splice
-from memhelper.worker.changes import Refusal
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.links import with_link, without_link
+from memhelper.worker.write.changes import Refusal
 
 # What each verdict applies to, and the trust that it gives.
 _VERDICTS = {

@@ -3,18 +3,18 @@
 from typing import Any
 
 from memhelper.index.catalog import is_expired, is_live
-from memhelper.store import dates
+from memhelper.model import dates
+from memhelper.model.entry import Entry
+from memhelper.model.work import CLOSED, NEXT_STATUS, WORK_KINDS
 from memhelper.store import operations as ops
-from memhelper.store.entry import Entry
 from memhelper.store.layout import safe_slug, slugify
-from memhelper.store.work import CLOSED, NEXT_STATUS, WORK_KINDS
 from memhelper.text import one_line
-from memhelper.worker.changes import Refusal
 from memhelper.worker.curation.clusters import likeness
 from memhelper.worker.curation.revise import united
 from memhelper.worker.operations import fields
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.links import link_target, with_link
+from memhelper.worker.write.changes import Refusal
 
 _SLUG_WORDS = 6
 _SIMILAR_SHOWN, _SIMILAR_FROM = 3, 0.5

@@ -10,14 +10,14 @@ import msgspec
 from msgspec import structs
 
 from memhelper.errors import StoreError
+from memhelper.model.entry import fingerprint, revision_of
 from memhelper.store import archive
 from memhelper.store.atomic import read_if_there
-from memhelper.store.entry import fingerprint, revision_of
 from memhelper.store.exchange import EntryRecord, HistoryRecord
+from memhelper.store.format.splice import splice
 from memhelper.store.layout import DATA, is_entry_path, scope_folder_of, stem_of
-from memhelper.store.splice import splice
 from memhelper.text import one_line
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.worker.write.changes import Changes, Refusal
 
 Outcome = Literal["added", "updated", "unchanged", "kept", "left_out", "renamed", "archived", "history", "old_history"]
 GONE = (*archive.REMOVALS, "expired", "retired")

@@ -3,12 +3,12 @@
 import re
 from datetime import datetime
 
-from memhelper.store import dates
+from memhelper.model import dates
+from memhelper.model.entry import Rule
+from memhelper.model.work import NEXT_STATUS
 from memhelper.store.block import strip_blocks
-from memhelper.store.entry import Rule
-from memhelper.store.work import NEXT_STATUS
 from memhelper.text import did_you_mean, one_line
-from memhelper.worker.changes import Refusal
+from memhelper.worker.write.changes import Refusal
 
 
 def content(text: str) -> str:

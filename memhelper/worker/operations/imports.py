@@ -11,15 +11,15 @@ from typing import Any
 
 from msgspec import structs
 
+from memhelper.model.entry import Entry, fingerprint
 from memhelper.store import archive
 from memhelper.store import operations as ops
-from memhelper.store.entry import Entry, fingerprint
 from memhelper.store.exchange import Label, Note
-from memhelper.store.parse import parse_entry
-from memhelper.store.render import render_entry
-from memhelper.worker.changes import Changes, Refusal
+from memhelper.store.format.parse import parse_entry
+from memhelper.store.format.render import render_entry
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.exports import GONE, Copier, Outcome
+from memhelper.worker.write.changes import Changes, Refusal
 
 
 def take_in(context: Context, op: ops.Import) -> None:

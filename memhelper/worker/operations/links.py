@@ -1,10 +1,10 @@
 """Typed links between entries."""
 
+from memhelper.model.entry import Entry
 from memhelper.store import operations as ops
-from memhelper.store.entry import Entry
-from memhelper.worker.changes import Refusal
 from memhelper.worker.curation.revise import united
 from memhelper.worker.operations.context import Context
+from memhelper.worker.write.changes import Refusal
 
 
 def link(context: Context, op: ops.Link) -> Entry:

@@ -8,17 +8,17 @@ from typing import Any
 
 import msgspec
 
+from memhelper.model.entry import Entry
 from memhelper.redact import redact
 from memhelper.store import inbox
 from memhelper.store import operations as ops
-from memhelper.store.entry import Entry
 from memhelper.store.inbox import Receipt, Request
-from memhelper.worker.changes import Changes, Overtaken, Refusal
 from memhelper.worker.operations import anchors, assertions, boards, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.purge import purge
-from memhelper.worker.report import Tally, TickReport
-from memhelper.worker.workspace import Workspace, is_bug
+from memhelper.worker.runtime.report import TickProgress, TickReport
+from memhelper.worker.write.changes import Changes, ConcurrentEdit, Refusal
+from memhelper.worker.write.workspace import Workspace, is_bug
 
 _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Remember: entries.remember,
@@ -41,7 +41,7 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
 }
 
 
-def apply_requests(workspace: Workspace, tally: Tally, stop: threading.Event) -> dict[str, ops.Sync]:
+def apply_requests(workspace: Workspace, tally: TickProgress, stop: threading.Event) -> dict[str, ops.Sync]:
     """Apply all that wait. Returns the requests for a tick, which `answer_syncs` closes after it."""
     syncs = {}
     for request_id in inbox.waiting(workspace.folder):
@@ -105,7 +105,7 @@ def _apply_one(context: Context, operation: ops.AnyOperation) -> Entry | None:
         raise Refusal(f"Only a person can ask for {operation.name}, on the command line.")
     try:
         return _HANDLERS[type(operation)](context, operation)
-    except (Refusal, Overtaken, sqlite3.Error, msgspec.DecodeError):
+    except (Refusal, ConcurrentEdit, sqlite3.Error, msgspec.DecodeError):
         raise
     except Exception as error:
         # One request that cannot be served must not hold up all those behind it.

@@ -12,7 +12,7 @@ import httpx2
 import pytest
 
 from memhelper import Memhelper
-from memhelper.llm.model import ContextOverflowError, Request
+from memhelper.llm.model import ContextOverflowError, ModelRequest
 from tests.llm.asking import REQUEST, ask, strict
 from tests.needs import program, unavailable
 
@@ -56,7 +56,7 @@ def origin(tmp_path_factory):
 
 def test_the_schema_is_enforced(origin):
     schema = strict(verdict={"enum": ["ok", "block"]}, sure={"type": ["boolean", "null"]})
-    reply = ask("llamacpp", request=Request("judge", "Judge this.", "Tell me a story.", schema), base_url=origin)
+    reply = ask("llamacpp", request=ModelRequest("judge", "Judge this.", "Tell me a story.", schema), base_url=origin)
     assert reply.data["verdict"] in ("ok", "block") and reply.data["sure"] in (True, False, None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from posixpath import basename, dirname, splitext
 from typing import NamedTuple
 
-from memhelper.code.facts import Call, FileFacts, Import
+from memhelper.code.facts import CallSite, FileFacts, ImportSite
 from memhelper.code.graph.linking.python import PythonResolver
 from memhelper.code.graph.linking.script import ScriptResolver
 from memhelper.code.graph.testing import is_test, subject_of
@@ -47,7 +47,7 @@ class Linker:
         edges.pop(file, None)
         return edges
 
-    def calls(self, file: str, guess: bool = True) -> Iterator[tuple[Call, Target]]:
+    def calls(self, file: str, guess: bool = True) -> Iterator[tuple[CallSite, Target]]:
         """With `guess`, `cart.total()` counts for `Cart.total` if no other class that the file names has a `total`."""
         methods = self._methods(file) if guess else {}
         for call in self._files[file].calls:
@@ -58,7 +58,7 @@ class Linker:
             if target and target.name:
                 yield call, target
 
-    def _called(self, file: str, call: Call) -> Target | None:
+    def _called(self, file: str, call: CallSite) -> Target | None:
         head, _, rest = call.callee.partition(".")
         own, scope = self._names_in(file).own, call.caller
         while scope:
@@ -103,7 +103,7 @@ class Linker:
     def _submodule(self, file: str, dotted: str, seen: set[Target]) -> Target | None:
         """`shop.pay.charge` after a mere `import shop`."""
         head, _, rest = dotted.partition(".")
-        if seen and file.endswith("/__init__.py") and (found := self._python.resolve(file, Import("." + head))):
+        if seen and file.endswith("/__init__.py") and (found := self._python.resolve(file, ImportSite("." + head))):
             return self._exported(Target(found[0], rest or None), seen)
         return None
 

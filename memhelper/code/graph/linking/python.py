@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from posixpath import basename, dirname
 
-from memhelper.code.facts import Import
+from memhelper.code.facts import ImportSite
 
 _MARKS_A_ROOT = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -24,7 +24,7 @@ class PythonResolver:
                     self._offering[file[len(base) + 1 :].partition("/")[0].partition(".")[0]].add(base)
         self._searched: dict[tuple[str, str], list[str]] = {}
 
-    def resolve(self, importer: str, item: Import) -> tuple[str, str | None] | None:
+    def resolve(self, importer: str, item: ImportSite) -> tuple[str, str | None] | None:
         """The file, and the name within it unless the import is of the module itself."""
         dotted = item.module.lstrip(".")
         if level := len(item.module) - len(dotted):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from posixpath import basename, dirname, join, normpath, splitext
 from typing import NamedTuple
 
-from memhelper.code.facts import FileFacts, Import
+from memhelper.code.facts import FileFacts, ImportSite
 
 _TYPED = (".ts", ".tsx", ".d.ts")
 _PLAIN = (".js", ".jsx", ".mjs", ".cjs", ".json")
@@ -30,7 +30,7 @@ class ScriptResolver:
             if files[file].compiler:
                 self._configs.setdefault(dirname(file), []).append(self._aliases(file))
 
-    def resolve(self, importer: str, item: Import) -> tuple[str, str | None] | None:
+    def resolve(self, importer: str, item: ImportSite) -> tuple[str, str | None] | None:
         typed = splitext(importer)[1] in (".ts", ".tsx", ".mts", ".cts")
         for stem in self._stems(dirname(importer), item.module.partition("?")[0]):
             if file := self._file(stem, typed):

@@ -3,14 +3,14 @@
 from memhelper.store import archive
 from memhelper.store import operations as ops
 from memhelper.store.layout import ARCHIVE
-from memhelper.worker.changes import Changes, Refusal
 from memhelper.worker.curation.clusters import likeness
-from memhelper.worker.erasure import Erasure
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.purge.lineage import Lineage, paths_matching
 from memhelper.worker.operations.purge.references import References
 from memhelper.worker.operations.purge.working_state import clear_working_state
-from memhelper.worker.tombstones import purge_hashes
+from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.erasure import Erasure
+from memhelper.worker.write.tombstones import purge_hashes
 
 _SIMILAR_FROM = 0.6
 _MAX_NAMED = 10

@@ -7,12 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from memhelper.filenames import from_os
+from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.links import loose_key
 from memhelper.store import archive
 from memhelper.store.archive import Event
-from memhelper.store.entry import Entry, fingerprint
-from memhelper.store.links import loose_key
-from memhelper.worker.changes import Changes
-from memhelper.worker.deletions import renamed_to
+from memhelper.worker.maintain.deletions import renamed_to
+from memhelper.worker.write.changes import Changes
 
 _DISTINCTIVE_FROM = 20  # characters; two notes that both say "TODO" are not one note
 

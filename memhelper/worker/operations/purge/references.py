@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from memhelper.errors import StoreError
+from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.links import target_of
 from memhelper.store import archive
 from memhelper.store.atomic import read_if_there
-from memhelper.store.entry import Entry, fingerprint
-from memhelper.store.links import target_of
-from memhelper.store.splice import splice
-from memhelper.worker.changes import Changes, Refusal
-from memhelper.worker.erasure import PLACEHOLDER, Erasure
+from memhelper.store.format.splice import splice
 from memhelper.worker.operations.purge.lineage import Lineage, Record
 from memhelper.worker.operations.purge.working_state import without_slugs
+from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.erasure import PLACEHOLDER, Erasure
 
 _CHAINS = ("supersedes", "follows")  # links that close up over a missing entry
 _REASONS_WITH_SLUGS = ("by ", "merged with ", "from ")

@@ -10,12 +10,12 @@ from msgspec import structs
 
 from memhelper.store import inbox
 from memhelper.store.atomic import read_if_there
+from memhelper.store.heartbeat import STATUS
 from memhelper.store.layout import DATA
 from memhelper.store.leases import LEASES
-from memhelper.worker.changes import Changes
-from memhelper.worker.erasure import PLACEHOLDER, Erasure
-from memhelper.worker.heartbeat import STATUS
 from memhelper.worker.operations.purge.lineage import paths_matching
+from memhelper.worker.write.changes import Changes
+from memhelper.worker.write.erasure import PLACEHOLDER, Erasure
 
 _RECEIPT_FIELDS = ("slug", "slugs", "similar", "reason", "report")
 _SET_ASIDE = ("inbox/*.rejected", "journal.damaged", "ledger.db.damaged-*")

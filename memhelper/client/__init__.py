@@ -1,0 +1,1 @@
+"""Leaves requests for the worker and asks for its status, without holding its lock."""

@@ -1,0 +1,97 @@
+"""`sync --dry-run`: what the next tick would send to the model. It works on a copy of the ledger."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, nullcontext
+from typing import TypedDict
+
+from memhelper.config import Config
+from memhelper.index.catalog import Catalog
+from memhelper.index.reader import Reader
+from memhelper.index.sync import Index
+from memhelper.model import dates
+from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
+from memhelper.store.layout import LEDGER
+from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
+from memhelper.worker.curation.calls import tokens_of
+from memhelper.worker.curation.prompting import distill_request, memory_room
+from memhelper.worker.ingest.redaction_upgrade import adopt_digests
+from memhelper.worker.ingest.source_changes import (
+    SourceChanges,
+    clean_inputs,
+    is_extractive,
+    pending_parts,
+    signature_of,
+)
+from memhelper.worker.write.ledger import VERSION, Ledger, NewerLedgerError, Pending
+from memhelper.worker.write.tombstones import Tombstones
+
+
+class Estimate(TypedDict):
+    sources: int  # new or changed
+    parts: int  # that would be sent
+    calls: int
+    tokens: int  # sent; replies and compaction come on top
+    problems: list[str]
+
+
+def estimate(config: Config, reader: Reader) -> Estimate:
+    result = Estimate(sources=0, parts=0, calls=0, tokens=0, problems=[])
+    ledger = Ledger("")
+    with closing(ledger.db):
+        if (config.folder / LEDGER).exists():
+            _copy_ledger(config, ledger, result)
+        for source_input in clean_inputs(config):
+            _queue(config, source_input, ledger, result)
+        if not is_extractive(config):
+            with closing(Index(config, ":memory:")) as scratch:  # a dry run must not write to the stored index
+                tombstones = Tombstones(scratch.archived)
+                costs = reader.read(lambda catalog: list(_costs(catalog, ledger, tombstones)))
+            result["calls"] = len(costs)
+            result["parts"], result["tokens"] = sum(parts for parts, _ in costs), sum(tokens for _, tokens in costs)
+    return result
+
+
+def _copy_ledger(config: Config, ledger: Ledger, result: Estimate) -> None:
+    with closing(sqlite3.connect(config.folder / LEDGER)) as stored:
+        try:
+            if stored.execute("PRAGMA user_version").fetchone()[0] > VERSION:
+                raise NewerLedgerError("The ledger is from a newer memhelper than this one. Upgrade it.")
+            if stored.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise sqlite3.DatabaseError("it is damaged")
+            stored.backup(ledger.db)
+        except sqlite3.DatabaseError as error:
+            result["problems"].append(f"The ledger cannot be read ({error}), so this counts on the entries' evidence.")
+
+
+def _queue(config: Config, source_input: Input, ledger: Ledger, result: Estimate) -> None:
+    scan = Scan()
+    with closing(SourceChanges(config, source_input, ledger, nullcontext)) as changes, ledger.transaction():
+        try:
+            for source in (source for chunk in changes.changed(scan, set()) for source in chunk):
+                try:
+                    content = source.read()
+                except SourceError as error:
+                    scan.problems.append(f"{source.id}: {error}")
+                    continue
+                parts = pending_parts(source.id, content, dates.stamp())
+                signature = signature_of(source, config)
+                adopt_digests(ledger, source.id, signature, parts)
+                ledger.record(source_input.name, source.id, signature, content.scope, parts)
+                result["sources"] += 1
+        except InputAwayError as error:
+            scan.problems.append(str(error))
+    result["problems"] += scan.problems
+
+
+def _costs(catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Iterator[tuple[int, int]]:
+    """The parts and tokens of each call."""
+    config, now = catalog.config, time.time()
+    for scope in ledger.due_scopes(now):
+        batch: list[Pending] = []
+        while due := ledger.due(scope, now, batch[-1].id if batch else 0, MAX_PARTS):
+            batch = first_batch(due, config.max_source_bytes)
+            settled = repeats(batch, catalog, ledger, tombstones)
+            if parts := [part for part in batch if part not in settled]:
+                yield len(parts), tokens_of(distill_request(catalog, parts, memory_room(config)).request)

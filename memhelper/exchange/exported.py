@@ -1,0 +1,100 @@
+"""Reads a memhelper export, and fits its files to the scope that they go to."""
+
+import codecs
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+from msgspec import structs
+
+from memhelper.config import explain
+from memhelper.errors import StoreError, UsageError
+from memhelper.exchange.batch import ImportBatch
+from memhelper.model.entry import revision_of
+from memhelper.store import exchange
+from memhelper.store.exchange import EntryRecord, Heading, HistoryRecord, content_fields
+from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry
+from memhelper.store.format.splice import splice
+from memhelper.store.layout import checked_scope
+from memhelper.text import decode, encoding_of
+
+_START_BYTES = 1000
+
+
+class _Version(msgspec.Struct):
+    version: int
+
+
+def is_export(file: Path) -> bool:
+    first = _start(file).decode(encoding_of(_start(file)), "replace").lstrip("\ufeff \r\n").partition("\n")[0]
+    return first.startswith("{") and f'"format":"{exchange.FORMAT}"' in first.replace(" ", "")
+
+
+def read_export(haul: ImportBatch, file: Path, keep_scope: bool) -> None:
+    lines = _lines(file)
+    heading = _heading(file, next(lines)[1])
+    haul.scope = checked_scope(heading.scope) if keep_scope else haul.scope
+    haul.origin = f"{heading.store} {heading.scope or ''}"
+    decoder, count = msgspec.json.Decoder(EntryRecord | HistoryRecord), 0
+    for number, line in lines:
+        count += 1
+        try:
+            haul.records.append(_fitted(haul, decoder.decode(line)))
+        except msgspec.ValidationError as error:
+            haul.problem(f"{file}, line {number}", f"{explain(error)}.")
+        except (msgspec.DecodeError, ValueError, StoreError, RecursionError) as error:
+            haul.problem(f"{file}, line {number}", f"{str(error).rstrip('.')}.")
+    if count < heading.records:
+        haul.problem(file, f"it is cut short: it has {count} of {heading.records} records. Copy or export it again.")
+    haul.records = _with_lineage(haul.records)
+
+
+def _start(file: Path) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(_START_BYTES)
+
+
+def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
+    """Windows PowerShell saves redirected output as UTF-16."""
+    encoding, data = encoding_of(_start(file)), file.read_bytes()
+    if encoding.startswith(("utf-16", "utf-32")):
+        data = data.decode(encoding, "replace").encode()
+    numbered = enumerate(data.removeprefix(codecs.BOM_UTF8).split(b"\n"), 1)
+    return ((number, line) for number, line in numbered if line.strip())
+
+
+def _heading(file: Path, line: bytes) -> Heading:
+    try:
+        if (version := msgspec.json.decode(line, type=_Version).version) > exchange.VERSION:
+            raise UsageError(f"{file} has format version {version}, from a newer memhelper than this one. Upgrade it.")
+        return msgspec.json.decode(line, type=Heading)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"The first line of {file} is damaged ({error}). Export it again.") from None
+
+
+def _fitted(haul: ImportBatch, record: EntryRecord | HistoryRecord) -> EntryRecord | HistoryRecord:
+    """The bytes change only where they hold a secret or name another scope."""
+    if (data := record.data) is not None:
+        if len(data) > MAX_ENTRY_BYTES:
+            raise ValueError(f"its file is larger than {MAX_ENTRY_BYTES:,} bytes")
+        if (text := decode(data)) != (clean := haul.without_secrets(text)):
+            data = clean.encode()
+        if parse_entry(data, "entry.md", haul.scope, 0).scope not in (None, haul.scope):
+            data = splice(data, {"scope": haul.scope})
+    if isinstance(record, EntryRecord):
+        if data is None:
+            raise ValueError("the entry has no text")
+        return structs.replace(record, **content_fields(data))
+    revision = None if data is None else revision_of(data)
+    event = structs.replace(record.event, reason=haul.without_secrets(record.event.reason), revision=revision)
+    return structs.replace(record, event=event, **content_fields(data))
+
+
+def _with_lineage(records: list[EntryRecord | HistoryRecord]) -> list[EntryRecord | HistoryRecord]:
+    """History first, then the entries, each with the revisions that it has had."""
+    history = [record for record in records if isinstance(record, HistoryRecord)]
+    revisions: dict[str, list[str]] = {}
+    for record in history:
+        revisions.setdefault(record.event.slug, []).extend(filter(None, [record.event.revision]))
+    entries = (record for record in records if isinstance(record, EntryRecord))
+    return [*history, *(structs.replace(entry, earlier=tuple(revisions.get(entry.slug, ()))) for entry in entries)]

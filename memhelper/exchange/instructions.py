@@ -1,0 +1,107 @@
+"""CLAUDE.md and AGENTS.md, a note for each section; the rules of Cursor and Claude Code, a note for each file."""
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from memhelper.exchange.batch import SLUG_BYTES, ImportBatch
+from memhelper.model.links import included_files
+from memhelper.sources.formats.markdown import read_markdown
+from memhelper.sources.model import Part
+from memhelper.sources.parts import SECTION_BYTES, PartMaker
+from memhelper.store.exchange import Note
+from memhelper.store.layout import slugify
+from memhelper.text import one_line
+
+_ONLY_INCLUDES = re.compile(r"(?:\s*+(?:- )?@\S++)++\s*+")
+_RULE_HEADER = re.compile(r"\s*+---[ \t]*\n((?:(?:[\w-]++[ \t]*:|[ \t#]|- ).*\n|\n)*+)---[ \t]*(?:\n|\Z)")
+_GLOB = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")  # the commas of *.{ts,tsx} part nothing
+
+
+def read_sections(haul: ImportBatch, file: Path, text: str, folder: str = "") -> None:
+    """`folder` is the part of the project that the file speaks of, where that is not all of it."""
+    add_sections(haul, file, text, sections(haul, text), "convention", folder)
+
+
+def sections(haul: ImportBatch, text: str) -> list[Part]:
+    return list(read_markdown(text, PartMaker(haul.clean, 2 * SECTION_BYTES)))
+
+
+def add_sections(
+    haul: ImportBatch, file: Path, text: str, parts: list[Part], kind: str | None, folder: str = ""
+) -> None:
+    source, own_names = haul.source_of(file), (file.name.lower(), file.stem.lower())
+    has_title = _has_title(text, parts)
+    for part in parts:
+        if _ONLY_INCLUDES.fullmatch(part.text) or (is_only_heading(part) and part.text.lower() in own_names):
+            continue
+        trail = part.headings or (file.name,)
+        above = [heading for heading in trail[:-1] if heading.lower() not in own_names]
+        slug = _slug(folder, [*(trail[1:-1] if has_title else above), trail[-1]])
+        label = haul.label(source, "\0".join(trail), slug, _described(folder, " > ".join((*above, trail[-1]))))
+        aliases = tuple(dict.fromkeys(map(one_line, above)))
+        haul.add(Note(label, source, part.text + _applies_to(folder), kind, aliases=aliases), str(file))
+
+
+def is_only_heading(part: Part) -> bool:
+    return part.headings[-1:] == (part.text,)
+
+
+def included(file: Path, text: str) -> list[Path]:
+    """The Markdown files that `@path` pulls in, as far as they lie in the project."""
+    root = (file.parent.parent if file.parent.name == ".claude" else file.parent).resolve()
+    named = (file.parent / name for name in included_files(text) if len(name.encode()) < 250)
+    return [other for other in named if os.path.isfile(other) and other.resolve().is_relative_to(root)]
+
+
+def read_rule(haul: ImportBatch, file: Path, text: str, folder: str = "") -> None:
+    header, body = _split_rule(haul.clean(text))
+    name = file.parent.name if file.stem.upper() == "RULE" else file.stem
+    description = " ".join(header.get("description", "").lstrip(">|-").split())
+    if description[:1] in ("'", '"') and description.endswith(description[0]):
+        description = description[1:-1]
+    is_always = header.get("alwaysapply", "").strip("\"'").lower().startswith("true")
+    body = body.strip("\n").rstrip() or description
+    globs = [] if is_always else _globs(header.get("globs") or header.get("paths", ""))
+    body = body and body + _applies_to(folder, globs)
+    source = haul.source_of(file)
+    label = haul.label(source, "", _slug(folder, [name]), _described(folder, description or name))
+    haul.add(Note(label, source, body, "convention", pinned=is_always), str(file))
+
+
+def _has_title(text: str, parts: list[Part]) -> bool:
+    """One heading of the first level over the whole file tells no section from another."""
+    outermost = {part.headings[0] for part in parts if part.headings}
+    return len(outermost) == 1 and not re.search(rf"(?m)^ *##+[ \t]+{re.escape(min(outermost))}[ \t#\r]*$", text)
+
+
+def _slug(folder: str, trail: list[str]) -> str:
+    """Where there is too little room, the outermost names give way."""
+    names = [*folder.split("/"), *trail]
+    slugs = (slugify(" ".join(names[start:])) for start in range(len(names)))
+    return next((slug for slug in slugs if len(slug.encode()) <= SLUG_BYTES), slugify(trail[-1]))
+
+
+def _described(folder: str, description: str) -> str:
+    return f"{folder}: {description}" if folder else description
+
+
+def _applies_to(folder: str, globs: Sequence[str] = ()) -> str:
+    places = (", ".join(f"`{glob}`" for glob in globs), folder and f"`{folder}/`")
+    return f"\n\nApplies to: {' in '.join(filter(None, places))}" if any(places) else ""
+
+
+def _split_rule(text: str) -> tuple[dict[str, str], str]:
+    """Cursor writes its values unquoted, so `globs: *.ts` is usual, and is no YAML."""
+    if not (found := _RULE_HEADER.match(text)):
+        return {}, text
+    fields = re.findall(r"(?m)^([\w-]++)[ \t]*:(.*(?:\n(?:[ \t]|- ).*)*)", found[1])
+    values = {key.lower().replace("_", ""): re.sub(r"(?m)(?:^|[ \t])# .*", "", value).strip() for key, value in fields}
+    return values, text[found.end() :]
+
+
+def _globs(value: str) -> list[str]:
+    listed = value[1:-1] if value.startswith("[") and value.endswith("]") else value
+    globs = (item.strip().removeprefix("- ").strip(" \"'") for item in _GLOB.findall(listed))
+    return [glob for glob in globs if glob and glob != "null"]

@@ -1,0 +1,21 @@
+"""What may block a change. Rules and the judge only report; this decides."""
+
+from memhelper.model.entry import Entry, Freshness
+
+MIN_CONFIDENCE = 0.90
+
+
+def why_only_advice(entry: Entry, before: Freshness | None, confidence: float | None) -> str | None:
+    """None if a violation of the entry blocks.
+
+    `before` is the worst state of its anchors before the edit, and `confidence` the judge's, or None for a rule.
+    """
+    if entry.trust != "promoted":
+        return "the entry is not promoted"
+    if entry.anchors and before != "fresh":
+        return f"the entry was {before} before this change"
+    if not entry.anchors and not entry.rules:
+        return "the entry has neither anchors nor rules"
+    if confidence is not None and not confidence >= MIN_CONFIDENCE:
+        return f"the judge's confidence is below {MIN_CONFIDENCE:.2f}"
+    return None

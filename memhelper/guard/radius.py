@@ -1,0 +1,99 @@
+"""What a change can reach: the files that depend on it, its callers and its tests."""
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypedDict
+
+import networkx
+
+from memhelper.code.facts import FileFacts
+from memhelper.code.graph.queries import CodeGraph, GraphFile
+from memhelper.code.graph.testing import commands_for, is_test
+
+
+class AffectedCaller(TypedDict):
+    path: str
+    symbol: str | None  # None at the top level of the file
+    line: int
+    calls: str  # path::symbol
+
+
+@dataclass(frozen=True)
+class Radius:
+    dependents: dict[str, int]  # by how many imports away, the nearest first
+    tests: list[str]
+    callers: list[AffectedCaller]
+    test_command: str | None
+    elsewhere: list[GraphFile]  # dependents in the projects of other scopes
+
+
+def radius_of(graph: CodeGraph, changed: Mapping[GraphFile, Sequence[str]]) -> Radius:
+    """`changed` narrows each file to some of its symbols, or to none for all. That narrows the callers only."""
+    edges = graph.edges()
+    used_by = [(target, file) for file, target, kind in edges if kind != "test"]
+    imports = _distances(
+        used_by + [(file, each) for file in changed for each in _in_package(graph, file)], list(changed)
+    )
+    exercising = [file for file, target, kind in edges if kind == "test" and target in imports]
+    tests = [file for file in dict.fromkeys([*imports, *exercising]) if graph.owns(file) and is_test(file.path)]
+    return Radius(
+        dependents={file.path: far for file, far in imports.items() if far and graph.owns(file)},
+        tests=[file.path for file in tests],
+        callers=[caller for file, symbols in changed.items() for caller in _callers(graph, file, symbols)],
+        test_command=_test_command(graph, tests),
+        elsewhere=[file for file in imports if not graph.owns(file)],
+    )
+
+
+def _in_package(graph: CodeGraph, file: GraphFile) -> list[GraphFile]:
+    """Importing any module of a Python package runs its __init__.py first."""
+    folder, _, name = file.path.rpartition("/")
+    members = graph.files(folder or ".") if name == "__init__.py" else []
+    return [each for each in members if each.root == file.root and each.path.endswith(".py")]
+
+
+def _distances(edges: list[tuple[GraphFile, GraphFile]], starts: list[GraphFile]) -> dict[GraphFile, int]:
+    network = networkx.DiGraph(edges)
+    network.add_nodes_from(starts)
+    layers = enumerate(networkx.bfs_layers(network, starts))
+    return {file: far for far, layer in layers for file in sorted(layer, key=lambda file: file.path)}
+
+
+def _callers(graph: CodeGraph, file: GraphFile, symbols: Sequence[str]) -> list[AffectedCaller]:
+    def is_meant(callee: str) -> bool:
+        """A method stands for itself under a bare name too, and a constructor for its class."""
+        constructors = (f"{callee}.__init__", f"{callee}.constructor")
+        return not symbols or any(f".{name}." in f".{callee}." or name in constructors for name in symbols)
+
+    return [
+        AffectedCaller(
+            path=each.file.path, symbol=each.symbol or None, line=each.line, calls=f"{file.path}::{each.callee}"
+        )
+        for each in graph.callers(file)
+        if graph.owns(each.file) and is_meant(each.callee) and (symbols or each.file != file)
+    ]
+
+
+def _test_command(graph: CodeGraph, tests: list[GraphFile]) -> str | None:
+    """To be run in the root of the scope's first project."""
+    commands = []
+    for root in graph.roots:
+
+        def lookup(path: str, root: str = root) -> FileFacts | None:
+            file = graph.file_in(root, path)
+            return graph.facts(file) if file else None
+
+        for folder, command in commands_for((test.path for test in tests if test.root == root), lookup):
+            place = _seen_from(graph.roots[0], Path(root, folder))
+            commands.append(command if place == "." else f"(cd {shlex.quote(place)} && {command})")
+    return " && ".join(commands) or None
+
+
+def _seen_from(start: str, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(folder, start)).as_posix()
+    except ValueError:  # on Windows, no relative path leads to another drive
+        return folder.as_posix()

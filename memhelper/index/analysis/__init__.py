@@ -1,0 +1,1 @@
+"""Turns text into search terms. Nothing here touches a database."""

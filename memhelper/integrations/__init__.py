@@ -1,0 +1,1 @@
+"""Hooks for agent clients, and the setup of those clients."""

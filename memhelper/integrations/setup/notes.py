@@ -1,0 +1,40 @@
+"""What `setup` tells of a client's settings as they now are."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from memhelper.integrations.setup.files import Edit
+from memhelper.integrations.setup.hook_entries import our_handlers
+from memhelper.integrations.setup.known import Client
+from memhelper.integrations.setup.server_entry import arguments_of, read_entry
+from memhelper.redact import redact
+from memhelper.text import decode
+
+
+def notes(client: Client, project: Path | None, server: Edit, adds_hooks: bool) -> Iterator[str]:
+    old, new = (arguments_of(read_entry(client, decode(data or b""))) for data in (server.before, server.after))
+    if dropped := [option for option in _options(old) if option not in _options(new)]:
+        yield redact(f"The server no longer gets: {', '.join(dropped)}.")
+    if "--allow-propose" in new:
+        yield "The agent may propose changes to memory. To end that, run setup with --remove and then anew."
+    else:
+        yield "The agent can only read memory. --allow-propose lets it propose changes."
+    if (file := client.hooks_file(project)) and not (adds_hooks or _has_hooks(file)):
+        yield "Hooks are off. With --hooks, memories come unasked and edits are guarded."
+    if project:
+        yield "These settings hold this machine's paths, so keep them out of git, or have each clone run setup."
+
+
+def _options(arguments: list[str]) -> list[str]:
+    """Each flag together with its values."""
+    options: list[str] = []
+    for word in arguments:
+        options.append(word if word.startswith("-") or not options else f"{options.pop()} {word}")
+    return options
+
+
+def _has_hooks(file: Path) -> bool:
+    try:
+        return any(our_handlers(decode(file.read_bytes())))
+    except (OSError, ValueError, RecursionError):
+        return False

@@ -1,0 +1,1 @@
+"""Finds what is wrong in the memory folder's files."""

@@ -1,0 +1,1 @@
+"""What a memory is, and the rules about it. Nothing here reads or writes a file."""

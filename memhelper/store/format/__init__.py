@@ -1,0 +1,1 @@
+"""Reads and edits the Markdown file of an entry."""

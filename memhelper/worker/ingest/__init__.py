@@ -1,0 +1,1 @@
+"""Reads the inputs and queues what is new in them."""

@@ -1,0 +1,1 @@
+"""The housekeeping stages of a tick."""

@@ -1,0 +1,27 @@
+"""Moves expired entries and idle boards to the archive."""
+
+from contextlib import suppress
+
+from memhelper.model import clock
+from memhelper.worker.write.changes import Changes, Refusal
+
+
+def archive_expired(changes: Changes) -> None:
+    for entry in changes.catalog.expired():
+        if not entry.damaged:
+            with suppress(Refusal), changes.undone_on_refusal():  # one in a read-only folder just stays hidden
+                changes.remove(entry, "expired", f"it was valid until {entry.valid_until}")
+                changes.counts["expired"] += 1
+
+
+def archive_idle_boards(changes: Changes) -> None:
+    days = changes.config.board_idle_days
+    for board in changes.catalog.boards():
+        entries = list(changes.catalog.newest(board))
+        files = {changes.folder / entry.path for entry in entries}
+        # A folder's time tells of removals.
+        idle_seconds = min(clock.age_of(path) for path in files | {file.parent for file in files} - {changes.folder})
+        if idle_seconds > days * clock.DAY and not any(lease.scope == board for lease in changes.leases):
+            for entry in entries:
+                changes.remove(entry, "expired", f"the board had no writes for {days:g} days")
+            changes.counts["expired"] += len(entries)

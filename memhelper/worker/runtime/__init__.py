@@ -1,0 +1,1 @@
+"""Keeps the worker running: its loop, its threads and its reports."""

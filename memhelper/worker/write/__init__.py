@@ -1,0 +1,1 @@
+"""Plans changes and writes them, whole or not at all."""

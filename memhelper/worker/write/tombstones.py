@@ -1,0 +1,105 @@
+"""What the archive says must not be distilled again."""
+
+from collections.abc import Iterator
+
+from memhelper.index.archived import ArchiveIndex, Mark, Tombstone
+from memhelper.model import clock
+from memhelper.model.dates import seconds
+from memhelper.model.entry import Entry, Evidence, fingerprint
+from memhelper.worker.curation.quotes import canonical, overlap
+from memhelper.worker.write.ledger import Pending
+
+
+def purge_hashes(entry: Entry) -> Iterator[str]:
+    """Enough to know the entry's evidence again, and too little to read it."""
+    yield from entry.digests
+    if entry.extracted and entry.evidence:
+        # The quote of a word-for-word copy is only its opening, which other texts may share.
+        yield entry.extracted
+        yield from map(_opening_hash, entry.evidence)
+    else:
+        yield from map(_quote_hash, entry.evidence)
+
+
+class Tombstones:
+    """Serves one pass over the sources. It looks for events from other clones when it first meets a scope."""
+
+    def __init__(self, archived: ArchiveIndex) -> None:
+        self._archived = archived
+        self._caught_up: set[str | None] = set()
+
+    def was_distilled(self, part: Pending) -> bool:
+        return self._of(part.scope).has(part.scope, ("distilled", part.source, part.digest))
+
+    def forbids(self, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
+        """Whether a fact would bring back an entry that left, with nothing new to say."""
+        if self._is_purged(part, part.digest, fingerprint(part.text), _quote_hash(evidence)):
+            return True
+        marks: list[Mark] = [
+            ("slug", slug),
+            ("body", fingerprint(body)),
+            ("digest", part.digest),
+            ("source", part.source),
+        ]
+        tombstones = self._of(part.scope).tombstones(part.scope, marks)
+        return any(_comes_back(gone, part, evidence, slug, body) for gone in tombstones)
+
+    def forbids_copy(self, part: Pending, evidence: Evidence) -> bool:
+        """Whether a word-for-word copy of this text, or of the section that it grew from, was removed."""
+        text = fingerprint(part.text)
+        if self._is_purged(part, text, _quote_hash(evidence)) or self._grew_from_purged(part, evidence):
+            return True
+        archived = self._of(part.scope)
+        for gone in archived.tombstones(part.scope, [("extracted", text)]):
+            if any(_same_origin(old, evidence) for old in gone.evidence):
+                return True
+        return any(
+            gone.event.event != "expired" and gone.description in ("", *part.headings[-1:])
+            for gone in archived.tombstones(part.scope, [("quote", evidence.source, evidence.quote)])
+        )
+
+    def _grew_from_purged(self, part: Pending, evidence: Evidence) -> bool:
+        """Whether the part starts with the whole of a purged copy from the same source."""
+        if not self._is_purged(part, _opening_hash(evidence)):
+            return False
+        words = part.text.split()
+        return any(self._is_purged(part, fingerprint(" ".join(words[:end]))) for end in range(1, len(words)))
+
+    def _is_purged(self, part: Pending, *hashes: str) -> bool:
+        return any(self._of(part.scope).has(part.scope, ("purged", each)) for each in hashes)
+
+    def _of(self, scope: str | None) -> ArchiveIndex:
+        if scope not in self._caught_up:
+            self._archived.catch_up(scope)
+            self._caught_up.add(scope)
+        return self._archived
+
+
+def _quote_hash(evidence: Evidence) -> str:
+    return fingerprint(canonical(evidence.quote))
+
+
+def _opening_hash(evidence: Evidence) -> str:
+    return fingerprint(f"{evidence.source} {canonical(evidence.quote)}")
+
+
+def _comes_back(gone: Tombstone, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
+    event = gone.event
+    has_same_body = fingerprint(body) == gone.body_fingerprint
+    is_same = slug == event.slug or has_same_body
+    if event.event == "retired":
+        return is_same and clock.is_before(seconds(part.time) or 0, seconds(event.as_of) or 0)
+    is_copy = is_same or part.digest in gone.digests  # a few words in common do not make another file the same
+    quotes = [
+        old.quote for old in gone.evidence if old.source == part.source or (is_copy and _same_origin(old, evidence))
+    ]
+    if event.event == "expired" and part.digest not in gone.digests and not has_same_body:
+        return False  # the source has changed, and may give a later end
+    if any(overlap(part.whole_text, quote, evidence.quote) for quote in quotes):
+        return True
+    return is_same and any(canonical(quote) in canonical(part.whole_text) for quote in quotes)
+
+
+def _same_origin(old: Evidence, new: Evidence) -> bool:
+    """A file may have been renamed or copied, while another row is a person saying it again."""
+    return old.source == new.source or (old.source.startswith("attached:") and new.source.startswith("attached:"))

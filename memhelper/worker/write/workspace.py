@@ -1,0 +1,176 @@
+"""The open index and ledger of a memory folder, shared by the worker's threads under one lock."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from memhelper.config import Config
+from memhelper.errors import MemhelperError, StoreError
+from memhelper.index.sync import Index
+from memhelper.store.archive import UNREDACTED
+from memhelper.store.atomic import read_if_there, remove_leftovers
+from memhelper.store.layout import DATA, INDEX, LEDGER, LOCK
+from memhelper.store.modes import OWNER
+from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write.changes import Changes, ConcurrentEdit
+from memhelper.worker.write.ledger import Ledger
+from memhelper.worker.write.tombstones import Tombstones
+from memhelper.worker.write.writer import JOURNAL, Writer
+
+T = TypeVar("T")
+_CLOSED_AS = f"{DATA}/closed"  # how the databases were left, so that a routine start need not check every page
+_CHANGE_ATTEMPTS = 20
+
+
+class Interrupted(BaseException):
+    """The workspace is closing, or its files are gone or damaged. No step may catch this and carry on."""
+
+
+class Workspace:
+    def __init__(self, config: Config, tally: TickProgress) -> None:
+        """Call this with the worker lock held."""
+        self.config, self.folder = config, config.folder
+        self.lock = threading.RLock()
+        self.stopping = threading.Event()
+        self.damaged = False
+        self._logged_bugs: set[str] = set()
+        if read_if_there(self.folder / _CLOSED_AS) != self._file_states():
+            _repair(self.folder, tally)
+        self.ledger = Ledger(self.folder / LEDGER)
+        try:
+            self.index = Index(config, self.folder / INDEX)
+        except BaseException:
+            self.ledger.db.close()
+            raise
+        self.catalog = self.index.catalog
+        self._writer = Writer(config, self.index, self.ledger)
+        self._inodes = self._current_inodes()
+        self.ledger_inode = self._inodes[1] or 0
+        remove_leftovers(self.folder / JOURNAL)
+        with suppress(OSError):  # the first release left the files in it open to everyone
+            (self.folder / UNREDACTED).chmod(OWNER)
+
+    def close(self) -> None:
+        self.stopping.set()
+        with self.lock:
+            sound = not self.damaged and self._current_inodes() == self._inodes
+            self.index.close()
+            self.ledger.db.close()
+            with suppress(OSError):
+                (self.folder / _CLOSED_AS).write_bytes(self._file_states() if sound else b"")
+
+    def tombstones(self) -> Tombstones:
+        return Tombstones(self.index.archived)
+
+    def check(self) -> None:
+        """Raise Interrupted unless it is safe to go on."""
+        if self.stopping.is_set() or self.damaged or self._current_inodes() != self._inodes:
+            raise Interrupted
+
+    def verify(self) -> None:
+        """Read every page of both databases, to find damage where only readers would meet it."""
+        self.damaged |= any(_is_corrupt(self.folder / name) for name in (INDEX, LEDGER))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the lock, with no write half done."""
+        with self.lock:
+            self.check()
+            self._writer.finish_interrupted()
+            yield
+
+    def change(self, plan: Callable[[Changes], T], tally: TickProgress | None = None) -> T:
+        """Make and write a plan. It is made again when a person has just edited one of its files."""
+        with self.locked():
+            for _ in range(_CHANGE_ATTEMPTS):
+                changes = Changes(self.catalog)
+                try:
+                    result = plan(changes)
+                    self._writer.write(changes)
+                except ConcurrentEdit as overtaken:
+                    self.index.sync([overtaken.path])
+                    continue
+                if tally:
+                    tally.add(changes.counts)
+                return result
+        raise StoreError("Files kept changing while the worker tried to write them. It will try again.")
+
+    @contextmanager
+    def step(self, name: str, tally: TickProgress) -> Iterator[None]:
+        """Report a failure and let the rest of the tick go on."""
+        try:
+            yield
+        except Exception as error:
+            self.damaged |= is_damage(error)
+            self.check()
+            if is_bug(error):
+                self._report_bug(f"{name} failed: {error!r}", error, tally)
+            else:
+                tally.problem(f"{name} failed: {error}")
+
+    def _report_bug(self, message: str, error: Exception, tally: TickProgress) -> None:
+        """The traceback is logged once, however often the step fails in the same way."""
+        tally.problem(message)
+        if message not in self._logged_bugs:
+            self._logged_bugs.add(message)
+            self.config.log.exception(message, error)
+
+    def _current_inodes(self) -> list[int | None]:
+        return [status and status.st_ino for status in map(self._stat, (INDEX, LEDGER, LOCK))]
+
+    def _file_states(self) -> bytes:
+        files = map(self._stat, (INDEX, LEDGER, f"{INDEX}-wal", f"{LEDGER}-wal"))
+        return repr([status and (status.st_size, status.st_mtime_ns) for status in files]).encode()
+
+    def _stat(self, name: str) -> os.stat_result | None:
+        try:
+            return os.stat(f"{self.folder}/{name}")
+        except OSError:
+            return None
+
+
+def is_bug(error: Exception) -> bool:
+    """Whether the fault lies in the program, and not in its input, its files or the machine."""
+    if isinstance(error, sqlite3.OperationalError) and not is_damage(error):
+        return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR  # a wrong statement
+    return not (isinstance(error, MemhelperError | OSError) or is_damage(error))
+
+
+def is_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    lost_table = isinstance(error, sqlite3.Error) and "no such table" in str(error)
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or lost_table or type(error) is msgspec.DecodeError
+
+
+def _repair(folder: Path, tally: TickProgress) -> None:
+    if _is_corrupt(folder / INDEX):
+        (folder / INDEX).unlink()
+        tally.problem("The index was damaged, and is built anew from the files.")
+    if _is_corrupt(folder / LEDGER):
+        aside = (folder / LEDGER).replace(folder / f"{LEDGER}.damaged-{int(time.time())}")
+        tally.problem(f"The ledger was damaged and is set aside as {aside}. The entries' evidence stands in for it.")
+    for name in (INDEX, LEDGER):
+        if not (folder / name).exists():  # a log without its database would be replayed into the new one
+            for suffix in ("-wal", "-shm"):
+                (folder / f"{name}{suffix}").unlink(missing_ok=True)
+
+
+def _is_corrupt(file: Path) -> bool:
+    if not file.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(file, timeout=10)) as db:
+            return db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]
+    except sqlite3.DatabaseError as error:
+        if is_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
+            return True
+        raise
+    except UnicodeDecodeError:
+        return True
