@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from memhelper.config import Config
 from memhelper.index.names import resolve
-from memhelper.index.text.query import best_matches
-from memhelper.index.text.shelf import as_json
+from memhelper.index.sqlite.text.query import best_matches
+from memhelper.index.sqlite.text.shelf import as_json
 from memhelper.model.entry import Entry, Evidence, Freshness, fingerprint
 from memhelper.model.links import target_of
 from memhelper.text import normalize

@@ -13,9 +13,9 @@ import msgspec
 from memhelper.config import Config
 from memhelper.disk.sqlite import read_only_uri
 from memhelper.errors import StoreError
-from memhelper.index import schema, warming
 from memhelper.index.catalog import Catalog
 from memhelper.index.lag import changed_at, is_behind
+from memhelper.index.sqlite import schema, warming
 from memhelper.store.layout import INDEX, SCOPES, walk
 
 if TYPE_CHECKING:

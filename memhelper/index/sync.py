@@ -11,13 +11,13 @@ from typing import NamedTuple
 from msgspec import msgpack, structs
 
 from memhelper.config import Config
-from memhelper.index import schema
 from memhelper.index.archived import ArchiveIndex
 from memhelper.index.catalog import Catalog, unpack
 from memhelper.index.files import File, read_in_batches
 from memhelper.index.files import changed_paths as changed_paths
-from memhelper.index.rows import Rows
-from memhelper.index.text.shelf import as_json
+from memhelper.index.sqlite import schema
+from memhelper.index.sqlite.rows import Rows
+from memhelper.index.sqlite.text.shelf import as_json
 from memhelper.model.entry import Entry, Evidence, Freshness
 from memhelper.store import modes
 from memhelper.store.format.parse import parse_entry
@@ -107,7 +107,7 @@ class Index:
                 yield self._db
 
         if self._config.semantic:
-            from memhelper.index.meaning.embedding import embed_pending
+            from memhelper.index.sqlite.meaning.embedding import embed_pending
 
             embed_pending(self._config, writing, stopping)
 

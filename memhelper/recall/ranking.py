@@ -9,13 +9,13 @@ from operator import attrgetter, itemgetter, mul
 
 from msgspec import Struct
 
-from memhelper.index.cards import MAX_NEIGHBOURS, Card, read_cards
 from memhelper.index.catalog import Catalog, View
-from memhelper.index.text.documents import TARGET_IMPACT, filter_marks, source_mark
-from memhelper.index.text.lexicon import Lexicon
-from memhelper.index.text.query import parse
-from memhelper.index.text.shelf import Postings, Shelf
-from memhelper.index.text.tally import UNIT, tally_of
+from memhelper.index.sqlite.cards import MAX_NEIGHBOURS, Card, read_cards
+from memhelper.index.sqlite.text.documents import TARGET_IMPACT, filter_marks, source_mark
+from memhelper.index.sqlite.text.lexicon import Lexicon
+from memhelper.index.sqlite.text.query import parse
+from memhelper.index.sqlite.text.shelf import Postings, Shelf
+from memhelper.index.sqlite.text.tally import UNIT, tally_of
 from memhelper.model.entry import Entry
 from memhelper.recall.weights import Weights
 
@@ -111,7 +111,7 @@ class Ranking:
 
     def _add_meanings(self, text: str, filters: list[Postings]) -> None:
         """The nearest entry gains about as much as the best text match has."""
-        from memhelper.index.meaning.nearest import nearest
+        from memhelper.index.sqlite.meaning.nearest import nearest
 
         matches = self._tally.best(self._weights.nearest // 10)[: self._weights.nearest]
         near = nearest(self._catalog, self._view.scope, text, filters, self._weights.nearest, matches)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from memhelper.index.cards import MAX_NEIGHBOURS, Card, read_cards
 from memhelper.index.catalog import Catalog, View
-from memhelper.index.text.tally import UNIT
+from memhelper.index.sqlite.cards import MAX_NEIGHBOURS, Card, read_cards
+from memhelper.index.sqlite.text.tally import UNIT
 from memhelper.model.entry import Entry
 from memhelper.recall.ranking import Ranked, Ranking
 from memhelper.recall.weights import PRESETS, Weights

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from memhelper.config import load_config
-from memhelper.index.meaning.model import Embedder, load_embedder
+from memhelper.index.sqlite.meaning.model import Embedder, load_embedder
 from memhelper.index.sync import Index
 from tests.home import eventually
 from tests.ranking.embeddings import need_model

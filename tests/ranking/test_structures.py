@@ -8,13 +8,13 @@ from random import Random
 import pytest
 
 from memhelper.config import load_config
-from memhelper.index import warming
-from memhelper.index.cards import read_cards
+from memhelper.index.sqlite import warming
+from memhelper.index.sqlite.cards import read_cards
+from memhelper.index.sqlite.text.array_tally import ArrayTally
+from memhelper.index.sqlite.text.shelf import Postings
+from memhelper.index.sqlite.text.tally import PlainTally
+from memhelper.index.sqlite.text.writer import BLOCK
 from memhelper.index.sync import Index
-from memhelper.index.text.array_tally import ArrayTally
-from memhelper.index.text.shelf import Postings
-from memhelper.index.text.tally import PlainTally
-from memhelper.index.text.writer import BLOCK
 from tests.home import eventually
 
 WORDS = ["deploy", "backups", "the", "Verträge", "und", "maxPoolSize", "部署", "lunch"]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from memhelper.index.analysis.languages import ENGLISH, language_of_question
 from memhelper.index.analysis.words import Terms, fold, joined_words, parts_of, spellings, split_words
 from memhelper.index.catalog import Catalog
-from memhelper.index.text.lexicon import Lexicon, spelled
-from memhelper.index.text.query import SHORT
-from memhelper.index.text.shelf import Shelf
+from memhelper.index.sqlite.text.lexicon import Lexicon, spelled
+from memhelper.index.sqlite.text.query import SHORT
+from memhelper.index.sqlite.text.shelf import Shelf
 from memhelper.model.entry import Entry
 from memhelper.recall.search import Hit
 from memhelper.store.layout import slugify

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from memhelper.index.catalog import Catalog, is_live
-from memhelper.index.text import terms
+from memhelper.index.sqlite.text import terms
 from memhelper.model.entry import Entry
 from memhelper.worker.curation.prompting import size_of
 from memhelper.worker.curation.revise import text_of

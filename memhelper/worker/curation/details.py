@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from memhelper.index.text import terms
+from memhelper.index.sqlite.text import terms
 from memhelper.model.dates import MONTHS, read_time
 from memhelper.model.links import body_links, loose_key
 

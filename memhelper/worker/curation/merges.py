@@ -1,6 +1,6 @@
 """Decides what becomes of each action of a compaction. There is no source here, so nothing may be lost or invented."""
 
-from memhelper.index.text import terms
+from memhelper.index.sqlite.text import terms
 from memhelper.model import clock
 from memhelper.model.entry import Entry, fingerprint
 from memhelper.worker.curation import revise

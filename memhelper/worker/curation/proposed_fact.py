@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from memhelper.config import Config
-from memhelper.index.text import terms
+from memhelper.index.sqlite.text import terms
 from memhelper.model import clock, dates
 from memhelper.model.entry import Anchor, Assertion, Entry, Evidence
 from memhelper.worker.curation.actions import NEVER, Action

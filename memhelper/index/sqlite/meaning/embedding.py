@@ -10,9 +10,16 @@ import numpy as np
 
 from memhelper.config import Config
 from memhelper.index.catalog import unpack
-from memhelper.index.meaning.model import MAX_CHARACTERS, ModelFiles, fetch_model, load_embedder, model_name, signs
-from memhelper.index.meaning.nearest import Setup, read_setup
-from memhelper.index.text.documents import shelf_of, split_targets
+from memhelper.index.sqlite.meaning.model import (
+    MAX_CHARACTERS,
+    ModelFiles,
+    fetch_model,
+    load_embedder,
+    model_name,
+    signs,
+)
+from memhelper.index.sqlite.meaning.nearest import Setup, read_setup
+from memhelper.index.sqlite.text.documents import shelf_of, split_targets
 from memhelper.model.entry import Entry, fingerprint
 
 _BATCH = 64

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from memhelper.index.text.documents import shelf_of
+from memhelper.index.sqlite.text.documents import shelf_of
 
 LAST = "\U0010ffff"  # after every term that starts with what stands before it
 _MAX_STOP_MATCHES = 200

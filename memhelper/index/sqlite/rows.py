@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
-from memhelper.index.cards import write_cards
 from memhelper.index.catalog import unpack
 from memhelper.index.names import name_key, names_of, resolve, slugs_for
-from memhelper.index.text.documents import source_of
-from memhelper.index.text.shelf import as_json
-from memhelper.index.text.writer import TextWriter
+from memhelper.index.sqlite.cards import write_cards
+from memhelper.index.sqlite.text.documents import source_of
+from memhelper.index.sqlite.text.shelf import as_json
+from memhelper.index.sqlite.text.writer import TextWriter
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.state import state_key

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from memhelper.index.analysis.languages import ANY_STOP_WORD, QUESTION_WORDS, language_of_question
 from memhelper.index.analysis.periods import period_in
 from memhelper.index.analysis.words import fold, joined_words, parts_of, split_words
-from memhelper.index.text.documents import MAX_TITLE_TERMS, title_mark
-from memhelper.index.text.lexicon import LIGHT_TERMS, Lexicon, Spelled, Word, spelled
-from memhelper.index.text.shelf import Postings, Shelf
-from memhelper.index.text.tally import UNIT, Words, tally_of
+from memhelper.index.sqlite.text.documents import MAX_TITLE_TERMS, title_mark
+from memhelper.index.sqlite.text.lexicon import LIGHT_TERMS, Lexicon, Spelled, Word, spelled
+from memhelper.index.sqlite.text.shelf import Postings, Shelf
+from memhelper.index.sqlite.text.tally import UNIT, Words, tally_of
 
 SHORT = 32  # a longer question is searched word by word, with no guesses, titles or dates
 _PASSAGE_WORDS = 500

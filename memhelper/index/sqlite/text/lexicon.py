@@ -6,9 +6,9 @@ from functools import lru_cache
 from memhelper.index.analysis import spelling
 from memhelper.index.analysis.languages import ENGLISH, LIGHT_VERBS, LOOKALIKES
 from memhelper.index.analysis.words import fold, is_stop_word, spellings
-from memhelper.index.text.documents import FULL_IMPACT, opening_mark
-from memhelper.index.text.shelf import Shelf
-from memhelper.index.text.tally import UNIT
+from memhelper.index.sqlite.text.documents import FULL_IMPACT, opening_mark
+from memhelper.index.sqlite.text.shelf import Shelf
+from memhelper.index.sqlite.text.tally import UNIT
 
 _MAX_GUESSES = 8  # for one word
 _MAX_KEPT = 10_000

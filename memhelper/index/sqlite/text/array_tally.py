@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memhelper.index.text.shelf import Postings
-from memhelper.index.text.tally import MAX_TIES, Words
+from memhelper.index.sqlite.text.shelf import Postings
+from memhelper.index.sqlite.text.tally import MAX_TIES, Words
 
 
 class ArrayTally:

@@ -5,7 +5,7 @@ from itertools import count
 from operator import mul
 from typing import Protocol
 
-from memhelper.index.text.shelf import Postings
+from memhelper.index.sqlite.text.shelf import Postings
 
 UNIT = 65_536  # scores are whole numbers, so that both tallies agree exactly; this many make a score of 1
 MAX_TIES = 2000  # entries that tie for the last place are all kept, up to this many
@@ -41,7 +41,7 @@ def tally_of(words: Words) -> Tally:
     size = sum(len(postings.impacts) for word in words for postings, _ in word)
     if size < _FEW_POSTINGS or next(_searches) < _PLAIN_SEARCHES:
         return PlainTally(words)
-    from memhelper.index.text.array_tally import ArrayTally
+    from memhelper.index.sqlite.text.array_tally import ArrayTally
 
     return ArrayTally(words)
 

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 
-from memhelper.index.text.documents import Analyser, Document
+from memhelper.index.sqlite.text.documents import Analyser, Document
 from memhelper.model.entry import Entry
 
 # Postings are stored by ranges of ids, so that an edit rewrites a bounded amount however large the store is.

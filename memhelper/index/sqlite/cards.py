@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import msgspec
 from msgspec import Struct
 
-from memhelper.index.text.shelf import as_json
+from memhelper.index.sqlite.text.shelf import as_json
 
 MAX_NEIGHBOURS = 24  # in each direction; it bounds what a hub costs to edit and to rank
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from memhelper.errors import MemhelperError
 from memhelper.index.analysis.words import is_english
 from memhelper.index.catalog import Catalog
-from memhelper.index.meaning.model import (
+from memhelper.index.sqlite.meaning.model import (
     DEFAULT_MODEL,
     MAX_CHARACTERS,
     Embedder,
@@ -22,8 +22,8 @@ from memhelper.index.meaning.model import (
     signs,
     unit,
 )
-from memhelper.index.text.documents import shelf_of
-from memhelper.index.text.shelf import Postings, as_json
+from memhelper.index.sqlite.text.documents import shelf_of
+from memhelper.index.sqlite.text.shelf import Postings, as_json
 
 RELATED = 0.3  # the cosine from which meaning alone makes a match
 _RELATED_TO_UNKNOWN = 0.5  # gibberish resembles any text with odd words in it
