@@ -54,22 +54,22 @@ class Calls:
                 self._ledger.retry()
                 self.resume()
 
-    def ask(self, request: ModelRequest, tally: TickProgress) -> list[object]:
+    def ask(self, request: ModelRequest, progress: TickProgress) -> list[object]:
         """The reply's actions, unchecked. Raises Paused or ModelError."""
         estimate = tokens_of(request)
         self._book(estimate)
-        tally.count("calls")
+        progress.count("calls")
         try:
             reply = self._model.ask(request)
         except ModelError as error:
-            self._settle(estimate, error.tokens, error, tally)
+            self._settle(estimate, error.tokens, error, progress)
             raise
         actions, problem = reply.data.get("actions"), None
         if not isinstance(actions, list) or len(actions) > MAX_ACTIONS:
             problem = BadReplyError(f"The reply's 'actions' is not a list of at most {MAX_ACTIONS}.")
         elif actions and not any(isinstance(action, dict) for action in actions):
             problem = BadReplyError("The reply's 'actions' holds no action.")
-        self._settle(estimate, reply.tokens, problem, tally)
+        self._settle(estimate, reply.tokens, problem, progress)
         if problem:
             raise problem
         return list(actions or ())
@@ -97,10 +97,10 @@ class Calls:
                 if most is not None and used > most:
                     raise Paused(f"Today's budget is used up: ai.{key} is {most:,}. Raise it, or wait for tomorrow.")
 
-    def _settle(self, estimate: int, tokens: int, error: ModelError | None, tally: TickProgress) -> None:
+    def _settle(self, estimate: int, tokens: int, error: ModelError | None, progress: TickProgress) -> None:
         with self._workspace.locked():
             self._ledger.spend(0, tokens - estimate)
-            tally.count("tokens", tokens)
+            progress.count("tokens", tokens)
             if error is None:
                 self.resume()
             elif not isinstance(error, ContextOverflowError):

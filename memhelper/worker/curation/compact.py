@@ -24,7 +24,7 @@ MAX_CALLS = 100
 _FAILED_ONCE = "failed"  # in place of a fingerprint; after a second bad reply, a cluster rests until it changes
 
 
-def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], tally: TickProgress) -> None:
+def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], progress: TickProgress) -> None:
     with workspace.locked():
         if (last := workspace.ledger.get("compacted")) is None:
             workspace.ledger.put("compacted", last := time.time())
@@ -33,9 +33,9 @@ def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], 
     try:
         if any(each.pauses_compaction() for each in inputs):
             return
-        _Compaction(workspace, calls, tally).run()
+        _Compaction(workspace, calls, progress).run()
     except (InputAwayError, ModelUnavailableError, Paused) as error:
-        tally.problem(f"Compaction waits. {error}")
+        progress.problem(f"Compaction waits. {error}")
         return
     with workspace.locked():
         workspace.ledger.put("compacted", time.time())
@@ -55,8 +55,8 @@ def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[Pair]:
 
 
 class _Compaction:
-    def __init__(self, workspace: Workspace, calls: Calls, tally: TickProgress) -> None:
-        self._workspace, self._calls, self._tally = workspace, calls, tally
+    def __init__(self, workspace: Workspace, calls: Calls, progress: TickProgress) -> None:
+        self._workspace, self._calls, self._tally = workspace, calls, progress
         self._calls_left = MAX_CALLS
         self._retirements = 0  # how many the current scope has left
         self._was_cut_short = False  # whether the cap has put off one of its merges
@@ -81,7 +81,7 @@ class _Compaction:
         for done, cluster in enumerate(found):
             if self._calls_left <= 0 or self._is_capped():
                 return
-            self._tally.progress("Compacting", done, len(found))
+            self._progress.advance("Compacting", done, len(found))
             self._compact_cluster(scope, cluster, before)
 
     def _compact_cluster(self, scope: str | None, cluster: list[Entry], before: dict[str, str]) -> None:

@@ -18,19 +18,19 @@ from memhelper.worker.write.workspace import Workspace
 _NEARLY_THE_SAME = 0.7
 
 
-def find_conflicts(workspace: Workspace, calls: Calls | None, tally: TickProgress) -> None:
+def find_conflicts(workspace: Workspace, calls: Calls | None, progress: TickProgress) -> None:
     with workspace.locked():
         scopes = {scope: list(workspace.catalog.fingerprints(scope)) for scope in workspace.catalog.scope_sizes()}
     if calls is None:
         pairs = [pair for paths in scopes.values() for pair in find_pairs(workspace, paths)]
         suspects = [(a, b) for a, b, _ in pairs if _disagree(a, b)]
-        return workspace.change(partial(_mark_pairs, suspects), tally)
+        return workspace.change(partial(_mark_pairs, suspects), progress)
     found = [cluster for paths in scopes.values() for cluster in find_clusters(workspace, paths)]
     if len(found) > MAX_CALLS:
-        tally.problem(f"Only {MAX_CALLS} of {len(found)} groups of similar entries were checked, the newest first.")
+        progress.problem(f"Only {MAX_CALLS} of {len(found)} groups of similar entries were checked, the newest first.")
     for cluster in sorted(found, key=lambda cluster: max(e.updated for e in cluster), reverse=True)[:MAX_CALLS]:
-        actions = calls.ask(cluster_request(workspace.config, cluster, "conflicts").request, tally)
-        workspace.change(partial(_mark_answered, cluster, actions), tally)
+        actions = calls.ask(cluster_request(workspace.config, cluster, "conflicts").request, progress)
+        workspace.change(partial(_mark_answered, cluster, actions), progress)
     return None
 
 

@@ -30,8 +30,8 @@ _DAY = 24 * 3600
 class Distiller:
     """One tick's distillation. Scopes run side by side; within one, each batch sees what the last one wrote."""
 
-    def __init__(self, workspace: Workspace, calls: Calls, ingester: Ingester, tally: TickProgress) -> None:
-        self._workspace, self._config, self._calls, self._tally = workspace, workspace.config, calls, tally
+    def __init__(self, workspace: Workspace, calls: Calls, ingester: Ingester, progress: TickProgress) -> None:
+        self._workspace, self._config, self._calls, self._tally = workspace, workspace.config, calls, progress
         self._ingester = ingester
         self._tombstones = workspace.tombstones()
         self._retired = Counter[str | None]()  # by scope
@@ -61,7 +61,7 @@ class Distiller:
                 except ModelError as error:
                     self._postpone(batch, error)
                 self._done += len(batch)
-                self._tally.progress("Distilling", self._done, self._total)
+                self._progress.advance("Distilling", self._done, self._total)
         return None
 
     def _retirements_left(self, scope: str | None) -> int:

@@ -33,8 +33,8 @@ class Copy(NamedTuple):
 class Extractor:
     """Serves one pass over an input. `is_read` says whether any input still has a source with that id."""
 
-    def __init__(self, workspace: Workspace, tally: TickProgress, is_read: Callable[[str], bool]) -> None:
-        self._workspace, self._tally, self._is_read = workspace, tally, is_read
+    def __init__(self, workspace: Workspace, progress: TickProgress, is_read: Callable[[str], bool]) -> None:
+        self._workspace, self._tally, self._is_read = workspace, progress, is_read
         self._tombstones = workspace.tombstones()
         self._last: dict[Chain, Entry | None] = {}
 

@@ -63,7 +63,7 @@ class Ingester:
     def retry(self) -> None:
         self._unusable.clear()
 
-    def start(self, tally: TickProgress) -> None:
+    def start(self, progress: TickProgress) -> None:
         """Read each input in a thread of its own, so that one which hangs holds up no other."""
         self._forget_removed_inputs()
         self._away.clear()
@@ -71,7 +71,7 @@ class Ingester:
         for each in self.inputs:
             if each.name not in self.unfinished():
                 self._advanced[each.name] = time.monotonic()
-                self._threads[each.name] = in_background(partial(self._ingest, each, tally))
+                self._threads[each.name] = in_background(partial(self._ingest, each, progress))
 
     def wait(self, stall_seconds: float) -> None:
         """Return when each input is done, or has made no progress for that long."""
@@ -83,7 +83,7 @@ class Ingester:
     def unfinished(self) -> list[str]:
         return [name for name, thread in self._threads.items() if thread.is_alive()]
 
-    def still_current(self, parts: list[Pending], tally: TickProgress) -> list[Pending]:
+    def still_current(self, parts: list[Pending], progress: TickProgress) -> list[Pending]:
         """The waiting parts that may go to the model now. Since a row was read, it may have gone, changed or moved.
 
         Rows that cannot be looked up go on waiting.
@@ -102,12 +102,12 @@ class Ingester:
                     reread = each.reread(ids)
                 except InputAwayError as error:
                     self._away.add(each.name)
-                    tally.problem(str(error))
+                    progress.problem(str(error))
             own = {part for part in parts if part.source in ids}
-            held |= own - self._catch_up(each.name, own, reread, tally)
+            held |= own - self._catch_up(each.name, own, reread, progress)
         return [part for part in parts if part not in held]
 
-    def _catch_up(self, name: str, waiting: set[Pending], reread: Reread, tally: TickProgress) -> set[Pending]:
+    def _catch_up(self, name: str, waiting: set[Pending], reread: Reread, progress: TickProgress) -> set[Pending]:
         """Bring the ledger up to date with sources that were read again. Returns the waiting parts that stand."""
         self._record_gone(reread.gone, reread.deleted.__contains__)
         standing = {part for part in waiting if part.source in reread.trusted}
@@ -120,28 +120,28 @@ class Ingester:
                 same = {part for part in same if part.key in keys}
             if same != own:
                 self._requeued.add(source.id)
-                self._take_in(name, [read], Extractor(self._workspace, tally, self._is_read), tally)
+                self._take_in(name, [read], Extractor(self._workspace, progress, self._is_read), progress)
             standing |= same
         return standing
 
-    def _ingest(self, source_input: Input, tally: TickProgress) -> None:
+    def _ingest(self, source_input: Input, progress: TickProgress) -> None:
         scan, away = Scan(), False
-        with self._workspace.step(f"Reading {source_input.name}", tally):
+        with self._workspace.step(f"Reading {source_input.name}", progress):
             try:
-                self._pass_over(source_input, scan, Extractor(self._workspace, tally, self._is_read), tally)
+                self._pass_over(source_input, scan, Extractor(self._workspace, progress, self._is_read), progress)
             except InputAwayError as error:
                 scan.problems.append(str(error))
                 self._away.add(source_input.name)
                 away = True
         for problem in scan.problems:
-            tally.problem(problem)
-        tally.count("skipped", scan.skipped.total())
+            progress.problem(problem)
+        progress.count("skipped", scan.skipped.total())
         problems = scan.problems[:20]
-        tally.inputs.append(
+        progress.inputs.append(
             InputStatus(name=source_input.name, away=away, skipped=dict(scan.skipped), problems=problems)
         )
 
-    def _pass_over(self, source_input: Input, scan: Scan, extractor: Extractor, tally: TickProgress) -> None:
+    def _pass_over(self, source_input: Input, scan: Scan, extractor: Extractor, progress: TickProgress) -> None:
         workspace, name, mode = self._workspace, source_input.name, is_extractive(self._config)
         with workspace.locked():
             unchecked = set(filter(source_input.owns, workspace.catalog.unchecked_sources()))
@@ -158,14 +158,14 @@ class Ingester:
                 self._advanced[name] = time.monotonic()
                 unchecked -= {source.id for source in sources}
                 for batch in _in_batches(self._read(sources, whole, scan, time_of)):
-                    self._take_in(name, batch, extractor, tally)
+                    self._take_in(name, batch, extractor, progress)
                     self._advanced[name] = time.monotonic()
                     done += len(batch)
-                    tally.progress(f"Reading {name}", done, None)
+                    progress.advance(f"Reading {name}", done, None)
             if scan.complete:
                 for gone in changes.gone():
                     self._advanced[name] = time.monotonic()
-                    self._withdraw_excluded(gone, tally)
+                    self._withdraw_excluded(gone, progress)
                     self._record_gone(gone, source_input.owns)
         self._record_gone(unchecked, lambda source: scan.complete and source_input.owns(source), in_ledger=False)
         with workspace.locked():
@@ -223,9 +223,9 @@ class Ingester:
             else:
                 yield read
 
-    def _take_in(self, name: str, batch: list[Read], extractor: Extractor, tally: TickProgress) -> None:
+    def _take_in(self, name: str, batch: list[Read], extractor: Extractor, progress: TickProgress) -> None:
         workspace, copies = self._workspace, is_extractive(self._config)
-        self._leave_old_scopes(batch, tally)
+        self._leave_old_scopes(batch, progress)
         if copies:
             extractor.copy([(read.source.id, read.content.scope, read.parts) for read in batch])
         with workspace.locked():
@@ -233,7 +233,7 @@ class Ingester:
             with workspace.ledger.transaction():
                 for read in batch:
                     self._record(name, read)
-        tally.count("sources", len(batch))
+        progress.count("sources", len(batch))
 
     def _record(self, name: str, read: Read) -> None:
         ledger = self._workspace.ledger
@@ -263,24 +263,26 @@ class Ingester:
     def _is_read(self, source: str) -> bool:
         return any(each.owns(source) for each in self.inputs)
 
-    def _leave_old_scopes(self, batch: list[Read], tally: TickProgress) -> None:
+    def _leave_old_scopes(self, batch: list[Read], progress: TickProgress) -> None:
         """Whoever moves a source to another scope does not want its facts to stay behind."""
         workspace = self._workspace
         with workspace.locked():
             for source, content, *_ in batch:
                 for scope in workspace.ledger.scope_changed(source.id, content.scope):
                     entries = workspace.catalog.marked(scope, "source", source.id)
-                    for entry in workspace.change(partial(withdraw, entries, "its source left the scope"), tally):
-                        tally.problem(f"{source.id} has another scope now, and {entry.path} stays. Move or forget it.")
+                    for entry in workspace.change(partial(withdraw, entries, "its source left the scope"), progress):
+                        progress.problem(
+                            f"{source.id} has another scope now, and {entry.path} stays. Move or forget it."
+                        )
 
-    def _withdraw_excluded(self, gone: list[str], tally: TickProgress) -> None:
+    def _withdraw_excluded(self, gone: list[str], progress: TickProgress) -> None:
         """Word-for-word copies of a file go once that file is excluded."""
         workspace = self._workspace
         for source in gone:
             if source.startswith("attached:") and not self._is_read(source):
                 with workspace.locked():
                     copies = [entry for entry in workspace.catalog.citing(source) if entry.extracted]
-                    workspace.change(partial(withdraw, copies, f"{source} is excluded"), tally)
+                    workspace.change(partial(withdraw, copies, f"{source} is excluded"), progress)
 
     def _quote_states(self, read: Read) -> list[tuple[Evidence, Freshness]]:
         source, content, parts, is_appended = read

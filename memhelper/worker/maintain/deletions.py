@@ -11,7 +11,7 @@ from memhelper.worker.write.changes import Changes
 from memhelper.worker.write.workspace import Workspace
 
 
-def archive_deleted(workspace: Workspace, tally: TickProgress, quiet_seconds: float) -> None:
+def archive_deleted(workspace: Workspace, progress: TickProgress, quiet_seconds: float) -> None:
     """`quiet_seconds` without another loss gives an editor's save, a move or a checkout time to finish."""
     with workspace.locked():
         vanished = workspace.index.vanished()
@@ -20,7 +20,7 @@ def archive_deleted(workspace: Workspace, tally: TickProgress, quiet_seconds: fl
         lost = missing = [each for each in vanished if not _lives_on(workspace.catalog, each)]
         if len(missing) > 1 and workspace.catalog.is_empty():
             advice = "That counts as no deletion, and 'memhelper sync --retry' makes those with a source anew."
-            tally.problem(f"All {len(missing)} entries left {workspace.folder} at once. {advice}")
+            progress.problem(f"All {len(missing)} entries left {workspace.folder} at once. {advice}")
             missing = []
         if missing and (repository := Repository.around(workspace.folder)):
             repository.require_no_old_lock()
@@ -30,7 +30,7 @@ def archive_deleted(workspace: Workspace, tally: TickProgress, quiet_seconds: fl
             missing = [each for each in missing if each.entry.path not in by_git]
         deleted = {each.entry.path for each in missing}
         workspace.ledger.record_lost(each.entry for each in lost if each.entry.path not in deleted)
-        workspace.change(lambda changes: _archive(changes, missing, vanished), tally)
+        workspace.change(lambda changes: _archive(changes, missing, vanished), progress)
 
 
 def renamed_to(catalog: Catalog, gone: Entry) -> Entry | None:

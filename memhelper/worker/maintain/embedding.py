@@ -12,16 +12,16 @@ class EmbeddingJob:
         self._workspace, self._running = workspace, threading.Lock()
         self._is_working = False  # after a failure, only a tick tries again
 
-    def run(self, tally: TickProgress) -> None:
+    def run(self, progress: TickProgress) -> None:
         workspace = self._workspace
-        with self._running, workspace.step("Embedding", tally):
+        with self._running, workspace.step("Embedding", progress):
             self._is_working = False
             workspace.index.upkeep(workspace.lock, workspace.stopping.is_set)
             self._is_working = True
 
-    def start_if_due(self, tally: TickProgress) -> None:
+    def start_if_due(self, progress: TickProgress) -> None:
         workspace = self._workspace
         if workspace.config.semantic and self._is_working and not self._running.locked():
             with workspace.locked():
                 if workspace.index.has_unembedded():
-                    in_background(lambda: self.run(tally))
+                    in_background(lambda: self.run(progress))

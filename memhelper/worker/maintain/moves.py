@@ -8,7 +8,7 @@ from memhelper.worker.write.changes import Changes, Refusal
 from memhelper.worker.write.workspace import Workspace
 
 
-def follow_moves(workspace: Workspace, tally: TickProgress) -> None:
+def follow_moves(workspace: Workspace, progress: TickProgress) -> None:
     from memhelper.code.graph.indexer import index_projects
     from memhelper.code.moves import follow
 
@@ -22,7 +22,7 @@ def follow_moves(workspace: Workspace, tally: TickProgress) -> None:
         if (anchors := tuple(follow(config, entry.scope, anchor) or anchor for anchor in entry.anchors))
         != entry.anchors
     ]
-    workspace.change(lambda changes: _re_anchor(changes, moved), tally)
+    workspace.change(lambda changes: _re_anchor(changes, moved), progress)
 
 
 def _re_anchor(changes: Changes, moved: list[tuple[Entry, tuple[Anchor, ...]]]) -> None:

@@ -41,13 +41,13 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
 }
 
 
-def apply_requests(workspace: Workspace, tally: TickProgress, stop: threading.Event) -> dict[str, ops.Sync]:
+def apply_requests(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> dict[str, ops.Sync]:
     """Apply all that wait. Returns the requests for a tick, which `answer_syncs` closes after it."""
     syncs = {}
     for request_id in inbox.waiting(workspace.folder):
         if stop.is_set():
             break
-        if wish := workspace.change(partial(_serve, request_id), tally):
+        if wish := workspace.change(partial(_serve, request_id), progress):
             syncs[request_id] = wish
     return syncs
 

@@ -32,35 +32,35 @@ class Worker:
         self, wish: Sync | None = None, progress: Progress | None = None, patience: float = PATIENCE_SECONDS
     ) -> TickReport:
         """One whole tick."""
-        tally = TickProgress(progress)
+        tick_progress = TickProgress(progress)
         for _ in range(_REOPENINGS):
-            with suppress(Interrupted), self._shift(tally, patience) as shift:
-                return shift.tick_once(wish or Sync(), tally)
+            with suppress(Interrupted), self._shift(tick_progress, patience) as shift:
+                return shift.tick_once(wish or Sync(), tick_progress)
             if self._stop.is_set():
-                tally.problem("Stopped before the tick was done.")
-                return tally.report(0, 0)
+                tick_progress.problem("Stopped before the tick was done.")
+                return tick_progress.report(0, 0)
         raise StoreError(f"The files in {self._config.folder} keep being replaced or damaged. Check its disk.")
 
     def serve_inbox(self) -> TickReport:
         """Apply the waiting requests, and leave sources and the model alone."""
-        tally = TickProgress()
+        progress = TickProgress()
         for _ in range(_REOPENINGS):
-            with suppress(Interrupted), self._shift(tally, patience=0) as shift:
-                shift.serve_inbox(tally)
+            with suppress(Interrupted), self._shift(progress, patience=0) as shift:
+                shift.serve_inbox(progress)
                 break
-        return tally.report(0, 0)
+        return progress.report(0, 0)
 
     def forever(self, wait_for_lock: bool = False) -> None:
         """Work until stopped. Raises WorkerRunningError if the lock is taken at the start and waiting is not wanted."""
         complaint = None
         while not self._stop.is_set():
-            tally = TickProgress()
+            progress = TickProgress()
             self._is_config_new()
             try:
-                with self._shift(tally, 0 if wait_for_lock else PATIENCE_SECONDS) as shift:
+                with self._shift(progress, 0 if wait_for_lock else PATIENCE_SECONDS) as shift:
                     wait_for_lock, complaint = True, None
                     self._config.log.info(f"Working on {self._config.folder}.")
-                    shift.run(tally, self._is_config_new)
+                    shift.run(progress, self._is_config_new)
             except Interrupted:
                 pass
             except NewerLedgerError:
@@ -81,14 +81,14 @@ class Worker:
             self._config.log.warning(f"{error} The worker keeps trying.")
 
     @contextmanager
-    def _shift(self, tally: TickProgress, patience: float) -> Iterator[Session]:
+    def _shift(self, progress: TickProgress, patience: float) -> Iterator[Session]:
         folder = self._config.folder
         if self._is_away():
             # Starting afresh on an empty mount point would pay for every source again.
             raise StoreError(f"The memory folder {folder} is away or empty. Mount it, or restart to begin afresh.")
         with worker_lock(folder, patience):
             try:
-                workspace = Workspace(self._config, tally)
+                workspace = Workspace(self._config, progress)
             except (OSError, sqlite3.Error) as error:
                 raise StoreError(f"Cannot open the index and ledger in {folder}: {error}. Check its disk.") from None
             with closing(workspace), closing(Session(workspace, self._stop)) as shift:

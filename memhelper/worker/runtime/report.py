@@ -49,7 +49,7 @@ class TickProgress:
     """Collects a report from several threads."""
 
     def __init__(self, progress: Progress | None = None) -> None:
-        self.progress: Progress = progress or (lambda stage, done, total: None)
+        self.advance: Progress = progress or (lambda stage, done, total: None)
         self.inputs: list[InputStatus] = []
         self._counts, self._problems, self._lock = Counter[str](), dict[str, None](), threading.Lock()
 

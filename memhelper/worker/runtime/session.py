@@ -55,65 +55,65 @@ class Session:
         if self._thread:
             self._thread.join(timeout=3)
 
-    def run(self, tally: TickProgress, is_outdated: Callable[[], bool]) -> None:
+    def run(self, progress: TickProgress, is_outdated: Callable[[], bool]) -> None:
         """Tick until interrupted, or until the config is outdated."""
         self._is_outdated = is_outdated
-        self._watch(tally)
+        self._watch(progress)
         verified_at = time.monotonic()
         while True:
-            self._tick(Sync(), tally, _QUIET_SECONDS)
-            tally, next_tick = TickProgress(), time.monotonic() + self._workspace.config.interval_seconds
+            self._tick(Sync(), progress, _QUIET_SECONDS)
+            progress, next_tick = TickProgress(), time.monotonic() + self._workspace.config.interval_seconds
             while time.monotonic() < next_tick and not self._syncs:
-                self._serve(tally, min(_POLL_SECONDS, next_tick - time.monotonic()))
+                self._serve(progress, min(_POLL_SECONDS, next_tick - time.monotonic()))
             if time.monotonic() - verified_at > _VERIFY_SECONDS:
                 verified_at = time.monotonic()
                 in_background(self._workspace.verify)
 
-    def tick_once(self, wish: Sync, tally: TickProgress) -> TickReport:
-        return self._tick(wish, tally, quiet_seconds=0)
+    def tick_once(self, wish: Sync, progress: TickProgress) -> TickReport:
+        return self._tick(wish, progress, quiet_seconds=0)
 
-    def serve_inbox(self, tally: TickProgress) -> None:
-        self._tidy(tally, quiet_seconds=0)
-        self._commit(tally)
+    def serve_inbox(self, progress: TickProgress) -> None:
+        self._tidy(progress, quiet_seconds=0)
+        self._commit(progress)
 
-    def _tick(self, wish: Sync, tally: TickProgress, quiet_seconds: float) -> TickReport:
-        self._tidy(tally, 0 if self._syncs else quiet_seconds)
+    def _tick(self, wish: Sync, progress: TickProgress, quiet_seconds: float) -> TickReport:
+        self._tidy(progress, 0 if self._syncs else quiet_seconds)
         asked, started = dict(self._syncs), time.monotonic()
         wishes, done = [wish, *asked.values()], threading.Event()
         wish = Sync(any(each.retry for each in wishes), any(each.find_conflicts for each in wishes))
 
         def work() -> None:
             try:
-                self._slow_work.run(wish, tally)
-                self._commit(tally)
+                self._slow_work.run(wish, progress)
+                self._commit(progress)
             finally:
                 done.set()
                 self._wake.set()
 
         self._thread = in_background(work)
         while not done.is_set():
-            self._serve(tally, _POLL_SECONDS)
-            if not done.is_set() and time.monotonic() - started > _WATCH_AFTER_SECONDS and self._watch(tally):
-                self._tidy(tally, _QUIET_SECONDS)
+            self._serve(progress, _POLL_SECONDS)
+            if not done.is_set() and time.monotonic() - started > _WATCH_AFTER_SECONDS and self._watch(progress):
+                self._tidy(progress, _QUIET_SECONDS)
             if time.monotonic() - self._tidied_at > max(self._workspace.config.interval_seconds, _POLL_SECONDS):
-                self._tidy(tally, _QUIET_SECONDS)
-        return self._finish(tally, list(asked))
+                self._tidy(progress, _QUIET_SECONDS)
+        return self._finish(progress, list(asked))
 
-    def _tidy(self, tally: TickProgress, quiet_seconds: float) -> None:
+    def _tidy(self, progress: TickProgress, quiet_seconds: float) -> None:
         """The quick part of a tick, which needs no source and no model."""
         workspace = self._workspace
-        with workspace.step("Indexing", tally):
-            self._scan(tally)
-        with workspace.step("Recording deletions", tally):
-            archive_deleted(workspace, tally, quiet_seconds)
-        self._apply_requests(tally)
-        with workspace.step("Archiving", tally):
-            workspace.change(archive_expired, tally)
-            workspace.change(archive_idle_boards, tally)
+        with workspace.step("Indexing", progress):
+            self._scan(progress)
+        with workspace.step("Recording deletions", progress):
+            archive_deleted(workspace, progress, quiet_seconds)
+        self._apply_requests(progress)
+        with workspace.step("Archiving", progress):
+            workspace.change(archive_expired, progress)
+            workspace.change(archive_idle_boards, progress)
             inbox.drop_old_receipts(workspace.folder)
         self._tidied_at = time.monotonic()
 
-    def _serve(self, tally: TickProgress, seconds: float) -> None:
+    def _serve(self, progress: TickProgress, seconds: float) -> None:
         """Wait for an edit or a request, and deal with it."""
         self._wake.wait(max(seconds, 0))
         self._wake.clear()
@@ -122,76 +122,76 @@ class Session:
             raise Interrupted
         workspace.check()
         paths, needs_scan = self._watcher.take() if self._watcher else (set(), False)
-        with workspace.step("Indexing", tally):
+        with workspace.step("Indexing", progress):
             if paths:
                 with workspace.locked():
-                    tally.count("edited", workspace.index.sync(sorted(paths)))
+                    progress.count("edited", workspace.index.sync(sorted(paths)))
             if needs_scan:
-                self._scan(tally)
-        self._apply_requests(tally)
-        with workspace.step("Embedding", tally):
-            self._upkeep.start_if_due(tally)
+                self._scan(progress)
+        self._apply_requests(progress)
+        with workspace.step("Embedding", progress):
+            self._upkeep.start_if_due(progress)
         if time.monotonic() - self._beat_at > heartbeat.EVERY_SECONDS:
-            self._write_heartbeat(tally)
+            self._write_heartbeat(progress)
 
-    def _scan(self, tally: TickProgress) -> None:
+    def _scan(self, progress: TickProgress) -> None:
         workspace = self._workspace
         with workspace.locked():
             signatures = workspace.index.signatures()
         paths = changed_paths(workspace.folder, signatures)
         with workspace.locked():
-            tally.count("edited", workspace.index.sync(self._with_progress(paths, tally), whole=True))
+            progress.count("edited", workspace.index.sync(self._with_progress(paths, progress), whole=True))
             self._note_landmarks()
 
     def _note_landmarks(self) -> None:
         if paths := self._workspace.catalog.oldest_paths(_LANDMARKS):
             self.landmarks = [self._workspace.folder / path for path in paths]
 
-    def _with_progress(self, paths: list[str], tally: TickProgress) -> Iterator[str]:
+    def _with_progress(self, paths: list[str], progress: TickProgress) -> Iterator[str]:
         for done, path in enumerate(paths, 1):
             yield path
             if done % 500 == 0:
-                tally.progress("Indexing", done, len(paths))
+                progress.advance("Indexing", done, len(paths))
                 if self._stop.is_set():
                     raise Interrupted
 
-    def _apply_requests(self, tally: TickProgress) -> None:
-        with self._workspace.step("Applying the inbox", tally):
-            self._syncs = apply_requests(self._workspace, tally, self._stop)
+    def _apply_requests(self, progress: TickProgress) -> None:
+        with self._workspace.step("Applying the inbox", progress):
+            self._syncs = apply_requests(self._workspace, progress, self._stop)
 
-    def _commit(self, tally: TickProgress) -> None:
+    def _commit(self, progress: TickProgress) -> None:
         if self._workspace.config.git.commit:
-            with self._workspace.step("Committing", tally):
+            with self._workspace.step("Committing", progress):
                 commit_changes(self._workspace)
 
-    def _watch(self, tally: TickProgress) -> bool:
+    def _watch(self, progress: TickProgress) -> bool:
         """Start watching, unless that has been tried. Returns whether this call did."""
         if self._tried_to_watch:
             return False
         from memhelper.worker.runtime.watch import Watcher
 
         self._tried_to_watch = True
-        with self._workspace.step("Watching for edits (they show on the next tick)", tally):
+        with self._workspace.step("Watching for edits (they show on the next tick)", progress):
             self._watcher = Watcher(self._workspace.folder, self._wake)
         return True
 
-    def _finish(self, tally: TickProgress, sync_ids: list[str]) -> TickReport:
+    def _finish(self, progress: TickProgress, sync_ids: list[str]) -> TickReport:
         workspace, backlog = self._workspace, (0, 0)
         held = []  # no fault of the tick, but `status` says why they wait
-        with workspace.step("Counting", tally), workspace.locked():
+        with workspace.step("Counting", progress), workspace.locked():
             backlog = workspace.ledger.backlog()
             if workspace.ledger.held_scopes():
                 held.append("max_retirements is reached. Further retirements wait for the next run.")
             self._note_landmarks()
             for entry in workspace.catalog.flawed():
                 if entry.withheld:
-                    tally.problem(f"{entry.path} is withheld: {entry.withheld}.")
-        report = tally.report(*backlog)
+                    progress.problem(f"{entry.path} is withheld: {entry.withheld}.")
+        report = progress.report(*backlog)
         self._beat.last_tick = dates.stamp()
         self._beat.problems = [*report["problems"], *held]
-        self._beat.inputs = [dict(status) for status in tally.inputs]
-        self._write_heartbeat(tally)
-        with workspace.step("Answering sync", tally):
+        self._beat.inputs = [dict(status) for status in progress.inputs]
+        self._write_heartbeat(progress)
+        with workspace.step("Answering sync", progress):
             answer_syncs(workspace, sync_ids, report)
         self._syncs = {key: wish for key, wish in self._syncs.items() if key not in sync_ids}
         if done := {k: v for k, v in report.items() if v and k not in ("skipped", "pending", "parked", "problems")}:
@@ -206,9 +206,9 @@ class Session:
                 self._workspace.config.log.warning(problem)
         self._logged = set(problems)
 
-    def _write_heartbeat(self, tally: TickProgress) -> None:
+    def _write_heartbeat(self, progress: TickProgress) -> None:
         self._beat_at, beat, workspace = time.monotonic(), self._beat, self._workspace
-        with workspace.step("Writing the status", tally), workspace.locked(), suppress(OSError):
+        with workspace.step("Writing the status", progress), workspace.locked(), suppress(OSError):
             beat.pending, beat.parked = workspace.ledger.backlog()[0], workspace.ledger.parked(_PARKED_SHOWN)
             beat.today = heartbeat.Usage(*workspace.ledger.spent(date.today().isoformat()))
             beat.total = heartbeat.Usage(*workspace.ledger.spent(""))

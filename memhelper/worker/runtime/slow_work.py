@@ -27,23 +27,23 @@ class SlowWork:
         if self._calls:
             self._calls.close()
 
-    def run(self, wish: Sync, tally: TickProgress) -> None:
+    def run(self, wish: Sync, progress: TickProgress) -> None:
         workspace, calls = self._workspace, self._calls
         if wish.retry:
-            with workspace.step("Retrying", tally):
+            with workspace.step("Retrying", progress):
                 self._retry()
         if workspace.config.projects:
-            with workspace.step("Indexing code", tally):
-                follow_moves(workspace, tally)
-        with workspace.step("Reading and distilling sources", tally):
-            self._take_in_sources(tally)
+            with workspace.step("Indexing code", progress):
+                follow_moves(workspace, progress)
+        with workspace.step("Reading and distilling sources", progress):
+            self._take_in_sources(progress)
         if calls:
-            with workspace.step("Compacting", tally):
-                compact_if_due(workspace, calls, self._ingester.inputs, tally)
+            with workspace.step("Compacting", progress):
+                compact_if_due(workspace, calls, self._ingester.inputs, progress)
         if wish.find_conflicts:
-            with workspace.step("Looking for conflicts", tally):
-                find_conflicts(workspace, calls, tally)
-        self._upkeep.run(tally)
+            with workspace.step("Looking for conflicts", progress):
+                find_conflicts(workspace, calls, progress)
+        self._upkeep.run(progress)
 
     def _retry(self) -> None:
         with self._workspace.locked():
@@ -53,9 +53,9 @@ class SlowWork:
         if self._calls:
             self._calls.resume()
 
-    def _take_in_sources(self, tally: TickProgress) -> None:
-        distiller = Distiller(self._workspace, self._calls, self._ingester, tally) if self._calls else None
-        self._ingester.start(tally)
+    def _take_in_sources(self, progress: TickProgress) -> None:
+        distiller = Distiller(self._workspace, self._calls, self._ingester, progress) if self._calls else None
+        self._ingester.start(progress)
         for stall_seconds in _STALL_SECONDS:
             self._ingester.wait(stall_seconds)
             stalled = self._ingester.unfinished()
@@ -64,21 +64,21 @@ class SlowWork:
             if not stalled:
                 break
         for name in stalled:
-            tally.problem(f"{name} does not answer. The other inputs go on without it.")
-        self._report_backlog(tally)
+            progress.problem(f"{name} does not answer. The other inputs go on without it.")
+        self._report_backlog(progress)
 
-    def _report_backlog(self, tally: TickProgress) -> None:
+    def _report_backlog(self, progress: TickProgress) -> None:
         """Say why parts wait, on every tick for as long as they do."""
         with self._workspace.locked():
             waiting, parked = self._workspace.ledger.backlog()
             postponed = self._workspace.ledger.postponed(_REASONS_SHOWN)
         for source, error in postponed:
-            tally.problem(f"{source} stays pending. {error}")
+            progress.problem(f"{source} stays pending. {error}")
         if waiting and not self._workspace.config.ai:
-            tally.problem(
+            progress.problem(
                 f"Sources stay pending ({counted(waiting, 'part')}). Add 'ai:' with a provider to the config."
             )
         if parked:
-            tally.problem(
+            progress.problem(
                 f"{counted(parked, 'part')} parked: 'memhelper status' says why, and 'sync --retry' tries again."
             )

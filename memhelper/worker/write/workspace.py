@@ -34,7 +34,7 @@ class Interrupted(BaseException):
 
 
 class Workspace:
-    def __init__(self, config: Config, tally: TickProgress) -> None:
+    def __init__(self, config: Config, progress: TickProgress) -> None:
         """Call this with the worker lock held."""
         self.config, self.folder = config, config.folder
         self.lock = threading.RLock()
@@ -42,7 +42,7 @@ class Workspace:
         self.damaged = False
         self._logged_bugs: set[str] = set()
         if read_if_there(self.folder / _CLOSED_AS) != self._file_states():
-            _repair(self.folder, tally)
+            _repair(self.folder, progress)
         self.ledger = Ledger(self.folder / LEDGER)
         try:
             self.index = Index(config, self.folder / INDEX)
@@ -86,7 +86,7 @@ class Workspace:
             self._writer.finish_interrupted()
             yield
 
-    def change(self, plan: Callable[[Changes], T], tally: TickProgress | None = None) -> T:
+    def change(self, plan: Callable[[Changes], T], progress: TickProgress | None = None) -> T:
         """Make and write a plan. It is made again when a person has just edited one of its files."""
         with self.locked():
             for _ in range(_CHANGE_ATTEMPTS):
@@ -97,13 +97,13 @@ class Workspace:
                 except ConcurrentEdit as overtaken:
                     self.index.sync([overtaken.path])
                     continue
-                if tally:
-                    tally.add(changes.counts)
+                if progress:
+                    progress.add(changes.counts)
                 return result
         raise StoreError("Files kept changing while the worker tried to write them. It will try again.")
 
     @contextmanager
-    def step(self, name: str, tally: TickProgress) -> Iterator[None]:
+    def step(self, name: str, progress: TickProgress) -> Iterator[None]:
         """Report a failure and let the rest of the tick go on."""
         try:
             yield
@@ -111,13 +111,13 @@ class Workspace:
             self.damaged |= is_damage(error)
             self.check()
             if is_bug(error):
-                self._report_bug(f"{name} failed: {error!r}", error, tally)
+                self._report_bug(f"{name} failed: {error!r}", error, progress)
             else:
-                tally.problem(f"{name} failed: {error}")
+                progress.problem(f"{name} failed: {error}")
 
-    def _report_bug(self, message: str, error: Exception, tally: TickProgress) -> None:
+    def _report_bug(self, message: str, error: Exception, progress: TickProgress) -> None:
         """The traceback is logged once, however often the step fails in the same way."""
-        tally.problem(message)
+        progress.problem(message)
         if message not in self._logged_bugs:
             self._logged_bugs.add(message)
             self.config.log.exception(message, error)
@@ -149,13 +149,13 @@ def is_damage(error: Exception) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or lost_table or type(error) is msgspec.DecodeError
 
 
-def _repair(folder: Path, tally: TickProgress) -> None:
+def _repair(folder: Path, progress: TickProgress) -> None:
     if _is_corrupt(folder / INDEX):
         (folder / INDEX).unlink()
-        tally.problem("The index was damaged, and is built anew from the files.")
+        progress.problem("The index was damaged, and is built anew from the files.")
     if _is_corrupt(folder / LEDGER):
         aside = (folder / LEDGER).replace(folder / f"{LEDGER}.damaged-{int(time.time())}")
-        tally.problem(f"The ledger was damaged and is set aside as {aside}. The entries' evidence stands in for it.")
+        progress.problem(f"The ledger was damaged and is set aside as {aside}. The entries' evidence stands in for it.")
     for name in (INDEX, LEDGER):
         if not (folder / name).exists():  # a log without its database would be replayed into the new one
             for suffix in ("-wal", "-shm"):
