@@ -105,20 +105,19 @@ def _conflicts(text: str) -> Iterator[_Flaw]:
 
 
 def _header_flaws(entry: Entry, text: str) -> Iterator[_Flaw]:
-    messages = [f"The entry is withheld: {entry.withheld}."] if entry.withheld else list(entry.warnings)
-    if entry.assertion and (at := entry.assertion.at):
-        try:
-            dates.read_time(at)
-        except ValueError as error:
-            messages.append(f"at '{one_line(at, 40)}' {error}. Write it as YYYY-MM-DD.")
-    for message in messages:
-        if "git conflict markers" in message and not entry.withheld:
+    for flaw in entry.flaws:
+        if flaw.kind == "conflict":  # each marker is reported by itself
             continue
-        line = re.search(r"\(line (\d+):", message)
-        key = re.search(r"under '(\w+)'", message) or re.search(r"its (scope|trust) ", message)
-        key = key or re.match(r"([a-z_]+) ", message)
-        kind: Kind = "date" if message[0].islower() else "header" if line or key else "file"
-        yield int(line[1]) if line else _line_of_key(text, key[1]) if key else 1, kind, message
+        line = flaw.line
+        if line is None and flaw.key:
+            line = _line_of_key(text, flaw.key)
+        yield line or 1, flaw.kind, flaw.message
+    if entry.assertion and entry.assertion.at:
+        try:
+            dates.read_time(entry.assertion.at)
+        except ValueError as error:
+            message = f"at '{one_line(entry.assertion.at, 40)}' {error}. Write it as YYYY-MM-DD."
+            yield _line_of_key(text, "at"), "date", message
 
 
 def _line_of_key(text: str, name: str) -> int:

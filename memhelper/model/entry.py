@@ -41,6 +41,15 @@ class Link(Struct, frozen=True, array_like=True):
     type: str = ""  # empty for a wiki-link in the body
 
 
+class Flaw(Struct, frozen=True, omit_defaults=True):
+    """Something in an entry's file that could not be read as it was meant, and where it stands."""
+
+    kind: Literal["header", "date", "conflict", "file"]
+    message: str
+    line: int | None = None
+    key: str | None = None  # the header field that it concerns
+
+
 class Entry(Struct, frozen=True, omit_defaults=True):
     path: str  # relative to the memory folder, with forward slashes
     slug: str
@@ -70,11 +79,16 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     anchors: tuple[Anchor, ...] = ()
     rules: tuple[Rule, ...] = ()
     assertion: Assertion | None = None
-    warnings: tuple[str, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
     has_private: bool = False  # its file has <private> spans, which no field here holds
     damaged: bool = False  # only partly readable, so never rewritten or moved
     withheld: str | None = None  # why no reader may see it
     mode_limit: int = 0o777  # the permission bits that a copy of its text may have at most
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What readers are told about the flaws in the entry's file."""
+        return tuple(flaw.message for flaw in self.flaws)
 
     @property
     def all_tags(self) -> list[str]:

@@ -1,6 +1,6 @@
 """The index's tables. It is disposable: a change here raises VERSION, and the worker builds it anew."""
 
-VERSION = 11
+VERSION = 12
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;

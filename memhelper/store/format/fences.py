@@ -3,7 +3,7 @@
 import re
 
 from memhelper.model.links import without_code
-from memhelper.store.format.header import GUARDED, USUAL, Header, field_name, mentions, read_header
+from memhelper.store.format.header import GUARDED, USUAL, Header, HeaderProblem, field_name, mentions, read_header
 
 _DASHES = r"(?:-{3,}+|-{0,2}+[–—][-–—]*+)"  # macOS turns typed hyphens into dashes
 _BLANK_LINE = r"[ \t\xa0\ufeff\u200b]*+(?:<!--[^\n]{0,500}?-->[ \t]*+)?\n"  # or a linter's or a licence's comment
@@ -28,7 +28,7 @@ def split(text: str) -> tuple[Header, str]:
         return _split_conflicted(text, *sides)
     if text.startswith(("---\u2028", "---\u2029", "---\x85")):
         header, body = split(text.replace(text[3], "\n"))
-        header.problem = f"line 1: its lines end in U+{ord(text[3]):04X}, and not in a line feed"
+        header.problem = HeaderProblem(f"its lines end in U+{ord(text[3]):04X}, and not in a line feed", line=1)
         return header, body
     return _split(text)
 
@@ -54,7 +54,7 @@ def _split(text: str) -> tuple[Header, str]:
     for pattern, missing in ((_UNCLOSED, "closing"), (_UNOPENED, "opening")):
         if found := _keys_at(pattern, text):
             header, body = read_header(found["header"]), text[found.end() :]
-            header.problem = f"line 1: the header has no {missing} --- line"
+            header.problem = HeaderProblem(f"the header has no {missing} --- line", line=1)
             header.unclear += [name for name in GUARDED if missing == "closing" and mentions(body, name)]
             return header, body
     _note_strays(header := Header(), text, "the header must come first, between two --- lines")
@@ -85,7 +85,7 @@ def _note_strays(header: Header, text: str, problem: str) -> None:
                 is_stray = line[1].islower() and (number == 0 or bool(re.match(_OPENING, start)))
             if is_stray:
                 header.unclear.append(line[1].lower())
-                header.problem = problem
+                header.problem = HeaderProblem(problem)
 
 
 def _sides(text: str) -> tuple[str, str] | None:
@@ -110,7 +110,7 @@ def _split_conflicted(text: str, our_text: str, their_text: str) -> tuple[Header
     (ours, our_body), (theirs, their_body) = _split(our_text), _split(their_text)
     differing = [name for name in ours.fields | theirs.fields if ours.fields.get(name) != theirs.fields.get(name)]
     shown = "both bodies are shown, under the first side's header" if differing else "both sides are shown"
-    problem = f"line {conflict_line(text)}: git conflict markers; {shown}"
+    problem = HeaderProblem(f"git conflict markers; {shown}", line=conflict_line(text), is_conflict=True)
     header = Header(theirs.fields | ours.fields, problem, ours.unclear + theirs.unclear + differing)
     if our_body == their_body:
         return header, our_body

@@ -30,9 +30,22 @@ _KEY_IN_FLOW = r"""(?i)[{,:\]"'][ \t]*+["']?%s["']?[ \t]*+:"""
 _BLOCK_TEXT = r"(?m)^( *+)[^\s#][^\n:]*+: ++[|>][-+\d]*+ *+(?:\n(?:\1 .*| *+$))++"
 
 
+class HeaderProblem(Struct, frozen=True):
+    """Why a header is only partly read."""
+
+    reason: str
+    line: int | None = None
+    is_conflict: bool = False  # git left its conflict markers in the file
+
+    def __str__(self) -> str:
+        if self.line is None:
+            return self.reason
+        return f"line {self.line}: {self.reason}"
+
+
 class Header(Struct):
     fields: dict[str, Any] = {}  # by `field_name`, with those under `metadata` lifted to the top
-    problem: str | None = None  # why it is only partly read
+    problem: HeaderProblem | None = None
     unclear: list[str] = []  # fields that are there, but unreadable or given two values
 
 
@@ -47,7 +60,8 @@ def read_header(text: str) -> Header:
     """The fields in the text between the fences, which starts on line 2."""
     if len(text) > MAX_HEADER_CHARACTERS:
         named = [name for name in GUARDED if name in text.lower()]
-        return Header({}, f"line 1: the header is longer than {MAX_HEADER_CHARACTERS:,} characters", named)
+        problem = HeaderProblem(f"the header is longer than {MAX_HEADER_CHARACTERS:,} characters", line=1)
+        return Header({}, problem, named)
     header, repeated = Header(), list[str]()
     if _may_deceive(text):
         text = mended(text)
@@ -64,7 +78,7 @@ def read_header(text: str) -> Header:
             pairs = [pair for pair in pairs if field_name(pair[0]) not in again]
             pairs += [pair for pair in _key_by_key(text) if field_name(pair[0]) in again or pair[0] not in values]
     except plain_yaml.YamlError as error:
-        header.problem = f"line {error.line + 1}: {error.problem}"
+        header.problem = HeaderProblem(error.problem, line=error.line + 1)
         pairs = list(_key_by_key(text))
     for key, value in pairs:
         _add(header, field_name(key), value)

@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from memhelper.model import dates
-from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, Link, Rule, Trust, revision_of
+from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, Flaw, Link, Rule, Trust, revision_of
 from memhelper.model.links import body_links, body_tags, target_of
 from memhelper.store.format.fences import split
-from memhelper.store.format.header import GUARDED, LINK_TYPES, Header, field_name, typed_links
+from memhelper.store.format.header import GUARDED, LINK_TYPES, Header, HeaderProblem, field_name, typed_links
 from memhelper.store.format.private import may_be_private, public_part
 from memhelper.store.layout import stem_of
 from memhelper.text import decode, is_guesswork, normalize, one_line
@@ -48,17 +48,14 @@ def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: floa
         body = public.body
         has_private = public.has_spans
         if public.overruns:
-            header.problem = "a private span in the header does not end in the value where it starts"
+            header.problem = HeaderProblem("a private span in the header does not end in the value where it starts")
     fields = _Fields(header)
     if not text.isascii() and is_guesswork(data):
-        fields.warnings.append("The file is not UTF-8, so some letters may be wrong. Save it as UTF-8.")
+        fields.flaws.append(Flaw("file", "The file is not UTF-8, so some letters may be wrong. Save it as UTF-8."))
     scope, trust = fields.text("scope"), _TRUST.get((fields.text("trust") or "normal").lower())
     for name in GUARDED:
         if name in header.unclear or len(_flatten(header.fields.get(name))) > 1 or (name == "trust" and not trust):
-            fix = "Give it one value, at the top level or under metadata" + (
-                ": candidate, normal or promoted" if name == "trust" else ""
-            )
-            return unreadable(path, f"its {name} cannot be read{f' ({header.problem})' * bool(header.problem)}. {fix}")
+            return _with_unreadable_field(path, name, header.problem)
     body = body.strip("\n").rstrip()
     links = [*map(Link, body_links(body)), *fields.links()]
     if has_private or text.find("[[", 0, len(text) - len(body)) >= 0:
@@ -94,14 +91,35 @@ def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: floa
         anchors=fields.records("anchors", Anchor),
         rules=fields.records("rules", Rule),
         assertion=next(iter(fields.records("assertion", Assertion)), None),
-        warnings=tuple(fields.warnings),
+        flaws=tuple(fields.flaws),
         has_private=has_private,
         damaged=bool(header.problem),
     )
 
 
-def unreadable(path: str, reason: str) -> Entry:
-    return Entry(path, stem_of(path), None, "", "", _EPOCH, damaged=True, withheld=reason)
+def unreadable(path: str, reason: str, *, key: str | None = None, line: int | None = None) -> Entry:
+    """Make the withheld entry that stands for a file which no reader may see. `key` names the field at fault."""
+    flaw = Flaw("header" if key else "file", f"The entry is withheld: {reason}.", line, key)
+    return Entry(path, stem_of(path), None, "", "", _EPOCH, flaws=(flaw,), damaged=True, withheld=reason)
+
+
+def _with_unreadable_field(path: str, name: str, problem: HeaderProblem | None) -> Entry:
+    """Withhold an entry whose scope or trust is unclear."""
+    fix = "Give it one value, at the top level or under metadata"
+    if name == "trust":
+        fix += ": candidate, normal or promoted"
+    if problem is None:
+        return unreadable(path, f"its {name} cannot be read. {fix}", key=name)
+    return unreadable(path, f"its {name} cannot be read ({problem}). {fix}", key=name, line=problem.line)
+
+
+def _partly_readable(problem: HeaderProblem) -> Flaw:
+    message = f"The file is only partly readable ({problem}). Fix it."
+    if problem.is_conflict:
+        return Flaw("conflict", message, problem.line)
+    if problem.line is None:
+        return Flaw("file", message)
+    return Flaw("header", message, problem.line)
 
 
 def _file_time(modified: float) -> str:
@@ -116,7 +134,9 @@ class _Fields:
 
     def __init__(self, header: Header) -> None:
         self._values, self._unclear = header.fields, header.unclear
-        self.warnings = [f"The file is only partly readable ({header.problem}). Fix it."] if header.problem else []
+        self.flaws: list[Flaw] = []
+        if header.problem:
+            self.flaws.append(_partly_readable(header.problem))
 
     def text(self, *names: str) -> str | None:
         for name in names:
@@ -142,12 +162,14 @@ class _Fields:
                 try:
                     return _stamp_of(text)
                 except ValueError as error:
-                    self.warnings.append(f"{name} '{one_line(text, 40)}' {error}. Write it as YYYY-MM-DD.")
+                    message = f"{name} '{one_line(text, 40)}' {error}. Write it as YYYY-MM-DD."
+                    self.flaws.append(Flaw("date", message, key=name))
         return None
 
     def last_day(self) -> str | None:
         if "validuntil" in self._unclear:
-            self.warnings.append("valid_until has two values, so the entry does not expire. Keep one.")
+            message = "valid_until has two values, so the entry does not expire. Keep one."
+            self.flaws.append(Flaw("date", message, key="valid_until"))
         elif (text := self.text("validuntil")) and text.lower() not in (
             "never",
             "none",
@@ -160,7 +182,8 @@ class _Fields:
                 return dates.read_time(text).date().isoformat()
             except ValueError as error:
                 fix = "so the entry does not expire. Write it as YYYY-MM-DD."
-                self.warnings.append(f"valid_until '{one_line(text, 40)}' {error}, {fix}")
+                message = f"valid_until '{one_line(text, 40)}' {error}, {fix}"
+                self.flaws.append(Flaw("date", message, key="valid_until"))
         return None
 
     def links(self) -> Iterator[Link]:
@@ -187,7 +210,8 @@ class _Fields:
             try:
                 found.append(msgspec.convert(_tidy_record(item, kind), kind))
             except msgspec.ValidationError as error:
-                self.warnings.append(f"An item under '{name}' is ignored: {one_line(str(error))}.")
+                message = f"An item under '{name}' is ignored: {one_line(str(error))}."
+                self.flaws.append(Flaw("header", message, key=name))
         return tuple(found)
 
 
