@@ -12,8 +12,9 @@ from memhelper.code.diffs.git import Diff, unstaged_in
 from memhelper.code.source import CodeFile
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import counterpart
-from memhelper.index.catalog import Catalog, is_live
+from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry
+from memhelper.model.policy import is_visible
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder
 
@@ -54,7 +55,7 @@ def _amended(catalog: Catalog, changes: list[ChangedFile]) -> Iterator[tuple[Ent
         for before, after in versions
         if after
         for name in set(after.linked("supersedes")) - set(before.linked("supersedes") if before else ())
-        if (target := catalog.find(after.scope, name)) and target.trust == "promoted" and is_live(target)
+        if (target := catalog.find(after.scope, name)) and target.trust == "promoted" and is_visible(target)
     }
     for change, (before, _) in zip(changes, versions, strict=True):
         if before and (before.path in superseded or not catalog.successors(before)):
@@ -68,7 +69,7 @@ def _promoted(catalog: Catalog, source: CodeFile | None) -> Entry | None:
         return None
     scope = scope_of_folder(catalog.config.folder, scope_folder_of(source.path))
     entry = parse_entry(source.text.encode(), source.path, scope, 0)
-    if entry.trust != "promoted" or not is_live(entry):
+    if entry.trust != "promoted" or not is_visible(entry):
         return None
     known = catalog.at_path(entry.path)
     return replace(entry, slug=known.slug) if known else entry

@@ -8,7 +8,7 @@ from memhelper.code.diffs.rules import covers
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry
-from memhelper.recall.facts import is_current
+from memhelper.model.policy import is_current
 from memhelper.store.layout import ARCHIVE
 
 

@@ -15,7 +15,7 @@ from memhelper.lint.typos import misnamed_notes, mistyped_keys, without_links_to
 from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.model.links import body_links
-from memhelper.recall.facts import is_current
+from memhelper.model.policy import is_current
 from memhelper.redact import find_secrets, redact
 from memhelper.store.format.fences import FENCED
 from memhelper.store.format.header import field_name

@@ -3,9 +3,10 @@
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
 
-from memhelper.index.catalog import Catalog, is_expired, is_live
+from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import opponents
 from memhelper.model.entry import Anchor, Entry, Freshness, Trust
+from memhelper.model.policy import is_current, is_expired
 from memhelper.model.work import CLOSED
 
 if TYPE_CHECKING:
@@ -80,10 +81,6 @@ def standing(catalog: Catalog, entry: Entry) -> list[str]:
 
 def conflict_warning(other: Entry) -> str:
     return f"Conflicts with {other.slug}, and no person has resolved it."
-
-
-def is_current(catalog: Catalog, entry: Entry) -> bool:
-    return is_live(entry) and not catalog.successors(entry)
 
 
 def current_state(catalog: Catalog, subject: str, attribute: str, scope: str | None) -> State | str:

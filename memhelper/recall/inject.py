@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from memhelper.index.catalog import Catalog
-from memhelper.recall.facts import Fact, is_current
+from memhelper.model.policy import is_current
+from memhelper.recall.facts import Fact
 from memhelper.recall.grab import Question, fact_groups, find_hits
 from memhelper.recall.search import Hit
 from memhelper.store.block import CLOSE, OPEN, defuse

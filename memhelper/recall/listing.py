@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
-from memhelper.index.catalog import Catalog, View, is_expired
+from memhelper.index.catalog import Catalog, View
 from memhelper.index.neighbourhood import opponents
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry
 from memhelper.model.links import loose_key
+from memhelper.model.policy import is_listed
 from memhelper.model.state import state_key
 from memhelper.recall.facts import State, check_freshness, current_state
 from memhelper.recall.show import ShownEntry, shown_entry
@@ -42,8 +43,7 @@ def entries(
     """Newest first. Candidates are listed only when asked for by `trust`."""
     for entry in catalog.newest(view.scope, view.kind):
         wanted = status in (None, entry.status) and view.fits_tags(entry)
-        trusted = entry.trust == trust if trust else entry.trust != "candidate"
-        if wanted and trusted and not is_expired(entry) and (not stale or _is_stale(catalog, entry)):
+        if wanted and is_listed(entry, trust) and (not stale or _is_stale(catalog, entry)):
             yield shown_entry(catalog, entry)
 
 

@@ -12,7 +12,8 @@ from memhelper.code.paths import place, split_spec
 from memhelper.disk.projects import live_roots
 from memhelper.errors import NotFoundError, UsageError
 from memhelper.index.catalog import Catalog
-from memhelper.recall.facts import Fact, fact_of, is_current
+from memhelper.model.policy import is_current
+from memhelper.recall.facts import Fact, fact_of
 from memhelper.text import one_line
 
 _FORMATS = {

@@ -12,8 +12,8 @@ from memhelper.integrations.hooks.fitting import Groups
 from memhelper.integrations.hooks.prompts import files_in
 from memhelper.integrations.hooks.relevance import about
 from memhelper.model.entry import Entry
+from memhelper.model.policy import is_current
 from memhelper.model.work import CLOSED
-from memhelper.recall.facts import is_current
 from memhelper.recall.grab import Question, fact_groups, find_hits
 from memhelper.recall.inject import pinned_hits, relevant_hits
 from memhelper.recall.search import Hit

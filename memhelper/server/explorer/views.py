@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from memhelper.api import question, view
 from memhelper.client.status import status as full_status
-from memhelper.index.catalog import Catalog, is_live
+from memhelper.index.catalog import Catalog
+from memhelper.model.policy import is_visible
 from memhelper.recall.facts import Fact
 from memhelper.recall.grab import grab
 from memhelper.recall.listing import review_queue
@@ -61,7 +62,7 @@ def entry(catalog: Catalog, asked: Slug) -> dict[str, Any]:
     backlinks = [
         {"slug": other.slug, "type": link_type, "description": one_line(other.description or other.body)}
         for other, link_type, outgoing in catalog.neighbours(found)
-        if not outgoing and is_live(other)
+        if not outgoing and is_visible(other)
     ]
     return {**shown, "markdown": outline(found.body, slug_of), "backlinks": backlinks}
 

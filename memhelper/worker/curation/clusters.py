@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from memhelper.index.catalog import Catalog, is_live
+from memhelper.index.catalog import Catalog
 from memhelper.index.sqlite.text import terms
 from memhelper.model.entry import Entry
+from memhelper.model.policy import is_visible
 from memhelper.worker.curation.prompting import size_of
 from memhelper.worker.curation.revise import text_of
 
@@ -24,7 +25,7 @@ def likeness(first: Entry, second: Entry) -> float:
 
 def is_comparable(catalog: Catalog, entry: Entry) -> bool:
     """Assertions fold by themselves, and word-for-word copies follow their source."""
-    return is_live(entry) and not (entry.assertion or entry.extracted or catalog.successors(entry))
+    return is_visible(entry) and not (entry.assertion or entry.extracted or catalog.successors(entry))
 
 
 def similar_pairs(catalog: Catalog, entry: Entry) -> Iterator[Pair]:

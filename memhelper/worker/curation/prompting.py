@@ -10,10 +10,11 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from memhelper.config import Config
-from memhelper.index.catalog import Catalog, is_expired
+from memhelper.index.catalog import Catalog
 from memhelper.llm.model import ModelRequest
 from memhelper.model import clock, dates
 from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.policy import is_expired
 from memhelper.redact import redact
 from memhelper.text import one_line
 from memhelper.worker.curation.actions import SCHEMA

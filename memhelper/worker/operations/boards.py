@@ -5,11 +5,11 @@ from datetime import timedelta
 
 import msgspec
 
-from memhelper.index.catalog import is_live
 from memhelper.index.neighbourhood import neighbourhood
 from memhelper.model import dates
 from memhelper.model.entry import Entry, is_board
 from memhelper.model.links import target_of
+from memhelper.model.policy import is_visible
 from memhelper.store import operations as ops
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import safe_slug
@@ -80,10 +80,10 @@ def _slice(context: Context, op: ops.Absorb) -> list[Entry]:
     catalog = context.changes.catalog
     if op.slug:
         middle = catalog.find(op.board, op.slug)
-        around = neighbourhood(catalog, middle, op.depth).entries if middle and is_live(middle) else []
+        around = neighbourhood(catalog, middle, op.depth).entries if middle and is_visible(middle) else []
         entries = [entry for entry, _ in around]
     else:
-        entries = list(filter(is_live, catalog.newest(op.board)))[::-1]
+        entries = list(filter(is_visible, catalog.newest(op.board)))[::-1]
     if not entries:
         raise Refusal(f"{op.board} has no {f'entry {op.slug!r}' if op.slug else 'entries'}.")
     if len(entries) > MAX_ABSORBED:

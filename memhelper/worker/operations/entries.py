@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from memhelper.index.catalog import is_expired, is_live
 from memhelper.model import dates
 from memhelper.model.entry import Entry
+from memhelper.model.policy import is_expired, is_visible
 from memhelper.model.work import CLOSED, NEXT_STATUS, WORK_KINDS
 from memhelper.store import operations as ops
 from memhelper.store.layout import safe_slug, slugify
@@ -33,7 +33,7 @@ def remember(context: Context, op: ops.Remember) -> Entry:
         return _repeat(context, same, op, metadata)
     entry = create(context, op.slug, one_line(op.description, 1000), body, metadata)
     related = context.changes.catalog.related(context.scope, body, 2 * _SIMILAR_SHOWN)
-    alike = [other.slug for other in related if is_live(other) and likeness(entry, other) >= _SIMILAR_FROM]
+    alike = [other.slug for other in related if is_visible(other) and likeness(entry, other) >= _SIMILAR_FROM]
     context.similar += alike[:_SIMILAR_SHOWN]
     return entry
 
@@ -134,7 +134,7 @@ def _repeat(context: Context, entry: Entry, op: ops.Remember, metadata: dict[str
         if set(slugs) - {entry.slug, *entry.linked(link_type)}:
             changed[f"links.{link_type}"] = united(entry.linked(link_type), slugs)
     is_protected = context.is_agent and (entry.trust == "promoted" or entry.pinned)
-    if changed and (is_protected or (context.needs_review and is_live(entry))):
+    if changed and (is_protected or (context.needs_review and is_visible(entry))):
         context.notes.append(f"A person must change its {', '.join(changed)}.")
     elif changed:
         context.check_lease(entry)
