@@ -5,6 +5,8 @@ import threading
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, get_args
 
+from msgspec.structs import replace
+
 from memhelper.config import Config, load_config
 from memhelper.errors import UsageError
 from memhelper.index.catalog import View
@@ -38,7 +40,7 @@ class Memhelper:
         self._open(load_config(config_path, open_log(log_path)))
 
     def _open(self, config: Config) -> None:
-        self._config = config
+        self._config = replace(config, working_folder=current_folder)
         self._reader = Reader(self._config)
         self._worker: Worker | None = None
         self._working = threading.Lock()
@@ -105,6 +107,14 @@ class Memhelper:
         with self._working:
             self._worker = self._worker or Worker(self._config)
             return self._worker.once()
+
+
+def current_folder() -> str | None:
+    """The process's current folder, or None if it was deleted. It is looked up for each call, as it may change."""
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return None
 
 
 def memory_of(config: Config) -> Memhelper:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -132,6 +132,10 @@ class Guard(Struct, frozen=True):
     judge: bool = False
 
 
+def _no_folder() -> None:
+    """The worker works in no folder, and so sees each project where the config says it is."""
+
+
 class Config(Struct, frozen=True):
     output: Filled
     ai: Ai | None = None
@@ -152,6 +156,8 @@ class Config(Struct, frozen=True):
     projects: tuple[Project, ...] = ()
     file: str = ""  # where this was loaded from; not a key
     log: Log = Log()  # of the program or object that loaded it; not a key
+    # Tells which folder the caller works in, and so which git worktree is meant. A way in sets it; not a key.
+    working_folder: Callable[[], str | None] = _no_folder
 
     @property
     def base(self) -> Path:
@@ -172,7 +178,7 @@ class Config(Struct, frozen=True):
 
     def variables(self) -> list[str]:
         """The names of the environment variables that the values refer to."""
-        return sorted(set(_VARIABLE.findall(msgspec.json.encode(self).decode())))
+        return sorted(set(_VARIABLE.findall(msgspec.json.encode(self, enc_hook=repr).decode())))
 
 
 def expand(value: str, key: str) -> str:
@@ -186,11 +192,11 @@ def expand(value: str, key: str) -> str:
     return _VARIABLE.sub(lookup, value)
 
 
-def find_config(given: str | os.PathLike[str] | None) -> Path:
-    """The given file, else MEMHELPER_CONFIG, else the nearest memhelper.yaml, else config.yaml in this folder."""
+def find_config(given: str | os.PathLike[str] | None, start: Path | None = None) -> Path:
+    """The given file, else MEMHELPER_CONFIG, else the memhelper.yaml nearest to `start`, else config.yaml there."""
     if named := given or os.environ.get("MEMHELPER_CONFIG"):
         return os_path(os.path.abspath(os.path.expanduser(named)))
-    here = Path.cwd()
+    here = start or Path.cwd()
     for file in (*(folder / DEFAULT_NAMES[0] for folder in (here, *here.parents)), here / DEFAULT_NAMES[1]):
         if file.is_file():
             return file
@@ -283,7 +289,7 @@ def _tidy(value: Any, wanted: schema.Type, key: str) -> Any:
 
 
 def _tidy_fields(values: dict[str, Any], kind: schema.StructType, prefix: str) -> Iterator[tuple[str, Any]]:
-    fields = {field.name: field.type for field in kind.fields if field.name not in ("file", "log")}
+    fields = {field.name: field.type for field in kind.fields if field.name not in ("file", "log", "working_folder")}
     spellings, seen = {name.replace("_", ""): name for name in fields}, set[str]()
     for typed, value in values.items():
         name = spellings.get(re.sub("[-_ ]", "", typed.lower()), typed.lower())

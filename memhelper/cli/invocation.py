@@ -8,6 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from msgspec.structs import replace
+
+from memhelper.api import current_folder
 from memhelper.cli.exits import reader_may_leave
 from memhelper.config import Config, load_config
 from memhelper.errors import MemhelperError
@@ -69,7 +72,7 @@ class Invocation:
 
     @cached_property
     def config(self) -> Config:
-        return load_config(self.args.config, open_log())
+        return replace(load_config(self.args.config, open_log()), working_folder=current_folder)
 
     @cached_property
     def reader(self) -> Reader:

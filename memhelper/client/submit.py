@@ -156,7 +156,7 @@ def _take_anchors(config: Config, scope: str | None, files: list[Any], diff: obj
         raise UsageError("files must be a list like ['src/pay.py::charge'], and diff the text of a git diff.")
     roots = live_roots(config, scope)
     named = [take_anchor(roots, os.fspath(file)) for file in files]
-    return list(dict.fromkeys([*named, *(anchors_in_diff(roots, diff) if diff else ())]))
+    return list(dict.fromkeys([*named, *(anchors_in_diff(roots, diff, config.working_folder()) if diff else ())]))
 
 
 def _wait(config: Config, request_id: str, seconds: float) -> Receipt | None:

@@ -38,14 +38,14 @@ def take_anchor(roots: Sequence[Path], spec: str) -> Anchor:
     return Anchor(path, name, source.symbol_hash(name))
 
 
-def anchors_in_diff(roots: Sequence[Path], diff: str) -> list[Anchor]:
+def anchors_in_diff(roots: Sequence[Path], diff: str, working_folder: str | None = None) -> list[Anchor]:
     """The symbols, else the files, that a diff touches, as it leaves them. Raises UsageError if it is no diff."""
     from memhelper.code.diffs.changes import changes_in
 
     if not roots:
         raise AnchorError("The diff has no project: add its folder under 'projects', with this scope.")
     anchors = []
-    for change in changes_in(roots, diff).inside:
+    for change in changes_in(roots, diff, working_folder=working_folder).inside:
         if source := change.after or (change.diff.new and change.live):
             _refuse_if_shadowed(roots, change.root, source.path)
             names = [name for name in change.touched_symbols() if name in source.symbols and source.parses(name)]

@@ -33,12 +33,12 @@ def locate(config: Config, path: Path) -> tuple[str | None, Path] | None:
 
 
 def live_roots(config: Config, scope: str | None) -> list[Path]:
-    """A scope's project roots, as seen from the worktree that the current folder is in."""
-    try:
-        # Every anchored result asks, so an answer is kept for up to a second.
-        return list(_live_roots(config.file, config.projects, scope, os.getcwd(), int(time.monotonic())))
-    except FileNotFoundError:  # the current folder was deleted
+    """A scope's project roots, as seen from the worktree that the caller works in."""
+    folder = config.working_folder()
+    if folder is None:
         return config.project_roots(scope)
+    # Every anchored result asks, so an answer is kept for up to a second. Its key holds the config and the folder.
+    return list(_live_roots(config.file, config.projects, scope, folder, int(time.monotonic())))
 
 
 @lru_cache(maxsize=64)

@@ -70,7 +70,7 @@ def subject_of(
     config: Config, catalog: Catalog, scope: str | None, paths: Sequence[str], diffs: Sequence[Diff]
 ) -> Subject:
     roots = live_roots(config, scope)
-    laid = [changes_in(roots, *diff) for diff in diffs]
+    laid = [changes_in(roots, diff.text, diff.top, diff.staged, config.working_folder()) for diff in diffs]
     changes = DiffChanges([each for one in laid for each in one.inside], [each for one in laid for each in one.outside])
     amended = amendments(catalog, scope, roots, diffs)
     return Subject(scope, paths, changes if diffs else None, amended, any(diff.staged for diff in diffs))

@@ -5,6 +5,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 from memhelper.code.anchors import anchors_in_diff, anchors_named_in, spec_of, take_anchor
 from memhelper.code.freshness import AnchorChecker
@@ -113,7 +114,7 @@ def test_a_diff_anchors_what_it_touches_applied_or_not(shop):
 
 
 @pytest.mark.parametrize("place", ["../branch", "src/.worktrees/branch"])
-def test_a_worktree_counts_as_its_repository(shop, tmp_path, monkeypatch, place):
+def test_a_worktree_counts_as_its_repository(shop, tmp_path, place):
     config = configure(tmp_path, projects=[{"path": "shop/src", "scope": "shop"}])
     git(shop, "worktree", "add", place)
     branch = (shop / place).resolve() / "src"
@@ -124,7 +125,7 @@ def test_a_worktree_counts_as_its_repository(shop, tmp_path, monkeypatch, place)
     assert locate(config, shop / "src/shop/pay.py") == ("shop", shop / "src")
     assert locate(config, shop / "tests") is None
     assert AnchorChecker().check(live_roots(config, "shop"), anchor)[0] == "stale"
-    monkeypatch.chdir(branch.parent)
+    config = replace(config, working_folder=lambda: str(branch.parent))
     assert AnchorChecker().check(live_roots(config, "shop"), anchor)[0] == "fresh"
 
 

@@ -1,6 +1,9 @@
 import sys
 from argparse import ArgumentParser
 
+from msgspec.structs import replace
+
+from memhelper.api import current_folder
 from memhelper.cli.invocation import Invocation, say
 from memhelper.cli.serving import add_serving_arguments, serving
 from memhelper.config import load_config
@@ -21,7 +24,7 @@ def run(call: Invocation) -> None:
     from memhelper.server.listener import listen
 
     args, scope = call.args, call.scope
-    config = load_config(args.config, open_log(fallback="stderr"))
+    config = replace(load_config(args.config, open_log(fallback="stderr")), working_folder=current_folder)
     listener = listen(config, args.host, args.port, args.public_host)
     app = build_app(config, listener.keys, listener.hosts, scope, args.allow_propose)
     access = "by token" if listener.keys.required else "anyone on this machine, until a token is added"

@@ -59,11 +59,18 @@ class DiffChanges(NamedTuple):
     outside: list[str]  # paths that are in none of the projects
 
 
-def changes_in(roots: Sequence[Path], diff: str, top: str | None = None, staged: bool = False) -> DiffChanges:
-    """Without `top`, the folder that the diff's names start from is guessed. `staged`: it leads to git's index."""
+def changes_in(
+    roots: Sequence[Path], diff: str, top: str | None = None, staged: bool = False, working_folder: str | None = None
+) -> DiffChanges:
+    """Find the files of a diff in the projects. `staged` says that the diff leads to git's index.
+
+    Without `top`, the folder that its names start from is guessed, and a tie goes to the project of `working_folder`.
+    """
 
     def placed(name: str | None) -> tuple[Path, str] | None:
-        return None if not name else _path_below(roots, top, name) if top else _project_path(roots, name)
+        return (
+            None if not name else _path_below(roots, top, name) if top else _project_path(roots, name, working_folder)
+        )
 
     files, outside, departed = dict[Path, list[FileDiff]](), [], dict[str, bytes]()
     for file in parse_diff(diff):
@@ -110,14 +117,16 @@ def _change(root: Path, file: FileDiff, old_blob: bytes | None, sources: Mapping
     return ChangedFile(root, replace(file, hunks=images.hunks), live, before, after, fits=True)
 
 
-def _project_path(roots: Sequence[Path], name: str) -> tuple[Path, str] | None:
+def _project_path(roots: Sequence[Path], name: str, working_folder: str | None) -> tuple[Path, str] | None:
     """git names files from the top of the repository, of which a project may be one folder."""
     candidates = list(roots)
     if path := tidy(name):
         readings = [(root, reading) for root in roots if (reading := _reading(root, path))]
         if not readings:
             return None
-        root, name = min(readings, key=lambda found: (_missing_steps(*found), len(found[1]), _is_away(found[0])))
+        root, name = min(
+            readings, key=lambda found: (_missing_steps(*found), len(found[1]), _is_away(found[0], working_folder))
+        )
         candidates = [root]
     with suppress(AnchorError):
         return place(candidates, name)
@@ -133,10 +142,8 @@ def _path_below(roots: Sequence[Path], top: str, name: str) -> tuple[Path, str] 
     return min((each for each in found if each[1] != "."), key=lambda each: len(each[1]), default=None)
 
 
-def _is_away(root: Path) -> bool:
-    with suppress(FileNotFoundError):  # the current folder was deleted
-        return not Path.cwd().is_relative_to(os.path.realpath(root))
-    return True
+def _is_away(root: Path, working_folder: str | None) -> bool:
+    return working_folder is None or not Path(working_folder).is_relative_to(os.path.realpath(root))
 
 
 def _reading(root: Path, path: str) -> str | None:
