@@ -9,7 +9,7 @@ from tqdm import tqdm
 from memhelper.cli.invocation import Invocation
 from memhelper.config import Config
 from memhelper.errors import MemhelperError, WorkerRunningError
-from memhelper.store.operations import Sync
+from memhelper.model.operations import Sync
 from memhelper.worker.runtime.loop import Worker
 from memhelper.worker.runtime.report import TickReport
 

@@ -13,12 +13,12 @@ from memhelper.config import Config, explain
 from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
 from memhelper.model import dates
 from memhelper.model.entry import Anchor
+from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation
 from memhelper.redact import find_secrets, redact
 from memhelper.store import inbox
 from memhelper.store.inbox import Receipt, Request
 from memhelper.store.layout import checked_scope
 from memhelper.store.lock import is_worker_running
-from memhelper.store.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation
 from memhelper.text import did_you_mean, normalize, one_line
 
 WAIT_SECONDS = 5.0

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from memhelper.config import Config
+from memhelper.model import source_id
 from memhelper.model.entry import fingerprint
+from memhelper.model.exchange import EntryRecord, HistoryRecord, Label, Note
 from memhelper.model.links import loose_key
 from memhelper.redact import find_secrets, redact
 from memhelper.store.block import strip_blocks
-from memhelper.store.exchange import EntryRecord, HistoryRecord, Label, Note
 from memhelper.text import normalize, one_line
 
-PREFIX = "import:"
 MAX_NOTE_CHARACTERS = 1_000_000
 SLUG_BYTES = 66  # leaves room for what tells it from a namesake
 
@@ -66,8 +66,8 @@ class ImportBatch:
         roots = {config.base: ".", **{root: _relative(root, config.base) for root in config.project_roots(self.scope)}}
         for root, name in {**roots, Path.home(): roots.get(Path.home(), "~")}.items():
             if file.is_relative_to(root.resolve()):
-                return PREFIX + normalize((name / file.relative_to(root.resolve())).as_posix())
-        return PREFIX + normalize(file.as_posix())
+                return source_id.of_import(normalize((name / file.relative_to(root.resolve())).as_posix()))
+        return source_id.of_import(normalize(file.as_posix()))
 
 
 def _relative(root: Path, base: Path) -> str:

@@ -10,9 +10,11 @@ import msgspec
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
+from memhelper.model import exchange
 from memhelper.model.entry import Entry, fingerprint
-from memhelper.store import archive, exchange, modes
-from memhelper.store.exchange import EntryRecord, Heading, HistoryRecord, content_fields
+from memhelper.model.event import Event
+from memhelper.model.exchange import EntryRecord, Heading, HistoryRecord, content_fields
+from memhelper.store import archive, modes
 from memhelper.store.layout import scope_folder_of, scope_of_folder
 
 
@@ -43,7 +45,7 @@ def export(catalog: Catalog, scope: str | None) -> Export:
     return Export(lines, len(entries), len(history), problems, _mode_limit(folder, live, events))
 
 
-def _mode_limit(folder: Path, entries: list[Entry], events: list[archive.Event]) -> int:
+def _mode_limit(folder: Path, entries: list[Entry], events: list[Event]) -> int:
     versions = (archive.version_path(event.scope, event.slug, event.revision) for event in events if event.revision)
     limit = modes.folder_limit(folder.parent, folder.name)  # an export leaves the shelter of the memory folder
     for path in (*(entry.path for entry in entries), *versions):
@@ -56,7 +58,7 @@ def _entry_record(folder: Path, entry: Entry) -> EntryRecord:
     return EntryRecord(_inner(entry.path), entry.slug, file.stat().st_mtime, **content_fields(file.read_bytes()))
 
 
-def _history_records(folder: Path, events: list[archive.Event]) -> Iterator[HistoryRecord]:
+def _history_records(folder: Path, events: list[Event]) -> Iterator[HistoryRecord]:
     for event in events:
         portable = structs.replace(event, scope=None, path=event.path and _inner(event.path))
         yield HistoryRecord(portable, **content_fields(archive.version_data(folder, event)))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from memhelper.config import explain
 from memhelper.exchange.batch import ImportBatch
-from memhelper.store.exchange import Label, Note
+from memhelper.model.exchange import Label, Note
 from memhelper.store.layout import slugify
 from memhelper.text import one_line
 

@@ -13,9 +13,9 @@ from memhelper.exchange.read import read_path
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.model import dates
+from memhelper.model.operations import Import
 from memhelper.store import inbox
 from memhelper.store.inbox import Request
-from memhelper.store.operations import Import
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.imports import take_in
 from memhelper.worker.write.changes import Changes

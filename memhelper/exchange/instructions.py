@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memhelper.exchange.batch import SLUG_BYTES, ImportBatch
+from memhelper.model.exchange import Note
 from memhelper.model.links import included_files
 from memhelper.sources.formats.markdown import read_markdown
 from memhelper.sources.model import Part
 from memhelper.sources.parts import SECTION_BYTES, PartMaker
-from memhelper.store.exchange import Note
 from memhelper.store.layout import slugify
 from memhelper.text import one_line
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from memhelper.exchange.batch import ImportBatch
 from memhelper.exchange.instructions import add_sections, is_only_heading, sections
-from memhelper.store.exchange import Note
+from memhelper.model.exchange import Note
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import safe_slug
 from memhelper.text import decode

@@ -8,8 +8,8 @@ import msgspec
 from memhelper.api import Memhelper
 from memhelper.config import explain
 from memhelper.errors import UsageError
+from memhelper.model.operations import FOR_AGENTS
 from memhelper.server.access import Access, AccessError, confined
-from memhelper.store.operations import FOR_AGENTS
 from memhelper.text import did_you_mean, one_line
 
 _INSTRUCTIONS = (

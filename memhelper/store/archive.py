@@ -10,10 +10,11 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
 from memhelper.model import dates
 from memhelper.model.entry import Entry, revision_of
+from memhelper.model.event import Event
 from memhelper.store import modes
 from memhelper.store.atomic import read_if_there
 from memhelper.store.format.parse import parse_entry
@@ -24,19 +25,6 @@ from memhelper.text import decode
 REMOVALS = ("deleted", "forgotten", "rejected", "purged")
 PURGED = "_purged"  # the slug under which purges are recorded, and which stands in for a purged one
 UNREDACTED = f"{DATA}/unredacted"
-
-
-class Event(Struct, frozen=True, omit_defaults=True):
-    slug: str
-    at: str
-    event: str  # one of REMOVALS, or expired, updated, replaced, retired, outdated, restored, renamed, overridden
-    reason: str = ""
-    scope: str | None = None
-    path: str | None = None  # where the entry was
-    revision: str | None = None  # the version that is kept beside this file
-    as_of: str | None = None  # when the source spoke that retired it
-    hashes: tuple[str, ...] = ()  # all that a purge leaves: of the entry's quotes and source parts
-    former: str | None = None  # the slug before a rename, under which the earlier events are
 
 
 def scope_archive(scope: str | None) -> str:

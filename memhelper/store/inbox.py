@@ -11,10 +11,10 @@ from msgspec import Struct
 
 from memhelper.errors import StoreError
 from memhelper.model import clock
+from memhelper.model.operations import AnyOperation
 from memhelper.store.atomic import read_if_there, write_file
 from memhelper.store.layout import DATA, IGNORE_ALL
 from memhelper.store.modes import request_limit
-from memhelper.store.operations import AnyOperation
 
 VERSION = 1
 INBOX, RECEIPTS = f"{DATA}/inbox", f"{DATA}/receipts"

@@ -9,7 +9,7 @@ import pytest
 
 from memhelper import config
 from memhelper.cli.commands import COMMANDS
-from memhelper.store.operations import FOR_AGENTS
+from memhelper.model.operations import FOR_AGENTS
 from tests.home import PROGRAMS, PROJECT
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE
 from memhelper.store.lock import is_worker_running
-from memhelper.store.operations import FOR_AGENTS, FOR_PEOPLE
 from tests.home import PROGRAMS, eventually
 from tests.server.serving import GENERATIONS, applied, call, refusal, rejected, slugs, stdio_client
 

@@ -3,8 +3,8 @@
 import threading
 
 from memhelper.config import load_config
+from memhelper.model import operations
 from memhelper.sources.formats import read
-from memhelper.store import operations
 from memhelper.worker.operations import requests
 from memhelper.worker.runtime import loop
 from memhelper.worker.runtime import session as shift

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from memhelper.cli.invocation import Invocation, add_scope_and_json
 from memhelper.cli.lines import fact_lines
+from memhelper.model.operations import Sync
 from memhelper.recall.listing import conflicts
 from memhelper.recall.show import ShownEntry
-from memhelper.store.operations import Sync
 from memhelper.text import printable
 
 

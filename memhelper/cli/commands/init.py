@@ -17,8 +17,8 @@ from memhelper.errors import UsageError
 from memhelper.index.reader import Reader
 from memhelper.llm.choice import choose_model
 from memhelper.llm.providers import provider_from_environment
+from memhelper.model.operations import Sync
 from memhelper.store.format.render import block
-from memhelper.store.operations import Sync
 from memhelper.text import printable
 
 DAILY_BUDGET = {"daily_calls": 200, "daily_tokens": 2_000_000}

@@ -5,7 +5,7 @@ from memhelper.cli.invocation import Invocation, add_json
 from memhelper.cli.lines import tick_lines
 from memhelper.cli.tick import tick
 from memhelper.client.estimate import Estimate, estimate
-from memhelper.store.operations import Sync
+from memhelper.model.operations import Sync
 from memhelper.text import counted
 
 

@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import PurePath
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
 from msgspec.structs import replace
 
 from memhelper.config import Config, InputDatabase, expand
 from memhelper.errors import ConfigError
+from memhelper.model.source_id import database_prefix, origin_of, table_of
 from memhelper.sources.databases import names
 from memhelper.sources.databases.cursor import Cursor, state_of_files
 from memhelper.sources.fields import text_of
@@ -40,9 +40,9 @@ class DatabaseInput:
                 return False
         except ConfigError:
             return False
-        table = source_id[len(self._prefix) :].partition(":")[0]
+        table = origin_of(source_id)
         if table not in self._owned_tables:
-            name = unquote(table)
+            name = table_of(source_id)
             is_mine = names.selects(self._database, name) and not self._is_taken(name)
             self._owned_tables[table] = is_mine and self._covers(name)
         return self._owned_tables[table]
@@ -148,4 +148,4 @@ def _key(database: InputDatabase) -> str:
 def _prefix_of(database: InputDatabase) -> str:
     setting = "key" if database.key else "path" if database.driver == "sqlite" else "database"
     expanded = replace(database, **{setting: expand(getattr(database, setting), f"input_dbs.{setting}")})
-    return f"dbrow:{names.escape(_key(expanded))}:"
+    return database_prefix(_key(expanded))

@@ -74,8 +74,3 @@ def is_content(column: str) -> bool:
 
 def snake(name: str) -> str:
     return "_".join(words_of(name))
-
-
-def escape(name: str) -> str:
-    """A key or table as it stands between the colons of an id."""
-    return name.replace("%", "%25").replace(":", "%3A")

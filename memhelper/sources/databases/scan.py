@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from urllib.parse import unquote
 
 from memhelper.config import InputDatabase
-from memhelper.sources.databases import names
+from memhelper.model.source_id import table_of, table_prefix
 from memhelper.sources.databases.choice import Choice
 from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.cursor import Cursor
@@ -71,7 +70,7 @@ class TableScan:
                 result.gone += missing
                 result.deleted |= missing - rows.withheld_ids
         for source_id in ids:
-            name = unquote(source_id.removeprefix(self.prefix).partition(":")[0])
+            name = table_of(source_id)
             if name not in self._choice.found:
                 result.gone.append(source_id)
                 if self._choice.is_dropped(name):
@@ -122,7 +121,7 @@ class TableScan:
         return TableRows(table, self.database, self.maker, self._prefix_of(table.name), self.settings)
 
     def _prefix_of(self, table: str) -> str:
-        return f"{self.prefix}{names.escape(table)}:"
+        return table_prefix(self.prefix, table)
 
     def _count_withheld(self, tables: list[Table]) -> None:
         """`status` names them, since such a table or column may well hold what the user wants read."""

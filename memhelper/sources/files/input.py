@@ -19,8 +19,9 @@ from memhelper.disk.projects import locate
 from memhelper.disk.stamps import outwait_tick
 from memhelper.errors import ConfigError
 from memhelper.model.dates import stamp
+from memhelper.model.source_id import is_file
 from memhelper.sources.files.mounts import seems_unmounted
-from memhelper.sources.files.place import PREFIX, Place, label_of
+from memhelper.sources.files.place import Place, label_of
 from memhelper.sources.files.walk import Walk
 from memhelper.sources.formats.read import Reading, read_after, read_file
 from memhelper.sources.formats.transcripts import Checkpoint
@@ -45,7 +46,7 @@ class FolderInput:
         self._passed_over: set[Path] = set()
 
     def owns(self, source_id: str) -> bool:
-        if not source_id.startswith(PREFIX):
+        if not is_file(source_id):
             return False
         try:
             place = Place.of(self._config, self._folder)

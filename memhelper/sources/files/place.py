@@ -7,8 +7,7 @@ from pathlib import Path
 
 from memhelper.config import Config, InputFolder
 from memhelper.filenames import from_os, os_path
-
-PREFIX = "attached:"
+from memhelper.model.source_id import name_of, of_file
 
 
 def label_of(folder: InputFolder) -> str:
@@ -32,11 +31,11 @@ class Place:
             name = file.relative_to(self.base).as_posix()
         else:
             name = posixpath.normpath(posixpath.join(self.label, file.relative_to(self.root).as_posix()))
-        return PREFIX + from_os(name).encode("utf-8", "backslashreplace").decode()
+        return of_file(from_os(name).encode("utf-8", "backslashreplace").decode())
 
     def file_of(self, source_id: str) -> Path | None:
         """The file under the root that has this id."""
-        name = source_id.removeprefix(PREFIX)
+        name = name_of(source_id)
         if name == self.label or name.startswith(f"{self.label}/"):
             file = self.root / name[len(self.label) + 1 :]
         elif name.startswith(("~/", "${")):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
-from memhelper.model import clock, dates
+from memhelper.model import clock, dates, source_id
 from memhelper.model.entry import Entry, Evidence
 from memhelper.worker.curation.quotes import canonical, locate
 from memhelper.worker.write.ledger import Ledger, Pending
@@ -34,7 +34,7 @@ def with_credible_times(parts: Sequence[Pending]) -> list[Pending]:
     credible: list[Pending] = []
     next_times: dict[str, str] = {}
     for part in reversed(parts):
-        origin = ":".join(part.source.split(":")[:3])
+        origin = source_id.origin_of(part.source)
         if clock.is_far_future(dates.seconds(part.time) or 0):
             part = structs.replace(part, time=next_times.get(origin) or dates.stamp(), has_own_time=False)
         next_times[origin] = part.time

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from memhelper.config import Config
+from memhelper.model import source_id
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.store.layout import slugify
 from memhelper.text import one_line
@@ -52,13 +53,13 @@ class Extractor:
             plan = partial(self._write, copies[start : start + _PARTS_PER_WRITE])
             self._last = self._workspace.change(plan, self._tally)
             time.sleep(0.001)  # the lock is not fair, so let a thread that waits for it have it
-        self._last = {chain: entry for chain, entry in self._last.items() if _is_row(chain[1])}
+        self._last = {chain: entry for chain, entry in self._last.items() if source_id.is_row(chain[1])}
 
     def _write(self, copies: list[Copy], changes: Changes) -> dict[Chain, Entry | None]:
         last = dict(self._last)
         for part, known in copies:
-            is_row = _is_row(part.source)
-            chain = (part.scope, ":".join(part.source.split(":")[:3]) + ":" if is_row else part.source)
+            is_row = source_id.is_row(part.source)
+            chain = (part.scope, source_id.origin_of(part.source))
             if chain not in last:
                 last[chain] = changes.catalog.last_citing(*chain) if is_row else None
             try:
@@ -81,8 +82,8 @@ class Extractor:
                 and changes.latest(found) == found
             ):
                 old = next(iter(found.sources), part.source)
-                is_gone = not _is_row(old) and not source_file(changes.config, old).exists()
-                if _is_row(old) == _is_row(part.source) and (is_gone or not self._is_read(old)):
+                is_gone = not source_id.is_row(old) and not source_file(changes.config, old).exists()
+                if source_id.is_row(old) == source_id.is_row(part.source) and (is_gone or not self._is_read(old)):
                     return changes.update(found, {"sources": [part.source], "evidence": [_evidence(part)]})
         return None
 
@@ -100,7 +101,7 @@ def withdraw(entries: list[Entry], reason: str, changes: Changes) -> list[Entry]
 
 
 def source_file(config: Config, source: str) -> Path:
-    return config.base / os.path.expanduser(source.removeprefix("attached:"))
+    return config.base / os.path.expanduser(source_id.name_of(source))
 
 
 def _pair(parts: list[Pending], old: list[Entry]) -> tuple[list[Copy], list[Entry]]:
@@ -169,8 +170,8 @@ def _evidence(part: Pending) -> Evidence:
 
 def _slug(part: Pending) -> str:
     """The file's name and the heading above lead, as a heading such as "Testing" says little by itself."""
-    if _is_row(part.source):
-        return slugify(part.source.removeprefix("dbrow:"))
+    if source_id.is_row(part.source):
+        return slugify(source_id.name_of(part.source))
     if not _title(part):
         return slugify(" ".join(part.text.split()[:_SLUG_WORDS]))
     stem, title = slugify(_stem(part.source)), slugify(" ".join(part.headings[1:][-2:]) or _title(part))
@@ -179,7 +180,7 @@ def _slug(part: Pending) -> str:
 
 def _title(part: Pending) -> str:
     """A row or a chat turn has none."""
-    if _is_row(part.source) or (part.has_own_time and not part.headings):
+    if source_id.is_row(part.source) or (part.has_own_time and not part.headings):
         return ""
     return one_line(part.headings[-1] if part.headings else _stem(part.source))
 
@@ -193,8 +194,4 @@ def _context(part: Pending) -> list[str]:
 
 
 def _stem(source: str) -> str:
-    return PurePosixPath(source.partition(":")[2]).stem
-
-
-def _is_row(source: str) -> bool:
-    return source.startswith("dbrow:")
+    return PurePosixPath(source_id.name_of(source)).stem

@@ -12,6 +12,7 @@ from memhelper.config import Config
 from memhelper.disk.repository import Repository
 from memhelper.model import clock, dates
 from memhelper.model.entry import Evidence, Freshness
+from memhelper.model.source_id import is_file
 from memhelper.sources.model import (
     Content,
     Input,
@@ -279,7 +280,7 @@ class Ingester:
         """Word-for-word copies of a file go once that file is excluded."""
         workspace = self._workspace
         for source in gone:
-            if source.startswith("attached:") and not self._is_read(source):
+            if is_file(source) and not self._is_read(source):
                 with workspace.locked():
                     copies = [entry for entry in workspace.catalog.citing(source) if entry.extracted]
                     workspace.change(partial(withdraw, copies, f"{source} is excluded"), progress)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from memhelper.code.anchors import spec_of
+from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
-from memhelper.store import operations as ops
 from memhelper.worker.operations.context import Context
 from memhelper.worker.write.changes import Refusal
 

@@ -4,9 +4,9 @@ import math
 from datetime import timedelta
 
 from memhelper.model import dates
+from memhelper.model import operations as ops
 from memhelper.model.entry import Assertion, Entry, fingerprint
 from memhelper.model.state import after_future_changes, number, state_key
-from memhelper.store import operations as ops
 from memhelper.store.layout import slugify
 from memhelper.text import one_line
 from memhelper.worker.curation.edit_policy import promoted_assertion

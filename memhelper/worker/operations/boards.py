@@ -7,10 +7,10 @@ import msgspec
 
 from memhelper.index.neighbourhood import neighbourhood
 from memhelper.model import dates
+from memhelper.model import operations as ops
 from memhelper.model.entry import Entry, is_board
 from memhelper.model.links import target_of
 from memhelper.model.policy import is_visible
-from memhelper.store import operations as ops
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import safe_slug
 from memhelper.store.leases import LEASES, Lease

@@ -3,9 +3,9 @@
 from datetime import date
 
 from memhelper.index.neighbourhood import opponents
+from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
 from memhelper.store import archive
-from memhelper.store import operations as ops
 from memhelper.store.atomic import read_if_there
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import is_entry_path

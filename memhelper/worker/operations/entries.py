@@ -3,10 +3,10 @@
 from typing import Any
 
 from memhelper.model import dates
+from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_expired, is_visible
 from memhelper.model.work import CLOSED, NEXT_STATUS, WORK_KINDS
-from memhelper.store import operations as ops
 from memhelper.store.layout import safe_slug, slugify
 from memhelper.text import one_line
 from memhelper.worker.curation.clusters import likeness

@@ -11,9 +11,9 @@ from msgspec import structs
 
 from memhelper.errors import StoreError
 from memhelper.model.entry import fingerprint, revision_of
+from memhelper.model.exchange import EntryRecord, HistoryRecord
 from memhelper.store import archive
 from memhelper.store.atomic import read_if_there
-from memhelper.store.exchange import EntryRecord, HistoryRecord
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import DATA, is_entry_path, scope_folder_of, stem_of
 from memhelper.text import one_line

@@ -11,10 +11,11 @@ from typing import Any
 
 from msgspec import structs
 
+from memhelper.model import operations as ops
 from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.exchange import Label, Note
+from memhelper.model.source_id import name_of
 from memhelper.store import archive
-from memhelper.store import operations as ops
-from memhelper.store.exchange import Label, Note
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.format.render import render_entry
 from memhelper.worker.operations.context import Context
@@ -115,7 +116,7 @@ class _Follower:
         return next((e for e in same if not e.extracted or e.description == note.label.description), None)
 
     def _exists(self, source: str) -> bool:
-        return os.path.exists(self._changes.config.base / os.path.expanduser(source.partition(":")[2]))
+        return os.path.exists(self._changes.config.base / os.path.expanduser(name_of(source)))
 
 
 def _signature(entry: Entry) -> str:

@@ -8,10 +8,10 @@ from typing import Any
 
 import msgspec
 
+from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
 from memhelper.redact import redact
 from memhelper.store import inbox
-from memhelper.store import operations as ops
 from memhelper.store.inbox import Receipt, Request
 from memhelper.worker.operations import anchors, assertions, boards, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from memhelper.config import Config, load_config
 from memhelper.errors import ConfigError, StoreError, WorkerRunningError
+from memhelper.model.operations import Sync
 from memhelper.store.layout import LEDGER
 from memhelper.store.lock import worker_lock
-from memhelper.store.operations import Sync
 from memhelper.worker.runtime.report import Progress, TickProgress, TickReport
 from memhelper.worker.runtime.session import Session
 from memhelper.worker.write.ledger import NewerLedgerError

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from memhelper.index.sync import changed_paths
 from memhelper.model import dates
+from memhelper.model.operations import Sync
 from memhelper.store import heartbeat, inbox
-from memhelper.store.operations import Sync
 from memhelper.worker.maintain.commits import commit_changes
 from memhelper.worker.maintain.deletions import archive_deleted
 from memhelper.worker.maintain.embedding import EmbeddingJob

@@ -1,6 +1,6 @@
 """The part of a tick that waits for sources, code and the model."""
 
-from memhelper.store.operations import Sync
+from memhelper.model.operations import Sync
 from memhelper.text import counted
 from memhelper.worker.curation.calls import Calls
 from memhelper.worker.curation.compact import compact_if_due

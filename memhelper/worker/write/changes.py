@@ -12,9 +12,9 @@ from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.model import dates
 from memhelper.model.entry import Entry, fingerprint, is_board, revision_of
+from memhelper.model.event import Event
 from memhelper.model.links import loose_key
 from memhelper.store import archive, modes
-from memhelper.store.archive import Event
 from memhelper.store.atomic import read_if_there
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.format.render import render_entry

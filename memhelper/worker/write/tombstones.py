@@ -6,6 +6,7 @@ from memhelper.index.archived import ArchiveIndex, Mark, Tombstone
 from memhelper.model import clock
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
+from memhelper.model.source_id import is_file
 from memhelper.worker.curation.quotes import canonical, overlap
 from memhelper.worker.write.ledger import Pending
 
@@ -102,4 +103,4 @@ def _comes_back(gone: Tombstone, part: Pending, evidence: Evidence, slug: str, b
 
 def _same_origin(old: Evidence, new: Evidence) -> bool:
     """A file may have been renamed or copied, while another row is a person saying it again."""
-    return old.source == new.source or (old.source.startswith("attached:") and new.source.startswith("attached:"))
+    return old.source == new.source or (is_file(old.source) and is_file(new.source))

@@ -15,6 +15,7 @@ from memhelper.config import Config
 from memhelper.index.sync import Index
 from memhelper.model import dates
 from memhelper.model.entry import revision_of
+from memhelper.model.event import Event
 from memhelper.store import archive, inbox, modes
 from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_file
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
@@ -149,9 +150,7 @@ class Writer:
         slug, revision = stem_of(path), revision_of(data)
         for file, version in archive.version_files(scope, slug, data, self._config.redact).items():
             self._write(file, version, limit)
-        self._write(
-            *archive.event_file(archive.Event(slug, dates.utc_stamp(), "outdated", reason, scope, path, revision))
-        )
+        self._write(*archive.event_file(Event(slug, dates.utc_stamp(), "outdated", reason, scope, path, revision)))
 
     def _write(self, path: str, data: bytes | None, limit: int = modes.EVERYONE) -> None:
         file = self._folder / path

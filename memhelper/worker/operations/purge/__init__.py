@@ -1,7 +1,7 @@
 """The purge: the one operation that destroys. It stays inside its scope."""
 
+from memhelper.model import operations as ops
 from memhelper.store import archive
-from memhelper.store import operations as ops
 from memhelper.store.layout import ARCHIVE
 from memhelper.worker.curation.clusters import likeness
 from memhelper.worker.operations.context import Context

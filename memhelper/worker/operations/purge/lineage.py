@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from memhelper.filenames import from_os
 from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.event import Event
 from memhelper.model.links import loose_key
 from memhelper.store import archive
-from memhelper.store.archive import Event
 from memhelper.worker.maintain.deletions import renamed_to
 from memhelper.worker.write.changes import Changes
 

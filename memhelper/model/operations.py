@@ -1,0 +1,160 @@
+"""What an inbox request may ask for."""
+
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from memhelper.model.entry import Anchor, Rule
+from memhelper.model.exchange import EntryRecord, HistoryRecord, Note
+
+Name = Annotated[str, Meta(min_length=1, max_length=300)]
+Names = Annotated[tuple[Name, ...], Meta(max_length=100)]
+Line = Annotated[str, Meta(max_length=1000)]
+Text = Annotated[str, Meta(max_length=100_000)]
+LinkType = Annotated[str, Meta(pattern=r"^[a-z][a-z_-]{0,39}$")]
+Depth = Annotated[int, Meta(ge=0, le=3)]
+
+
+class Operation(Struct, frozen=True, tag_field="op", tag=str.lower, forbid_unknown_fields=True, omit_defaults=True):
+    @property
+    def name(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Remember(Operation, frozen=True):
+    content: Text
+    slug: Name | None = None
+    description: Line = ""
+    kind: Name | None = None
+    tags: Names = ()
+    aliases: Names = ()
+    valid_until: Line | None = None
+    status: Name | None = None
+    links: dict[LinkType, Names] = {}
+    rules: tuple[Rule, ...] = ()
+    anchors: tuple[Anchor, ...] = ()  # taken from `files` and `diff` when the request is made
+    pinned: bool = False
+
+
+class Update(Operation, frozen=True):
+    """A field that is left out stays as it is."""
+
+    slug: Name
+    revision: Name
+    content: Text | None = None
+    description: Line | None = None
+    kind: Line | None = None
+    tags: Names | None = None
+    aliases: Names | None = None
+    valid_until: Line | None = None
+    rules: tuple[Rule, ...] | None = None
+    anchors: tuple[Anchor, ...] | None = None
+
+
+class Forget(Operation, frozen=True):
+    slug: Name
+    reason: Line = ""
+    revision: Name | None = None
+
+
+class Link(Operation, frozen=True):
+    slug: Name
+    target: Name
+    type: LinkType = "related"
+    remove: bool = False
+
+
+class Status(Operation, frozen=True):
+    slug: Name
+    status: Name
+
+
+class Assert(Operation, frozen=True):
+    subject: Name
+    attribute: Name
+    value: Name | int | float
+    mode: Literal["set", "add"] = "set"
+    unit: Name | None = None
+    at: Name | None = None
+    content: Text | None = None
+    slug: Name | None = None
+    supersedes: Names = ()
+
+
+class Confirm(Operation, frozen=True):
+    slug: Name
+    revision: Name | None = None
+    anchors: tuple[Anchor, ...] | None = None
+
+
+class Reserve(Operation, frozen=True):
+    slug: Name
+    seconds: Annotated[float, Meta(gt=0, le=86400)] = 600
+    depth: Depth = 1
+
+
+class Release(Operation, frozen=True):
+    slug: Name
+
+
+class Absorb(Operation, frozen=True):
+    board: Name
+    slug: Name | None = None  # the middle of the slice; without it, the whole board
+    depth: Depth = 1
+    on_clash: Literal["keep", "reject", "rename"] = "reject"
+
+
+class Trust(Operation, frozen=True):
+    slug: Name
+    verdict: Literal["approve", "reject", "promote", "demote"]
+    revision: Name | None = None
+
+
+class Attach(Operation, frozen=True):
+    slug: Name
+    anchors: tuple[Anchor, ...] = ()
+    detach: Names = ()
+
+
+class Resolve(Operation, frozen=True):
+    slug: Name
+    other: Name | None = None
+    both: bool = False
+    revision: Name | None = None
+
+
+class Restore(Operation, frozen=True):
+    slug: Name
+    revision: Name | None = None
+
+
+class Override(Operation, frozen=True):
+    slug: Name
+    reason: Annotated[str, Meta(pattern=r"\S", max_length=1000)]
+
+
+class Purge(Operation, frozen=True):
+    slug: Name
+
+
+class Import(Operation, frozen=True):
+    """One chunk of an import. It is answered with a report."""
+
+    present: dict[str, set[str]] = {}  # the keys of all the notes that each of these sources has now
+    notes: tuple[Note, ...] = ()
+    records: tuple[EntryRecord | HistoryRecord, ...] = ()
+    origin: str = ""  # of the records
+
+
+class Sync(Operation, frozen=True):
+    """Asks for a whole tick, and is answered with its report."""
+
+    retry: bool = False
+    find_conflicts: bool = False
+
+
+AgentOperation = Remember | Update | Forget | Link | Status | Assert | Confirm | Reserve | Release | Absorb
+AnyOperation = AgentOperation | Trust | Attach | Resolve | Restore | Override | Purge | Import | Sync
+
+FOR_AGENTS: dict[str, type[Operation]] = {kind.__name__.lower(): kind for kind in get_args(AgentOperation)}
+FOR_PEOPLE: dict[str, type[Operation]] = {kind.__name__.lower(): kind for kind in get_args(AnyOperation)}
