@@ -81,7 +81,7 @@ class _Compaction:
         for done, cluster in enumerate(found):
             if self._calls_left <= 0 or self._is_capped():
                 return
-            self._progress.advance("Compacting", done, len(found))
+            self._tally.advance("Compacting", done, len(found))
             self._compact_cluster(scope, cluster, before)
 
     def _compact_cluster(self, scope: str | None, cluster: list[Entry], before: dict[str, str]) -> None:

@@ -61,7 +61,7 @@ class Distiller:
                 except ModelError as error:
                     self._postpone(batch, error)
                 self._done += len(batch)
-                self._progress.advance("Distilling", self._done, self._total)
+                self._tally.advance("Distilling", self._done, self._total)
         return None
 
     def _retirements_left(self, scope: str | None) -> int:
