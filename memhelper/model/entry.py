@@ -1,7 +1,8 @@
-"""What an entry says, whichever way its file spells it."""
+"""Defines an entry: what it says, whichever way its file spells it."""
 
+from collections.abc import Iterable
 from hashlib import blake2b
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -9,25 +10,35 @@ Trust = Literal["candidate", "normal", "promoted"]
 Freshness = Literal["fresh", "stale", "orphaned", "unknown"]
 BOARD_PREFIX = "board:"
 
+T = TypeVar("T")
+
 
 class Evidence(Struct, frozen=True):
+    """A source's own words that an entry rests on."""
+
     source: str
     quote: str
 
 
 class Anchor(Struct, frozen=True, omit_defaults=True):
+    """The code that an entry is about, with a hash of how it was then."""
+
     path: str  # relative to the project, with forward slashes
     symbol: str | None = None
     hash: str | None = None  # None: typed by hand and not confirmed yet
 
 
 class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Text that a change to the code must not add, or must not take away."""
+
     forbid: str | None = None
     require: str | None = None
     paths: tuple[str, ...] = ()
 
 
 class Assertion(Struct, frozen=True, forbid_unknown_fields=True):
+    """One change to the value of a subject's attribute."""
+
     subject: str
     attribute: str
     value: str | int | float
@@ -37,6 +48,8 @@ class Assertion(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Link(Struct, frozen=True, array_like=True):
+    """A name by which an entry refers to another."""
+
     target: str
     type: str = ""  # empty for a wiki-link in the body
 
@@ -51,6 +64,8 @@ class Flaw(Struct, frozen=True, omit_defaults=True):
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
+    """One memory, as read from its Markdown file."""
+
     path: str  # relative to the memory folder, with forward slashes
     slug: str
     scope: str | None
@@ -92,12 +107,39 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     @property
     def all_tags(self) -> list[str]:
-        """With the parents of nested tags: `project/alpha` is also `project`."""
-        nested = (tag.split("/") for tag in self.tags)
-        return list(dict.fromkeys("/".join(parts[: at + 1]) for parts in nested for at in range(len(parts))))
+        """The tags with the parents of nested ones: `project/alpha` is also `project`."""
+        tags = []
+        for tag in self.tags:
+            levels = tag.split("/")
+            tags += ["/".join(levels[: depth + 1]) for depth in range(len(levels))]
+        return united(tags)
+
+    @property
+    def model_body_hash(self) -> str | None:
+        return self.written
+
+    @property
+    def copied_body_hash(self) -> str | None:
+        return self.extracted
+
+    @property
+    def text(self) -> str:
+        """The description and the body together."""
+        return f"{self.description}\n{self.body}"
+
+    @property
+    def typed_links(self) -> dict[str, list[str]]:
+        """The targets of the header's links, by type."""
+        return {link.type: self.linked(link.type) for link in self.links if link.type}
 
     def linked(self, link_type: str) -> list[str]:
+        """Return the targets of the links of one type."""
         return [link.target for link in self.links if link.type == link_type]
+
+
+def united(*lists: Iterable[T]) -> list[T]:
+    """Join lists of tags, links or the like, in order and without repeats."""
+    return list(dict.fromkeys(item for items in lists for item in items))
 
 
 def is_board(scope: str | None) -> bool:
@@ -105,9 +147,10 @@ def is_board(scope: str | None) -> bool:
 
 
 def revision_of(data: bytes) -> str:
+    """Return the hash that names this version of an entry's file."""
     return blake2b(data, digest_size=6).hexdigest()
 
 
 def fingerprint(text: str) -> str:
-    """Equal for texts that differ only in white space."""
+    """Return a hash that is equal for texts that differ only in white space."""
     return blake2b(" ".join(text.split()).encode(), digest_size=8).hexdigest()

@@ -1,4 +1,8 @@
-"""What an inbox request may ask for."""
+"""Defines what an inbox request may ask for.
+
+A class's fields are all that the operation accepts: requests are checked against them and stored by them. The function
+that applies each is listed in `worker/operations/requests.py`.
+"""
 
 from typing import Annotated, Literal, get_args
 
@@ -13,15 +17,20 @@ Line = Annotated[str, Meta(max_length=1000)]
 Text = Annotated[str, Meta(max_length=100_000)]
 LinkType = Annotated[str, Meta(pattern=r"^[a-z][a-z_-]{0,39}$")]
 Depth = Annotated[int, Meta(ge=0, le=3)]
+Verdict = Literal["approve", "reject", "promote", "demote"]
 
 
 class Operation(Struct, frozen=True, tag_field="op", tag=str.lower, forbid_unknown_fields=True, omit_defaults=True):
+    """One step of a request. Its name is that of its class, in lower case."""
+
     @property
     def name(self) -> str:
         return type(self).__name__.lower()
 
 
 class Remember(Operation, frozen=True):
+    """Adds an entry."""
+
     content: Text
     slug: Name | None = None
     description: Line = ""
@@ -37,7 +46,7 @@ class Remember(Operation, frozen=True):
 
 
 class Update(Operation, frozen=True):
-    """A field that is left out stays as it is."""
+    """Changes an entry. A field that is left out stays as it is."""
 
     slug: Name
     revision: Name
@@ -52,12 +61,16 @@ class Update(Operation, frozen=True):
 
 
 class Forget(Operation, frozen=True):
+    """Moves an entry to the archive."""
+
     slug: Name
     reason: Line = ""
     revision: Name | None = None
 
 
 class Link(Operation, frozen=True):
+    """Adds or removes a typed link from one entry to another."""
+
     slug: Name
     target: Name
     type: LinkType = "related"
@@ -65,11 +78,15 @@ class Link(Operation, frozen=True):
 
 
 class Status(Operation, frozen=True):
+    """Moves a piece of work on to another status."""
+
     slug: Name
     status: Name
 
 
 class Assert(Operation, frozen=True):
+    """Sets the value of a subject's attribute, or adds to it."""
+
     subject: Name
     attribute: Name
     value: Name | int | float
@@ -82,22 +99,30 @@ class Assert(Operation, frozen=True):
 
 
 class Confirm(Operation, frozen=True):
+    """Says that a stale entry still holds."""
+
     slug: Name
     revision: Name | None = None
     anchors: tuple[Anchor, ...] | None = None
 
 
 class Reserve(Operation, frozen=True):
+    """Takes a lease on an entry and its neighbourhood."""
+
     slug: Name
     seconds: Annotated[float, Meta(gt=0, le=86400)] = 600
     depth: Depth = 1
 
 
 class Release(Operation, frozen=True):
+    """Ends a lease."""
+
     slug: Name
 
 
 class Absorb(Operation, frozen=True):
+    """Copies entries from a board into the request's scope."""
+
     board: Name
     slug: Name | None = None  # the middle of the slice; without it, the whole board
     depth: Depth = 1
@@ -105,18 +130,24 @@ class Absorb(Operation, frozen=True):
 
 
 class Trust(Operation, frozen=True):
+    """Gives a person's verdict on an entry."""
+
     slug: Name
-    verdict: Literal["approve", "reject", "promote", "demote"]
+    verdict: Verdict
     revision: Name | None = None
 
 
 class Attach(Operation, frozen=True):
+    """Adds anchors to an entry, or takes them off."""
+
     slug: Name
     anchors: tuple[Anchor, ...] = ()
     detach: Names = ()
 
 
 class Resolve(Operation, frozen=True):
+    """Settles a conflict in favour of an entry, or keeps both sides."""
+
     slug: Name
     other: Name | None = None
     both: bool = False
@@ -124,21 +155,27 @@ class Resolve(Operation, frozen=True):
 
 
 class Restore(Operation, frozen=True):
+    """Brings back a version from the archive."""
+
     slug: Name
     revision: Name | None = None
 
 
 class Override(Operation, frozen=True):
+    """Records why a change went ahead although it breaks an entry's decision."""
+
     slug: Name
     reason: Annotated[str, Meta(pattern=r"\S", max_length=1000)]
 
 
 class Purge(Operation, frozen=True):
+    """Destroys an entry with all its versions."""
+
     slug: Name
 
 
 class Import(Operation, frozen=True):
-    """One chunk of an import. It is answered with a report."""
+    """Takes in one chunk of an import. It is answered with a report."""
 
     present: dict[str, set[str]] = {}  # the keys of all the notes that each of these sources has now
     notes: tuple[Note, ...] = ()

@@ -3,11 +3,12 @@
 Every function here is pure: it looks at entries and answers. Callers ask, and never restate a rule.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from memhelper.model.entry import Entry
+from memhelper.model import operations as ops
+from memhelper.model.entry import Entry, fingerprint, is_board
 
 # Who may see an entry.
 
@@ -56,11 +57,14 @@ def is_listed(entry: Entry, trust: str | None) -> bool:
     return not is_candidate(entry)
 
 
-def may_supersede(newer: Entry, older: Entry) -> bool:
-    """Whether a `supersedes` link from the newer entry counts. A promoted entry yields only to a promoted one."""
-    if newer.path == older.path or not is_visible(newer):
-        return False
+def may_replace(newer: Entry, older: Entry) -> bool:
+    """Whether the newer entry has the rank to take the older one's place. A promoted one yields only to its like."""
     return is_promoted(newer) or not is_promoted(older)
+
+
+def may_supersede(newer: Entry, older: Entry) -> bool:
+    """Whether a `supersedes` link from the newer entry counts."""
+    return newer.path != older.path and is_visible(newer) and may_replace(newer, older)
 
 
 def successors(entry: Entry, claimants: Callable[[Entry], Iterable[Entry]]) -> list[Entry]:
@@ -86,3 +90,192 @@ def successors(entry: Entry, claimants: Callable[[Entry], Iterable[Entry]]) -> l
         if not later:
             current.append(successor)
     return current
+
+
+# What a request may change. A function named `why_not_…` returns the reason for the requester, or None to allow it.
+
+
+class Requester(NamedTuple):
+    """Who has left a request."""
+
+    is_agent: bool
+    holder: str | None  # the name under which they take leases
+
+
+class Reservation(Protocol):
+    """What the rules need to know of a lease."""
+
+    @property
+    def slug(self) -> str: ...
+
+    @property
+    def holder(self) -> str: ...
+
+    @property
+    def until(self) -> str: ...
+
+    def covers(self, entry: Entry) -> bool: ...
+
+
+def why_not_ask(who: Requester, operation: ops.Operation) -> str | None:
+    """Agents have only some of the operations, and pin nothing."""
+    pins = isinstance(operation, ops.Remember) and operation.pinned
+    if who.is_agent and (operation.name not in ops.FOR_AGENTS or pins):
+        return f"Only a person can ask for {operation.name}, on the command line."
+    return None
+
+
+def why_reserved(who: Requester, entry: Entry, leases: Iterable[Reservation]) -> str | None:
+    """Another holder's lease keeps everyone off an entry, people too."""
+    for lease in leases:
+        if lease.covers(entry) and lease.holder != who.holder:
+            return f"{entry.slug} is reserved by {lease.holder} until {lease.until}. Wait, or ask them."
+    return None
+
+
+def why_not_change(who: Requester, entry: Entry, leases: Iterable[Reservation]) -> str | None:
+    """This holds for any change to an entry's file."""
+    if who.is_agent and is_promoted(entry):
+        return f"{entry.slug} is promoted, so only a person can change it. Link a conflicting entry to it."
+    return why_reserved(who, entry, leases)
+
+
+def why_not_remove(who: Requester, entry: Entry, leases: Iterable[Reservation]) -> str | None:
+    """This holds for forgetting an entry, superseding it and giving it an end date alike."""
+    reason = why_not_change(who, entry, leases)
+    if reason is None and who.is_agent and entry.pinned:
+        return f"{entry.slug} is pinned, so only a person can end it or put another in its place."
+    return reason
+
+
+def why_not_rewrite(entry: Entry) -> str | None:
+    """No one updates an assertion, since the current value is worked out from all of them."""
+    if entry.assertion:
+        return f"{entry.slug} is an assertion, which never changes. Assert anew, with supersedes to correct it."
+    return None
+
+
+def why_not_assert(who: Requester, catalog: Succession, asserted: Iterable[Entry]) -> str | None:
+    """`asserted` holds the earlier assertions of the same subject and attribute."""
+    binding = promoted_assertion(catalog, asserted)
+    if who.is_agent and binding:
+        return f"{binding.slug} is promoted, so only a person can change this value."
+    return None
+
+
+def why_not_unlink(who: Requester, link_type: str) -> str | None:
+    if who.is_agent and link_type == "conflicts":
+        return "Only a person resolves a conflict, with 'memhelper resolve'."
+    return None
+
+
+def why_not_release(who: Requester, lease: Reservation) -> str | None:
+    """An agent releases only its own lease. A person may break any."""
+    if who.is_agent and lease.holder != who.holder:
+        return f"{lease.slug} is reserved by {lease.holder} until {lease.until}. Only they can release it."
+    return None
+
+
+def why_not_judge(entry: Entry, verdict: ops.Verdict) -> str | None:
+    """Only a candidate is approved or rejected, and only a promoted entry is demoted."""
+    if verdict in ("approve", "reject") and not is_candidate(entry):
+        return f"{entry.slug} is {entry.trust}, and '{verdict}' is for a candidate entry."
+    if verdict == "demote" and not is_promoted(entry):
+        return f"{entry.slug} is {entry.trust}, and '{verdict}' is for a promoted entry."
+    return None
+
+
+def request_needs_review(who: Requester, scope: str | None, review: str) -> bool:
+    """Whether new text waits as a candidate. What goes on a board is reviewed only when it is absorbed."""
+    return who.is_agent and review != "none" and not is_board(scope)
+
+
+def may_amend(who: Requester, entry: Entry, review: str) -> bool:
+    """Whether remembering an entry's text again may add tags, links and other fields to it."""
+    if who.is_agent and (is_promoted(entry) or entry.pinned):
+        return False
+    return not (request_needs_review(who, entry.scope, review) and is_visible(entry))
+
+
+def promoted_assertion(catalog: Succession, asserted: Iterable[Entry]) -> Entry | None:
+    """Return the assertion among these that a person has made binding, and that a new one would override."""
+    for entry in asserted:
+        if is_promoted(entry) and not catalog.successors(entry):
+            return entry
+    return None
+
+
+# What a model's reply may change, in distillation and compaction alike.
+
+
+def is_reserved(entry: Entry, leases: Iterable[Reservation]) -> bool:
+    return any(lease.covers(entry) for lease in leases)
+
+
+def why_locked(entry: Entry) -> str | None:
+    """Return why a model may never change the entry. The prompt marks such entries as locked."""
+    if is_promoted(entry):
+        return f"{entry.slug} is promoted"
+    if entry.pinned:
+        return f"{entry.slug} is pinned"
+    if entry.assertion is not None:
+        return f"{entry.slug} is an assertion, which never changes"
+    return None
+
+
+def why_model_may_not_change(
+    entry: Entry, shown: Entry | None, leases: Iterable[Reservation], *, removing: bool, is_symlink: bool
+) -> str | None:
+    """Return why a reply may not rewrite or remove the entry. `shown` is the version that the model saw in full."""
+    locked = why_locked(entry)
+    if locked:
+        return locked
+    if entry.damaged or is_symlink:
+        return f"{entry.slug} has a file that cannot be rewritten"
+    if is_reserved(entry, leases):
+        return f"{entry.slug} is reserved"
+    if removing and entry.rules:
+        return f"{entry.slug} has rules"
+    if removing and entry.has_private:
+        return f"{entry.slug} has private text"
+    if shown is None:
+        return f"{entry.slug} was not shown to the model in full"
+    if shown.revision != entry.revision:
+        return f"{entry.slug} changed while the model was answering"
+    return None
+
+
+def why_model_may_not_merge(entries: Sequence[Entry], review: str) -> str | None:
+    """A merge must not carry a candidate's text past review, nor hide an approved entry."""
+    if len({entry.trust for entry in entries}) > 1 and not reply_needs_review(entries, review):
+        return "it mixes candidates with approved entries"
+    return None
+
+
+def reply_needs_review(entries: Sequence[Entry], review: str) -> bool:
+    """Whether a model's text must wait as a candidate beside these entries, in place of changing them."""
+    return review == "all" and not all(is_candidate(entry) for entry in entries)
+
+
+def may_annotate(entry: Entry, leases: Iterable[Reservation]) -> bool:
+    """Whether the worker may add evidence or a conflict link to the entry, which leaves its text as it is."""
+    return not (is_promoted(entry) or entry.damaged or is_reserved(entry, leases))
+
+
+# What a change to a source may do to the entries that came from it.
+
+
+def is_unedited(entry: Entry) -> bool:
+    """Whether the body is still as it was copied, or as a model wrote it."""
+    return (entry.copied_body_hash or entry.model_body_hash) == fingerprint(entry.body)
+
+
+def may_follow_original(entry: Entry) -> bool:
+    """Whether the entry changes with its source. Once a person edits or promotes it, it is theirs."""
+    return is_unedited(entry) and not is_promoted(entry) and not entry.damaged
+
+
+def may_withdraw(entry: Entry) -> bool:
+    """Whether the entry goes when its source no longer says it."""
+    sources = {evidence.source for evidence in entry.evidence}
+    return may_follow_original(entry) and not entry.pinned and len(sources) == 1

@@ -1,0 +1,17 @@
+"""Measures how much two entries have in common."""
+
+from memhelper.index.analysis.words import terms
+from memhelper.model.entry import Entry
+
+_FEW_WORDS = 3  # in two texts with more words than this between them, one shared word is chance
+
+
+def likeness(first: Entry, second: Entry) -> float:
+    """Return the share of the shorter body's words that the other body has too."""
+    first_words = set(terms(first.body))
+    second_words = set(terms(second.body))
+    shared = len(first_words & second_words)
+    is_chance = shared == 1 and len(first_words | second_words) > _FEW_WORDS
+    if shared == 0 or is_chance:
+        return 0
+    return shared / min(len(first_words), len(second_words))
