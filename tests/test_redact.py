@@ -35,6 +35,15 @@ KEYS = [
 ]
 # The part between « and » is the secret.
 MARKED = [
+    "ftpsync -h files -k «Sunfl0wer» --all",
+    "new Sequelize('shop', 'root', '«Winter2027!»', options)",
+    "INSERT INTO users (id, name, password) VALUES (1, 'a, b', NULL), (2, 'o''neil', '«hunter»');",
+    "Login: ann / «hunter22»",
+    "Use «hunter22» as the password.",
+    "Ann: what is the password?\nBob: «hunter22»",
+    "The password for both the NAS and the old printer in the hall is «hunter22».",
+    "密码是«hunter22»请保密",
+    "postgres://root:«password»@db/shop",
     "DB_PASSWORD=«hunter»",
     "export PGPASSWORD='«s3cr3t value»' && psql",
     "MYSQL_PWD=«p@ss;w0rd»\nNEXT=1",
@@ -133,6 +142,14 @@ MARKED = [
     "</private> a «<private>b\nand all the rest»",
 ]
 CLEAN = [
+    '"form.label.password": "Kata Sandi"',
+    '"password": "Contraseña de la fuente"',
+    'ACCESS_TOKEN = "access_token"',
+    "postgres://user:password@host/db",
+    "The password form uses Bootstrap53 styles.",
+    "The Auth0Provider wraps the login page, see acme/auth#1234.",
+    "--- PASS: TestLogin2 (0.01s)",
+    "INSERT INTO users (name, password) VALUES (?, ?);",
     f"Fixed in {COMMIT} on 2026-08-06T09:12:44+02:00, request {UUID}, version 1.20.3.",
     f"sha256:{COMMIT}{COMMIT[:24]}",
     "password: ${DB_PASSWORD}",

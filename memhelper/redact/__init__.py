@@ -6,11 +6,11 @@ match, so that the time stays linear on any input.
 
 from collections.abc import Collection
 
-from memhelper.redact.names import has_hint
+from memhelper.redact.names import has_hint, has_login_word
 from memhelper.redact.policy import marker
 from memhelper.redact.private import private_spans
 from memhelper.redact.shapes import shaped_secrets
-from memhelper.redact.tables import table_cells
+from memhelper.redact.tables import inserted_values, table_cells
 from memhelper.redact.values import Secret
 
 
@@ -33,10 +33,20 @@ def redact(text: str, also: Collection[str] = ()) -> str:
 def find_secrets(text: str, also: Collection[str] = ()) -> list[Secret]:
     """The secrets in order of position. Those that overlap count as one, of the type that was found first."""
     found = [*private_spans(text), *shaped_secrets(text, also)]
-    if has_hint(text):
-        from memhelper.redact.named import named_values  # which compiles its patterns
+    # These modules compile their patterns, so they are imported only for text that needs them.
+    may_hold_name = has_hint(text)
+    if may_hold_name:
+        from memhelper.redact.named import named_values
 
-        found += [*table_cells(text), *named_values(text)]
+        found += [*table_cells(text), *inserted_values(text), *named_values(text)]
+    if may_hold_name or has_login_word(text):
+        from memhelper.redact.unbound import unbound_values
+
+        found += unbound_values(text)
+    return _merged(found)
+
+
+def _merged(found: list[Secret]) -> list[Secret]:
     merged: list[Secret] = []
     for secret in sorted(found, key=lambda secret: secret.start):
         if merged and secret.start < merged[-1].end:

@@ -3,8 +3,8 @@
 import re
 from enum import Enum, auto
 
-from memhelper.redact.names import Strength, is_login, is_pin, strength_of
-from memhelper.redact.values import Look, is_code, is_like_password, look_of
+from memhelper.redact.names import Strength, is_echo, is_pin, strength_of
+from memhelper.redact.values import UUID, Look, is_coined, look_of
 
 
 class Bond(Enum):
@@ -23,38 +23,24 @@ _LEAST_LOOK = {
 }
 _SHORTEST_KEY = 6
 _SHORTEST_KEY_IN_PROSE = 12  # "private key: PKCS#8" describes a key
-_UUID = r"(?i)[a-f\d]{8}(?:-[a-f\d]{4}){3}-[a-f\d]{12}"
 
 
 def secret_type(name: str, bond: Bond, value: str) -> str | None:
     """Returns "password" or "secret", or None when the value is harmless."""
     strength = strength_of(name)
-    if strength == Strength.NONE:
+    if strength == Strength.NONE or is_echo(name, value):
         return None
-    if re.fullmatch(r"\d{4,12}", value):
+    if re.fullmatch(r"\d{4,12}#?", value):
         is_code_number = strength == Strength.PASSWORD or is_pin(name)
         return "password" if is_code_number and bond != Bond.NEARBY else None
-    if look_of(value) < _LEAST_LOOK[strength][bond]:
+    if look_of(value) < _LEAST_LOOK[strength][bond] and not is_coined(value):
         return None
     if strength == Strength.PASSWORD:
         return "password"
     if len(value) < (_SHORTEST_KEY_IN_PROSE if " " in name else _SHORTEST_KEY):
         return None
-    is_id = re.fullmatch(_UUID, value) and (bond == Bond.NEARBY or name.lower() == "key")
+    is_id = re.fullmatch(UUID, value) and (bond == Bond.NEARBY or name.lower() == "key")
     return None if is_id else "secret"
-
-
-def unbound_secret_type(name: str, value: str) -> str | None:
-    """The same for a value that merely stands on the name's line, and so has to be unmistakable."""
-    strength = strength_of(name)
-    if strength < Strength.VAGUE or strength_of(value) or is_code(value) or re.search(r"[/:=]", value):
-        return None
-    look = look_of(value)
-    if strength >= Strength.SECRET and look == Look.RANDOM and not re.fullmatch(rf"{_UUID}|[a-f\d]{{40}}", value):
-        return "secret"
-    if is_login(name) and look >= Look.MIXED and is_like_password(value):
-        return "password"
-    return None
 
 
 def marker(type: str) -> str:

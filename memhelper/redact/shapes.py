@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from memhelper.redact.values import Look, Secret, look_of
+from memhelper.redact.values import Look, Secret, is_coined, is_like_password, look_of
 
 
 class Shape(NamedTuple):
@@ -36,6 +36,21 @@ def _is_made_up_argument(value: str) -> bool:
     return _is_argument(value) and _is_no_word(value)
 
 
+def _is_unmistakable(value: str) -> bool:
+    is_key = (
+        look_of(value) == Look.RANDOM and not re.search("[/.:=]", value) and not value.islower() and not value.isupper()
+    )
+    return is_key or is_coined(value)
+
+
+def _is_usual_password(value: str) -> bool:
+    return is_like_password(value) and _is_no_word(value)
+
+
+def _is_more_than_letters(value: str) -> bool:
+    return len(value) >= 6 and not value.isalpha() and _is_given(value)
+
+
 def _is_header_value(value: str) -> bool:
     return _is_given(value) and not re.fullmatch(r"[A-Z_]+|[A-Z]?[a-z]{1,14}\.?", value)
 
@@ -59,7 +74,10 @@ _PRIVATE_KEY = (
     r"|(?:(?:[\s>\"']|\\[nr])*+(?:[A-Za-z0-9+/=]{16,}+|(?:Proc-Type|DEK-Info|Version|Comment):[^\n\\]*+))++"
     r"(?:(?:\r?\n|\\n)[A-Za-z0-9+/=]++(?![^\r\n\\\"]))?)"
 )
-_IN_URL = r"://[^\s:/?#\"'<>\[]{0,200}+:(?!\d{1,5}[/?#])([^\s\"'<>@]{1,200}+(?:@[^\s/\"'<>@,;]{0,99}+(?=@)){0,5})@"
+_IN_URL = (
+    r"://(?!user(?:name)?:pass(?:word)?@)"  # as manuals write it
+    r"[^\s:/?#\"'<>\[]{0,200}+:(?!\d{1,5}[/?#])([^\s\"'<>@]{1,200}+(?:@[^\s/\"'<>@,;]{0,99}+(?=@)){0,5})@"
+)
 _PHONE = (
     r"(?<![\w.+/#-])(?<!\d:)(?:\+[1-9]\d{0,2}(?:[ ./-]?\(?\d\)?){7,13}"
     r"|(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-])\d{3}[ .-]\d{4}"
@@ -71,10 +89,25 @@ _AUTHORIZATION = (
 )
 # Many programs take "-u USER -p PASSWORD".
 _AFTER_USER = r""" (?:-[uU] |--user(?:name)? |/u:)\S{1,80} (?:-[pP] |/p:)["']?([^\s"'`]{1,200}+)"""
-# A call whose last two arguments are a user and a password.
-_LOGIN_CALL = (
-    r"""(?i)(?:auth\w{0,10}|login|credentials?|connect(?:ion)?)=?\((?:[^()\n,]{1,200}, ?)?"""
-    r"""["'][^"'\n]{1,80}["'], ?["']([^"'\n]{1,200})["']\)"""
+# The letters that programs of all kinds choose for a password or a key.
+_AFTER_OPTION = r""" (?:-[pPwaAkNxX]|/[pP])[ :]["']?([^\s"'`]{7,200}+)"""
+# The end of a call whose arguments are a user and a password, perhaps with a host before and a database after them.
+_USER_AND_PASSWORD = r"""["'][^"'\n]{1,80}["'], ?["']([^"'\n]{1,200})["']"""
+_LOGIN_CALL = rf"(?i)(?:basic_?auth\w{{0,10}}|auth=|login|credentials?)\({_USER_AND_PASSWORD}\)"
+_CONNECT_CALL = (
+    r"(?i)(?:auth\w{0,10}|login|credentials?|connect(?:ion)?)=?\((?:[^()\n,]{1,200}, ?)?"
+    rf"{_USER_AND_PASSWORD}(?:, ?[^()\n,]{{1,40}})?\)"
+)
+# "Login: ann / …" and "the credentials are ann:…"
+_LOGIN_PAIR = (
+    r"(?i)\b(?:cred(?:ential)?s|login|account|auth|zugang\w*|identifiants|credenciales)\b"
+    r"[^\n/]{0,40}? `?[\w.@-]{1,60}`?"
+    r"(?: / |:)`?([^\s\"'`/:()\[\]]{6,80}(?<![.,;]))(?=[.,;]?(?:[\s`]|$))"
+)
+# "Use … as the password"
+_BEFORE_NAME = (
+    r"""(?i)(?<![^\s"'`])([^\s"'`]{6,80}+)["'`]? (?:is|as) (?:(?:the|my|your|our) )?(?:\w{1,20} )?"""
+    r"pass(?:word|phrase)(?! (?!for|of|to|on|and)\w)"
 )
 _SHAPES = (
     Shape("private-key", "-----begin", _PRIVATE_KEY),
@@ -117,6 +150,10 @@ _SHAPES = (
     _option("http", r"""(?:-a|--auth) ["']?[\w.@-]{1,80}:"""),
     _option("mysql mariadb 7z", "-p"),
     Shape("password", "-u /u:", _AFTER_USER, _is_made_up_argument),
+    Shape("password", "-p -w -a -k -n -x /p", _AFTER_OPTION, _is_unmistakable),
+    Shape("password", "-p", r""" (?<!mkdir )-[pP] ["']?([\w!#$%&*@^+.-]{8,40}+)(?![/:=])""", _is_usual_password),
+    Shape("password", "--user", r"""--user(?:name)?[ =]["']?[\w.@-]{1,80}:([^\s"'`]{1,200}+)""", _is_made_up_argument),
+    _option("ssh-keygen", "-[NP] "),
     _option("lftp", r"-u [\w.@-]{1,80},"),
     _option("net", r"user [\w.-]{1,80} (?!/)", _is_no_word),
     _option("vault", "login ", _is_no_word),
@@ -135,7 +172,13 @@ _SHAPES = (
     # In code.
     Shape("password", "identified", r"""(?i)identified (?:with \w{1,40} )?by ["']([^"'\n]{1,200})["']""", _is_given),
     Shape("password", "password", r"(?i)(?:with|encrypted|login) password '([^'\n]{1,200})'", _is_given),
-    Shape("password", "auth login credential connect", _LOGIN_CALL, _is_no_word),
+    Shape("password", "identified", r"(?i)identified by (\w{1,80}+)", _is_no_word),
+    Shape("password", "password", r"(?i)set password for \S{1,99} ?= ?(?:\w+\()?'([^'\n]{1,200})'", _is_given),
+    Shape("password", "auth login credential", _LOGIN_CALL, _is_more_than_letters),
+    Shape("password", "auth login credential connect", _CONNECT_CALL, _is_no_word),
+    # In prose.
+    Shape("password", "cred login account auth zugang identifiants", _LOGIN_PAIR, _is_no_word),
+    Shape("password", "password passphrase", _BEFORE_NAME, _is_no_word),
 )
 _ON_REQUEST = {
     "email": Shape(

@@ -12,6 +12,10 @@ _DELIMITERS = (r"\|", r"\t", r",(?! )", r";(?! )", r" {2,}")
 _HEADING = r"[\w ()/#.-]{0,40}"
 _RULE = r"[\s|:+=-]+"
 _PADDING = " \r*`\"'"
+_STRING = r"'(?P<string>(?:[^'\\]|\\.|''){0,4000}+)'"
+_ITEM = rf"{_STRING}|\w{{1,40}}\([^()]{{0,200}}\)|[^\s,()']++"  # a string, a call or a number
+_ROW = rf"\(((?:{_ITEM}|[\s,]){{1,999}}+)\)"
+_INSERT = rf"(?i)\binto \S{{1,200}} ?\((?P<columns>[^()]{{1,4000}}+)\)\s*+values(?P<rows>(?:[\s,]*+{_ROW})++)"
 
 
 class _Table(NamedTuple):
@@ -34,14 +38,30 @@ def table_cells(text: str) -> Iterator[Secret]:
         if table and re.fullmatch(_RULE, line):
             bond = Bond.LITERAL  # which proves that the line above holds headings
         elif table and len(cells) == len(table.headings):
-            for heading, cell in zip(table.headings, cells, strict=True):
-                if type := secret_type(heading, bond, cell.text):
-                    yield Secret(type, start + cell.start, start + cell.start + len(cell.text))
+            yield from _secrets_in_row(table.headings, cells, bond, start)
         else:
             table = _table_under(line, above)
             bond = Bond.LOOSE
         start += len(line) + 1
         above = line
+
+
+def inserted_values(text: str) -> Iterator[Secret]:
+    """The secrets in the rows of SQL's INSERT, whose list of columns names them."""
+    for statement in re.finditer(_INSERT, text):
+        headings = [name.strip().strip(_PADDING) for name in statement["columns"].split(",")]
+        for row in re.finditer(_ROW, statement["rows"]):
+            cells = [_Cell(item["string"] or "", item.start("string")) for item in re.finditer(_ITEM, row[1])]
+            if len(cells) == len(headings):
+                yield from _secrets_in_row(headings, cells, Bond.LITERAL, statement.start("rows") + row.start(1))
+
+
+def _secrets_in_row(headings: list[str], cells: list[_Cell], bond: Bond, row_start: int) -> Iterator[Secret]:
+    for heading, cell in zip(headings, cells, strict=True):
+        type = secret_type(heading, bond, cell.text)
+        if type:
+            start = row_start + cell.start
+            yield Secret(type, start, start + len(cell.text))
 
 
 def _table_under(line: str, above: str) -> _Table | None:
