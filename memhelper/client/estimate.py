@@ -1,18 +1,17 @@
 """`sync --dry-run`: what the next tick would send to the model. It works on a copy of the ledger."""
 
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from typing import TypedDict
 
 from memhelper.config import Config
+from memhelper.errors import StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.index.sync import Index
 from memhelper.model import dates
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
-from memhelper.store.layout import LEDGER
 from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
 from memhelper.worker.curation.calls import tokens_of
 from memhelper.worker.curation.prompting import distill_request, memory_room
@@ -24,7 +23,8 @@ from memhelper.worker.ingest.source_changes import (
     pending_parts,
     signature_of,
 )
-from memhelper.worker.write.ledger import VERSION, Ledger, NewerLedgerError, Pending
+from memhelper.worker.write.ledger import Ledger, NewerLedgerError, Pending
+from memhelper.worker.write.sqlite_ledger import scratch_ledger
 from memhelper.worker.write.tombstones import Tombstones
 
 
@@ -38,10 +38,7 @@ class Estimate(TypedDict):
 
 def estimate(config: Config, reader: Reader) -> Estimate:
     result = Estimate(sources=0, parts=0, calls=0, tokens=0, problems=[])
-    ledger = Ledger("")
-    with closing(ledger.db):
-        if (config.folder / LEDGER).exists():
-            _copy_ledger(config, ledger, result)
+    with closing(_copy_of_ledger(config, result)) as ledger:
         for source_input in clean_inputs(config):
             _queue(config, source_input, ledger, result)
         if not is_extractive(config):
@@ -53,16 +50,14 @@ def estimate(config: Config, reader: Reader) -> Estimate:
     return result
 
 
-def _copy_ledger(config: Config, ledger: Ledger, result: Estimate) -> None:
-    with closing(sqlite3.connect(config.folder / LEDGER)) as stored:
-        try:
-            if stored.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-                raise NewerLedgerError("The ledger is from a newer memhelper than this one. Upgrade it.")
-            if stored.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise sqlite3.DatabaseError("it is damaged")
-            stored.backup(ledger.db)
-        except sqlite3.DatabaseError as error:
-            result["problems"].append(f"The ledger cannot be read ({error}), so this counts on the entries' evidence.")
+def _copy_of_ledger(config: Config, result: Estimate) -> Ledger:
+    try:
+        return scratch_ledger(copy_from=config.folder)
+    except NewerLedgerError:
+        raise
+    except StoreError as error:
+        result["problems"].append(f"{error}, so this counts on the entries' evidence.")
+        return scratch_ledger()
 
 
 def _queue(config: Config, source_input: Input, ledger: Ledger, result: Estimate) -> None:

@@ -1,24 +1,21 @@
 """The memory folder, its index and the worker."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
 from memhelper.config import Config
-from memhelper.disk.sqlite import read_only_uri
 from memhelper.index.catalog import Catalog
 from memhelper.index.files import changed_paths, read_in_batches
 from memhelper.index.reader import Reader
 from memhelper.model import dates
 from memhelper.store import inbox
 from memhelper.store.heartbeat import EVERY_SECONDS, read_heartbeat
-from memhelper.store.layout import DATA, INDEX, LEDGER
+from memhelper.store.layout import DATA, INDEX
 from memhelper.store.lock import is_worker_running
 from memhelper.text import counted
-from memhelper.worker.write.ledger import checked_version
+from memhelper.worker.write.sqlite_ledger import check_ledger_version
 
 _SILENT_SECONDS = 12 * EVERY_SECONDS
 _SYNC = "Run 'memhelper sync'."
@@ -34,10 +31,7 @@ def check_folder(config: Config) -> Iterator[Result]:
         yield warning(f"{closed[0]} is read-only for you.", "To run the worker or change memory, fix its permissions.")
     else:
         yield ok(str(folder))
-    ledger = folder / LEDGER
-    resting = f"{read_only_uri(str(ledger))}&immutable=1"  # which leaves no file beside it
-    with suppress(sqlite3.Error), closing(sqlite3.connect(resting, uri=True)) as db:  # the worker mends other faults
-        checked_version(db, ledger)
+    check_ledger_version(folder)
 
 
 def check_index(config: Config) -> Iterator[Result]:

@@ -313,7 +313,7 @@ class Ingester:
         ledger, names = self._workspace.ledger, [each.name for each in self.inputs]
         with self._workspace.locked():
             for name in set(ledger.get("inputs", [])) - set(names):
-                self._record_gone(ledger.sources_of(name), lambda _: False)
+                self._record_gone(ledger.present_sources(name), lambda _: False)
                 ledger.put(f"cursor {name}", None)
             ledger.put("inputs", names)
 

@@ -18,13 +18,12 @@ def with_rules_version(signature: str) -> str:
 
 def adopt_digests(ledger: Ledger, source: str, signature: str, parts: list[Pending]) -> None:
     """Count an unchanged source's parts as known, but for those that still wait. Call it before `Ledger.record`."""
-    row = ledger.db.execute("SELECT signature, parts FROM sources WHERE id = ?", (source,)).fetchone()
-    stored, stored_keys = row or (None, "")
+    stored = ledger.signature_of(source)
     if not stored or stored == signature or stored.partition("/")[0] != signature.partition("/")[0]:
         return
-    old_keys = stored_keys.split()
+    old_keys = ledger.keys_of(source).split()
     new_keys = [part.key for part in parts]
-    waiting = {key for (key,) in ledger.db.execute("SELECT key FROM pending WHERE source = ?", (source,))}
+    waiting = ledger.waiting_keys(source)
     known = new_keys
     if waiting - set(new_keys):
         # A waiting part keeps its old key here, so `record` replaces it with the newly redacted text.
@@ -32,4 +31,4 @@ def adopt_digests(ledger: Ledger, source: str, signature: str, parts: list[Pendi
         for _, old_start, old_end, start, end in SequenceMatcher(None, old_keys, new_keys).get_opcodes():
             replaced = old_keys[old_start:old_end]
             known += new_keys[start:end] if waiting.isdisjoint(replaced) else replaced
-    ledger.db.execute("UPDATE sources SET parts = ? WHERE id = ?", (" ".join(known), source))
+    ledger.replace_keys(source, known)

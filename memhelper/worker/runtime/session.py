@@ -209,7 +209,10 @@ class Session:
     def _write_heartbeat(self, progress: TickProgress) -> None:
         self._beat_at, beat, workspace = time.monotonic(), self._beat, self._workspace
         with workspace.step("Writing the status", progress), workspace.locked(), suppress(OSError):
-            beat.pending, beat.parked = workspace.ledger.backlog()[0], workspace.ledger.parked(_PARKED_SHOWN)
+            beat.pending, beat.parked = (
+                workspace.ledger.backlog()[0],
+                [each._asdict() for each in workspace.ledger.parked(_PARKED_SHOWN)],
+            )
             beat.today = heartbeat.Usage(*workspace.ledger.spent(date.today().isoformat()))
-            beat.total = heartbeat.Usage(*workspace.ledger.spent(""))
+            beat.total = heartbeat.Usage(*workspace.ledger.spent())
             heartbeat.write_heartbeat(workspace.folder, beat)

@@ -3,24 +3,24 @@
 import os
 import sqlite3
 import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
-
 from memhelper.config import Config
+from memhelper.disk.sqlite import is_corrupt, is_damage, remove_orphaned_log
 from memhelper.errors import MemhelperError, StoreError
+from memhelper.index.catalog import Catalog
 from memhelper.index.sync import Index
+from memhelper.model.entry import Evidence, Freshness
 from memhelper.store.archive import UNREDACTED
 from memhelper.store.atomic import read_if_there, remove_leftovers
 from memhelper.store.layout import DATA, INDEX, LEDGER, LOCK
 from memhelper.store.modes import OWNER
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, ConcurrentEdit
-from memhelper.worker.write.ledger import Ledger
+from memhelper.worker.write.sqlite_ledger import open_ledger, repair_ledger
 from memhelper.worker.write.tombstones import Tombstones
 from memhelper.worker.write.writer import JOURNAL, Writer
 
@@ -40,14 +40,15 @@ class Workspace:
         self.lock = threading.RLock()
         self.stopping = threading.Event()
         self.damaged = False
+        self._holder: int | None = None  # the thread that is inside `locked`
         self._logged_bugs: set[str] = set()
         if read_if_there(self.folder / _CLOSED_AS) != self._file_states():
             _repair(self.folder, progress)
-        self.ledger = Ledger(self.folder / LEDGER)
+        self.ledger = open_ledger(self.folder, self._guard_ledger)
         try:
             self.index = Index(config, self.folder / INDEX)
         except BaseException:
-            self.ledger.db.close()
+            self.ledger.close()
             raise
         self.catalog = self.index.catalog
         self._writer = Writer(config, self.index, self.ledger)
@@ -62,7 +63,7 @@ class Workspace:
         with self.lock:
             sound = not self.damaged and self._current_inodes() == self._inodes
             self.index.close()
-            self.ledger.db.close()
+            self.ledger.close()
             with suppress(OSError):
                 (self.folder / _CLOSED_AS).write_bytes(self._file_states() if sound else b"")
 
@@ -76,15 +77,41 @@ class Workspace:
 
     def verify(self) -> None:
         """Read every page of both databases, to find damage where only readers would meet it."""
-        self.damaged |= any(_is_corrupt(self.folder / name) for name in (INDEX, LEDGER))
+        self.damaged |= is_corrupt(self.folder / INDEX) or self.ledger.is_corrupt()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Hold the lock, with no write half done."""
+        """Make several steps one, with no write half done and no other thread in between."""
         with self.lock:
-            self.check()
-            self._writer.finish_interrupted()
-            yield
+            earlier_holder = self._holder
+            self._holder = threading.get_ident()
+            try:
+                self.check()
+                self._writer.finish_interrupted()
+                yield
+            finally:
+                self._holder = earlier_holder
+
+    def _guard_ledger(self) -> AbstractContextManager[None]:
+        # The writer calls the ledger in the middle of a write, whose journal must not be replayed then.
+        if self._holder == threading.get_ident():
+            return nullcontext()
+        return self.locked()
+
+    def read(self, query: Callable[[Catalog], T]) -> T:
+        """Ask the catalog something. The answer must be complete on return, so a list and not an iterator."""
+        with self.locked():
+            return query(self.catalog)
+
+    def reindex(self, paths: Iterable[str], progress: TickProgress) -> None:
+        """Bring the index up to date with these files, and count those that a person has changed."""
+        with self.locked():
+            progress.count("edited", self.index.sync(paths))
+
+    def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
+        """Record whether each quote is still in its source."""
+        with self.locked():
+            self.index.set_quote_states(states)
 
     def change(self, plan: Callable[[Changes], T], progress: TickProgress | None = None) -> T:
         """Make and write a plan. It is made again when a person has just edited one of its files."""
@@ -143,34 +170,11 @@ def is_bug(error: Exception) -> bool:
     return not (isinstance(error, MemhelperError | OSError) or is_damage(error))
 
 
-def is_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    lost_table = isinstance(error, sqlite3.Error) and "no such table" in str(error)
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or lost_table or type(error) is msgspec.DecodeError
-
-
 def _repair(folder: Path, progress: TickProgress) -> None:
-    if _is_corrupt(folder / INDEX):
+    if is_corrupt(folder / INDEX):
         (folder / INDEX).unlink()
         progress.problem("The index was damaged, and is built anew from the files.")
-    if _is_corrupt(folder / LEDGER):
-        aside = (folder / LEDGER).replace(folder / f"{LEDGER}.damaged-{int(time.time())}")
-        progress.problem(f"The ledger was damaged and is set aside as {aside}. The entries' evidence stands in for it.")
-    for name in (INDEX, LEDGER):
-        if not (folder / name).exists():  # a log without its database would be replayed into the new one
-            for suffix in ("-wal", "-shm"):
-                (folder / f"{name}{suffix}").unlink(missing_ok=True)
-
-
-def _is_corrupt(file: Path) -> bool:
-    if not file.exists():
-        return False
-    try:
-        with closing(sqlite3.connect(file, timeout=10)) as db:
-            return db.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]
-    except sqlite3.DatabaseError as error:
-        if is_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR:
-            return True
-        raise
-    except UnicodeDecodeError:
-        return True
+    remove_orphaned_log(folder / INDEX)
+    message = repair_ledger(folder)
+    if message:
+        progress.problem(message)
