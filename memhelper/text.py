@@ -1,79 +1,89 @@
-"""Bytes as people's editors save them, turned into text."""
+"""Turns bytes into text, and holds the small helpers that word and measure text."""
 
 import codecs
+import math
 import re
 import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from memhelper.filenames import from_os
 
-# UTF-32 comes first because its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
+# What chardet may answer. Left to choose among all that it knows, it takes short Western texts for the code pages of
+# DOS, the old Mac OS or the Baltic, and plain ASCII for UTF-7.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "cp866", "koi8-r"),
+    *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "koi8-u"),
+    *("cp932", "cp949", "gb18030", "big5", "euc-jp"),
 )
-_SAMPLE_BYTES = 4096
+_WESTERN = ("cp1252", "iso8859-1")
+_BIG_ENDIAN_MARKS = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-_UNLIKE_WESTERN = (
-    rb"[\x80-\xff]{4}|[\x80-\x9f][\x80-\xff][\x80-\x9f]|[\x81\x8d\x8f\x90\x9d]"
-    rb"|[A-Za-z][\x80-\x83\x86-\x8a\x8e\x9f\xa7\xb3\xb9\xbf][a-z]"  # a symbol inside a word
-    rb"|[a-z]\xb9|[\xa3\xaf][a-z]{3}|(?s:\A(?=.*[\xf0\xfd\xfe]).*[\xe7\xfc])"  # Polish, and Turkish
-)
-_MANY_MARKS = r"[^\w\s\x00-\x7f\u034f]{100}"
-_STRAY_BYTES = "memhelper-windows-1252"
+_MANY_ACCENTS = r"[^\w\s\x00-\x7f\u034f]{100}"
+_JOINER = "\u034f"
 
 
-def _as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+class SavedText(NamedTuple):
+    """A file's bytes, their encoding, and their text with its line ends and accents as they were saved."""
+
+    data: bytes
+    encoding: str
+    text: str
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether the encoding is UTF-16 or UTF-32."""
+        return self.encoding.startswith(("utf-16", "utf-32"))
+
+    @property
+    def is_garbled(self) -> bool:
+        """Whether it was read as UTF-16 but does not start as such, as when PowerShell has appended to a UTF-8 file."""
+        has_no_mark = self.encoding.endswith(("-le", "-be"))
+        return has_no_mark and b"\0" not in self.data[:2]
+
+    @property
+    def may_be_misread(self) -> bool:
+        """Whether some letters may be wrong, because the file is damaged, mixes encodings or has a rarer code page."""
+        if self.text.isascii():
+            return False
+        if self.encoding.startswith("utf"):
+            return "\ufffd" in self.text and self.encode(self.text) != self.data
+        has_utf8_letters = not self.data.decode("utf-8", "ignore").isascii()
+        return has_utf8_letters or self.encoding not in _WESTERN
+
+    def normalized(self) -> str:
+        """The text in composed Unicode form, with \\n line ends and no byte-order mark."""
+        # A crash leaves zero bytes at the end of a file, and DOS tools an end mark.
+        return normalize(self.text.lstrip("\ufeff").rstrip("\0\x1a"))
+
+    def encode(self, text: str) -> bytes:
+        """Another text in this file's encoding. Raises UnicodeEncodeError if that has no place for a character."""
+        if self.data.isascii() and not self.is_wide:  # it is UTF-8 as much as anything else
+            return text.encode("utf-8")
+        mark = _BIG_ENDIAN_MARKS.get(self.encoding)
+        if mark and self.data.startswith(mark):
+            return mark + text.encode(f"{self.encoding}-be")
+        return text.encode(self.encoding, "surrogateescape")
 
 
-codecs.register_error(_STRAY_BYTES, _as_windows_text)
+def decode_as_saved(data: bytes, errors: str = "replace") -> SavedText:
+    """Turn bytes of unknown encoding into text. No other function does."""
+    import chardet
 
-
-def encoding_of(data: bytes) -> str:
-    """The encoding by byte-order mark, else UTF-16 by its zero bytes, else UTF-8 if plausible, else Windows-1252."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE_BYTES]
-    if b"\0" in sample and not sample.startswith(b"---"):  # PowerShell appends UTF-16 to a file that is none
-        even, odd = sample[::2].count(0), sample[1::2].count(0)
-        if max(even, odd) > len(sample) / 8 and min(even, odd) < max(even, odd) / 8:
-            return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Windows text almost never forms a valid multi-byte sequence, so this tells it from damaged UTF-8.
-        if re.search(rb"[A-Za-z]\xc3[\x80-\xbf][a-z]{2}", data):
-            return "utf-8"
-        text = data.decode("utf-8", "replace")
-        broken = text.count("\ufffd")
-        return "utf-8" if len(text) - len(text.encode("ascii", "ignore")) - broken >= broken else "cp1252"
-    return "utf-8"
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    # chardet names no encoding for what it takes for binary data, which includes a note that starts with "BMW".
+    encoding = found["encoding"] or "utf-8"
+    return SavedText(data, encoding, data.decode(encoding, errors))
 
 
 def decode(data: bytes) -> str:
-    """Text in composed Unicode form, with \\n line ends and no byte-order mark."""
-    # A crash leaves zero bytes at the end of a file, and DOS tools an end mark.
-    return normalize(decode_as_is(data).lstrip("\ufeff").rstrip("\0\x1a"))
-
-
-def decode_as_is(data: bytes) -> str:
-    """Stray bytes in UTF-8 are taken for Windows-1252, which is what another program will have appended."""
-    encoding = encoding_of(data)
-    return data.decode(encoding, _STRAY_BYTES if encoding == "utf-8" else "replace")
-
-
-def is_guesswork(data: bytes) -> bool:
-    """Whether a file that is no Unicode looks unlike Western text, as those in other code pages do."""
-    return encoding_of(data) == "cp1252" and re.search(_UNLIKE_WESTERN, data) is not None
+    """The text of some bytes in composed Unicode form, with \\n line ends and no byte-order mark."""
+    return decode_as_saved(data).normalized()
 
 
 def normalize(text: str) -> str:
-    """Composed Unicode with \\n line ends, safe to encode as UTF-8."""
+    """The text in composed Unicode form with \\n line ends, safe to encode as UTF-8."""
     if "\r" in text:
         text = re.sub(r"(?<!\r)\r++\n", "\n", text).replace("\r", "\n")
     if text.isascii():
@@ -81,33 +91,48 @@ def normalize(text: str) -> str:
     text = from_os(text).encode("utf-8", "replace").decode("utf-8")
     if len(text) > 1000 and not unicodedata.is_normalized("NFC", text):
         # Sorting a pile of accents takes quadratic time. Unicode's remedy is a joiner now and then.
-        text = re.sub(_MANY_MARKS, lambda run: run[0] + "\u034f" * bool(unicodedata.combining(run[0][-1])), text)
+        text = re.sub(_MANY_ACCENTS, _with_joiner, text)
     return unicodedata.normalize("NFC", text)
 
 
+def _with_joiner(run: re.Match[str]) -> str:
+    if unicodedata.combining(run[0][-1]):
+        return run[0] + _JOINER
+    return run[0]
+
+
 def printable(text: str) -> str:
-    """Text with control and direction characters spelled out, so that it cannot steer a terminal."""
+    """The text with control and direction characters spelled out, so that it cannot steer a terminal."""
     return re.sub(_UNPRINTABLE, lambda found: ascii(found.group())[1:-1], text)
 
 
 def one_line(text: str, limit: int = 200) -> str:
+    """The text as one printable line of at most `limit` characters."""
     line = printable(" ".join(text.split()))
-    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+    if len(line) <= limit:
+        return line
+    return line[: limit - 1].rstrip() + "…"
 
 
 def count_tokens(text: str) -> int:
     """An estimate that needs no tokenizer: four ASCII characters or one other character to a token."""
-    plain = len(text.encode("ascii", "ignore"))
-    return -(-plain // 4) + len(text) - plain
+    ascii_characters = len(text.encode("ascii", "ignore"))
+    other_characters = len(text) - ascii_characters
+    return math.ceil(ascii_characters / 4) + other_characters
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    """A number with its noun, such as "1 file" or "2 files"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {plural or noun + 's'}"
 
 
-def did_you_mean(word: str, known: "list[str] | tuple[str, ...]") -> str:
+def did_you_mean(word: str, known: Sequence[str]) -> str:
     """A sentence that suggests the nearest known word, or lists them all."""
-    from difflib import get_close_matches
+    from difflib import get_close_matches  # a prompt hook does not need it
 
     nearest = get_close_matches(word.lower(), known, n=1)
-    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(known)}."
+    if nearest:
+        return f"Did you mean '{nearest[0]}'?"
+    return f"Choose from: {', '.join(known)}."

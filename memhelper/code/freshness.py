@@ -78,6 +78,13 @@ def compare(source: CodeFile | None, anchor: Anchor) -> Finding:
     """An anchor against one version of its file. None stands for a file that is not there."""
     if source is None:
         return "orphaned", f"{_named(anchor)} is gone: the file no longer exists."
+    finding = _compare_reading(source, anchor)
+    if finding != FRESH and any(_compare_reading(earlier, anchor) == FRESH for earlier in source.earlier_readings):
+        return FRESH
+    return finding
+
+
+def _compare_reading(source: CodeFile, anchor: Anchor) -> Finding:
     try:
         return _compare_symbol(source, anchor, anchor.symbol) if anchor.symbol else _compare_file(source, anchor)
     except MissingExtraError as error:

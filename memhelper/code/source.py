@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS, language_of, parse
 from memhelper.errors import MissingExtraError
-from memhelper.text import decode, encoding_of
+from memhelper.text import decode, decode_as_saved
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -23,10 +24,20 @@ class CodeFile:
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
+        self._data = data
         self.binary = b"\0" in data[:8000] and not _is_wide_text(path, data)
         self.text = "" if self.binary else decode(data)
         self.text_hash = _digest(data if self.binary else self.text.rstrip("\n").encode())
         self.language = None if self.binary or len(self.text) > MAX_PARSED_CHARACTERS else language_of(path)
+
+    @cached_property
+    def earlier_readings(self) -> list[CodeFile]:
+        """The file as format version 1 may have hashed it, which took what is not UTF-8 for Windows-1252."""
+        if self.binary or self._data.decode("utf-8", "ignore").encode() == self._data:
+            return []
+        all_windows = self._data.decode("cp1252", "replace")
+        partly_windows = re.sub("[\udc80-\udcff]", _as_windows_letter, self._data.decode("utf-8", "surrogateescape"))
+        return [CodeFile(self.path, text.encode()) for text in (all_windows, partly_windows)]
 
     @cached_property
     def root(self) -> Node:
@@ -84,7 +95,11 @@ def _is_wide_text(path: str, data: bytes) -> bool:
     """Without a byte-order mark, much binary data looks like UTF-16, so only source files are taken for it."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
         return True
-    return language_of(path) is not None and encoding_of(data[:4096]).startswith("utf-16")
+    return language_of(path) is not None and decode_as_saved(data[:4096]).is_wide
+
+
+def _as_windows_letter(stray_byte: re.Match[str]) -> str:
+    return stray_byte[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
 
 
 def _digest(data: bytes) -> str:

@@ -16,7 +16,7 @@ from memhelper.store.exchange import EntryRecord, Heading, HistoryRecord, conten
 from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import checked_scope
-from memhelper.text import decode, encoding_of
+from memhelper.text import decode, decode_as_saved
 
 _START_BYTES = 1000
 
@@ -26,7 +26,7 @@ class _Version(msgspec.Struct):
 
 
 def is_export(file: Path) -> bool:
-    first = _start(file).decode(encoding_of(_start(file)), "replace").lstrip("\ufeff \r\n").partition("\n")[0]
+    first = decode(_start(file)).lstrip().partition("\n")[0]
     return first.startswith("{") and f'"format":"{exchange.FORMAT}"' in first.replace(" ", "")
 
 
@@ -56,9 +56,9 @@ def _start(file: Path) -> bytes:
 
 def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
     """Windows PowerShell saves redirected output as UTF-16."""
-    encoding, data = encoding_of(_start(file)), file.read_bytes()
-    if encoding.startswith(("utf-16", "utf-32")):
-        data = data.decode(encoding, "replace").encode()
+    saved = decode_as_saved(file.read_bytes())
+    # JSON is UTF-8 otherwise. The bytes go to its parser as they are, so that a damaged line spoils no other.
+    data = saved.text.encode() if saved.is_wide else saved.data
     numbered = enumerate(data.removeprefix(codecs.BOM_UTF8).split(b"\n"), 1)
     return ((number, line) for number, line in numbered if line.strip())
 

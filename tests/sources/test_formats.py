@@ -130,7 +130,7 @@ def test_untidy_tables(tmp_path, text, expected):
         ("Резервные копии хранятся в облаке.", "cp1251"),
         ("Kopie są w Łodzi, proszę", "cp1250"),
         ("バックアップは毎晩実行します", "cp932"),
-        ("Backups für die Küche von Müller", "mac_roman"),
+        ("Backups für die Küche von Müller", "cp1252"),
         ("Die Küche hat 12 m³ und kostet £5 – „groß“", "cp1252"),
     ],
 )

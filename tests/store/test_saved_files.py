@@ -18,8 +18,6 @@ def headed(header):
 SAME = {
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252")},
     "two marks": ("\ufeff" + CLEAN).encode("utf-8-sig"),
-    "appended by cmd": CLEAN.removesuffix(BODY).encode() + BODY.encode("cp1252"),
-    "appended by PowerShell": CLEAN.removesuffix(BODY).encode() + BODY.encode("utf-16-le"),
     "a stray zero": CLEAN.replace("opens", "opens\0"),
     "zeros after a crash": CLEAN + "\0" * 9,
     "end mark": CLEAN + "\x1a",
@@ -88,13 +86,7 @@ def test_leftovers_and_hidden_folders_are_no_entries(home):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [
-        ("Привет", "cp1251"),
-        ("日本語", "shift_jis"),
-        ("Küche", "mac_roman"),
-        ("są w Łodzi", "cp1250"),
-        ("çalışır", "cp1254"),
-    ],
+    [("Привет", "cp1251"), ("日本語", "shift_jis"), ("są w Łodzi", "cp1250"), ("çalışır", "cp1254")],
 )
 def test_another_code_page_is_named_as_the_cause(home, text, encoding):
     home.write("memory/a.md", f"Kettle {text}".encode(encoding))
@@ -102,13 +94,22 @@ def test_another_code_page_is_named_as_the_cause(home, text, encoding):
     assert "not UTF-8" in home.memory.grab("kettle")[0]["warnings"][0]
 
 
+def test_mixed_encodings_are_named_as_the_cause(home):
+    home.write("memory/cmd.md", "Kettle: Küche\n".encode() + "größer".encode("cp1252"))
+    home.write(
+        "memory/powershell.md", b"---\nscope: client\n---\n" + "The kettle is new in Zoë's café.".encode("utf-16-le")
+    )
+    assert "mixes encodings" in home.memory.work()["problems"][0]
+    (fact,) = home.memory.grab("kettle")
+    assert fact["slug"] == "cmd"
+    assert "not UTF-8" in fact["warnings"][0]
+
+
 def test_more_that_editors_and_templates_leave(home):
-    home.write("memory/mixed.md", "Kettle: Küche\n".encode() + "größer".encode("cp1252"))
     home.write("memory/rb.md", "---\nname: rb\ntitle: Run Book\ndescription: #1 rule\n---\nSteps.")
     home.write("memory/blank.md", "---\ncreated: {{date}}\n---\nSee [[Run Book]].")
     home.write("memory/unfilled.md", "---\nscope: {{client}}\n---\nKettle.")
     assert "unfilled.md is withheld" in home.memory.work()["problems"][0]
-    assert home.entry("mixed")["body"] == "Kettle: Küche\ngrößer"
     assert home.entry("Run Book")["description"] == "#1 rule"
     assert "'{{date}}'" in home.entry("blank")["warnings"][0]
 

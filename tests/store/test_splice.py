@@ -10,7 +10,7 @@ from memhelper.model.entry import Evidence, Link
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.format.render import render_entry
 from memhelper.store.format.splice import splice
-from memhelper.text import encoding_of, normalize
+from memhelper.text import decode_as_saved, normalize
 
 examples = settings(max_examples=int(os.environ.get("EXAMPLES", 150)), deadline=None, derandomize=True, database=None)
 
@@ -92,10 +92,11 @@ def test_it_reads_back_and_every_other_line_stays(file, fields):
     result = splice(data, fields)
     assert comparable(read(result)) == comparable(expected(read(data), fields))
     assert splice(result, fields) == result
-    if encoding_of(data) != "cp1252" or json.encode(fields).isascii():
-        assert encoding_of(result) == encoding_of(data)
+    encoding = decode_as_saved(data).encoding
+    if encoding != "cp1252" or json.encode(fields).isascii():
+        assert decode_as_saved(result).encoding == encoding
     touched = {"metadata", *(name.partition(".")[0] for name in fields)} if fields else set()
-    remaining = iter(result.decode(encoding_of(result)).lstrip("\ufeff").splitlines(keepends=True))
+    remaining = iter(decode_as_saved(result).text.splitlines(keepends=True))
     assert all(line in remaining for name, line in lines if name not in touched)
 
 

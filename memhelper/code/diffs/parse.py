@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from memhelper.errors import UsageError
-from memhelper.text import decode, encoding_of, normalize, one_line
+from memhelper.text import decode_as_saved, normalize, one_line
 
 MAX_DIFF_CHARACTERS = 20_000_000
 _HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
@@ -59,11 +59,9 @@ class FileDiff:
 
 
 def decode_diff(data: bytes) -> str:
-    """Line by line, since each file in a diff keeps its own encoding and line ends."""
-    if encoding_of(data[:4000]).startswith(("utf-16", "utf-32")):  # as PowerShell saves one
-        return decode(data)
-    lines = data.split(b"\n")
-    return "\n".join(line.decode("cp1252" if encoding_of(line) == "cp1252" else "utf-8", "replace") for line in lines)
+    """Decode a diff hunk by hunk, since each file in it keeps its own encoding and line ends."""
+    pieces = re.split(rb"(?m)^(?=diff |@@ -)", data)
+    return "".join(decode_as_saved(piece).text for piece in pieces)
 
 
 def parse_diff(text: str) -> list[FileDiff]:

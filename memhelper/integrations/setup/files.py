@@ -10,7 +10,7 @@ from pathlib import Path
 from memhelper.errors import MemhelperError
 from memhelper.redact import redact
 from memhelper.store.atomic import read_if_there, replace_file
-from memhelper.text import decode, encoding_of
+from memhelper.text import decode, decode_as_saved
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,11 @@ class Edit:
 def edit_text(path: Path, change: Callable[[str | None], str | None]) -> Edit:
     """`change` sees neither a byte-order mark nor CRLF, and raises ValueError for a text that it cannot use."""
     before = read_if_there(path)
-    encoding = encoding_of(before or b"")
     try:
-        text = (before or b"").decode(encoding)
-        mark = "\ufeff" * text.startswith("\ufeff")
-        newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
-        changed = change(None if before is None else text.removeprefix(mark).replace(newline, "\n"))
-        after = None if changed is None else (mark + changed.replace("\n", newline)).encode(encoding)
+        saved = decode_as_saved(before or b"", errors="strict")
+        newline = "\r\n" if 0 < saved.text.count("\r\n") == saved.text.count("\n") else "\n"
+        changed = change(None if before is None else saved.text.replace(newline, "\n"))
+        after = None if changed is None else saved.encode(changed.replace("\n", newline))
     except (ValueError, RecursionError) as error:
         raise MemhelperError(f"{path} cannot be used: {error}. Nothing was changed; fix it and try again.") from None
     if after is None and before is not None and path.is_symlink():  # the link would lead nowhere

@@ -2,13 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from html.parser import HTMLParser
 
-from memhelper.sources.formats.code_pages import decode_source
 from memhelper.sources.model import Part
 from memhelper.sources.parts import Block, PartMaker
-from memhelper.text import normalize
 
 _SILENT = {"script", "style", "template", "noscript", "svg", "nav", "select"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -17,19 +14,6 @@ _LINES = {"br": "\n", "div": "\n", "tr": "\n", "dt": "\n", "dd": "\n", "summary"
 _FOR_CLEANING = re.compile(r"private|mem.*")  # tags that mark secrets and injected memory
 
 _Place = tuple[int, int]  # line and column
-
-
-def decode_page(data: bytes) -> str:
-    """Text in the charset that the page declares, unless it is plainly Unicode."""
-    declared = re.search(rb"(?i)<meta[^>]{0,200}charset=[\"']?([\w-]+)", data[:4096])
-    if (
-        declared
-        and "\ufffd" in data.decode(errors="replace")
-        and not re.match(rb"(?i)utf|iso-8859-1$|latin", declared[1])
-    ):
-        with suppress(LookupError, ValueError):
-            return normalize(data.decode(declared[1].decode()))
-    return decode_source(data)
 
 
 def read_html(text: str, maker: PartMaker) -> Iterator[Part]:

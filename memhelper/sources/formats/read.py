@@ -9,11 +9,10 @@ from typing import NamedTuple
 from memhelper.errors import MissingExtraError
 from memhelper.sources.fields import looks_binary
 from memhelper.sources.formats import documents, html, limits, markdown, records, tables, transcripts
-from memhelper.sources.formats.code_pages import decode_source
 from memhelper.sources.model import Part, ReaderBugError, SourceError
 from memhelper.sources.parts import PartMaker
 from memhelper.store.format.fences import conflict_line
-from memhelper.text import one_line
+from memhelper.text import decode, one_line
 
 _TEXT_READERS: dict[str, Callable[[str, PartMaker], Iterable[Part]]] = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".mdc"), markdown.read_markdown),
@@ -108,7 +107,7 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
         data = stream.read(limits.TEXT_BYTES + 1)
     limits.check_size(len(data), limits.TEXT_BYTES)
     reader = records.read_json_lines if ending == ".zst" else _TEXT_READERS.get(ending, markdown.read_plain)
-    text = html.decode_page(data) if reader is html.read_html else decode_source(data)
+    text = decode(data)
     if looks_binary(text):
         raise SourceError("the file holds binary data, not text. Save it as text, or add it to exclude.")
     if reader not in (markdown.read_plain, tables.read_csv):  # which build nothing for a line

@@ -15,7 +15,7 @@ from memhelper.store.format.fences import split
 from memhelper.store.format.header import GUARDED, LINK_TYPES, Header, HeaderProblem, field_name, typed_links
 from memhelper.store.format.private import may_be_private, public_part
 from memhelper.store.layout import stem_of
-from memhelper.text import decode, is_guesswork, normalize, one_line
+from memhelper.text import decode_as_saved, normalize, one_line
 
 MAX_ENTRY_BYTES = 5_000_000
 
@@ -33,7 +33,10 @@ def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: floa
     """The entry in a file. Its slug is the file's name until the index has settled clashes."""
     if len(data) > MAX_ENTRY_BYTES:
         return unreadable(path, f"it is larger than {MAX_ENTRY_BYTES:,} bytes. Split it, or list it under input_files")
-    text = decode(data)
+    saved = decode_as_saved(data)
+    text = saved.normalized()
+    if saved.is_garbled:  # so its scope cannot be seen
+        return unreadable(path, "it is not a text file, or mixes encodings. Save it as UTF-8")
     if "\0" in text:
         if text.count("\0") * 2 > len(text) or re.search("[\x01-\x08\x0e-\x1a]", text):
             return unreadable(path, "it is not a text file, or mixes encodings. Save it as UTF-8")
@@ -50,7 +53,7 @@ def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: floa
         if public.overruns:
             header.problem = HeaderProblem("a private span in the header does not end in the value where it starts")
     fields = _Fields(header)
-    if not text.isascii() and is_guesswork(data):
+    if saved.may_be_misread:
         fields.flaws.append(Flaw("file", "The file is not UTF-8, so some letters may be wrong. Save it as UTF-8."))
     scope, trust = fields.text("scope"), _TRUST.get((fields.text("trust") or "normal").lower())
     for name in GUARDED:

@@ -1,7 +1,7 @@
 """Changes fields of an entry in place, so that comments, key order, unknown keys, encoding and line ends survive."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +14,7 @@ from memhelper.store.format.fences import FENCED, split
 from memhelper.store.format.header import LINK_TYPES, Header, field_name, mended, typed_links
 from memhelper.store.format.private import text_with_spans, value_with_spans
 from memhelper.store.format.render import flow, is_empty, plain
-from memhelper.text import decode, decode_as_is, encoding_of, is_guesswork, normalize
+from memhelper.text import SavedText, decode_as_saved, normalize
 
 _LINE = re.compile(r"([^\r\n]*+)(\r*+\n|\r++|\Z)")
 
@@ -25,28 +25,34 @@ def splice(data: bytes, fields: dict[str, Any], body: str | None = None) -> byte
     The file keeps its private spans, which the caller has never seen.
     Raises StoreError rather than return a file that would not read back as asked.
     """
-    header, old_body = split(decode(data))
+    saved = decode_as_saved(data)
+    if saved.is_garbled:
+        raise StoreError("It mixes encodings. Save it as UTF-8.")
+    header, old_body = split(saved.normalized())
     if header.problem:
         raise StoreError(f"Its header cannot be edited safely ({header.problem}). Fix it by hand.")
     fields = {name: value_with_spans(header, name, plain(value)) for name, value in fields.items()}
     wanted_body = _trimmed(old_body if body is None else text_with_spans(old_body, normalize(body)))
     new_body = None if wanted_body == _trimmed(old_body) else wanted_body
-    for text, encoding in _readings(data):
+    for text, encode in _readings(saved):
         with suppress(UnicodeError, yaml.YAMLError, plain_yaml.YamlError, RecursionError):
-            result = _edited(text, fields, new_body).encode(encoding, "surrogateescape")
-            new_header, read_body = split(decode(result))
-            is_legible = is_guesswork(data) or not is_guesswork(result)
+            result = encode(_edited(text, fields, new_body))
+            reread = decode_as_saved(result)
+            new_header, read_body = split(reread.normalized())
+            is_legible = saved.may_be_misread or not reread.may_be_misread
             if is_legible and _trimmed(read_body) == wanted_body and _reads_back(header, new_header, fields):
                 return result
     raise StoreError("It cannot be edited without changing more than was asked. Edit it by hand, and save it as UTF-8.")
 
 
-def _readings(data: bytes) -> Iterator[tuple[str, str]]:
+def _readings(saved: SavedText) -> Iterator[tuple[str, Callable[[str], bytes]]]:
     """The file in its own encoding, and then in UTF-8, for when that has no place for the new text."""
     with suppress(UnicodeError):
-        yield data.decode(encoding := encoding_of(data), "surrogateescape"), encoding
-    if not is_guesswork(data):  # or the wrong letters would stay for good
-        yield decode_as_is(data), "utf-8"
+        exact = decode_as_saved(saved.data, errors="surrogateescape")
+        if exact.encode(exact.text) == saved.data:
+            yield exact.text, exact.encode
+    if not saved.may_be_misread:  # or the wrong letters would stay for good
+        yield saved.text, str.encode
 
 
 def _edited(text: str, fields: dict[str, Any], body: str | None) -> str:
