@@ -1,21 +1,22 @@
-"""`provider: extractive`: each part of a source becomes an entry, word for word. No model is involved."""
+"""Copies each part of a source into an entry, word for word. This is `provider: extractive`, which needs no model."""
 
-import os
 import time
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from memhelper.config import Config
-from memhelper.model import source_id
+from memhelper.model import policy, source_id
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.store.layout import slugify
 from memhelper.text import one_line
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, Refusal
 from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.mirror import mirror, original_file, review_fields, withdraw
+from memhelper.worker.write.tombstones import Tombstones
 from memhelper.worker.write.workspace import Workspace
 
 _QUOTE_CHARACTERS = 120
@@ -23,174 +24,217 @@ _SLUG_WORDS = 6
 _PARTS_PER_WRITE = 10  # edits and proposals wait for one write
 _SAME_RECORD = 60  # percent of text that a changed part shares with its entry, where titles do not tell
 
-Chain = tuple[str | None, str]  # a scope with a file or a table, whose entries are linked in order
 
+class _Chain(NamedTuple):
+    """The entries of one file or table. Each has a `follows` link to the one before."""
 
-class Copy(NamedTuple):
-    part: Pending
-    known: Entry | None
+    scope: str | None
+    origin: str
 
 
 class Extractor:
-    """Serves one pass over an input. `is_read` says whether any input still has a source with that id."""
+    """Makes the copies during one pass over an input. `is_read` says whether any input still has a source."""
 
     def __init__(self, workspace: Workspace, progress: TickProgress, is_read: Callable[[str], bool]) -> None:
-        self._workspace, self._tally, self._is_read = workspace, progress, is_read
+        self._workspace = workspace
+        self._progress = progress
+        self._is_read = is_read
         self._tombstones = workspace.tombstones()
-        self._last: dict[Chain, Entry | None] = {}
+        self._waiting: dict[Pending, Entry | None] = {}  # each part with the entry that it already has
+        self._chain_ends: dict[_Chain, Entry | None] = {}
 
-    def copy(self, sources: list[tuple[str, str | None, list[Pending]]]) -> None:
-        """Bring each source's entries in line with its parts."""
-        copies: list[Copy] = []
-        for source, scope, parts in sources:
-            with self._workspace.locked():
-                old = [entry for entry in self._workspace.catalog.marked(scope, "source", source) if entry.extracted]
-            paired, left_over = _pair(parts, old)
-            copies += paired
-            if left_over:
-                self._workspace.change(partial(withdraw, left_over, f"{source} no longer has this"), self._tally)
-        for start in range(0, len(copies), _PARTS_PER_WRITE):
-            plan = partial(self._write, copies[start : start + _PARTS_PER_WRITE])
-            self._last = self._workspace.change(plan, self._tally)
+    def add_source(self, source: str, scope: str | None, parts: list[Pending]) -> None:
+        """Note the parts that `write` is to copy, and archive the copies of parts that the source has lost."""
+        citing = self._workspace.read(lambda catalog: catalog.marked(scope, "source", source))
+        copies = [entry for entry in citing if entry.copied_body_hash]
+        paired = _pair(parts, copies)
+        self._waiting |= paired
+        paired_paths = {entry.path for entry in paired.values() if entry}
+        left_over = [entry for entry in copies if entry.path not in paired_paths and policy.may_follow_original(entry)]
+        if left_over:
+            self._workspace.change(partial(withdraw, left_over, f"{source} no longer has this"), self._progress)
+
+    def write(self) -> None:
+        """Bring the entries of the added sources in line with their parts."""
+        parts = list(self._waiting)
+        for start in range(0, len(parts), _PARTS_PER_WRITE):
+            plan = partial(self._stage, parts[start : start + _PARTS_PER_WRITE])
+            self._chain_ends = self._workspace.change(plan, self._progress)
             time.sleep(0.001)  # the lock is not fair, so let a thread that waits for it have it
-        self._last = {chain: entry for chain, entry in self._last.items() if source_id.is_row(chain[1])}
+        self._waiting.clear()
+        # A file is complete by now, while a table goes on in the next batch.
+        self._chain_ends = {chain: end for chain, end in self._chain_ends.items() if source_id.is_row(chain.origin)}
 
-    def _write(self, copies: list[Copy], changes: Changes) -> dict[Chain, Entry | None]:
-        last = dict(self._last)
-        for part, known in copies:
+    def _stage(self, parts: list[Pending], changes: Changes) -> dict[_Chain, Entry | None]:
+        """Mirror the parts, and return the new ends of the chains. The plan may be run again, so it keeps no state."""
+        ends = dict(self._chain_ends)
+        for part in parts:
             is_row = source_id.is_row(part.source)
-            chain = (part.scope, source_id.origin_of(part.source))
-            if chain not in last:
-                last[chain] = changes.catalog.last_citing(*chain) if is_row else None
+            chain = _Chain(part.scope, source_id.origin_of(part.source))
+            if is_row and chain not in ends:
+                ends[chain] = changes.catalog.last_citing(chain.scope, chain.origin)
+            known = self._waiting[part]
+            keeps_its_place = is_row and known is not None  # an edited row does not move to its table's end
+            previous = None if keeps_its_place else ends.get(chain)
             try:
-                if known and (entry := changes.latest(known)):
-                    followed = _follow(changes, entry, part, None if is_row else last[chain])
-                    last[chain] = last[chain] if is_row else followed
-                elif not known and not self._tombstones.forbids_copy(part, _evidence(part)):
-                    last[chain] = self._take_over(changes, part) or _create(changes, part, last[chain])
+                mirrored = mirror(_OriginalPart(part, known, previous, changes, self._tombstones, self._is_read))
             except Refusal as refusal:
-                self._tally.problem(f"{part.source}: {refusal}")
-        return last
+                self._progress.problem(f"{part.source}: {refusal}")
+                continue
+            if mirrored.copy and not keeps_its_place:
+                ends[chain] = mirrored.copy
+        return ends
 
-    def _take_over(self, changes: Changes, part: Pending) -> Entry | None:
-        """A file that was renamed, or an input that is spelled another way, keeps its entries."""
-        for found in changes.catalog.with_body(part.text):
-            if (
-                found.scope == part.scope
-                and found.extracted
-                and _is_untouched(found)
-                and changes.latest(found) == found
-            ):
-                old = next(iter(found.sources), part.source)
-                is_gone = not source_id.is_row(old) and not source_file(changes.config, old).exists()
-                if source_id.is_row(old) == source_id.is_row(part.source) and (is_gone or not self._is_read(old)):
-                    return changes.update(found, {"sources": [part.source], "evidence": [_evidence(part)]})
+
+@dataclass
+class _OriginalPart:
+    """A part of a source, as `mirror` needs to know it."""
+
+    part: Pending
+    known: Entry | None  # its copy, when the source was read
+    previous: Entry | None  # the entry that its copy is to follow
+    changes: Changes
+    tombstones: Tombstones
+    is_read: Callable[[str], bool]
+
+    def find_copy(self) -> Entry | None:
+        if self.known is None:
+            return None
+        return self.changes.latest(self.known)
+
+    def was_removed(self) -> bool:
+        return self.known is not None or self.tombstones.forbids_copy(self.part, _evidence(self.part))
+
+    def matches(self, copy: Entry) -> bool:
+        if self.previous and copy.linked("follows") != [self.previous.slug]:
+            return False
+        return copy.copied_body_hash == fingerprint(self.part.text) and copy.description == _title(self.part)
+
+    def may_update(self, copy: Entry) -> bool:
+        return policy.may_follow_original(copy)
+
+    def add(self) -> Entry:
+        part = self.part
+        moved = self._copy_under_old_id()
+        if moved:
+            return self.changes.update(moved, {"sources": [part.source], "evidence": [_evidence(part)]})
+        return self.changes.create(
+            part.scope,
+            self.changes.free_slug(part.scope, _slug(part), part.text),
+            _title(part),
+            part.text,
+            sources=[part.source],
+            updated=part.time,  # not the clock, so that two clones write the same file
+            aliases=_aliases(part),
+            **review_fields(self.changes.config),
+            links={"follows": [self.previous.slug] if self.previous else []},
+            evidence=[_evidence(part)],
+            extracted=fingerprint(part.text),
+        )
+
+    def update(self, copy: Entry) -> Entry:
+        part = self.part
+        fields: dict[str, object] = {}
+        if part.headings:
+            fields["description"] = _title(part)
+        if self.previous:
+            fields["links.follows"] = [self.previous.slug]
+        if copy.copied_body_hash == fingerprint(part.text):
+            return self.changes.update(copy, fields)
+        fields |= {"updated": part.time, "evidence": [_evidence(part)], "extracted": fingerprint(part.text)}
+        fields |= review_fields(self.changes.config)
+        return self.changes.update(copy, fields, part.text, reason=f"{part.source} changed")
+
+    def _copy_under_old_id(self) -> Entry | None:
+        """Find this text's copy from a file that was renamed, or from an input that is now spelled another way."""
+        for entry in self.changes.catalog.with_body(self.part.text):
+            is_copy = entry.scope == self.part.scope and entry.copied_body_hash and policy.may_follow_original(entry)
+            if not is_copy or self.changes.latest(entry) != entry:
+                continue
+            old = next(iter(entry.sources), self.part.source)
+            if source_id.is_row(old) != source_id.is_row(self.part.source):
+                continue
+            is_gone = not source_id.is_row(old) and not original_file(self.changes.config, old).exists()
+            if is_gone or not self.is_read(old):
+                return entry
         return None
 
 
-def withdraw(entries: list[Entry], reason: str, changes: Changes) -> list[Entry]:
-    """Archive what the worker alone wrote. Returns the entries that stay, as a person has had a hand in them."""
-    kept = []
-    for entry in filter(None, map(changes.latest, entries)):
-        if _is_untouched(entry) and not entry.pinned and len({each.source for each in entry.evidence}) == 1:
-            changes.remove(entry, "replaced", reason)
-            changes.counts["retired"] += 1
-        else:
-            kept.append(entry)
-    return kept
-
-
-def source_file(config: Config, source: str) -> Path:
-    return config.base / os.path.expanduser(source_id.name_of(source))
-
-
-def _pair(parts: list[Pending], old: list[Entry]) -> tuple[list[Copy], list[Entry]]:
-    """Match parts to entries by their text, and those that changed by their title, or else by likeness."""
+def _pair(parts: list[Pending], copies: list[Entry]) -> dict[Pending, Entry | None]:
+    """Give each part its copy: by its text or, where that has changed, by its title and likeness."""
     by_text: dict[str | None, list[Entry]] = {}
-    for entry in old:
-        by_text.setdefault(entry.extracted, []).append(entry)
-    same = [found.pop(0) if (found := by_text.get(fingerprint(part.text))) else None for part in parts]
-    free = {entry.path: entry for entries in by_text.values() for entry in entries if _is_untouched(entry)}
-    titles, copies = Counter(map(_title, parts)), []
-    for part, known in zip(parts, same, strict=True):
-        if not known and (titled := {e.path: e.body for e in free.values() if e.description == _title(part)}):
-            path = next(iter(titled)) if len(titled) == titles[_title(part)] == 1 else _most_like(part.text, titled)
-            known = free.pop(path) if path else None
-        copies.append(Copy(part, known))
-    return copies, list(free.values())
+    for entry in copies:
+        by_text.setdefault(entry.copied_body_hash, []).append(entry)
+    paired: dict[Pending, Entry | None] = dict.fromkeys(parts)
+    for part in parts:
+        same_text = by_text.get(fingerprint(part.text))
+        if same_text:
+            paired[part] = same_text.pop(0)
+
+    unpaired_by_title: dict[str, list[Entry]] = {}
+    for entries in by_text.values():
+        for entry in filter(policy.may_follow_original, entries):
+            unpaired_by_title.setdefault(entry.description, []).append(entry)
+    titles = Counter(map(_title, parts))
+    for part in parts:
+        same_title = unpaired_by_title.get(_title(part))
+        if paired[part] or not same_title:
+            continue
+        is_only_one = len(same_title) == 1 and titles[_title(part)] == 1
+        place = 0 if is_only_one else _place_of_most_alike(part.text, same_title)
+        if place is not None:
+            paired[part] = same_title.pop(place)
+    return paired
 
 
-def _most_like(text: str, bodies: dict[str, str]) -> str | None:
+def _place_of_most_alike(text: str, entries: list[Entry]) -> int | None:
     from rapidfuzz import fuzz, process
 
-    found = process.extractOne(text, bodies, scorer=fuzz.ratio, score_cutoff=_SAME_RECORD)
-    return found[2] if found else None
-
-
-def _create(changes: Changes, part: Pending, previous: Entry | None) -> Entry:
-    return changes.create(
-        part.scope,
-        changes.free_slug(part.scope, _slug(part), part.text),
-        _title(part),
-        part.text,
-        sources=[part.source],
-        updated=part.time,  # not the clock, so that two clones write the same file
-        aliases=_context(part),
-        trust="candidate" if changes.config.review == "all" else None,
-        links={"follows": [previous.slug] if previous else []},
-        evidence=[_evidence(part)],
-        extracted=fingerprint(part.text),
-    )
-
-
-def _follow(changes: Changes, entry: Entry, part: Pending, previous: Entry | None) -> Entry:
-    if not _is_untouched(entry):
-        return entry
-    fields: dict[str, object] = {"description": _title(part)} if part.headings else {}
-    if previous:
-        fields["links.follows"] = [previous.slug]
-    if entry.extracted == fingerprint(part.text):
-        is_same = entry.linked("follows") == fields.get("links.follows", entry.linked("follows"))
-        return entry if is_same and entry.description == _title(part) else changes.update(entry, fields)
-    fields |= {"updated": part.time, "evidence": [_evidence(part)], "extracted": fingerprint(part.text)}
-    if changes.config.review == "all":
-        fields["trust"] = "candidate"
-    return changes.update(entry, fields, part.text, reason=f"{part.source} changed")
-
-
-def _is_untouched(entry: Entry) -> bool:
-    """An entry that a person has edited or promoted is theirs, and no longer follows the source."""
-    is_as_written = (entry.extracted or entry.written) == fingerprint(entry.body)
-    return is_as_written and entry.trust != "promoted" and not entry.damaged
+    found = process.extractOne(text, [entry.body for entry in entries], scorer=fuzz.ratio, score_cutoff=_SAME_RECORD)
+    if found is None:
+        return None
+    _body, _score, place = found
+    return place
 
 
 def _evidence(part: Pending) -> Evidence:
+    """Quote the part's opening."""
     return Evidence(part.source, " ".join(part.text.split())[:_QUOTE_CHARACTERS].strip())
 
 
 def _slug(part: Pending) -> str:
-    """The file's name and the heading above lead, as a heading such as "Testing" says little by itself."""
+    """Name a copy. The file's name and the heading above lead, as a heading such as "Testing" says little by itself."""
     if source_id.is_row(part.source):
         return slugify(source_id.name_of(part.source))
     if not _title(part):
         return slugify(" ".join(part.text.split()[:_SLUG_WORDS]))
-    stem, title = slugify(_stem(part.source)), slugify(" ".join(part.headings[1:][-2:]) or _title(part))
-    return title if f"{title}-".startswith(f"{stem}-") else slugify(f"{stem} {title}")
+    stem = slugify(_stem(part.source))
+    subheadings = part.headings[1:]
+    title = slugify(" ".join(subheadings[-2:]) or _title(part))
+    if f"{title}-".startswith(f"{stem}-"):
+        return title
+    return slugify(f"{stem} {title}")
 
 
 def _title(part: Pending) -> str:
-    """A row or a chat turn has none."""
-    if source_id.is_row(part.source) or (part.has_own_time and not part.headings):
+    """Return the innermost heading, or else the file's name. A row or a chat turn has no title."""
+    if source_id.is_row(part.source):
         return ""
-    return one_line(part.headings[-1] if part.headings else _stem(part.source))
+    if part.headings:
+        return one_line(part.headings[-1])
+    if part.has_own_time:
+        return ""
+    return one_line(_stem(part.source))
 
 
-def _context(part: Pending) -> list[str]:
-    """The file's name and the headings above, by which people search and link."""
-    if not _title(part):
+def _aliases(part: Pending) -> list[str]:
+    """Return the file's name and the headings above, by which people search and link."""
+    title = _title(part)
+    if not title:
         return []
     names = map(one_line, (_stem(part.source), *part.headings[:-1]))
-    return [name for name in {name.casefold(): name for name in names}.values() if name != _title(part)]
+    distinct = {name.casefold(): name for name in names}
+    return [name for name in distinct.values() if name != title]
 
 
 def _stem(source: str) -> str:

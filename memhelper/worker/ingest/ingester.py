@@ -25,7 +25,7 @@ from memhelper.sources.model import (
     SourceError,
 )
 from memhelper.worker.curation.quotes import canonical
-from memhelper.worker.ingest.extractive import Extractor, source_file, withdraw
+from memhelper.worker.ingest.extractive import Extractor
 from memhelper.worker.ingest.redacted_quotes import holds_quote
 from memhelper.worker.ingest.redaction_upgrade import adopt_digests
 from memhelper.worker.ingest.source_changes import (
@@ -38,6 +38,7 @@ from memhelper.worker.ingest.source_changes import (
 from memhelper.worker.runtime.report import InputStatus, TickProgress
 from memhelper.worker.runtime.threads import in_background
 from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.mirror import original_file, withdraw
 from memhelper.worker.write.workspace import Workspace
 
 FULL_PASS_SECONDS = 3600  # how long a deleted row may go unnoticed behind a cursor, or an edit behind a checkpoint
@@ -228,7 +229,9 @@ class Ingester:
         workspace, copies = self._workspace, is_extractive(self._config)
         self._leave_old_scopes(batch, progress)
         if copies:
-            extractor.copy([(read.source.id, read.content.scope, read.parts) for read in batch])
+            for read in batch:
+                extractor.add_source(read.source.id, read.content.scope, read.parts)
+            extractor.write()
         with workspace.locked():
             workspace.index.set_quote_states([state for read in batch for state in self._quote_states(read)])
             with workspace.ledger.transaction():
@@ -337,7 +340,7 @@ def _in_batches(reads: Iterator[Read]) -> Iterator[list[Read]]:
 def _source_time(config: Config, committed: Callable[[Path], dict[str, str]], source_id: str, content: Content) -> str:
     if not content.modified:
         return dates.stamp()
-    file = source_file(config, source_id)
+    file = original_file(config, source_id)
     known = (committed(file.parent).get(file.name), content.modified)
     credible = (each for each in known if each and not clock.is_future(dates.seconds(each) or 0))
     return next(credible, None) or dates.stamp()
