@@ -17,8 +17,8 @@ from conversations import Memory, Question, read_conversations, write_store
 
 from memhelper import Memhelper
 from memhelper.config import load_config
+from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
-from memhelper.index.reader import Reader
 from memhelper.recall.search import Search
 from memhelper.recall.weights import Weights
 
@@ -116,7 +116,7 @@ def by_grab(config: Path) -> Ask:
 
 
 def by_weights(weights: Weights, config: Path) -> Ask:
-    reader = Reader(load_config(config))
+    reader = open_reader(load_config(config))
     return lambda text: [
         hit.entry.slug for hit in reader.read(lambda catalog: Search(catalog, text, View(), weights).hits(TOP))
     ]

@@ -24,8 +24,7 @@ from synthetic import PlainIndex, synthesize
 
 from memhelper import Memhelper
 from memhelper.config import load_config
-from memhelper.index.sync import Index
-from memhelper.store.layout import INDEX
+from memhelper.index.backend import open_writer
 
 SIZES = [1000, 10_000, 30_000, 100_000]
 QUESTIONS = 300
@@ -103,7 +102,7 @@ def measure_new_process(config: Path, questions: list[str]) -> Figures:
 
 def measure_edits(config: Path, memories: list[Memory], questions: list[str]) -> Figures:
     memory, indexing, asking = Memhelper(config), [], []
-    with closing(Index(load_config(config), config.parent / "memory" / INDEX)) as index:
+    with closing(open_writer(load_config(config), print)) as index:
         for number, edited in enumerate(memories[:: len(memories) // 50]):
             write_store(config.parent, [edited._replace(body=f"{memories[number].body} edit{number}x")])
             indexing.append(timed(index.sync, [f"{edited.slug}.md"]))

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from memhelper.config import Config, load_config
 from memhelper.errors import UsageError
+from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
-from memhelper.index.reader import Reader
 from memhelper.log import open_log
 from memhelper.recall import inject as block
 from memhelper.recall.facts import Fact
@@ -41,7 +41,7 @@ class Memhelper:
 
     def _open(self, config: Config) -> None:
         self._config = replace(config, working_folder=current_folder)
-        self._reader = Reader(self._config)
+        self._reader = open_reader(self._config)
         self._worker: Worker | None = None
         self._working = threading.Lock()
 

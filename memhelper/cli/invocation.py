@@ -14,6 +14,7 @@ from memhelper.api import current_folder
 from memhelper.cli.exits import reader_may_leave
 from memhelper.config import Config, load_config
 from memhelper.errors import MemhelperError
+from memhelper.index.backend import open_reader
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.log import open_log
@@ -76,7 +77,7 @@ class Invocation:
 
     @cached_property
     def reader(self) -> Reader:
-        return Reader(self.config)
+        return open_reader(self.config)
 
     @property
     def scope(self) -> str | None:

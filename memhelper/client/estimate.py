@@ -7,9 +7,9 @@ from typing import TypedDict
 
 from memhelper.config import Config
 from memhelper.errors import StoreError
+from memhelper.index.backend import scratch_index
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
-from memhelper.index.sync import Index
 from memhelper.model import dates
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
 from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
@@ -42,7 +42,7 @@ def estimate(config: Config, reader: Reader) -> Estimate:
         for source_input in clean_inputs(config):
             _queue(config, source_input, ledger, result)
         if not is_extractive(config):
-            with closing(Index(config, ":memory:")) as scratch:  # a dry run must not write to the stored index
+            with closing(scratch_index(config)) as scratch:  # a dry run must not write to the stored index
                 tombstones = Tombstones(scratch.archived)
                 costs = reader.read(lambda catalog: list(_costs(catalog, ledger, tombstones)))
             result["calls"] = len(costs)

@@ -140,9 +140,9 @@ def _clean(value: Any, config: Config, redacted: set[str], depth: int = 0) -> An
 
 def _anchored_to(config: Config, scope: str | None, slug: str) -> list[str] | None:
     from memhelper.code.anchors import spec_of
-    from memhelper.index.reader import Reader
+    from memhelper.index.backend import open_reader
 
-    with closing(Reader(config)) as reader:
+    with closing(open_reader(config)) as reader:
         entry = reader.read(lambda catalog: catalog.find(scope, slug))
     return [spec_of(anchor) for anchor in entry.anchors] if entry and entry.anchors else None
 

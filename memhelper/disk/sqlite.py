@@ -8,12 +8,17 @@ from pathlib import Path
 import msgspec
 
 
-def read_only_uri(file: str | os.PathLike[str]) -> str:
-    """Return the URI that opens an absolute path for reading only."""
+def read_only_uri(file: str | os.PathLike[str], *, immutable: bool = False) -> str:
+    """Return the URI that opens an absolute path for reading only.
+
+    An `immutable` database is read with no lock and without its write-ahead log, and no file is made beside it.
+    """
     # `Path.as_uri` would take the server of a network share for a host, which SQLite refuses.
     path = os.fspath(file).replace("%", "%25").replace("?", "%3f").replace("#", "%23").replace(os.sep, "/")
     if not path.startswith("/"):
         path = f"/{path}"
+    if immutable:
+        return f"file://{path}?mode=ro&immutable=1"
     return f"file://{path}?mode=ro"
 
 

@@ -10,8 +10,8 @@ from memhelper.client.submit import see_through
 from memhelper.config import Config
 from memhelper.exchange.batch import ImportBatch
 from memhelper.exchange.read import read_path
+from memhelper.index.backend import open_reader
 from memhelper.index.catalog import Catalog
-from memhelper.index.reader import Reader
 from memhelper.model import dates
 from memhelper.model.operations import Import
 from memhelper.store import inbox
@@ -46,7 +46,7 @@ def import_path(config: Config, path: Path, scope: str | None, keep_scope: bool,
     read_path(haul, path, keep_scope)
     requests = [Request(inbox.VERSION, "person", dates.utc_stamp(), (op,), haul.scope) for op in _operations(haul)]
     if dry_run:
-        reports = Reader(config).read_afresh(lambda catalog: _rehearse(catalog, requests))
+        reports = open_reader(config).read_afresh(lambda catalog: _rehearse(catalog, requests))
     else:
         reports = list(_send(config, requests))
 

@@ -1,1 +1,5 @@
-"""The disposable SQLite index of the memory folder."""
+"""The index of the memory folder, which can always be built anew from the files.
+
+The rest of the program knows three protocols: a `Catalog` answers look-ups, a `Reader` hands out snapshots of one, and
+an `IndexWriter` keeps it up to date. `backend.py` opens them, and `sqlite/` implements them.
+"""

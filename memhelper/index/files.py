@@ -1,4 +1,8 @@
-"""Finds the files that have changed, and reads them."""
+"""Finds the files that have changed since they were indexed, and reads them.
+
+A file's signature is a hash of its status, of the scope that its folder spells and of who may enter that folder. The
+index stores it, and a file whose signature is still the same is not read again.
+"""
 
 import os
 import stat
@@ -6,99 +10,117 @@ import zlib
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
+from posixpath import dirname
 from typing import NamedTuple
 
 from msgspec import structs
 
 from memhelper.disk import stamps
 from memhelper.filenames import to_os
+from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry
 from memhelper.store import modes
 from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry, unreadable
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder, walk
 
-_RECHECK = 0  # the signature of a file that the next scan must read again
-_BATCH_FILES, _BATCH_BYTES = 1000, 4_000_000
+_READ_AGAIN = 0  # the signature of a file that the next scan must read again
+_BATCH_FILES = 1000
+_BATCH_BYTES = 4_000_000
 
 
-class File(NamedTuple):
+class EntryFile(NamedTuple):
+    """A file of the memory folder as it was just read."""
+
     path: str  # as it is stored
     entry: Entry | None  # None when the file is gone
     data: bytes = b""
-    signature: int = _RECHECK
+    signature: int = _READ_AGAIN
 
 
 class _Content(NamedTuple):
     data: bytes
     status: os.stat_result
-    has_settled: bool
-
-
-def read_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[list[File]]:
-    """Each of these files once. Doing one step for many files at a time is much quicker than the other way round."""
-    scopes, size = _Folders(folder), 0
-    batch: list[tuple[str, _Content | OSError]] = []
-    for path in {_storable(path): path for path in paths if is_entry_path(path)}.values():
-        try:
-            batch.append((path, content := _read(to_os(f"{folder}/{path}"))))
-            size += len(content.data)
-        except OSError as error:
-            batch.append((path, error))
-        if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
-            yield [_parsed(*each, scopes) for each in batch]
-            batch, size = [], 0
-    yield [_parsed(*each, scopes) for each in batch]
-
-
-def _parsed(path: str, content: _Content | OSError, scopes: "_Folders") -> File:
-    stored = _storable(path)
-    if isinstance(content, FileNotFoundError | NotADirectoryError | IsADirectoryError):
-        return File(stored, None)
-    if stored != path:
-        return File(stored, unreadable(stored, "its name is not valid UTF-8. Rename it"))
-    try:
-        if isinstance(content, OSError):
-            raise content
-        data, status, has_settled = content
-        entry = parse_entry(data, stored, scopes.scope(path), status.st_mtime)
-        entry = structs.replace(entry, mode_limit=scopes.mode_limit(path, status))
-    except OSError as error:
-        return File(stored, unreadable(stored, f"it cannot be read: {error.strerror}"))
-    return File(stored, entry, data, _signature(status, scopes.signature(path)) if has_settled else _RECHECK)
+    has_settled: bool  # its time is old enough that another edit would change it
 
 
 class _Folders:
-    """The scope that each folder spells and who may enter it, read once. Both are part of its entries' signatures."""
+    """Tells what files take from the folders that they are in. Each folder is looked at once."""
 
-    def __init__(self, folder: Path) -> None:
-        self.scope_of_folder = cache(partial(scope_of_folder, folder))
-        self._folder = folder
-        self._folder_limit = cache(partial(modes.folder_limit, folder))
-
-    def mode_limit(self, path: str, status: os.stat_result) -> int:
-        return self._folder_limit(path.rpartition("/")[0]) & modes.file_limit(self._folder, status)
+    def __init__(self, memory_folder: Path) -> None:
+        self._memory_folder = memory_folder
+        self._scope_of_folder = cache(partial(scope_of_folder, memory_folder))
+        self._limit_of_folder = cache(partial(modes.folder_limit, memory_folder))
 
     def scope(self, path: str) -> str | None:
-        return self.scope_of_folder(scope_folder_of(path))
+        return self._scope_of_folder(scope_folder_of(path))
 
-    def signature(self, path: str) -> int:
+    def mode_limit(self, path: str, status: os.stat_result) -> int:
+        return self._limit_of_folder(dirname(path)) & modes.file_limit(self._memory_folder, status)
+
+    def signature(self, path: str, status: os.stat_result) -> int:
+        return hash((*stamps.state_of(status), self._folder_checksum(path)))
+
+    def _folder_checksum(self, path: str) -> int:
+        folder, _, _ = path.rpartition("/")
+        if not folder:
+            return 0
         try:
-            closed_bits = modes.EVERYONE ^ self._folder_limit(path.rpartition("/")[0])
+            closed_bits = modes.EVERYONE ^ self._limit_of_folder(folder)
             return zlib.crc32((self.scope(path) or "").encode(), closed_bits)
         except OSError:
             return -1
 
 
 def changed_paths(folder: Path, signatures: dict[str, int]) -> list[str]:
-    """The files that are new, changed or gone. It needs no lock, and uses up `signatures`."""
-    closed: list[str] = []
-    changed, scope_files = [], _Folders(folder)
-    for path, status in walk(folder, closed):
-        if signatures.pop(path, None) != _signature(status, scope_files.signature(path) if "/" in path else 0):
+    """List the files that are new, changed or gone. This needs no lock, and it uses up `signatures`."""
+    folders = _Folders(folder)
+    unlistable: list[str] = []
+    changed = []
+    for path, status in walk(folder, unlistable):
+        if signatures.pop(path, None) != folders.signature(path, status):
             changed.append(path)
         if not path.isascii():
             signatures.pop(_storable(path), None)
-    return sorted(changed) + [path for path in signatures if not path.startswith(tuple(closed))]
+    # The files in a folder that cannot be listed may well be there still.
+    gone = [path for path in signatures if not path.startswith(tuple(unlistable))]
+    return sorted(changed) + gone
+
+
+def count_outdated(catalog: Catalog, signatures: dict[str, int]) -> int:
+    """Count the files whose bytes are not the ones that were indexed."""
+    folder = catalog.config.folder
+    count = 0
+    for batch in read_in_batches(folder, changed_paths(folder, signatures)):
+        for file in batch:
+            if _revision(file.entry) != _revision(catalog.at_path(file.path)):
+                count += 1
+    return count
+
+
+def read_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[list[EntryFile]]:
+    """Read each of these files once. Doing one step for many files at a time is much quicker than file by file."""
+    folders = _Folders(folder)
+    distinct = {_storable(path): path for path in paths if is_entry_path(path)}
+    for batch in _contents_in_batches(folder, distinct.values()):
+        yield [_parse(path, content, folders) for path, content in batch.items()]
+
+
+def _contents_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[dict[str, _Content | OSError]]:
+    batch: dict[str, _Content | OSError] = {}
+    size = 0
+    for path in paths:
+        try:
+            content = _read(to_os(f"{folder}/{path}"))
+        except OSError as error:
+            batch[path] = error
+        else:
+            batch[path] = content
+            size += len(content.data)
+        if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
+            yield batch
+            batch = {}
+            size = 0
+    yield batch
 
 
 def _read(file: str) -> _Content:
@@ -107,13 +129,43 @@ def _read(file: str) -> _Content:
         raise FileNotFoundError(file)
     has_settled = stamps.has_settled(status)
     with open(file, "rb", buffering=0) as stream:
-        data = stream.read(MAX_ENTRY_BYTES + 1) if status.st_size > MAX_ENTRY_BYTES else stream.readall()
-    return _Content(data, status, has_settled)
+        if status.st_size > MAX_ENTRY_BYTES:
+            return _Content(stream.read(MAX_ENTRY_BYTES + 1), status, has_settled)  # enough for the parser to refuse
+        return _Content(stream.readall(), status, has_settled)
 
 
-def _signature(status: os.stat_result, scope_file: int) -> int:
-    return hash((*stamps.state_of(status), scope_file))
+def _parse(path: str, content: _Content | OSError, folders: _Folders) -> EntryFile:
+    stored_path = _storable(path)
+    if isinstance(content, FileNotFoundError | NotADirectoryError | IsADirectoryError):
+        return EntryFile(stored_path, None)
+    if stored_path != path:
+        return EntryFile(stored_path, unreadable(stored_path, "its name is not valid UTF-8. Rename it"))
+    if isinstance(content, OSError):
+        return _unreadable_file(path, content)
+    try:
+        scope = folders.scope(path)
+        mode_limit = folders.mode_limit(path, content.status)
+    except OSError as error:
+        return _unreadable_file(path, error)
+    entry = parse_entry(content.data, path, scope, content.status.st_mtime)
+    entry = structs.replace(entry, mode_limit=mode_limit)
+    if not content.has_settled:
+        return EntryFile(path, entry, content.data, _READ_AGAIN)
+    return EntryFile(path, entry, content.data, folders.signature(path, content.status))
+
+
+def _unreadable_file(path: str, error: OSError) -> EntryFile:
+    return EntryFile(path, unreadable(path, f"it cannot be read: {error.strerror}"))
+
+
+def _revision(entry: Entry | None) -> str | None:
+    if entry is None:
+        return None
+    return entry.revision
 
 
 def _storable(path: str) -> str:
-    return path if path.isascii() else path.encode("utf-8", "backslashreplace").decode()
+    """Spell out the bytes of a name that are not UTF-8, which no database would take."""
+    if path.isascii():
+        return path
+    return path.encode("utf-8", "backslashreplace").decode()

@@ -1,62 +1,114 @@
-"""Slugs, and which entry a link means."""
+"""Gives entries their slugs, and decides which entry a link means. It is pure, so that back ends share it."""
 
 import posixpath
-import sqlite3
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from memhelper.model.entry import Entry
 from memhelper.model.links import link_key, loose_key
 from memhelper.store.layout import scope_folder_of, stem_of
 from memhelper.text import normalize
 
-_FILE_NAME, _FORMER_SLUG, _NAME, _ALIAS = range(4)
+# The ranks of an entry's names. When entries share a name, the lowest rank wins.
+_FILE_NAME = 0
+_FORMER_SLUG = 1
+_HEADER_NAME = 2
+_ALIAS = 3
 
 
-def names_of(entry: Entry) -> Iterator[tuple[int, str]]:
-    """Each name that resolves to the entry, with its rank."""
-    yield _FILE_NAME, stem_of(entry.path)
-    yield from ((_FORMER_SLUG, slug) for slug in entry.former_slugs)
-    yield from ((_NAME, name) for name in (entry.name, entry.title) if name)
-    yield from ((_ALIAS, alias) for alias in entry.aliases)
+class Name(NamedTuple):
+    """One of the names by which a link may call an entry."""
+
+    rank: int
+    text: str
+
+
+class NamedEntry(NamedTuple):
+    """An indexed entry under one of its names."""
+
+    id: int
+    rank: int
+    name: str
+    slug: str
+    path: str
+
+
+def names_of(entry: Entry) -> Iterator[Name]:
+    """Give each name that leads to the entry."""
+    yield Name(_FILE_NAME, stem_of(entry.path))
+    for slug in entry.former_slugs:
+        yield Name(_FORMER_SLUG, slug)
+    for name in (entry.name, entry.title):
+        if name:
+            yield Name(_HEADER_NAME, name)
+    for alias in entry.aliases:
+        yield Name(_ALIAS, alias)
 
 
 def name_key(name: str) -> str:
-    """The key that files a name. Paths go by their last part."""
-    return loose_key(name.rpartition("/")[2])
+    """Make the key under which a name is indexed. A path goes by its last part."""
+    return loose_key(posixpath.basename(name))
 
 
 def slugs_for(paths: list[str]) -> dict[str, str]:
-    """Slugs for files of one scope that share a name: the shallowest keeps it, the others go by their paths."""
+    """Give slugs to files of one scope that share a name. The shallowest keeps it, and the others go by their paths."""
+
+    def precedence(path: str) -> tuple[int, bool, str]:
+        depth = _name_in_scope(path).count("/")
+        is_outside_scope_folder = not scope_folder_of(path)
+        return depth, is_outside_scope_folder, path
+
     slugs: dict[str, str] = {}
-    for path in sorted(paths, key=lambda path: (_inner(path).count("/"), not scope_folder_of(path), path)):
-        choices = (stem_of(path), _inner(path), normalize(path.rpartition(".")[0]), normalize(path))
-        slugs[path] = next((slug for slug in choices if slug not in slugs.values()), f"./{path}")
+    for path in sorted(paths, key=precedence):
+        choices = (stem_of(path), _name_in_scope(path), normalize(_without_extension(path)), normalize(path))
+        free = (slug for slug in choices if slug not in slugs.values())
+        slugs[path] = next(free, f"./{path}")
     return slugs
 
 
-def resolve(db: sqlite3.Connection, scope: str, name: str, origin: str = "") -> int | None:
-    """The id of the entry that a link in the file `origin` means. Exact spellings win, then shallow files."""
-    rows = db.execute(
-        "SELECT id, rank, name, slug, path FROM names JOIN entries USING (id) WHERE names.scope = ? AND key = ?",
-        (scope, name_key(name)),
-    ).fetchall()
+def best_match(named: list[NamedEntry], name: str, origin: str) -> NamedEntry | None:
+    """Choose which of the entries under a name's key a link in the file `origin` means.
+
+    The exact slug wins, then the closest spelling, then the best rank, then the shallowest file.
+    """
     if "/" in name:
-        beside = link_key(posixpath.normpath(posixpath.join(posixpath.dirname(origin), name)))
-        ending = "/" + link_key(name).lstrip("./")
-        files = [(row, link_key(row[4].rpartition(".")[0])) for row in rows if row[1] == _FILE_NAME]
-        rows = (
-            [row for row in rows if name in (row[2], row[3])]
-            or [row for row, path in files if path == beside]
-            or [row for row, path in files if f"/{path}".endswith(ending)]
-            or [row for row in rows if loose_key(row[2]) == loose_key(name)]
-        )
+        matches = _matching_path(named, name, origin)
     else:
-        rows = [row for row in rows if "/" not in row[2]]
-    if len(rows) > 1:
-        key = link_key(name)
-        rows.sort(key=lambda row: (row[3] != name, link_key(row[2]) != key, row[1], row[4].count("/"), row[4]))
-    return int(rows[0][0]) if rows else None
+        matches = [each for each in named if "/" not in each.name]
+    if len(matches) == 1:
+        return matches[0]
+
+    def precedence(each: NamedEntry) -> tuple[bool, bool, int, int, str]:
+        has_other_slug = each.slug != name
+        has_other_spelling = link_key(each.name) != link_key(name)
+        return has_other_slug, has_other_spelling, each.rank, each.path.count("/"), each.path
+
+    return min(matches, key=precedence, default=None)
 
 
-def _inner(path: str) -> str:
-    return normalize(path[len(scope_folder_of(path)) :].rpartition(".")[0])
+def _matching_path(named: list[NamedEntry], name: str, origin: str) -> list[NamedEntry]:
+    """Read a name with a slash as it is spelled, else as a relative path, else as a path's end, else loosely."""
+    exact = [each for each in named if name in (each.name, each.slug)]
+    if exact:
+        return exact
+
+    files = {each: link_key(_without_extension(each.path)) for each in named if each.rank == _FILE_NAME}
+    relative = link_key(posixpath.normpath(posixpath.join(posixpath.dirname(origin), name)))
+    beside_origin = [each for each, path in files.items() if path == relative]
+    if beside_origin:
+        return beside_origin
+
+    ending = "/" + link_key(name).lstrip("./")
+    ending_alike = [each for each, path in files.items() if f"/{path}".endswith(ending)]
+    if ending_alike:
+        return ending_alike
+
+    return [each for each in named if loose_key(each.name) == loose_key(name)]
+
+
+def _name_in_scope(path: str) -> str:
+    return normalize(_without_extension(path.removeprefix(scope_folder_of(path))))
+
+
+def _without_extension(path: str) -> str:
+    return path.rpartition(".")[0]

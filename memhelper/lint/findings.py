@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from memhelper.config import Config
 from memhelper.errors import StoreError
-from memhelper.index.sync import Index
+from memhelper.index.backend import scratch_index
 from memhelper.lint.idle_rules import idle_rules
 from memhelper.lint.typos import misnamed_notes, mistyped_keys, without_links_to_files
 from memhelper.model import dates
@@ -39,7 +39,7 @@ def lint(config: Config) -> list[Finding]:
     folder, closed, broken = config.folder, list[str](), defaultdict[str, list[str]](list)
     if not folder.is_dir():
         raise StoreError(f"The memory folder {folder} does not exist. Run 'memhelper sync', or correct 'output'.")
-    with closing(Index(config, ":memory:")) as index:
+    with closing(scratch_index(config)) as index:
         index.scan()
         for path, target in index.catalog.broken_links():
             broken[path].append(target)

@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 
 from memhelper.config import load_config
+from memhelper.index.backend import open_reader, scratch_index
 from memhelper.index.catalog import View
-from memhelper.index.reader import Reader
-from memhelper.index.sync import Index
 from memhelper.recall.search import search
 from tests.home import Home
 
@@ -53,7 +52,7 @@ class Store(RuleBasedStateMachine):
         super().__init__()
         self.home = Home(Path(tempfile.mkdtemp()))
         self.config = load_config(self.home.config)
-        self.reader = Reader(self.config)
+        self.reader = open_reader(self.config)
 
     def files(self):
         return sorted(file for file in self.home.folder.rglob("*.md") if ".archive" not in file.parts)
@@ -87,7 +86,7 @@ class Store(RuleBasedStateMachine):
     @rule()
     def tick(self):
         assert not [problem for problem in self.home.memory.work()["problems"] if "failed" in problem]
-        rebuilt = Index(self.config, ":memory:")
+        rebuilt = scratch_index(self.config)
         rebuilt.scan()
         assert self.reader.read(contents) == contents(rebuilt.catalog)
 

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from memhelper.config import load_config
+from memhelper.index.backend import open_writer
 from memhelper.index.sqlite.meaning.model import Embedder, load_embedder
-from memhelper.index.sync import Index
 from tests.home import eventually
 from tests.ranking.embeddings import need_model
 
@@ -59,7 +59,7 @@ def test_meaning_keeps_to_scope_trust_and_filters(pets):
 
 def test_a_running_reader_follows_edits_and_each_text_is_embedded_once(pets, monkeypatch):
     pets.work()
-    with closing(Index(load_config(pets.config), pets.folder / ".data/index.db")) as index:
+    with closing(open_writer(load_config(pets.config), print)) as index:
         assert pets.slugs(DOG) == ["a"]
         embedded, embed = [], Embedder.embed
         monkeypatch.setattr(Embedder, "embed", lambda self, text: embedded.append(text) or embed(self, text))
@@ -74,7 +74,7 @@ def test_a_running_reader_follows_edits_and_each_text_is_embedded_once(pets, mon
 
 def test_an_entry_that_changes_while_it_is_embedded_gets_its_new_meaning(pets):
     (pets.folder / ".data").mkdir()
-    with closing(Index(load_config(pets.config), pets.folder / ".data/index.db")) as index:
+    with closing(open_writer(load_config(pets.config), print)) as index:
         index.scan()
 
         class Lock:

@@ -6,7 +6,7 @@ import pytest
 
 from memhelper.api import question, view
 from memhelper.config import load_config
-from memhelper.index.reader import Reader
+from memhelper.index.backend import open_reader
 from memhelper.recall.grab import grab
 from memhelper.recall.search import search
 
@@ -18,7 +18,7 @@ def vias(home, query, **options):
 
 
 def read(home, ask):
-    return Reader(load_config(home.config)).read(ask)
+    return open_reader(load_config(home.config)).read(ask)
 
 
 @pytest.mark.parametrize("winner", ["a", "b"])

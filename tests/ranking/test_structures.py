@@ -1,21 +1,17 @@
 """The quick structures hold what the slow ones would."""
 
-import sqlite3
-import threading
 from array import array
 from random import Random
 
 import pytest
 
 from memhelper.config import load_config
-from memhelper.index.sqlite import warming
+from memhelper.index.backend import open_writer, scratch_index
 from memhelper.index.sqlite.cards import read_cards
 from memhelper.index.sqlite.text.array_tally import ArrayTally
 from memhelper.index.sqlite.text.shelf import Postings
 from memhelper.index.sqlite.text.tally import PlainTally
 from memhelper.index.sqlite.text.writer import BLOCK
-from memhelper.index.sync import Index
-from tests.home import eventually
 
 WORDS = ["deploy", "backups", "the", "Verträge", "und", "maxPoolSize", "部署", "lunch"]
 
@@ -63,7 +59,7 @@ def derived(index):
 @pytest.mark.parametrize("seed", range(4))
 def test_an_edited_index_equals_a_rebuilt_one(home, seed):
     random, config = Random(seed), load_config(home.config)
-    live = Index(config, ":memory:")
+    live = scratch_index(config)
     live.catalog.db.execute("INSERT INTO sqlite_sequence VALUES ('entries', ?)", (BLOCK - 5,))
     for _ in range(40):
         slugs = [random.choice(["", "", "sub/", "scopes/x/"]) + random.choice("abcde") for _ in range(3)]
@@ -79,7 +75,7 @@ def test_an_edited_index_equals_a_rebuilt_one(home, seed):
             if random.random() < 0.25:
                 file.unlink()
         live.sync(f"{slug}.md" for slug in slugs)
-        rebuilt = Index(config, ":memory:")
+        rebuilt = scratch_index(config)
         rebuilt.scan()
         assert derived(live) == derived(rebuilt)
 
@@ -87,27 +83,9 @@ def test_an_edited_index_equals_a_rebuilt_one(home, seed):
 def test_a_reader_that_keeps_postings_sees_the_next_commit(home):
     home.note("a", "Deploy on Mondays.")
     home.work()
-    index = Index(load_config(home.config), home.folder / ".data/index.db")
+    index = open_writer(load_config(home.config), print)
     assert home.slugs("deploy lunch") == ["a"]
     home.note("a", "Other.")
     home.note("b", "Lunch at noon.")
     index.scan()
     assert home.slugs("deploy lunch") == ["b"]
-
-
-def test_a_reader_warms_a_large_index_once_and_leaves_no_files(home, monkeypatch):
-    home.note("a", "Deploy on Mondays.")
-    home.work()
-    files, statements, connect = set(home.folder.rglob("*")), [], sqlite3.connect
-
-    def traced(*arguments, **options):
-        db = connect(*arguments, **options)
-        db.set_trace_callback(statements.append)
-        return db
-
-    monkeypatch.setattr(sqlite3, "connect", traced)
-    monkeypatch.setattr(warming, "_MIN_BYTES", 0)
-    assert [home.slugs("deploy") for _ in range(5)] == [["a"]] * 5
-    eventually(lambda: "memhelper-warming" not in [thread.name for thread in threading.enumerate()])
-    assert sum("max(length(" in statement for statement in statements) == 4
-    assert set(home.folder.rglob("*")) == files

@@ -14,7 +14,7 @@ from memhelper.cli.tick import tick
 from memhelper.client.estimate import estimate
 from memhelper.config import DEFAULT_NAMES, Ai
 from memhelper.errors import UsageError
-from memhelper.index.reader import Reader
+from memhelper.index.backend import open_reader
 from memhelper.llm.choice import choose_model
 from memhelper.llm.providers import provider_from_environment
 from memhelper.model.operations import Sync
@@ -72,7 +72,7 @@ def _tell(call: Invocation, line: str) -> None:
 
 def _may_send(call: Invocation, provider: str) -> bool:
     """Show what the first tick would cost, and ask if there is a person to answer."""
-    cost = estimate(call.config, Reader(call.config, warns=False))
+    cost = estimate(call.config, open_reader(call.config, warns=False))
     if not cost["calls"]:
         return True
     for line in estimate_lines(cost):

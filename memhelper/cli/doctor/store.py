@@ -3,16 +3,15 @@
 import os
 import time
 from collections.abc import Iterator
+from contextlib import closing
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
 from memhelper.config import Config
-from memhelper.index.catalog import Catalog
-from memhelper.index.files import changed_paths, read_in_batches
-from memhelper.index.reader import Reader
+from memhelper.index.backend import open_reader
 from memhelper.model import dates
 from memhelper.store import inbox
 from memhelper.store.heartbeat import EVERY_SECONDS, read_heartbeat
-from memhelper.store.layout import DATA, INDEX
+from memhelper.store.layout import DATA
 from memhelper.store.lock import is_worker_running
 from memhelper.text import counted
 from memhelper.worker.write.sqlite_ledger import check_ledger_version
@@ -35,28 +34,19 @@ def check_folder(config: Config) -> Iterator[Result]:
 
 
 def check_index(config: Config) -> Iterator[Result]:
-    if (config.folder / INDEX).exists():
-        yield from Reader(config, catches_up=False).read(lambda catalog: list(_state_of_index(catalog)))
-    else:
+    with closing(open_reader(config)) as reader:
+        health = reader.health()
+    if health.state == "missing":
         yield warning("There is none yet, so each reader builds its own.", _SYNC)
-
-
-def _state_of_index(catalog: Catalog) -> Iterator[Result]:
-    folder, db = catalog.config.folder, catalog.db
-    is_stand_in = not db.execute("PRAGMA database_list").fetchone()[2]  # what a reader builds in memory
-    if is_stand_in or db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        fix = f"Run 'memhelper sync'. If this stays, delete {folder / INDEX} first; nothing is lost."
+    elif health.state == "unusable":
+        fix = f"Run 'memhelper sync'. If this stays, delete {health.location} first; nothing is lost."
         yield failure("It is damaged, unfinished or from another version.", fix)
-        return
-    suspects = changed_paths(folder, dict(db.execute("SELECT path, signature FROM signatures")))
-    files = (file for batch in read_in_batches(folder, suspects) for file in batch)
-    pairs = ((file.entry, catalog.at_path(file.path)) for file in files)
-    if behind := sum((now and now.revision) != (known and known.revision) for now, known in pairs):
-        yield warning(f"It is behind by {counted(behind, 'file')}.", _SYNC)
+    elif health.files_behind:
+        yield warning(f"It is behind by {counted(health.files_behind, 'file')}.", _SYNC)
     else:
-        yield ok(counted(sum(catalog.scope_sizes().values()), "entry", "entries"))
-    if flawed := catalog.flawed():
-        yield warning(f"{counted(len(flawed), 'file')} cannot be read in full.", "'memhelper lint' says where.")
+        yield ok(counted(health.entries, "entry", "entries"))
+    if health.flawed_files:
+        yield warning(f"{counted(health.flawed_files, 'file')} cannot be read in full.", "'memhelper lint' says where.")
 
 
 def check_worker(config: Config) -> Iterator[Result]:

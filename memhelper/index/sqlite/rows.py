@@ -1,170 +1,285 @@
-"""Keeps the index's rows for one transaction's changed entries consistent."""
+"""Writes the rows of the entries that change in one transaction, and keeps slugs and links consistent with them."""
 
 import sqlite3
 from collections.abc import Iterator
 from functools import cache, partial
-from typing import Any
+from typing import NamedTuple
 
-import msgspec
+from msgspec import structs
 
-from memhelper.index.catalog import unpack
-from memhelper.index.names import name_key, names_of, resolve, slugs_for
+from memhelper.index.names import name_key, names_of, slugs_for
 from memhelper.index.sqlite.cards import write_cards
+from memhelper.index.sqlite.catalog import resolve_name
 from memhelper.index.sqlite.text.documents import source_of
-from memhelper.index.sqlite.text.shelf import as_json
 from memhelper.index.sqlite.text.writer import TextWriter
+from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
+from memhelper.model.policy import is_candidate
 from memhelper.model.state import state_key
 from memhelper.store.layout import stem_of
 
-_PAIRS = "(SELECT json_extract(value, '$[0]') AS one, json_extract(value, '$[1]') AS two FROM json_each(?))"
-_UNSETTLED = f"""
-SELECT one, two FROM {_PAIRS} CROSS JOIN entries ON scope = one AND stem = two
-GROUP BY one, two HAVING count(*) > 1 OR max(slug) != two
+
+class IndexedEntry(NamedTuple):
+    """An entry with the id of its row."""
+
+    id: int
+    entry: Entry
+
+
+class _ScopedName(NamedTuple):
+    """A file's stem or a name's key, within a scope as the tables spell it."""
+
+    scope: str
+    name: str
+
+
+class _NewLink(NamedTuple):
+    """A link that is written once all entries are, since its target may be one of them."""
+
+    id: int
+    type: str
+    name: str
+    scope: str
+    path: str
+
+
+class _EntryRow(NamedTuple):
+    """A row of the table `entries`. The fields are named after its columns."""
+
+    id: int
+    path: str
+    scope: str | None
+    stem: str
+    slug: str
+    trust: str
+    kind: str | None
+    status: str | None
+    pinned: int
+    updated: float | None
+    valid_until: str | None
+    fingerprint: str
+    state_key: str | None
+    flawed: int
+    source: int
+    entry: bytes
+
+
+_INSERT_ENTRY = f"""
+INSERT OR REPLACE INTO entries ({", ".join(_EntryRow._fields)}) VALUES ({", ".join("?" for _ in _EntryRow._fields)})
+"""
+# A list of `_ScopedName` as a table.
+_GIVEN = "(SELECT json_extract(value, '$[0]') AS scope, json_extract(value, '$[1]') AS name FROM json_each(?)) AS given"
+# The given stems that several files share, or whose only file still goes by a longer slug.
+_UNSETTLED_STEMS = f"""
+SELECT given.scope, given.name FROM {_GIVEN}
+CROSS JOIN entries ON entries.scope = given.scope AND entries.stem = given.name
+GROUP BY given.scope, given.name HAVING count(*) > 1 OR max(slug) != given.name
 """
 _LINKS_BY_KEY = f"""
-SELECT links.id, type, name, links.scope, path, target
-FROM {_PAIRS} CROSS JOIN links ON links.scope = one AND links.key = two CROSS JOIN entries ON entries.id = links.id
+SELECT links.id, links.type, links.name, links.scope, entries.path, links.target FROM {_GIVEN}
+CROSS JOIN links ON links.scope = given.scope AND links.key = given.name
+CROSS JOIN entries ON entries.id = links.id
 """
 
 
-class Rows:
+class RowWriter:
     """Call `write` after each batch of changes and `finish` after the last: slugs and links depend on other entries."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
-        self._db, self._text = db, TextWriter(db)
-        last = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'entries'").fetchone()
-        self._last_id: int = last[0] if last else 0
-        self._waiting: list[tuple[int, Entry, bytes]] = []
-        self._uncited: list[Evidence] = []
-        self._stems: set[tuple[str, str]] = set()
-        self._keys: set[tuple[str, str]] = set()
-        self._links: list[tuple[int, str, str, str, str]] = []
-        self._cards: set[int | None] = set()
+        self._db = db
+        self._text = TextWriter(db)
+        (last_id,) = db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'entries'").fetchone()
+        self._last_id: int = last_id or 0
+        # What waits for `write`.
+        self._batch: list[IndexedEntry] = []
+        self._file_data: dict[int, bytes] = {}
+        # What waits for `finish`.
+        self._removed_evidence: list[Evidence] = []
+        self._changed_stems: set[_ScopedName] = set()
+        self._changed_keys: set[_ScopedName] = set()
+        self._new_links: list[_NewLink] = []
+        self._outdated_cards: set[int | None] = set()
 
-    def put(self, entry: Entry, data: bytes, old: tuple[int, Entry] | None) -> None:
-        if old:
-            self._clear(*old)
-            # A hub's thousands of links need no second look when it is merely edited.
-            if _names(old[1]) != _names(entry):
-                self._keys |= _keys(entry, old[1])
-            if (old[1].trust == "candidate") != (entry.trust == "candidate"):
-                self._cards.update(id for (id,) in self._db.execute("SELECT id FROM links WHERE target = ?", old[:1]))
-        else:
+    def put(self, entry: Entry, data: bytes, old: IndexedEntry | None) -> None:
+        """Add an entry to the batch, in place of the old version if there is one."""
+        if old is None:
             self._last_id += 1
-            self._keys |= _keys(entry)
-        self._waiting.append((old[0] if old else self._last_id, entry, data))
+            entry_id = self._last_id
+            self._changed_keys |= _name_keys(entry)
+        else:
+            entry_id = old.id
+            self._delete_rows(old)
+            # A hub's thousands of links need no second look when it is merely edited.
+            if not _has_same_names(old.entry, entry):
+                self._changed_keys |= _name_keys(entry) | _name_keys(old.entry)
+            if is_candidate(old.entry) != is_candidate(entry):
+                linking_here = self._db.execute("SELECT id FROM links WHERE target = ?", (entry_id,))
+                self._outdated_cards.update(other for (other,) in linking_here)
+        self._batch.append(IndexedEntry(entry_id, entry))
+        self._file_data[entry_id] = data
 
-    def remove(self, entry_id: int, entry: Entry) -> None:
-        self._clear(entry_id, entry)
-        self._keys |= _keys(entry)
-
-    def finish(self) -> None:
-        self._drop_uncited_quotes()
-        for scope, stem in self._db.execute(_UNSETTLED, (as_json(sorted(self._stems)),)).fetchall():
-            self._settle_slugs(scope, stem)
-        self._resolve_links()
-        write_cards(self._db, filter(None, self._cards))
-        self._text.flush()
+    def remove(self, old: IndexedEntry) -> None:
+        self._delete_rows(old)
+        self._changed_keys |= _name_keys(old.entry)
 
     def write(self) -> None:
-        many, waiting, self._waiting = self._db.executemany, self._waiting, []
-        rows = [_row(entry_id, entry) for entry_id, entry, _ in waiting]
-        many(f"INSERT OR REPLACE INTO entries VALUES (?{', ?' * 15})", rows)
-        self._stems.update((scope or "", stem) for _, _, scope, stem, *_ in rows)
-        many("INSERT INTO files VALUES (?, ?)", [(id, data) for id, entry, data in waiting if not entry.withheld])
-        shown = [(entry_id, entry.scope or "", entry) for entry_id, entry, _ in waiting if not entry.withheld]
-        names = [(scope, name_key(name), rank, name, id) for id, scope, e in shown for rank, name in names_of(e)]
-        many("INSERT OR IGNORE INTO names VALUES (?, ?, ?, ?, ?)", names)
-        many("INSERT OR IGNORE INTO marks VALUES (?, ?, ?)", [(*mark, id) for id, _, e in shown for mark in _marks(e)])
-        quotes = [(evidence.source, evidence.quote) for _, _, entry in shown for evidence in entry.evidence]
-        many("INSERT OR IGNORE INTO quotes VALUES (?, ?, NULL)", quotes)
-        many("INSERT INTO unembedded VALUES (?)", [(entry_id,) for entry_id, _, _ in shown])
-        self._links += [(id, link.type, link.target, scope, e.path) for id, scope, e in shown for link in e.links]
-        self._cards.update(entry_id for entry_id, _, _ in shown)
-        self._text.add([(entry_id, entry) for entry_id, _, entry in shown])
+        """Write the batch. A withheld entry gets a row in `entries` only, so that nothing leads to it."""
+        rows = [_entry_row(entry_id, entry) for entry_id, entry in self._batch]
+        self._db.executemany(_INSERT_ENTRY, rows)
+        self._changed_stems.update(_ScopedName(row.scope or "", row.stem) for row in rows)
 
-    def _clear(self, entry_id: int, entry: Entry) -> None:
-        self._db.execute("DELETE FROM entries WHERE id = ?", (entry_id,))
-        self._stems.add((entry.scope or "", stem_of(entry.path)))
+        readable = [each for each in self._batch if not each.entry.withheld]
+        self._write_lookups(readable)
+        files = [(each.id, self._file_data[each.id]) for each in readable]
+        self._db.executemany("INSERT INTO files (id, data) VALUES (?, ?)", files)
+        self._db.executemany("INSERT INTO unembedded (id) VALUES (?)", [(each.id,) for each in readable])
+        self._text.add([(each.id, each.entry) for each in readable])
+        for entry_id, entry in readable:
+            self._outdated_cards.add(entry_id)
+            for link in entry.links:
+                self._new_links.append(_NewLink(entry_id, link.type, link.target, entry.scope or "", entry.path))
+        self._batch = []
+        self._file_data = {}
+
+    def finish(self) -> None:
+        """Write what depends on all of the transaction's entries."""
+        self._drop_uncited_quotes()
+        for scope, stem in self._db.execute(_UNSETTLED_STEMS, (as_json(sorted(self._changed_stems)),)).fetchall():
+            self._settle_slugs(scope, stem)
+        self._resolve_links()
+        write_cards(self._db, filter(None, self._outdated_cards))
+        self._text.flush()
+
+    def _write_lookups(self, entries: list[IndexedEntry]) -> None:
+        """Write the names, look-up keys and quotes by which these entries are found."""
+        names = []
+        keys = []
+        quotes = []
+        for entry_id, entry in entries:
+            for name in names_of(entry):
+                names.append((entry.scope or "", name_key(name.text), name.rank, name.text, entry_id))
+            for kind, value in _lookup_keys(entry):
+                keys.append((kind, value, entry_id))
+            for evidence in entry.evidence:
+                quotes.append((evidence.source, evidence.quote))
+        self._db.executemany("INSERT OR IGNORE INTO names (scope, key, rank, name, id) VALUES (?, ?, ?, ?, ?)", names)
+        self._db.executemany("INSERT OR IGNORE INTO lookup_keys (kind, value, id) VALUES (?, ?, ?)", keys)
+        self._db.executemany("INSERT OR IGNORE INTO quotes (source, quote) VALUES (?, ?)", quotes)
+
+    def _delete_rows(self, old: IndexedEntry) -> None:
+        entry = old.entry
+        self._db.execute("DELETE FROM entries WHERE id = ?", (old.id,))
+        self._changed_stems.add(_ScopedName(entry.scope or "", stem_of(entry.path)))
         if entry.withheld:
             return
-        many = self._db.executemany
-        self._uncited += entry.evidence
-        self._cards.add(entry_id)
-        self._cards.update(id for (id,) in self._db.execute("SELECT target FROM links WHERE id = ?", (entry_id,)))
-        self._db.execute("DELETE FROM files WHERE id = ?", (entry_id,))
-        self._db.execute("DELETE FROM links WHERE id = ?", (entry_id,))
-        many("DELETE FROM names WHERE scope = ? AND key = ? AND id = ?", [(*key, entry_id) for key in _keys(entry)])
-        many("DELETE FROM marks WHERE kind = ? AND value = ? AND id = ?", [(*m, entry_id) for m in _marks(entry)])
-        self._db.execute("DELETE FROM unembedded WHERE id = ?", (entry_id,))
-        self._db.execute("UPDATE meanings SET id = NULL WHERE id = ?", (entry_id,))
-        self._text.remove(entry_id)
+        self._removed_evidence += entry.evidence
+        linked = self._db.execute("SELECT target FROM links WHERE id = ?", (old.id,))
+        self._outdated_cards.update(target for (target,) in linked)
+        self._outdated_cards.add(old.id)
+
+        for table in ("files", "links", "unembedded"):
+            self._db.execute(f"DELETE FROM {table} WHERE id = ?", (old.id,))
+        names = [(scope, key, old.id) for scope, key in _name_keys(entry)]
+        self._db.executemany("DELETE FROM names WHERE scope = ? AND key = ? AND id = ?", names)
+        keys = [(kind, value, old.id) for kind, value in _lookup_keys(entry)]
+        self._db.executemany("DELETE FROM lookup_keys WHERE kind = ? AND value = ? AND id = ?", keys)
+        self._db.execute("UPDATE meanings SET id = NULL WHERE id = ?", (old.id,))
+        self._text.remove(old.id)
 
     def _drop_uncited_quotes(self) -> None:
-        self._db.executemany(
-            "DELETE FROM quotes WHERE source = ? AND quote = ?"
-            " AND NOT EXISTS (SELECT 1 FROM marks WHERE kind = 'quote' AND value = ?)",
-            [(e.source, e.quote, fingerprint(e.source + e.quote)) for e in self._uncited],
-        )
+        sql = """
+            DELETE FROM quotes WHERE source = ? AND quote = ?
+            AND NOT EXISTS (SELECT 1 FROM lookup_keys WHERE kind = 'quote' AND value = ?)
+        """
+        self._db.executemany(sql, [(each.source, each.quote, _quote_key(each)) for each in self._removed_evidence])
 
     def _settle_slugs(self, scope: str, stem: str) -> None:
-        now = dict(self._db.execute("SELECT path, slug FROM entries WHERE scope = ? AND stem = ?", (scope, stem)))
-        for path, slug in slugs_for(list(now)).items():
-            if slug != now[path]:
-                (packed,) = self._db.execute("SELECT entry FROM entries WHERE path = ?", (path,)).fetchone()
-                packed = msgspec.msgpack.encode(msgspec.structs.replace(unpack(packed), slug=slug))
-                self._db.execute("UPDATE entries SET slug = ?, entry = ? WHERE path = ?", (slug, packed, path))
-                self._keys.add((scope, name_key(stem)))
+        """Give each of the scope's files with this stem a slug of its own."""
+        present = dict(self._db.execute("SELECT path, slug FROM entries WHERE scope = ? AND stem = ?", (scope, stem)))
+        for path, slug in slugs_for(list(present)).items():
+            if slug == present[path]:
+                continue
+            (packed,) = self._db.execute("SELECT entry FROM entries WHERE path = ?", (path,)).fetchone()
+            renamed = structs.replace(unpack(packed), slug=slug)
+            self._db.execute("UPDATE entries SET slug = ?, entry = ? WHERE path = ?", (slug, pack(renamed), path))
+            self._changed_keys.add(_ScopedName(scope, name_key(stem)))
 
     def _resolve_links(self) -> None:
         """Point old links whose names have changed hands, and new links, at the entries that they now mean."""
-        meant = cache(partial(resolve, self._db))
+        resolve = cache(partial(resolve_name, self._db))
 
         def target_of(name: str, scope: str, path: str) -> int | None:
-            return meant(scope, name, path if "/" in name else "")
+            # Only a name with a slash depends on the linking file, so the others share one cached answer.
+            origin = path if "/" in name else ""
+            return resolve(scope, name, origin)
 
-        old_links = self._db.execute(_LINKS_BY_KEY, (as_json(sorted(self._keys)),)).fetchall()
+        old_links = self._db.execute(_LINKS_BY_KEY, (as_json(sorted(self._changed_keys)),)).fetchall()
         for entry_id, link_type, name, scope, path, old_target in old_links:
-            if (target := target_of(name, scope, path)) != old_target:
-                self._cards.update((entry_id, target, old_target))
-                self._db.execute(
-                    "UPDATE links SET target = ? WHERE id = ? AND type = ? AND name = ?",
-                    (target, entry_id, link_type, name),
-                )
-        links = [(*link[:4], name_key(link[2]), target_of(*link[2:])) for link in self._links]
-        self._db.executemany("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?, ?, ?)", links)
-        self._cards.update(link[-1] for link in links)
+            target = target_of(name, scope, path)
+            if target != old_target:
+                self._outdated_cards.update((entry_id, target, old_target))
+                sql = "UPDATE links SET target = ? WHERE id = ? AND type = ? AND name = ?"
+                self._db.execute(sql, (target, entry_id, link_type, name))
+
+        rows = []
+        for link in self._new_links:
+            target = target_of(link.name, link.scope, link.path)
+            self._outdated_cards.add(target)
+            rows.append((link.id, link.type, link.name, link.scope, name_key(link.name), target))
+        sql = "INSERT OR IGNORE INTO links (id, type, name, scope, key, target) VALUES (?, ?, ?, ?, ?, ?)"
+        self._db.executemany(sql, rows)
 
 
-def _row(entry_id: int, entry: Entry) -> tuple[Any, ...]:
-    assertion = entry.assertion
-    return (
-        *(entry_id, entry.path, None if entry.withheld else entry.scope or "", stem_of(entry.path), entry.slug),
-        *(entry.trust, entry.kind, entry.status, int(entry.pinned), seconds(entry.updated), entry.valid_until),
-        fingerprint(entry.body),
-        assertion and state_key(assertion.subject, assertion.attribute),
-        1 if entry.warnings or entry.withheld else 0,
-        source_of(entry),
-        msgspec.msgpack.encode(entry),
+def _entry_row(entry_id: int, entry: Entry) -> _EntryRow:
+    scope: str | None = entry.scope or ""
+    if entry.withheld:
+        scope = None
+    key = None
+    if entry.assertion:
+        key = state_key(entry.assertion.subject, entry.assertion.attribute)
+    return _EntryRow(
+        id=entry_id,
+        path=entry.path,
+        scope=scope,
+        stem=stem_of(entry.path),
+        slug=entry.slug,
+        trust=entry.trust,
+        kind=entry.kind,
+        status=entry.status,
+        pinned=int(entry.pinned),
+        updated=seconds(entry.updated),
+        valid_until=entry.valid_until,
+        fingerprint=fingerprint(entry.body),
+        state_key=key,
+        flawed=int(bool(entry.flaws)),
+        source=source_of(entry),
+        entry=pack(entry),
     )
 
 
-def _names(entry: Entry) -> tuple[object, ...]:
-    return (entry.scope, entry.withheld, *names_of(entry))
+def _has_same_names(old: Entry, new: Entry) -> bool:
+    return old.scope == new.scope and old.withheld == new.withheld and list(names_of(old)) == list(names_of(new))
 
 
-def _keys(*entries: Entry) -> set[tuple[str, str]]:
-    return {(entry.scope or "", name_key(name)) for entry in entries for _, name in names_of(entry)}
+def _name_keys(entry: Entry) -> set[_ScopedName]:
+    return {_ScopedName(entry.scope or "", name_key(name.text)) for name in names_of(entry)}
 
 
-def _marks(entry: Entry) -> Iterator[tuple[str, str]]:
-    yield from (("source", evidence.source) for evidence in entry.evidence)
-    yield from (("quote", fingerprint(evidence.source + evidence.quote)) for evidence in entry.evidence)
-    yield from (("digest", digest) for digest in entry.digests)
-    if not entry.digests and not entry.extracted:
-        yield from (("source_without_digest", source) for source in {each.source for each in entry.evidence})
-    yield from (("anchor", anchor.path) for anchor in entry.anchors)
+def _lookup_keys(entry: Entry) -> Iterator[tuple[str, str]]:
+    """Give the kind and value of each key by which the entry is looked up. Some may come twice."""
+    for evidence in entry.evidence:
+        yield "source", evidence.source
+        yield "quote", _quote_key(evidence)
+        if not entry.digests and not entry.copied_body_hash:
+            yield "source_without_digest", evidence.source
+    for digest in entry.digests:
+        yield "digest", digest
+    for anchor in entry.anchors:
+        yield "anchor", anchor.path
     if entry.rules:
         yield "rules", ""
+
+
+def _quote_key(evidence: Evidence) -> str:
+    return fingerprint(evidence.source + evidence.quote)

@@ -1,6 +1,8 @@
-"""The index's tables. It is disposable: a change here raises VERSION, and the worker builds it anew."""
+"""Makes the index's tables. It is disposable: a change here raises VERSION, and the worker builds it anew."""
 
-VERSION = 12
+import sqlite3
+
+VERSION = 13
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -31,8 +33,8 @@ CREATE TABLE archive_events (
     id INTEGER PRIMARY KEY, folder TEXT, name TEXT, event TEXT, at TEXT, tombstone BLOB, UNIQUE (folder, name)
 );
 CREATE INDEX archive_restorations ON archive_events (folder, at) WHERE event = 'restored';
-CREATE TABLE archive_marks (mark TEXT, id INTEGER, PRIMARY KEY (mark, id)) WITHOUT ROWID;
-CREATE INDEX archive_marks_by_event ON archive_marks (id);
+CREATE TABLE archive_keys (key TEXT, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
+CREATE INDEX archive_keys_by_event ON archive_keys (id);
 CREATE TABLE archive_scopes (folder TEXT PRIMARY KEY, state TEXT, listed REAL) WITHOUT ROWID;
 
 -- What a link may call an entry. The lowest rank wins.
@@ -46,7 +48,7 @@ CREATE INDEX links_conflicting ON links (scope) WHERE type = 'conflicts';
 CREATE INDEX links_by_target ON links (target, type);
 
 -- Entries by cited source, digest and anchored path.
-CREATE TABLE marks (kind TEXT, value TEXT, id INTEGER, PRIMARY KEY (kind, value, id)) WITHOUT ROWID;
+CREATE TABLE lookup_keys (kind TEXT, value TEXT, id INTEGER, PRIMARY KEY (kind, value, id)) WITHOUT ROWID;
 
 -- Whether a quote is still in its source: fresh, stale, orphaned, or NULL until the worker has looked.
 CREATE TABLE quotes (source TEXT, quote TEXT, state TEXT, PRIMARY KEY (source, quote)) WITHOUT ROWID;
@@ -73,3 +75,22 @@ CREATE TABLE meanings (
 CREATE INDEX meanings_by_shelf ON meanings (shelf, number, id, signs);
 CREATE INDEX meanings_by_text ON meanings (text);
 """
+
+
+def version_of(db: sqlite3.Connection) -> int:
+    """Return the VERSION with which a database was made, or 0 for a new one."""
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    return int(version)
+
+
+def create_tables(db: sqlite3.Connection) -> None:
+    """Replace whatever tables there are by empty ones of this version. Only `vanished` keeps its rows."""
+    # Virtual tables come first in this order. Dropping one drops the tables behind it.
+    tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' ORDER BY rootpage"
+    for (name,) in db.execute(tables).fetchall():
+        if name != "vanished":
+            db.execute(f'DROP TABLE IF EXISTS "{name}"')
+    # `executescript` would commit the caller's transaction.
+    for statement in TABLES.split(";\n"):
+        db.execute(statement)
+    db.execute(f"PRAGMA user_version = {VERSION}")

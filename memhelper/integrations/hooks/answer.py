@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memhelper.config import Config
 from memhelper.disk.projects import locate, working_root
+from memhelper.index.backend import open_reader
 from memhelper.index.reader import Reader
 from memhelper.integrations.hooks import memories
 from memhelper.integrations.hooks.event import HookEvent
@@ -26,7 +27,7 @@ _ADVISED = "memhelper advises:"
 def answer(config: Config, event: HookEvent, outside_scope: str | None) -> dict[str, str]:
     """The fields of `hookSpecificOutput`, or none. The current folder is the event's, or the nearest that exists."""
     here = locate(config, Path.cwd())
-    scope, reader = here[0] if here else outside_scope, Reader(config)
+    scope, reader = here[0] if here else outside_scope, open_reader(config)
     if event.hook_event_name == "SessionStart":
         groups, essential = reader.read(lambda catalog: memories.brief(catalog, scope))
         return _context(_news(config, event, groups, essential=essential, tokens=BRIEF_TOKENS))

@@ -11,8 +11,8 @@ from starlette.routing import Route
 
 from memhelper.config import Config, explain
 from memhelper.errors import UsageError
+from memhelper.index.backend import open_reader
 from memhelper.index.catalog import Catalog
-from memhelper.index.reader import Reader
 from memhelper.server.access import Access
 from memhelper.server.endpoints import json_route
 from memhelper.server.explorer import views
@@ -33,7 +33,7 @@ def page_routes() -> list[Route]:
 
 
 def data_routes(config: Config, default_scope: str | None) -> list[Route]:
-    reader = Reader(config)
+    reader = open_reader(config)
 
     def in_scope(name: str, kind: type[Asked], view: Callable[[Catalog, Asked], Any]) -> Route:
         def answer(arguments: dict[str, Any], access: Access) -> Any:

@@ -2,7 +2,7 @@
 
 from memhelper.disk.repository import Repository
 from memhelper.index.catalog import Catalog
-from memhelper.index.sync import Vanished
+from memhelper.index.writer import Vanished
 from memhelper.model import clock
 from memhelper.model.entry import Entry
 from memhelper.store.archive import history

@@ -8,7 +8,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memhelper.index.sync import changed_paths
+from memhelper.index.files import changed_paths
 from memhelper.model import dates
 from memhelper.model.operations import Sync
 from memhelper.store import heartbeat, inbox

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhelper.index.archived import ArchiveIndex, Mark, Tombstone
+from memhelper.index.archived import ArchiveIndex, EventKey, Tombstone
 from memhelper.model import clock
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
@@ -36,13 +36,13 @@ class Tombstones:
         """Whether a fact would bring back an entry that left, with nothing new to say."""
         if self._is_purged(part, part.digest, fingerprint(part.text), _quote_hash(evidence)):
             return True
-        marks: list[Mark] = [
+        keys: list[EventKey] = [
             ("slug", slug),
             ("body", fingerprint(body)),
             ("digest", part.digest),
             ("source", part.source),
         ]
-        tombstones = self._of(part.scope).tombstones(part.scope, marks)
+        tombstones = self._of(part.scope).tombstones(part.scope, keys)
         return any(_comes_back(gone, part, evidence, slug, body) for gone in tombstones)
 
     def forbids_copy(self, part: Pending, evidence: Evidence) -> bool:

@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TypeVar
 
 from memhelper.config import Config
-from memhelper.disk.sqlite import is_corrupt, is_damage, remove_orphaned_log
+from memhelper.disk.sqlite import is_damage
 from memhelper.errors import MemhelperError, StoreError
+from memhelper.index.backend import open_writer
 from memhelper.index.catalog import Catalog
-from memhelper.index.sync import Index
 from memhelper.model.entry import Evidence, Freshness
 from memhelper.store.archive import UNREDACTED
 from memhelper.store.atomic import read_if_there, remove_leftovers
-from memhelper.store.layout import DATA, INDEX, LEDGER, LOCK
+from memhelper.store.layout import DATA, LEDGER, LOCK
 from memhelper.store.modes import OWNER
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, ConcurrentEdit
@@ -25,7 +25,7 @@ from memhelper.worker.write.tombstones import Tombstones
 from memhelper.worker.write.writer import JOURNAL, Writer
 
 T = TypeVar("T")
-_CLOSED_AS = f"{DATA}/closed"  # how the databases were left, so that a routine start need not check every page
+_CLOSED_AS = f"{DATA}/closed"  # how the ledger was left, so that a routine start need not check every page
 _CHANGE_ATTEMPTS = 20
 
 
@@ -46,14 +46,14 @@ class Workspace:
             _repair(self.folder, progress)
         self.ledger = open_ledger(self.folder, self._guard_ledger)
         try:
-            self.index = Index(config, self.folder / INDEX)
+            self.index = open_writer(config, progress.problem)
         except BaseException:
             self.ledger.close()
             raise
         self.catalog = self.index.catalog
         self._writer = Writer(config, self.index, self.ledger)
         self._inodes = self._current_inodes()
-        self.ledger_inode = self._inodes[1] or 0
+        self.ledger_inode = self._inodes[0] or 0
         remove_leftovers(self.folder / JOURNAL)
         with suppress(OSError):  # the first release left the files in it open to everyone
             (self.folder / UNREDACTED).chmod(OWNER)
@@ -61,8 +61,8 @@ class Workspace:
     def close(self) -> None:
         self.stopping.set()
         with self.lock:
-            sound = not self.damaged and self._current_inodes() == self._inodes
-            self.index.close()
+            sound = not self.damaged and not self._was_replaced()
+            self.index.close(is_sound=sound)
             self.ledger.close()
             with suppress(OSError):
                 (self.folder / _CLOSED_AS).write_bytes(self._file_states() if sound else b"")
@@ -72,12 +72,12 @@ class Workspace:
 
     def check(self) -> None:
         """Raise Interrupted unless it is safe to go on."""
-        if self.stopping.is_set() or self.damaged or self._current_inodes() != self._inodes:
+        if self.stopping.is_set() or self.damaged or self._was_replaced():
             raise Interrupted
 
     def verify(self) -> None:
         """Read every page of both databases, to find damage where only readers would meet it."""
-        self.damaged |= is_corrupt(self.folder / INDEX) or self.ledger.is_corrupt()
+        self.damaged |= self.index.is_corrupt() or self.ledger.is_corrupt()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -149,11 +149,14 @@ class Workspace:
             self._logged_bugs.add(message)
             self.config.log.exception(message, error)
 
+    def _was_replaced(self) -> bool:
+        return self.index.was_replaced() or self._current_inodes() != self._inodes
+
     def _current_inodes(self) -> list[int | None]:
-        return [status and status.st_ino for status in map(self._stat, (INDEX, LEDGER, LOCK))]
+        return [status and status.st_ino for status in map(self._stat, (LEDGER, LOCK))]
 
     def _file_states(self) -> bytes:
-        files = map(self._stat, (INDEX, LEDGER, f"{INDEX}-wal", f"{LEDGER}-wal"))
+        files = map(self._stat, (LEDGER, f"{LEDGER}-wal"))
         return repr([status and (status.st_size, status.st_mtime_ns) for status in files]).encode()
 
     def _stat(self, name: str) -> os.stat_result | None:
@@ -171,10 +174,6 @@ def is_bug(error: Exception) -> bool:
 
 
 def _repair(folder: Path, progress: TickProgress) -> None:
-    if is_corrupt(folder / INDEX):
-        (folder / INDEX).unlink()
-        progress.problem("The index was damaged, and is built anew from the files.")
-    remove_orphaned_log(folder / INDEX)
     message = repair_ledger(folder)
     if message:
         progress.problem(message)

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.config import Config
-from memhelper.index.sync import Index
+from memhelper.index.writer import IndexWriter
 from memhelper.model import dates
 from memhelper.model.entry import revision_of
 from memhelper.model.event import Event
@@ -38,7 +38,7 @@ class Journal(Struct, frozen=True):
 
 
 class Writer:
-    def __init__(self, config: Config, index: Index, ledger: Ledger) -> None:
+    def __init__(self, config: Config, index: IndexWriter, ledger: Ledger) -> None:
         self._folder, self._index, self._ledger = config.folder, index, ledger
         self._config = config
 

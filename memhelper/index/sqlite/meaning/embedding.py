@@ -9,7 +9,6 @@ from contextlib import AbstractContextManager
 import numpy as np
 
 from memhelper.config import Config
-from memhelper.index.catalog import unpack
 from memhelper.index.sqlite.meaning.model import (
     MAX_CHARACTERS,
     ModelFiles,
@@ -20,6 +19,7 @@ from memhelper.index.sqlite.meaning.model import (
 )
 from memhelper.index.sqlite.meaning.nearest import Setup, read_setup
 from memhelper.index.sqlite.text.documents import shelf_of, split_targets
+from memhelper.index.sqlite.values import unpack
 from memhelper.model.entry import Entry, fingerprint
 
 _BATCH = 64

@@ -1,0 +1,33 @@
+"""Opens the index. This is the only module that knows which back end keeps it.
+
+The writing side is imported late, because a prompt hook starts a new process each time and mostly just reads.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from memhelper.config import Config
+from memhelper.index.reader import Reader
+from memhelper.index.sqlite.reader import SqliteReader
+
+if TYPE_CHECKING:
+    from memhelper.index.writer import IndexWriter
+
+
+def open_reader(config: Config, *, warns: bool = True) -> Reader:
+    """Make a reader. With `warns`, it logs when it has to read the files because there is no usable index."""
+    return SqliteReader(config, warns=warns)
+
+
+def open_writer(config: Config, report_problem: Callable[[str], None]) -> "IndexWriter":
+    """Open the stored index for writing. A damaged one is reported and replaced. Hold the worker's lock."""
+    from memhelper.index.sqlite.writer import SqliteIndex
+
+    return SqliteIndex.stored(config, report_problem)
+
+
+def scratch_index(config: Config) -> "IndexWriter":
+    """Make an empty index that is private to the caller and stores nothing, as lint and dry runs need."""
+    from memhelper.index.sqlite.writer import SqliteIndex
+
+    return SqliteIndex(config)

@@ -1,0 +1,240 @@
+"""Answers the catalog's look-ups with SQL. `index/catalog.py` says what each one means."""
+
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import date
+from typing import Any, TypeVar, cast
+
+from memhelper.config import Config
+from memhelper.index.catalog import BrokenLink, Catalog, LookupKind, Neighbour
+from memhelper.index.names import NamedEntry, best_match, name_key
+from memhelper.index.sqlite.text.query import best_matches
+from memhelper.index.sqlite.values import as_json, unpack
+from memhelper.model.entry import Entry, Evidence, Freshness, fingerprint
+from memhelper.model.links import target_of
+from memhelper.text import normalize
+
+T = TypeVar("T")
+_MAX_MEMOS = 12
+
+
+class SqliteCatalog(Catalog):
+    """The look-ups on one connection.
+
+    The tables spell the global scope as ''. Where a query says `+scope`, the plus keeps SQLite from walking the whole
+    scope by its index when the other condition is far narrower.
+    """
+
+    def __init__(self, db: sqlite3.Connection, config: Config) -> None:
+        self.db = db
+        self.config = config
+        self.lasting: dict[object, Any] = {}
+        self._data_version: int | None = None
+        self._memos: dict[object, object] = {}
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Read from one state of the index. Use this only on a connection that never writes."""
+        try:
+            self.db.execute("BEGIN")
+            (version,) = self.db.execute("PRAGMA data_version").fetchone()
+            if version != self._data_version or len(self._memos) > _MAX_MEMOS:
+                self._data_version = version
+                self._memos = {}
+            yield
+        finally:
+            self.db.rollback()
+
+    def memo(self, key: object, make: Callable[[], T]) -> T:
+        """Return what `make` returns. A catalog that reads by snapshots keeps it until the index changes."""
+        if self._data_version is None or key not in self._memos:
+            self._memos[key] = make()
+        return cast(T, self._memos[key])
+
+    def is_whole(self) -> bool:
+        """Whether the first full scan has been committed."""
+        return self._exists("SELECT 1 FROM meta WHERE key = 'whole'")
+
+    def signatures(self) -> dict[str, int]:
+        return dict(self.db.execute("SELECT path, signature FROM signatures"))
+
+    # Entries.
+
+    def find(self, scope: str | None, name: str, origin: str = "") -> Entry | None:
+        name = normalize(name)
+        for spelling in dict.fromkeys((name, target_of(name))):
+            entry_id = resolve_name(self.db, scope or "", spelling, origin)
+            if entry_id is not None:
+                return self.by_id(entry_id)
+        return None
+
+    def at_path(self, path: str) -> Entry | None:
+        return next(self._entries("WHERE path = ?", path), None)
+
+    def by_id(self, entry_id: int) -> Entry:
+        (packed,) = self.db.execute("SELECT entry FROM entries WHERE id = ?", (entry_id,)).fetchone()
+        return unpack(packed)
+
+    def by_ids(self, ids: Iterable[int]) -> dict[int, Entry]:
+        sql = "SELECT entries.id, entry FROM json_each(?) CROSS JOIN entries ON entries.id = value"
+        return {entry_id: unpack(packed) for entry_id, packed in self.db.execute(sql, (as_json(ids),))}
+
+    def id_of(self, entry: Entry) -> int:
+        (entry_id,) = self.db.execute("SELECT id FROM entries WHERE path = ?", (entry.path,)).fetchone()
+        return int(entry_id)
+
+    def newest(self, scope: str | None, kind: str | None = None) -> Iterator[Entry]:
+        where = "WHERE scope = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY updated DESC, id DESC"
+        return self._entries(where, scope or "", kind)
+
+    def pinned(self, scope: str | None) -> list[Entry]:
+        return list(self._entries("INDEXED BY entries_pinned WHERE scope = ? AND pinned ORDER BY slug", scope or ""))
+
+    def marked(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
+        where = "WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ? AND value = ?) AND +scope = ? ORDER BY id"
+        return list(self._entries(where, kind, value, scope or ""))
+
+    def with_mark(self, kind: LookupKind) -> Iterator[Entry]:
+        return self._entries("WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?)", kind)
+
+    def with_body(self, body: str) -> list[Entry]:
+        return list(self._entries("WHERE fingerprint = ? AND scope IS NOT NULL ORDER BY id", fingerprint(body)))
+
+    def assertions(self, scope: str | None, key: str | None = None) -> list[Entry]:
+        if key:
+            return list(self._entries("WHERE scope = ? AND state_key = ? ORDER BY slug", scope or "", key))
+        return list(self._entries("WHERE scope = ? AND state_key IS NOT NULL ORDER BY slug", scope or ""))
+
+    def related(self, scope: str | None, passage: str, limit: int) -> list[Entry]:
+        return [self.by_id(entry_id) for entry_id in best_matches(self.db, scope, passage, limit)]
+
+    def expired(self) -> list[Entry]:
+        return list(self._entries("WHERE valid_until < ?", date.today().isoformat()))
+
+    def flawed(self) -> list[Entry]:
+        return list(self._entries("WHERE flawed ORDER BY path"))
+
+    def just_vanished(self) -> list[Entry]:
+        return [unpack(packed) for (packed,) in self.db.execute("SELECT entry FROM vanished")]
+
+    def vanished_data(self, path: str) -> bytes:
+        (data,) = self.db.execute("SELECT data FROM vanished WHERE path = ?", (path,)).fetchone()
+        return bytes(data)
+
+    # Links.
+
+    def neighbours(self, entry: Entry, types: Sequence[str] = (), limit: int = 200) -> list[Neighbour]:
+        of_these_types = ""
+        if types:
+            placeholders = ", ".join("?" for _ in types)
+            of_these_types = f"AND type IN ({placeholders})"
+        found = []
+        for near, far, outgoing in (("id", "target", True), ("target", "id", False)):
+            sql = f"""
+                SELECT other.entry, type FROM entries AS this
+                JOIN links ON links.{near} = this.id
+                JOIN entries AS other ON other.id = links.{far}
+                WHERE this.path = ? AND other.id != this.id {of_these_types} LIMIT ?
+            """
+            for packed, link_type in self.db.execute(sql, (entry.path, *types, limit)):
+                found.append(Neighbour(unpack(packed), link_type, outgoing))
+        return found
+
+    def neighbour_ids(self, entry_id: int, limit: int) -> list[int]:
+        sql = """
+            SELECT * FROM (SELECT target FROM links WHERE id = ?1 AND target != id LIMIT ?2)
+            UNION SELECT * FROM (SELECT id FROM links WHERE target = ?1 AND target != id LIMIT ?2)
+        """
+        return [other for (other,) in self.db.execute(sql, (entry_id, limit))]
+
+    def claimants(self, entry: Entry) -> list[Entry]:
+        target = "SELECT id FROM entries WHERE path = ?"
+        where = f"WHERE id IN (SELECT id FROM links WHERE target = ({target}) AND type = 'supersedes')"
+        return list(self._entries(where, entry.path))
+
+    def has_conflicts(self, scope: str | None) -> bool:
+        sql = "SELECT 1 FROM links INDEXED BY links_conflicting WHERE scope = ? AND type = 'conflicts' LIMIT 1"
+        return self.memo(("conflicts", scope), lambda: self._exists(sql, scope or ""))
+
+    def in_conflict(self, scope: str | None) -> list[Entry]:
+        where = "WHERE id IN (SELECT id FROM links WHERE scope = ? AND type = 'conflicts')"
+        return list(self._entries(where, scope or ""))
+
+    def broken_links(self) -> list[BrokenLink]:
+        sql = "SELECT path, name FROM links JOIN entries USING (id) WHERE target IS NULL ORDER BY path, name"
+        return [BrokenLink(path, name) for path, name in self.db.execute(sql)]
+
+    # Evidence.
+
+    def citing(self, source: str) -> list[Entry]:
+        where = "WHERE id IN (SELECT id FROM lookup_keys WHERE kind = 'source' AND value = ?)"
+        return list(self._entries(where, source))
+
+    def last_citing(self, scope: str | None, source_prefix: str) -> Entry | None:
+        citing = "SELECT id FROM lookup_keys WHERE kind = 'source' AND value >= ?1 AND value < ?1 || x'ff'"
+        where = f"WHERE id IN ({citing}) AND +scope = ?2 ORDER BY updated DESC, id DESC LIMIT 1"
+        return next(self._entries(where, source_prefix, scope or ""), None)
+
+    def quote_state(self, evidence: Evidence) -> Freshness:
+        sql = "SELECT state FROM quotes WHERE source = ? AND quote = ? AND state IS NOT NULL"
+        row = self.db.execute(sql, (evidence.source, evidence.quote)).fetchone()
+        if row is None:
+            return "unknown"
+        (state,) = row
+        return cast(Freshness, state)
+
+    def quotes_from(self, source: str) -> list[Evidence]:
+        rows = self.db.execute("SELECT quote FROM quotes WHERE source = ?", (source,))
+        return [Evidence(source, quote) for (quote,) in rows]
+
+    def missing_quotes_from(self, source: str) -> list[Evidence]:
+        rows = self.db.execute("SELECT quote FROM quotes WHERE source = ? AND state != 'fresh'", (source,))
+        return [Evidence(source, quote) for (quote,) in rows]
+
+    def unchecked_sources(self) -> set[str]:
+        return {source for (source,) in self.db.execute("SELECT source FROM quotes WHERE state IS NULL")}
+
+    # The inventory.
+
+    def is_empty(self) -> bool:
+        return not self._exists("SELECT 1 FROM entries LIMIT 1")
+
+    def scope_sizes(self) -> dict[str | None, int]:
+        sql = "SELECT scope, COUNT(*) FROM entries WHERE scope IS NOT NULL GROUP BY scope"
+        return {scope or None: count for scope, count in self.db.execute(sql)}
+
+    def candidate_counts(self) -> dict[str | None, int]:
+        sql = "SELECT scope, COUNT(*) FROM entries WHERE trust = 'candidate' AND scope IS NOT NULL GROUP BY scope"
+        return {scope or None: count for scope, count in self.db.execute(sql)}
+
+    def boards(self) -> list[str]:
+        # The semicolon is the character after the colon, so this is a search by prefix that can use the index.
+        sql = "SELECT DISTINCT scope FROM entries WHERE scope >= 'board:' AND scope < 'board;'"
+        return [scope for (scope,) in self.db.execute(sql)]
+
+    def fingerprints(self, scope: str | None) -> dict[str, str]:
+        return dict(self.db.execute("SELECT path, fingerprint FROM entries WHERE scope = ?", (scope or "",)))
+
+    def paths(self, limit: int) -> set[str]:
+        return {path for (path,) in self.db.execute("SELECT path FROM signatures LIMIT ?", (limit,))}
+
+    def oldest_paths(self, limit: int) -> list[str]:
+        return [path for (path,) in self.db.execute("SELECT path FROM entries ORDER BY id LIMIT ?", (limit,))]
+
+    def _entries(self, clause: str, *values: object) -> Iterator[Entry]:
+        rows = self.db.execute(f"SELECT entry FROM entries {clause}", values)
+        return (unpack(packed) for (packed,) in rows)
+
+    def _exists(self, sql: str, *values: object) -> bool:
+        return self.db.execute(sql, values).fetchone() is not None
+
+
+def resolve_name(db: sqlite3.Connection, scope: str, name: str, origin: str) -> int | None:
+    """Find the id of the entry that a link in the file `origin` means."""
+    sql = "SELECT id, rank, name, slug, path FROM names JOIN entries USING (id) WHERE names.scope = ? AND key = ?"
+    named = [NamedEntry(*row) for row in db.execute(sql, (scope, name_key(name)))]
+    match = best_match(named, name, origin)
+    if match is None:
+        return None
+    return match.id
