@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, get_args
 
 from msgspec.structs import replace
@@ -37,10 +37,10 @@ class Memhelper:
     """A memory store. Safe across threads, and sees the worker's changes without being reopened."""
 
     def __init__(self, config_path: PathLike | None = None, log_path: PathLike | None = None) -> None:
-        self._open(load_config(config_path, open_log(log_path)))
+        self._open(load_config(config_path, open_log(log_path)), current_folder)
 
-    def _open(self, config: Config) -> None:
-        self._config = replace(config, working_folder=current_folder)
+    def _open(self, config: Config, working_folder: Callable[[], str | None]) -> None:
+        self._config = replace(config, working_folder=working_folder)
         self._reader = open_reader(self._config)
         self._worker: Worker | None = None
         self._working = threading.Lock()
@@ -61,6 +61,9 @@ class Memhelper:
     ) -> list[Fact]:
         """The `limit` best entries for the query, then up to `limit` more that are one link away."""
         asked = question(query, limit, view(scope, kind, tags, history), files, include_global, preset)
+        return self._grab(asked, max_tokens)
+
+    def _grab(self, asked: Question, max_tokens: int | None) -> list[Fact]:
         if max_tokens is not None:
             _check_number("max_tokens", max_tokens)
         return self._reader.read(lambda catalog: grab(catalog, asked, max_tokens))
@@ -82,7 +85,8 @@ class Memhelper:
         from memhelper.recall.show import show
 
         _check_number("depth", depth, MAX_DEPTH)
-        slug, scope = _text("slug", slug), checked_scope(scope)
+        slug = _text("slug", slug)
+        scope = checked_scope(scope)
         return self._reader.read(lambda catalog: show(catalog, slug, scope, depth))
 
     def check(
@@ -91,8 +95,7 @@ class Memhelper:
         """What a change to these paths touches, and whether a diff breaks a decision."""
         from memhelper.guard.check import check
 
-        given, scope = _strings("paths", paths), checked_scope(scope)
-        return check(self._config, self._reader, given, diff, scope)
+        return check(self._config, self._reader, _strings("paths", paths), diff, checked_scope(scope))
 
     def propose(self, op: str | Sequence[Mapping[str, Any]], *, scope: str | None = None, **fields: Any) -> "Receipt":
         """Ask the worker for one operation, or for a list of `{"op": …}` that apply together or not at all."""
@@ -105,7 +108,8 @@ class Memhelper:
         from memhelper.worker.runtime.loop import Worker
 
         with self._working:
-            self._worker = self._worker or Worker(self._config)
+            if self._worker is None:
+                self._worker = Worker(self._config)
             return self._worker.once()
 
 
@@ -117,16 +121,11 @@ def current_folder() -> str | None:
         return None
 
 
-def memory_of(config: Config) -> Memhelper:
-    """The store of a config that a server has loaded, with that config's log."""
-    memory = Memhelper.__new__(Memhelper)
-    memory._open(config)
-    return memory
-
-
 def view(scope: str | None, kind: str | None = None, tags: Iterable[str] = (), history: bool = False) -> View:
+    """Check the arguments that say which entries a read looks at."""
     lowered = tuple(normalize(tag).lower().lstrip("#") for tag in _strings("tags", tags))
-    return View(checked_scope(scope), _text("kind", kind).lower() if kind else None, lowered, bool(history))
+    kind = _text("kind", kind).lower() if kind else None
+    return View(checked_scope(scope), kind, lowered, bool(history))
 
 
 def question(
@@ -138,7 +137,7 @@ def question(
     preset: Preset = "knowledge",
     explain: bool = False,
 ) -> Question:
-    """A question whose arguments have been checked."""
+    """Check the arguments of a search."""
     _check_number("limit", limit, MAX_LIMIT)
     if isinstance(query, str) and len(query) > MAX_QUERY_CHARACTERS:
         raise UsageError(f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. Pass the part that matters.")
@@ -154,13 +153,17 @@ def _text(name: str, value: object) -> str:
 
 
 def _strings(name: str, values: Iterable[PathLike] | None) -> tuple[str, ...]:
+    """Take a list of strings or paths, a single one, or None."""
+    if isinstance(values, str | os.PathLike):
+        values = [values]
     try:
-        listed = [values] if isinstance(values, str | os.PathLike) else values or ()
-        return tuple(os.fspath(value) for value in listed)
+        return tuple(os.fspath(value) for value in values or ())
     except TypeError:
         raise UsageError(f"{name} must be a list of strings.") from None
 
 
 def _check_number(name: str, value: object, most: int | None = None) -> None:
-    if not isinstance(value, int) or value < 0 or value > (most or value):
-        raise UsageError(f"{name} must be a whole number from 0{f' to {most:,}' if most else ' up'}, not {value!r}.")
+    if isinstance(value, int) and value >= 0 and (most is None or value <= most):
+        return
+    allowed = "from 0 up" if most is None else f"from 0 to {most:,}"
+    raise UsageError(f"{name} must be a whole number {allowed}, not {value!r}.")

@@ -1,4 +1,4 @@
-"""How the programs end."""
+"""Turns the way a program ends into its exit status."""
 
 import io
 import os
@@ -12,6 +12,7 @@ from memhelper.filenames import IS_ASCII_LOCALE
 from memhelper.text import printable
 
 _CUT_SHORT = 141  # what a shell reports for a program that a broken pipe has ended
+_INTERRUPTED = 130  # and for one that Ctrl-C has ended
 
 
 @contextmanager
@@ -24,8 +25,8 @@ def reader_may_leave(stream: TextIO) -> Iterator[None]:
             os.dup2(nowhere.fileno(), stream.fileno())
 
 
-def guarded(program: Callable[[], int | None]) -> int:
-    """A program's exit status, with one line in place of a traceback for what a user can fix."""
+def run_program(program: Callable[[], int | None]) -> int:
+    """Run a program and return its exit status. What a user can fix is reported in one line, with no traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8" if IS_ASCII_LOCALE else None, errors="backslashreplace")
@@ -41,17 +42,20 @@ def guarded(program: Callable[[], int | None]) -> int:
             print(f"memhelper: {printable(str(error))}", file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     finally:
         for stream in (sys.stdout, sys.stderr):  # Python's own last flush would fail, and change the status
             with suppress(OSError), reader_may_leave(stream):
                 stream.flush()
 
 
-def harmless(program: Callable[[], int | None]) -> int:
-    """To a client, a hook's status 2, which argparse also uses, means: erase the prompt, or block the edit."""
+def run_hook(program: Callable[[], int | None]) -> int:
+    """Run a hook, which always exits with 0.
+
+    To a client, a hook's status 2, which argparse also uses, means: erase the prompt, or block the edit.
+    """
     try:
-        guarded(program)
+        run_program(program)
     except SystemExit:
         pass
     except Exception as error:

@@ -1,14 +1,13 @@
-"""`memhelper [--config FILE] COMMAND`."""
+"""`memhelper [--config FILE] COMMAND` finds the command, parses its arguments and runs it."""
 
 import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from types import ModuleType
 
 from memhelper.cli.commands import COMMANDS, SECTIONS
-from memhelper.cli.exits import guarded, harmless
-from memhelper.cli.invocation import Invocation
+from memhelper.cli.exits import run_hook, run_program
+from memhelper.cli.invocation import Handler, Invocation
 from memhelper.errors import UsageError
 from memhelper.text import did_you_mean
 
@@ -17,15 +16,17 @@ _CONFIG_HELP = "default: $MEMHELPER_CONFIG, else the nearest memhelper.yaml"
 
 def main(arguments: Sequence[str] | None = None) -> int:
     given = sys.argv[1:] if arguments is None else arguments
-    is_hook = next((word for word in given if word in COMMANDS), None) == "hook"
-    return (harmless if is_hook else guarded)(lambda: _run(given))
+    command = next((word for word in given if word in COMMANDS), None)
+    if command == "hook":
+        return run_hook(lambda: _run(given))
+    return run_program(lambda: _run(given))
 
 
 def _run(arguments: Sequence[str]) -> int | None:
     parser = _main_parser()
     chosen = parser.parse_args(arguments)
     if chosen.version:
-        from importlib.metadata import version
+        from importlib.metadata import version  # slow to import
 
         print(f"memhelper {version('memhelper')}")
         return 0
@@ -34,39 +35,38 @@ def _run(arguments: Sequence[str]) -> int | None:
         return 0
     if chosen.command not in COMMANDS:
         raise UsageError(f"There is no command '{chosen.command}'. {did_you_mean(chosen.command, list(COMMANDS))}")
-    # argparse swallows a "--" that follows the command, and cannot mix options among arguments when there is one.
-    rest = ["--"] * ("--" in arguments and "--" not in chosen.rest) + chosen.rest
+
+    if "--" in arguments and "--" not in chosen.rest:  # argparse swallows a "--" that follows the command
+        chosen.rest.insert(0, "--")
     parser = command_parser(chosen.command)
-    args = parser.parse_args(rest) if "--" in rest else parser.parse_intermixed_args(rest)
-    args.command, args.config = chosen.command, args.config or chosen.config
-    status: int | None = _module(chosen.command).run(Invocation(args))
-    return status
+    # argparse cannot mix options among the arguments when there is a "--".
+    args = parser.parse_args(chosen.rest) if "--" in chosen.rest else parser.parse_intermixed_args(chosen.rest)
+    args.command = chosen.command
+    args.config = args.config or chosen.config
+    return _handler(chosen.command).run(Invocation(args))
 
 
 def command_parser(name: str) -> argparse.ArgumentParser:
-    summary = COMMANDS[name][1]
-    parser = argparse.ArgumentParser(
-        f"memhelper {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
-    )
+    summary = COMMANDS[name].summary
+    sentence = f"{summary[0].upper()}{summary[1:]}."
+    parser = argparse.ArgumentParser(f"memhelper {name}", description=sentence, allow_abbrev=False)
     parser.add_argument("--config", metavar="FILE", help=_CONFIG_HELP)
-    _module(name).add_arguments(parser)
+    _handler(name).add_arguments(parser)
     return parser
 
 
-def _module(name: str) -> ModuleType:
-    return import_module(f"memhelper.cli.commands.{COMMANDS[name][0]}")
+def _handler(name: str) -> Handler:
+    module = import_module(f"memhelper.cli.commands.{COMMANDS[name].module}")
+    handler: Handler = module.HANDLERS[name]
+    return handler
 
 
 def _main_parser() -> argparse.ArgumentParser:
-    sections = (
-        f"{title}:\n" + "".join(f"  {name:<11}{summary}\n" for name, (_, summary) in commands.items())
-        for title, commands in SECTIONS.items()
-    )
     parser = argparse.ArgumentParser(
         "memhelper",
         usage="memhelper [--config FILE] COMMAND ...",
         description="Memory for LLM agents that a person can read, diff and check.",
-        epilog="\n".join(sections) + "\n'memhelper COMMAND --help' explains each.",
+        epilog=_list_of_commands(),
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
@@ -75,3 +75,13 @@ def _main_parser() -> argparse.ArgumentParser:
     parser.add_argument("command", nargs="?", help=argparse.SUPPRESS)
     parser.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
     return parser
+
+
+def _list_of_commands() -> str:
+    lines = []
+    for title, commands in SECTIONS.items():
+        lines.append(f"{title}:")
+        lines.extend(f"  {name:<11}{command.summary}" for name, command in commands.items())
+        lines.append("")
+    lines.append("'memhelper COMMAND --help' explains each.")
+    return "\n".join(lines)

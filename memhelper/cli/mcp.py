@@ -1,13 +1,12 @@
-"""`memhelper-mcp`: the MCP server on standard input and output."""
+"""`memhelper-mcp` runs the MCP server on standard input and output."""
 
 import argparse
-from contextlib import suppress
 from pathlib import Path
 
-from memhelper.api import memory_of
-from memhelper.cli.exits import guarded
+from memhelper.cli.exits import run_program
 from memhelper.cli.serving import add_serving_arguments, serving
-from memhelper.config import load_config
+from memhelper.config import Config, load_config
+from memhelper.console import Console
 from memhelper.disk.projects import locate
 from memhelper.log import open_log
 from memhelper.store.layout import checked_scope
@@ -26,18 +25,26 @@ def command_parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
-    return guarded(_run)
+    return run_program(_run)
 
 
 def _run() -> None:
     args = command_parser().parse_args()
-    config = load_config(args.config, open_log(fallback="stderr"))
-    scope = checked_scope(args.scope)
-    if args.scope_from_cwd:
-        with suppress(FileNotFoundError):  # the folder is gone
-            scope = found[0] if (found := locate(config, Path.cwd())) else scope
-    with serving(config, args.worker):
+    memory = Console(load_config(args.config, open_log(fallback="stderr")))
+    scope = _default_scope(memory.config, args)
+    with serving(memory, args.worker):
+        # The MCP library is slow to import, and a signal during that time must already end the program cleanly.
         from memhelper.server.mcp import serve_stdio
         from memhelper.server.tools import Tools
 
-        serve_stdio(Tools(memory_of(config), scope, args.allow_propose), config.log)
+        serve_stdio(Tools(memory, scope, args.allow_propose), memory.config.log)
+
+
+def _default_scope(config: Config, args: argparse.Namespace) -> str | None:
+    scope = checked_scope(args.scope)
+    folder = config.working_folder()
+    if args.scope_from_cwd and folder:
+        project = locate(config, Path(folder))
+        if project:
+            return project.scope
+    return scope

@@ -1,4 +1,4 @@
-"""The project that a person in a terminal means."""
+"""Works out which project, and so which scope, a person in a terminal means."""
 
 import os
 from collections.abc import Sequence
@@ -6,47 +6,75 @@ from pathlib import Path
 
 from memhelper.cli.invocation import Invocation, say
 from memhelper.code.paths import split_spec
+from memhelper.config import Config
 from memhelper.disk.projects import every_project, locate, working_root
 
-SCOPE_HELP = "default: that of the project that holds the path or the current folder"
 
+def resolve_spec(call: Invocation, spec: str) -> str:
+    """Make the path in `PATH[::SYMBOL]` absolute, if a project has that file.
 
-def from_here(call: Invocation, spec: str) -> str:
-    """A path counts from the current folder if a project has it there, and else from the root of the project."""
-    path, here = split_spec(spec)[0], locate(call.config, Path.cwd())
-    roots = call.config.project_roots(call.scope) if call.scope else [root for _, root in every_project(call.config)]
-    for file in (Path(path), *([here[1] / path] if here else [])):
-        if path and os.path.lexists(file) and working_root(roots, file):
-            return os.path.abspath(file) + spec.strip().removeprefix(path)
+    It is looked for in the current folder, and then in the root of the project that holds the current folder.
+    """
+    path, _ = split_spec(spec)
+    if not path:
+        return spec
+    files = [Path(path)]
+    here = locate(call.config, Path.cwd())
+    if here:
+        files.append(here.root / path)
+
+    roots = [project.root for project in every_project(call.config)]
+    if call.scope:
+        roots = call.config.project_roots(call.scope)
+    for file in files:
+        if os.path.lexists(file) and working_root(roots, file):
+            symbol_part = spec.strip().removeprefix(path)
+            return os.path.abspath(file) + symbol_part
     return spec
 
 
-def settle_files(call: Invocation, slug: str | None = None) -> None:
-    """Take `args.file` from the current folder. Without --scope, files of a scoped project choose that scope.
+def resolve_files(call: Invocation, slug: str | None = None) -> None:
+    """Resolve the paths in `args.file`. Without --scope, the files of a scoped project also choose that scope.
 
     An existing entry, named by `slug`, is still found in the global store if that scope has none.
     """
-    if not call.args.file:
+    args = call.args
+    if not args.file:
         return
-    call.args.file = [from_here(call, spec) for spec in call.args.file]
-    files = [Path(path) for path, _ in map(split_spec, call.args.file) if os.path.isabs(path)]
-    if call.args.scope is not None:
+    args.file = [resolve_spec(call, spec) for spec in args.file]
+    if args.scope is not None:
         return
-    scopes = [found[0] for file in files if (found := locate(call.config, file))]
-    holding = (each for each in scopes if all(working_root(call.config.project_roots(each), file) for file in files))
-    scope = next(holding, next(iter(scopes), None))
-    if scope and not (slug and call.read(lambda catalog: catalog.find(None, slug) and not catalog.find(scope, slug))):
-        call.args.scope = scope
-        if not call.args.json:
-            say(f"Using the scope '{scope}', whose project has {'that file' if len(files) == 1 else 'those files'}.")
+
+    files = [Path(path) for path, _ in map(split_spec, args.file) if os.path.isabs(path)]
+    scope = _scope_of_files(call.config, files)
+    if not scope:
+        return
+    if slug and call.memory.find(slug, None) and not call.memory.find(slug, scope):
+        return
+    args.scope = scope
+    if not args.json:
+        which = "that file" if len(files) == 1 else "those files"
+        say(f"Using the scope '{scope}', whose project has {which}.")
+
+
+def _scope_of_files(config: Config, files: list[Path]) -> str | None:
+    """The scope whose projects hold all of the files, or else that of the first file."""
+    projects = [locate(config, file) for file in files]
+    scopes = [project.scope for project in projects if project]
+    for scope in scopes:
+        if all(working_root(config.project_roots(scope), file) for file in files):
+            return scope
+    return next(iter(scopes), None)
 
 
 def scope_here(call: Invocation, specs: Sequence[str]) -> str | None:
+    """The scope that --scope names, else that of the paths, else that of the current folder, else the only one."""
     if call.args.scope is not None:
         return call.scope
     places = [Path(path) for path, _ in map(split_spec, specs) if os.path.lexists(path)]
     for place in (*places, Path.cwd()):
-        if found := locate(call.config, place):
-            return found[0]
+        project = locate(call.config, place)
+        if project:
+            return project.scope
     scopes = {project.scope for project in call.config.projects}
     return scopes.pop() if len(scopes) == 1 else None

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from memhelper.config import Config
+from memhelper.console import Console
 from memhelper.errors import MemhelperError
 
 _STOP_SECONDS = 5
@@ -20,9 +20,9 @@ def add_serving_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 @contextmanager
-def serving(config: Config, with_worker: bool) -> Iterator[None]:
-    """A server's life. However it ends, its worker stops first, and the model's processes with it."""
-    stop_worker = _start_worker(config) if with_worker else lambda: None
+def serving(memory: Console, with_worker: bool) -> Iterator[None]:
+    """Surround a server's run. However that ends, its worker stops first, and the model's processes with it."""
+    stop_worker = _start_worker(memory) if with_worker else lambda: None
 
     def terminate(*_: object) -> None:
         stop_worker()
@@ -36,17 +36,15 @@ def serving(config: Config, with_worker: bool) -> Iterator[None]:
         stop_worker()
 
 
-def _start_worker(config: Config) -> Callable[[], None]:
+def _start_worker(memory: Console) -> Callable[[], None]:
     """Run the worker in a thread whenever no other process does. Returns the way to stop it."""
-    from memhelper.worker.runtime.loop import Worker
-
     stopping = threading.Event()
 
     def work() -> None:
         try:
-            Worker(config, stopping).forever(wait_for_lock=True)
+            memory.run_worker(stopping, wait_for_lock=True)
         except MemhelperError as error:
-            config.log.warning(f"The worker cannot run. {error}")
+            memory.config.log.warning(f"The worker cannot run. {error}")
 
     def stop() -> None:
         if not stopping.is_set():  # a signal may interrupt an earlier call while that holds the event's lock

@@ -1,11 +1,12 @@
-"""`memhelper-worker CONFIG [LOG] [--once]`: the loop that supervisord runs."""
+"""`memhelper-worker CONFIG [LOG] [--once]` runs the worker, usually under supervisord or systemd."""
 
 import argparse
 import signal
 import threading
 
-from memhelper.cli.exits import guarded
+from memhelper.cli.exits import run_program
 from memhelper.config import load_config
+from memhelper.console import Console
 from memhelper.log import open_log
 
 
@@ -18,20 +19,16 @@ def command_parser() -> argparse.ArgumentParser:
 
 
 def main() -> int:
-    return guarded(_run)
+    return run_program(_run)
 
 
 def _run() -> None:
-    args, stop = command_parser().parse_intermixed_args(), threading.Event()
+    args = command_parser().parse_intermixed_args()
+    stop = threading.Event()
     for signal_number in (signal.SIGTERM, signal.SIGINT):
         # From a thread, as the handler may interrupt the very wait that holds the event's lock.
         signal.signal(signal_number, lambda *_: threading.Thread(target=stop.set).start())
-    from memhelper.worker.runtime.loop import Worker
-
-    config = load_config(args.config, open_log(args.log, fallback="stderr"))
-    worker = Worker(config, stop)
-    if args.once:
-        worker.once()
-    else:
-        worker.forever()
-        config.log.info("Stopped.")
+    memory = Console(load_config(args.config, open_log(args.log, fallback="stderr")))
+    memory.run_worker(stop, once=args.once)
+    if not args.once:
+        memory.config.log.info("Stopped.")

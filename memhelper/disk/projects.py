@@ -5,15 +5,21 @@ import time
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.config import Config, Project
 from memhelper.disk.checkouts import Checkout, checkout_of
 
 
-def every_project(config: Config) -> list[tuple[str | None, Path]]:
+class ProjectRoot(NamedTuple):
+    scope: str | None
+    root: Path
+
+
+def every_project(config: Config) -> list[ProjectRoot]:
     """The scope and the configured root of each."""
     scopes = dict.fromkeys(project.scope for project in config.projects)
-    return [(scope, root) for scope in scopes for root in config.project_roots(scope)]
+    return [ProjectRoot(scope, root) for scope in scopes for root in config.project_roots(scope)]
 
 
 def is_absent(root: Path) -> bool:
@@ -25,11 +31,14 @@ def is_absent(root: Path) -> bool:
         return True
 
 
-def locate(config: Config, path: Path) -> tuple[str | None, Path] | None:
+def locate(config: Config, path: Path) -> ProjectRoot | None:
     """The scope and the working root of the innermost project that holds a file or folder."""
     projects = every_project(config)
     found = working_root([root for _, root in projects], path)
-    return (projects[found[0]][0], found[1]) if found else None
+    if found is None:
+        return None
+    number, root = found
+    return ProjectRoot(projects[number].scope, root)
 
 
 def live_roots(config: Config, scope: str | None) -> list[Path]:

@@ -1,16 +1,16 @@
+"""`memhelper demo` shows the whole pipeline offline, in a temporary folder."""
+
 import difflib
 import sqlite3
 import tempfile
-from argparse import ArgumentParser
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
-from memhelper import Memhelper
-from memhelper.cli.invocation import Invocation, say
+from memhelper.cli.invocation import Handler, Invocation, say
 from memhelper.cli.lines import fact_lines, tick_lines
-from memhelper.client.submit import command
 from memhelper.config import load_config
+from memhelper.console import Console
 
 FILES = {
     "memhelper.yaml": """\
@@ -52,17 +52,15 @@ def charge(order):
 """
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    """It has none."""
-
-
-def run(call: Invocation) -> None:
+def demo(call: Invocation) -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch)
         _write_sources(folder)
-        memory = Memhelper(folder / "memhelper.yaml")
+        memory = Console(load_config(folder / "memhelper.yaml"))
         say("== A folder of notes and a SQLite chat database become memories (offline: provider extractive)")
-        say(*tick_lines(memory.work()), *(f"  memory/{file.name}" for file in sorted(folder.glob("memory/*.md"))))
+        say(*tick_lines(memory.work()))
+        for file in sorted(folder.glob("memory/*.md")):
+            say(f"  memory/{file.name}")
         for question in QUESTIONS:
             _answer(memory, question)
         say("\n== inject('dog food') gives this block for a prompt", memory.inject("dog food"))
@@ -78,13 +76,16 @@ def _write_sources(folder: Path) -> None:
         db.executemany("INSERT INTO messages (role, content, created_at) VALUES (?, ?, ?)", CHAT)
 
 
-def _answer(memory: Memhelper, question: str) -> None:
+def _answer(memory: Console, question: str) -> None:
     say(f"\n== grab({question!r})")
     facts = memory.grab(question)
-    say(*(fact_lines(facts[0], *facts[0]["sources"]) if facts else ["Nothing is remembered about that."]))
+    if facts:
+        say(*fact_lines(facts[0], *facts[0]["sources"]))
+    else:
+        say("Nothing is remembered about that.")
 
 
-def _guard_a_decision(memory: Memhelper, folder: Path) -> None:
+def _guard_a_decision(memory: Console, folder: Path) -> None:
     decision = {"op": "remember", "slug": "verify-before-charge", "kind": "decision"}
     details = {
         "content": "Every charge verifies the order's signature first.",
@@ -92,13 +93,17 @@ def _guard_a_decision(memory: Memhelper, folder: Path) -> None:
         "rules": [{"require": "verify_signature(", "paths": ["*.py"]}],
     }
     promotion = {"op": "trust", "slug": decision["slug"], "verdict": "promote"}
-    receipt = command(load_config(folder / "memhelper.yaml"), [decision | details, promotion], None, {})
+    receipt = memory.command([decision | details, promotion], scope=None)
     say(f"\n== A person anchors a decision to the code and promotes it: {receipt['status']}", str(details["content"]))
     for title, code in (("drops the check", UNCHECKED), ("moves the check into a helper", REFACTORED)):
-        lines = (text.splitlines(keepends=True) for text in (FILES["shop/pay.py"], code))
-        result = memory.check(diff="".join(difflib.unified_diff(next(lines), next(lines), "a/pay.py", "b/pay.py")))
+        before = FILES["shop/pay.py"].splitlines(keepends=True)
+        after = code.splitlines(keepends=True)
+        result = memory.check(diff="".join(difflib.unified_diff(before, after, "a/pay.py", "b/pay.py")))
         say(f"\n== check(an edit that {title}): {result['verdict']}")
         say(*(f"  {violation['slug']}: {violation['message']}" for violation in result["violations"]))
     (folder / "shop/pay.py").write_text(REFACTORED, encoding="utf-8")
     say("\n== The refactor is applied, and the memory knows at once that its code has changed")
     _answer(memory, "signature of a charge")
+
+
+HANDLERS = {"demo": Handler(lambda parser: None, demo)}

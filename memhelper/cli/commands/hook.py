@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from memhelper.cli.invocation import Invocation
+from memhelper.cli.invocation import Handler, Invocation
 from memhelper.config import find_config
 from memhelper.errors import UsageError
 from memhelper.filenames import os_path
@@ -45,3 +45,6 @@ def _read_event() -> HookEvent:
         return msgspec.convert(json.loads(decode(sys.stdin.buffer.read())), HookEvent)
     except ValueError as error:
         raise UsageError(f"This is no event ({error}). {_HOW}") from None
+
+
+HANDLERS = {"hook": Handler(add_arguments, run)}

@@ -1,16 +1,24 @@
+"""The commands for the HTTP server: serve and token."""
+
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from typing import Any
 
-from msgspec.structs import replace
-
-from memhelper.api import current_folder
-from memhelper.cli.invocation import Invocation, say
+from memhelper.cli.invocation import Handler, Invocation, add_json, say
 from memhelper.cli.serving import add_serving_arguments, serving
 from memhelper.config import load_config
+from memhelper.console import Console
+from memhelper.errors import UsageError
 from memhelper.log import open_log
+from memhelper.model.entry import BOARD_PREFIX, is_board
+from memhelper.server.access import Access, Limits
+from memhelper.server.tokens import TOKENS, add_token, read_tokens, revoke_token
+from memhelper.store.layout import checked_scope
+from memhelper.text import normalize
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def serve_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s; any but loopback needs tokens")
     parser.add_argument("--port", type=int, default=8765, help="default: %(default)s; 0 picks a free one")
     parser.add_argument(
@@ -19,18 +27,110 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_serving_arguments(parser)
 
 
-def run(call: Invocation) -> None:
+def serve(call: Invocation) -> None:
+    # The web and MCP libraries are slow to import.
     from memhelper.server.app import build_app
     from memhelper.server.listener import listen
 
-    args, scope = call.args, call.scope
-    config = replace(load_config(args.config, open_log(fallback="stderr")), working_folder=current_folder)
-    listener = listen(config, args.host, args.port, args.public_host)
-    app = build_app(config, listener.keys, listener.hosts, scope, args.allow_propose)
-    access = "by token" if listener.keys.required else "anyone on this machine, until a token is added"
-    if listener.keys.required and not listener.keys.tokens():
-        access += ", and there is none: run 'memhelper token add NAME'"
-    with serving(config, args.worker):
+    args = call.args
+    scope = call.scope
+    memory = Console(load_config(args.config, open_log(fallback="stderr")))
+    listener = listen(memory.config, args.host, args.port, args.public_host)
+    app = build_app(memory, listener.keys, listener.hosts, scope, args.allow_propose)
+    if not listener.keys.required:
+        access = "anyone on this machine, until a token is added"
+    elif listener.keys.tokens():
+        access = "by token"
+    else:
+        access = "by token, and there is none: run 'memhelper token add NAME'"
+    with serving(memory, args.worker):
         say(f"Explorer  {listener.url}/", f"MCP       {listener.url}/mcp", f"Access    {access}")
         sys.stdout.flush()
         listener.serve(app)
+
+
+def token_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", choices=("add", "list", "revoke"))
+    parser.add_argument("name", nargs="?", help="also the holder of the token's leases")
+    add_json(parser)
+    grant = parser.add_argument_group("for add", "Without --scope, --board or --global, a token reaches everything.")
+    grant.add_argument("--allow-propose", action="store_true", help="default: read-only")
+    grant.add_argument("--scope", action="append", default=[], help="a scope that it reaches; repeat for more")
+    grant.add_argument("--board", action="append", default=[], help="a board that it reaches; may end in *")
+    grant.add_argument("--global", action="store_true", dest="global_store", help="it reaches the global store")
+
+
+def manage_tokens(call: Invocation) -> None:
+    args = call.args
+    has_grant = args.allow_propose or args.scope or args.board or args.global_store
+    if has_grant and args.action != "add":
+        raise UsageError("Only 'token add' takes a grant. To change one, revoke the token and add it again.")
+    if args.action == "add" and args.name is not None:
+        _add(call)
+    elif args.action == "revoke" and args.name is not None:
+        _revoke(call)
+    elif args.action == "list" and args.name is None:
+        _list(call)
+    else:
+        raise UsageError("Use 'token add NAME', 'token list' or 'token revoke NAME'.")
+
+
+def _add(call: Invocation) -> None:
+    access = Access(call.args.name, call.args.allow_propose, _limits(call.args))
+    secret = add_token(call.config.folder, access)
+    call.report(_as_json(access) | {"token": secret}, lambda _: [secret])
+    # On standard error, so that $(memhelper token add NAME) is the secret alone.
+    print(f"{access.name} {_grant_in_words(access)}. The token is shown only this once.", file=sys.stderr)
+    if access.may_propose:
+        print("To take its proposals, start the server with --allow-propose.", file=sys.stderr)
+
+
+def _list(call: Invocation) -> None:
+    tokens = read_tokens(call.config.folder) or []
+    lines = [f"{token.access.name}  (added {token.created[:10]})  {_grant_in_words(token.access)}" for token in tokens]
+    described = [_as_json(token.access) | {"created": token.created} for token in tokens]
+    call.report(described, lambda _: lines or ["No tokens. 'memhelper token add NAME' makes one."])
+
+
+def _revoke(call: Invocation) -> None:
+    def lines(result: dict[str, Any]) -> Iterator[str]:
+        yield f"Revoked {result['name']}."
+        if not result["left"]:
+            yield "No token is left, so the server refuses everyone."
+            yield f"To serve loopback without tokens, delete {call.config.folder / TOKENS} and restart it."
+
+    left = revoke_token(call.config.folder, call.args.name)
+    call.report({"name": call.args.name, "left": left}, lines)
+
+
+def _limits(args: Namespace) -> Limits | None:
+    """What the options limit a new token to. None means that it reaches everything."""
+    scopes = [checked_scope(scope) for scope in args.scope if not is_board(scope)]
+    if args.global_store:
+        scopes.append(None)
+    named_boards = [*args.board, *filter(is_board, args.scope)]
+    boards = [normalize(name).removeprefix(BOARD_PREFIX) for name in named_boards]
+    if any(not name or "*" in name[:-1] for name in boards):
+        raise UsageError("--board takes a name, or the start of one followed by *, such as 'shop-*'.")
+    if not scopes and not boards:
+        return None
+    return Limits(tuple(dict.fromkeys(scopes)), tuple(dict.fromkeys(boards)))
+
+
+def _grant_in_words(access: Access) -> str:
+    if access.may_propose:
+        return f"may read and propose in {access.reach()}"
+    return f"may read {access.reach()}"
+
+
+def _as_json(access: Access) -> dict[str, Any]:
+    limits = None
+    if access.limits:
+        limits = {"scopes": access.limits.scopes, "boards": access.limits.boards}
+    return {"name": access.name, "may_propose": access.may_propose, "limits": limits}
+
+
+HANDLERS = {
+    "serve": Handler(serve_arguments, serve),
+    "token": Handler(token_arguments, manage_tokens),
+}

@@ -1,10 +1,12 @@
+"""`memhelper setup` adds memhelper to an agent's client, a supervisor or git, or takes it out again."""
+
 import getpass
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhelper.cli.invocation import Invocation, say
+from memhelper.cli.invocation import Handler, Invocation, say
 from memhelper.config import Config
 from memhelper.disk.projects import locate
 from memhelper.errors import UsageError
@@ -17,17 +19,18 @@ from memhelper.integrations.setup.notes import notes
 from memhelper.integrations.setup.server_entry import with_entry, without_entry
 from memhelper.llm.needs import runs_a_program
 
-_FOR_CLIENTS = ("user", "remove", "scope", "allow_propose")
-_FLAGS: dict[str, tuple[str, ...]] = {
-    **{name: (*_FOR_CLIENTS, "hooks") if client.project_hooks else _FOR_CLIENTS for name, client in CLIENTS.items()},
-    "supervisord": (),
-    "systemd": ("user", "remove"),
-    "pre-commit": ("remove", "scope"),
+_TARGETS = [*CLIENTS, "supervisord", "systemd", "pre-commit"]
+_TARGETS_OF_OPTION = {
+    "user": [*CLIENTS, "systemd"],
+    "remove": [*CLIENTS, "systemd", "pre-commit"],
+    "scope": [*CLIENTS, "pre-commit"],
+    "allow_propose": [*CLIENTS],
+    "hooks": [name for name, client in CLIENTS.items() if client.project_hooks],
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("target", choices=list(_FLAGS))
+def setup_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("target", choices=_TARGETS)
     parser.add_argument(
         "--user", action="store_true", help="use your own settings, not this folder's; systemd: install"
     )
@@ -38,69 +41,86 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--remove", action="store_true", help="take out all that setup added")
 
 
-def run(call: Invocation) -> None:
-    args = call.args
-    for flag in _FLAGS["claude"]:
-        if getattr(args, flag) and flag not in _FLAGS[args.target]:
-            takers = ", ".join(name for name, flags in _FLAGS.items() if flag in flags)
-            raise UsageError(f"--{flag.replace('_', '-')} does not apply to {args.target}, only to {takers}.")
-    if args.target in CLIENTS:
-        _client(call, CLIENTS[args.target])
+def setup(call: Invocation) -> None:
+    target = call.args.target
+    for option, targets in _TARGETS_OF_OPTION.items():
+        if getattr(call.args, option) and target not in targets:
+            raise UsageError(f"--{option.replace('_', '-')} does not apply to {target}, only to {', '.join(targets)}.")
+    if target == "supervisord":
+        _set_up_supervisord(call.config)
+    elif target == "systemd":
+        _set_up_systemd(call)
+    elif target == "pre-commit":
+        _set_up_pre_commit(call)
     else:
-        {"supervisord": _supervisord, "systemd": _systemd, "pre-commit": _pre_commit}[args.target](call)
+        _set_up_client(call, CLIENTS[target])
 
 
-def _client(call: Invocation, client: Client) -> None:
+def _set_up_client(call: Invocation, client: Client) -> None:
     args = call.args
     project = None if args.user else Path.cwd()
-    edits = list(_removals(client, project) if args.remove else _additions(call, client, project))
-    _carry_out(args, edits, client.next_step)
-    if not args.remove:
-        say(*notes(client, project, edits[0], args.hooks))
-    if args.dry_run:
+    if args.remove:
+        _remove_from_client(args, client, project)
         return
-    for edit in edits:
-        if edit.before and edit.after is None and project and edit.path.parent != project:
-            remove_if_empty(edit.path.parent)
-    if not args.remove and (names := variables(call.config)):
+    server_edit = _add_server(call, client, project)
+    edits = [server_edit]
+    hooks_file = client.hooks_file(project)
+    if args.hooks and hooks_file:
+        hook = [program("memhelper"), "hook", "--config", call.config.file, *scope_arguments(call.scope)]
+        edits.append(edit_text(hooks_file, lambda text: with_hooks(client, text, hook)))
+    _carry_out(args, edits, client.next_step)
+    say(*notes(client, project, server_edit, args.hooks))
+    names = variables(call.config)
+    if names and not args.dry_run:
         say(f"The client needs in its environment: {', '.join(names)}.")
 
 
-def _additions(call: Invocation, client: Client, project: Path | None) -> Iterator[Edit]:
-    config, args = call.config, call.args
-    # The user's own entry serves every folder, so it finds its scope when it starts, as the hook does.
-    scope = call.scope or (found[0] if project and (found := locate(config, project)) else None)
+def _add_server(call: Invocation, client: Client, project: Path | None) -> Edit:
+    config = call.config
+    scope = call.scope
+    if project and not scope:
+        found = locate(config, project)
+        if found:
+            scope = found.scope
     server = [program("memhelper-mcp"), "--config", config.file, "--worker", *scope_arguments(scope)]
-    server += [] if project else ["--scope-from-cwd"]
-    server += ["--allow-propose"] if args.allow_propose else []
-    yield edit_text(client.servers_file(project), lambda text: with_entry(client, text, server, variables(config)))
-    if args.hooks and (file := client.hooks_file(project)):
-        hook = [program("memhelper"), "hook", "--config", config.file, *scope_arguments(call.scope)]
-        yield edit_text(file, lambda text: with_hooks(client, text, hook))
+    if not project:
+        # The user's own entry serves every folder, so it finds its scope when it starts, as the hook does.
+        server.append("--scope-from-cwd")
+    if call.args.allow_propose:
+        server.append("--allow-propose")
+    return edit_text(client.servers_file(project), lambda text: with_entry(client, text, server, variables(config)))
+
+
+def _remove_from_client(args: Namespace, client: Client, project: Path | None) -> None:
+    edits = list(_removals(client, project))
+    _carry_out(args, edits)
+    if args.dry_run or not project:
+        return
+    for edit in edits:
+        was_deleted = edit.before and edit.after is None
+        if was_deleted and edit.path.parent != project:
+            remove_if_empty(edit.path.parent)
 
 
 def _removals(client: Client, project: Path | None) -> Iterator[Edit]:
     yield edit_text(client.servers_file(project), lambda text: without_entry(client, text))
-    if (
-        (file := client.hooks_file(project))
-        and file.is_file()
-        and b"memhelper" in file.read_bytes().replace(b"\0", b"")
-    ):
+    file = client.hooks_file(project)
+    # Without its zero bytes, a file in UTF-16 shows the word too.
+    if file and file.is_file() and b"memhelper" in file.read_bytes().replace(b"\0", b""):
         yield edit_text(file, without_hooks)
 
 
-def _supervisord(call: Invocation) -> None:
-    config = call.config
+def _set_up_supervisord(config: Config) -> None:
     settings = {"HOME": str(Path.home())} | _search_path(config)  # supervisord's `user` does not set HOME
-    print(services.supervisord_block(_worker(config), getpass.getuser(), settings, variables(config)), end="")
+    print(services.supervisord_block(_worker_command(config), getpass.getuser(), settings, variables(config)), end="")
 
 
-def _systemd(call: Invocation) -> None:
+def _set_up_systemd(call: Invocation) -> None:
     if call.args.remove:
-        _carry_out(call.args, [services.edit_unit(None)], "")
+        _carry_out(call.args, [services.edit_unit(None)])
         say("If it runs, stop it: systemctl --user disable --now memhelper")
         return
-    unit = services.systemd_unit(_worker(call.config), _search_path(call.config), variables(call.config))
+    unit = services.systemd_unit(_worker_command(call.config), _search_path(call.config), variables(call.config))
     if call.args.user:
         start = "Start it: systemctl --user daemon-reload && systemctl --user enable --now memhelper"
         _carry_out(call.args, [services.edit_unit(unit)], start)
@@ -108,10 +128,10 @@ def _systemd(call: Invocation) -> None:
         print(unit, end="")
 
 
-def _pre_commit(call: Invocation) -> None:
+def _set_up_pre_commit(call: Invocation) -> None:
     hook = pre_commit.hook_of(Path.cwd())
     if call.args.remove:
-        _carry_out(call.args, pre_commit.uninstall(hook, call.args.dry_run), "")
+        _carry_out(call.args, pre_commit.uninstall(hook, call.args.dry_run))
         return
     check = [program("memhelper"), "check", "--staged", "--config", call.config.file, *scope_arguments(call.scope)]
     if not call.scope:
@@ -122,21 +142,27 @@ def _pre_commit(call: Invocation) -> None:
         say(pre_commit.lefthook_advice(check))
 
 
-def _carry_out(args: Namespace, edits: list[Edit], next_step: str) -> None:
+def _carry_out(args: Namespace, edits: list[Edit], next_step: str | None = None) -> None:
+    """Write the edits, or only show them in a dry run."""
     for edit in edits:
         if args.dry_run and edit.before != edit.after:
             say(*edit.diff())
         else:
             edit.write()
             say(edit.summary())
-    if not (args.dry_run or args.remove):
+    if next_step and not args.dry_run:
         say(next_step)
 
 
-def _worker(config: Config) -> list[str]:
+def _worker_command(config: Config) -> list[str]:
     return [program("memhelper-worker"), config.file]
 
 
 def _search_path(config: Config) -> dict[str, str]:
-    """A service's own PATH would not lead to a provider that is a program."""
-    return {"PATH": os.environ.get("PATH", os.defpath)} if runs_a_program(config) else {}
+    """Pass on PATH if the provider is a program, since a service's own PATH would not lead to it."""
+    if runs_a_program(config):
+        return {"PATH": os.environ.get("PATH", os.defpath)}
+    return {}
+
+
+HANDLERS = {"setup": Handler(setup_arguments, setup)}

@@ -1,79 +1,104 @@
-"""What the worker depends on: sources, projects, the provider and redaction."""
+"""Checks what the worker depends on: variables, sources, projects, the provider and redaction."""
 
+import os
 import secrets
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import islice
+from typing import NamedTuple
 
 from memhelper.cli.doctor.result import Result, failure, failure_from, ok, warning
 from memhelper.config import Config
+from memhelper.console import Console
 from memhelper.errors import MemhelperError
-from memhelper.llm.model import ModelRequest
 from memhelper.llm.needs import destination
-from memhelper.llm.providers import open_model
 from memhelper.redact import redact
 from memhelper.sources.inputs import open_inputs
 from memhelper.sources.model import Scan
 from memhelper.text import counted
-from memhelper.worker.curation.actions import SCHEMA
 
-_SAMPLE = 1000
+_MAX_COUNTED_SOURCES = 1000
+_PERSONAL_DATA = {"email": "ana@example.com", "phone": "+44 20 7946 0958"}
+
+
+class _Sample(NamedTuple):
+    name: str
+    text: str
+    secret: str
+
+
+def check_variables(config: Config) -> Iterator[Result]:
+    unset = [name for name in config.variables() if name not in os.environ]
+    if unset:
+        yield failure(f"{config.file} uses variables that are not set.", f"Export {', '.join(unset)}.")
+    else:
+        yield ok(config.file)
 
 
 def check_sources(config: Config) -> Iterator[Result]:
     for each in open_inputs(config, redact):
         scan = Scan()
         try:
-            count = sum(1 for _ in islice(each.sources(scan), _SAMPLE))
+            count = sum(1 for _ in islice(each.sources(scan), _MAX_COUNTED_SOURCES))
             each.pauses_compaction()
         except MemhelperError as error:
             yield failure_from(error, "Make it reachable, or correct the config.", each.name)
             continue
-        yield from (failure_from(problem, "Correct it, or the config.", each.name) for problem in scan.problems[:10])
-        if count:
-            yield ok(f"{each.name}: readable, and holds {counted(count, 'source')}{' or more' * (count == _SAMPLE)}")
+        for problem in scan.problems[:10]:
+            yield failure_from(problem, "Correct it, or the config.", each.name)
+        if count == _MAX_COUNTED_SOURCES:
+            yield ok(f"{each.name}: readable, and holds {counted(count, 'source')} or more")
+        elif count:
+            yield ok(f"{each.name}: readable, and holds {counted(count, 'source')}")
         elif not scan.problems:
             yield warning(f"{each.name} has nothing to read.", "Check its path, and what the config leaves out.")
 
 
 def check_projects(config: Config) -> Iterator[Result]:
     for project in config.projects:
-        if (root := config.path(project.path, "projects")).is_dir():
-            yield ok(f"{root}: {f'scope {project.scope}' if project.scope else 'global'}")
-        else:
+        root = config.path(project.path, "projects")
+        if not root.is_dir():
             yield failure(f"There is no folder {root}.", "Check it out there, or correct 'projects'.")
+        elif project.scope:
+            yield ok(f"{root}: scope {project.scope}")
+        else:
+            yield ok(f"{root}: global")
 
 
-def check_provider(config: Config, ask: bool) -> Iterator[Result]:
-    if not (ai := config.ai):
-        is_needed = config.input_files or config.input_dbs
-        yield warning("There is none, so sources wait.", "Set ai.provider.") if is_needed else ok("none, and no source")
+def check_provider(memory: Console, may_call: bool) -> Iterator[Result]:
+    config = memory.config
+    ai = config.ai
+    if ai is None:
+        if config.input_files or config.input_dbs:
+            yield warning("There is none, so sources wait.", "Set ai.provider.")
+        else:
+            yield ok("none, and no source")
     elif ai.provider == "extractive":
         yield ok("extractive, which needs no model")
-    elif ask:
-        with closing(open_model(config)) as model:
-            reply = model.ask(
-                ModelRequest("distill", 'Answer {"actions": []}.', "This only tests the connection.", SCHEMA)
-            )
-        yield ok(f"{ai.provider} answered ({reply.tokens:,} tokens)")
+    elif may_call:
+        yield ok(f"{ai.provider} answered ({memory.test_model():,} tokens)")
     else:
         yield ok(f"{ai.provider} at {destination(config, ai)}; not called (--ask-model makes one call)")
 
 
 def check_redaction(config: Config) -> Iterator[Result]:
-    """Made-up secrets must go, and the words around them stay."""
-    value = f"Zq7{secrets.token_hex(18)}"
-    samples = {
-        "an API key": (f"sk-ant-{value}", value),
-        "a token": (f"Authorization: Bearer {value}", value),
-        "a password": (f"DB_PASSWORD={value}", value),
-        "a password in a URL": (f"postgres://app:{value}@db/shop", value),
-        "a private span": (f"<private>{value}</private>", value),
-    }
-    asked = {"email": "ana@example.com", "phone": "+44 20 7946 0958"}
-    samples |= {f"the {kind}": (asked[kind], asked[kind]) for kind in config.redact}
-    results = {name: (redact(f"Keep {text} this", config.redact), secret) for name, (text, secret) in samples.items()}
-    if missed := [name for name, (text, secret) in results.items() if secret in text or not text.endswith(" this")]:
+    """Redact some made-up secrets. They must go, and the words around them must stay."""
+    secret = f"Zq7{secrets.token_hex(18)}"
+    samples = [
+        _Sample("an API key", f"sk-ant-{secret}", secret),
+        _Sample("a token", f"Authorization: Bearer {secret}", secret),
+        _Sample("a password", f"DB_PASSWORD={secret}", secret),
+        _Sample("a password in a URL", f"postgres://app:{secret}@db/shop", secret),
+        _Sample("a private span", f"<private>{secret}</private>", secret),
+    ]
+    for kind in config.redact:
+        samples.append(_Sample(f"the {kind}", _PERSONAL_DATA[kind], _PERSONAL_DATA[kind]))
+
+    missed = []
+    for sample in samples:
+        redacted = redact(f"Keep {sample.text} this", config.redact)
+        if sample.secret in redacted or not redacted.endswith(" this"):
+            missed.append(sample.name)
+    if missed:
         yield failure(f"It got wrong: {', '.join(missed)}.", "Stop the worker and reinstall memhelper.")
     else:
         yield ok(f"{len(samples)} made-up secrets were taken out")

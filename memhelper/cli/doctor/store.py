@@ -1,47 +1,48 @@
-"""The memory folder, its index and the worker."""
+"""Checks the memory folder, its index and the worker."""
 
 import os
 import time
 from collections.abc import Iterator
-from contextlib import closing
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
 from memhelper.config import Config
-from memhelper.index.backend import open_reader
+from memhelper.console import Console
 from memhelper.model import dates
 from memhelper.store import inbox
 from memhelper.store.heartbeat import EVERY_SECONDS, read_heartbeat
 from memhelper.store.layout import DATA
 from memhelper.store.lock import is_worker_running
 from memhelper.text import counted
-from memhelper.worker.write.sqlite_ledger import check_ledger_version
 
 _SILENT_SECONDS = 12 * EVERY_SECONDS
 _SYNC = "Run 'memhelper sync'."
 
 
-def check_folder(config: Config) -> Iterator[Result]:
-    folder = config.folder
+def check_folder(memory: Console) -> Iterator[Result]:
+    folder = memory.config.folder
+    read_only = [each for each in (folder, folder / DATA) if os.path.exists(each) and not os.access(each, os.W_OK)]
     if not folder.is_dir():
         yield failure(f"There is no folder {folder}.", "Mount it, correct 'output', or make it with 'memhelper sync'.")
     elif not os.access(folder, os.R_OK | os.X_OK):
         yield failure(f"{folder} cannot be read.", "Fix its permissions.")
-    elif closed := [each for each in (folder, folder / DATA) if each.exists() and not os.access(each, os.W_OK)]:
-        yield warning(f"{closed[0]} is read-only for you.", "To run the worker or change memory, fix its permissions.")
+    elif read_only:
+        fix = "To run the worker or change memory, fix its permissions."
+        yield warning(f"{read_only[0]} is read-only for you.", fix)
     else:
         yield ok(str(folder))
-    check_ledger_version(folder)
+    memory.check_ledger()
 
 
-def check_index(config: Config) -> Iterator[Result]:
-    with closing(open_reader(config)) as reader:
-        health = reader.health()
+def check_index(memory: Console) -> Iterator[Result]:
+    health = memory.index_health()
     if health.state == "missing":
         yield warning("There is none yet, so each reader builds its own.", _SYNC)
-    elif health.state == "unusable":
+        return
+    if health.state == "unusable":
         fix = f"Run 'memhelper sync'. If this stays, delete {health.location} first; nothing is lost."
         yield failure("It is damaged, unfinished or from another version.", fix)
-    elif health.files_behind:
+        return
+    if health.files_behind:
         yield warning(f"It is behind by {counted(health.files_behind, 'file')}.", _SYNC)
     else:
         yield ok(counted(health.entries, "entry", "entries"))
@@ -50,13 +51,15 @@ def check_index(config: Config) -> Iterator[Result]:
 
 
 def check_worker(config: Config) -> Iterator[Result]:
-    running, beat = is_worker_running(config.folder), read_heartbeat(config.folder)
-    moment = dates.seconds(beat.at)
-    is_silent = moment is not None and abs(time.time() - moment) > _SILENT_SECONDS
+    running = is_worker_running(config.folder)  # None where the lock cannot be tested
+    beat = read_heartbeat(config.folder)
+    beat_time = dates.seconds(beat.at)
+    is_silent = beat_time is not None and abs(time.time() - beat_time) > _SILENT_SECONDS
+    seems_alive = running is None and beat_time is not None and not is_silent
     if running and is_silent:
         fix = "If it has just started, wait. Otherwise read its log and restart it."
         yield failure(f"It holds the lock, but its last heartbeat was at {beat.at} (pid {beat.pid}).", fix)
-    elif running or (running is None and moment and not is_silent):
+    elif running or seems_alive:
         yield ok(f"running (pid {beat.pid}); last heartbeat: {beat.at or 'none yet'}")
     else:
         waiting = counted(len(inbox.waiting(config.folder)), "request")

@@ -9,55 +9,51 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from memhelper.config import Config, explain
+from memhelper.config import explain
+from memhelper.console import Console
 from memhelper.errors import UsageError
-from memhelper.index.backend import open_reader
-from memhelper.index.catalog import Catalog
 from memhelper.server.access import Access
 from memhelper.server.endpoints import json_route
 from memhelper.server.explorer import views
 
-Asked = TypeVar("Asked", bound=views.InScope)
+Asked = TypeVar("Asked", bound=views.ScopeArguments)
 
 # Not `mimetypes`: on Windows the registry may call a script text/plain, which a browser will not run.
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
 
 
 def page_routes() -> list[Route]:
-    """They are the same for every store, so they need no token."""
-    return [
-        _file_route("/" if file.name == "index.html" else f"/static/{file.name}", file.read_bytes(), media_type)
-        for file in files(__package__).joinpath("static").iterdir()
-        if (media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]))
-    ]
+    """Serve the page's files. They are the same for every store, so they need no token."""
+    routes = []
+    for file in files(__package__).joinpath("static").iterdir():
+        extension = file.name.rpartition(".")[2]
+        if extension in _MEDIA_TYPES:
+            path = "/" if file.name == "index.html" else f"/static/{file.name}"
+            routes.append(_file_route(path, file.read_bytes(), _MEDIA_TYPES[extension]))
+    return routes
 
 
-def data_routes(config: Config, default_scope: str | None) -> list[Route]:
-    reader = open_reader(config)
+def data_routes(memory: Console, default_scope: str | None) -> list[Route]:
+    """Serve what the page shows, as far as the caller's token reaches."""
+    log = memory.config.log
 
-    def in_scope(name: str, kind: type[Asked], view: Callable[[Catalog, Asked], Any]) -> Route:
+    def scoped_route(path: str, kind: type[Asked], view: Callable[[Console, Asked], Any]) -> Route:
         def answer(arguments: dict[str, Any], access: Access) -> Any:
             try:
                 asked = msgspec.convert(arguments, kind)
             except msgspec.ValidationError as error:
                 raise UsageError(f"{explain(error)}.") from None
             asked.scope = access.admitted(asked.scope)
-            return reader.read(lambda catalog: view(catalog, asked))
+            return view(memory, asked)
 
-        return json_route(f"/internal/{name}", answer, config.log)
-
-    def overall(name: str, view: Callable[[Catalog, Access], Any]) -> Route:
-        def answer(arguments: dict[str, Any], access: Access) -> Any:
-            return reader.read(lambda catalog: view(catalog, access))
-
-        return json_route(f"/internal/{name}", answer, config.log)
+        return json_route(path, answer, log)
 
     return [
-        in_scope("search", views.SearchResults, views.search),
-        in_scope("entry", views.Slug, views.entry),
-        in_scope("review", views.InScope, views.review),
-        overall("scopes", lambda catalog, access: views.scopes(catalog, access, default_scope)),
-        overall("status", views.status),
+        scoped_route("/internal/search", views.SearchArguments, views.search),
+        scoped_route("/internal/entry", views.EntryArguments, views.entry),
+        scoped_route("/internal/review", views.ScopeArguments, views.review),
+        json_route("/internal/scopes", lambda _, access: views.scopes(memory, access, default_scope), log),
+        json_route("/internal/status", lambda _, access: views.status(memory, access), log),
     ]
 
 

@@ -1,0 +1,110 @@
+"""The commands that look for faults and change nothing: doctor and lint."""
+
+import os
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from memhelper.cli.doctor import inputs, store
+from memhelper.cli.doctor.clients import check_clients
+from memhelper.cli.doctor.git import check_git
+from memhelper.cli.doctor.result import Result, failure, failure_from
+from memhelper.cli.invocation import Handler, Invocation, add_json
+from memhelper.config import Config
+from memhelper.errors import MemhelperError
+from memhelper.lint.findings import Finding, lint
+from memhelper.redact import redact
+from memhelper.text import counted, one_line
+
+Check = Callable[[], Iterable[Result]]
+
+
+def doctor_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--ask-model", action="store_true", help="also make one small model call, which may cost money")
+    add_json(parser)
+
+
+def doctor(call: Invocation) -> int:
+    rows = []
+    for name, check in _checks(call).items():
+        for result in _run_check(check):
+            fix = _safe(result.fix) if result.fix else None
+            rows.append({"check": name, "status": result.status, "message": _safe(result.message), "fix": fix})
+    failed = any(row["status"] == "failure" for row in rows)
+    call.report({"ok": not failed, "checks": rows}, _doctor_lines)
+    return int(failed)
+
+
+def _checks(call: Invocation) -> dict[str, Check]:
+    """Every check by its name, or only those that need no config if that cannot be loaded."""
+    try:
+        memory = call.memory
+    except MemhelperError as error:
+        broken = failure_from(error, "Correct the config; config.example.yaml shows every key.")
+        return {
+            "config": lambda: [broken],
+            "client": partial(check_clients, None),
+            "redaction": partial(inputs.check_redaction, Config("memory")),
+        }
+    config = memory.config
+    return {
+        "config": partial(inputs.check_variables, config),
+        "folder": partial(store.check_folder, memory),
+        "index": partial(store.check_index, memory),
+        "worker": partial(store.check_worker, config),
+        "source": partial(inputs.check_sources, config),
+        "project": partial(inputs.check_projects, config),
+        "git": partial(check_git, config),
+        "provider": partial(inputs.check_provider, memory, call.args.ask_model),
+        "client": partial(check_clients, config),
+        "redaction": partial(inputs.check_redaction, config),
+    }
+
+
+def _run_check(check: Check) -> Iterator[Result]:
+    """Run a check. One that breaks down has failed, and the others still run."""
+    try:
+        yield from check()
+    except MemhelperError as error:
+        yield failure_from(error, "Correct its settings in the config.")
+    except Exception as error:
+        yield failure(f"{type(error).__name__}: {error}", "Put that right, and run 'memhelper doctor' again.")
+
+
+def _safe(text: str) -> str:
+    return one_line(redact(text), 1000)
+
+
+def _doctor_lines(report: dict[str, Any]) -> Iterator[str]:
+    for row in report["checks"]:
+        yield f"{row['status']:<9}{row['check']:<11}{row['message']}"
+        if row["fix"]:
+            yield f"{'':<20}Fix: {row['fix']}"
+    counts = Counter(row["status"] for row in report["checks"])
+    yield f"{counted(counts['failure'], 'failure')}, {counted(counts['warning'], 'warning')}."
+
+
+def lint_files(call: Invocation) -> int:
+    findings = lint(call.config)
+    call.report(findings, partial(_lint_lines, call.config.folder))
+    return int(bool(findings))
+
+
+def _lint_lines(folder: Path, findings: list[Finding]) -> Iterator[str]:
+    if not findings:
+        yield "No findings."
+        return
+    here = os.path.join(os.getcwd(), "")
+    for finding in findings:
+        file = str(folder / finding["path"]).removeprefix(here)  # so that a terminal or an editor can open it
+        yield f"{file}:{finding['line']}: {finding['kind']}: {finding['message']}"
+    yield f"{counted(len(findings), 'finding')}."
+
+
+HANDLERS = {
+    "doctor": Handler(doctor_arguments, doctor),
+    "lint": Handler(add_json, lint_files),
+}

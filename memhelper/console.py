@@ -1,0 +1,250 @@
+"""Console is Memhelper as this package's own commands, hooks, servers and explorer use it.
+
+It is not exported, so its methods may change in any release. A hook starts a new process for each prompt, and so each
+method imports what only it needs.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from memhelper.api import Memhelper, PathLike, current_folder, question, view
+from memhelper.config import Config
+from memhelper.errors import MemhelperError, WorkerRunningError
+from memhelper.index.backend import open_reader
+from memhelper.index.catalog import Catalog
+from memhelper.index.reader import IndexHealth
+from memhelper.model.entry import Entry
+from memhelper.model.policy import is_current, is_visible
+from memhelper.recall.facts import Fact, fact_of
+from memhelper.recall.search import Preset
+from memhelper.text import one_line
+
+if TYPE_CHECKING:
+    from memhelper.client.estimate import Estimate
+    from memhelper.code.diffs.git import Diff
+    from memhelper.exchange.export import Export
+    from memhelper.guard.check import CheckResult
+    from memhelper.model.operations import Sync
+    from memhelper.recall.listing import ReviewQueue, StateHistory
+    from memhelper.recall.show import HistoryItem, ShownEntry
+    from memhelper.store.inbox import Receipt
+
+Scope = str | None
+SlugOf = Callable[[str], str | None]
+ShowProgress = Callable[[str, int, int | None], None]  # the stage, the items done, and their total if it is known
+
+_LOCK_WAIT_SECONDS = 0.3
+
+
+class Console(Memhelper):
+    """A store opened from a config that is already loaded, with the reads and requests that only a person gets."""
+
+    def __init__(self, config: Config, working_folder: str | None = None) -> None:
+        """`working_folder` says which worktree is meant. Without it, that is the process's current folder."""
+        if working_folder is None:
+            self._open(config, current_folder)
+        else:
+            self._open(config, partial(str, working_folder))
+
+    @property
+    def config(self) -> Config:
+        return self._config
+
+    # Reading
+
+    def grab_explained(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        scope: Scope = None,
+        files: Iterable[PathLike] = (),
+        kind: str | None = None,
+        tags: Iterable[str] = (),
+        max_tokens: int | None = None,
+        history: bool = False,
+        include_global: bool = False,
+        preset: Preset = "knowledge",
+    ) -> list[Fact]:
+        """Like `grab`, and each fact also says what share of its score each signal gave."""
+        asked = question(query, limit, view(scope, kind, tags, history), files, include_global, preset, explain=True)
+        return self._grab(asked, max_tokens)
+
+    def find(self, slug: str, scope: Scope) -> Entry | None:
+        """The entry that a slug or alias names, whether or not agents may see it."""
+        return self._reader.read(lambda catalog: catalog.find(scope, slug))
+
+    def get(self, slug: str, scope: Scope) -> Entry:
+        """Like `find`, but raises NotFoundError with a hint."""
+        from memhelper.recall.show import find
+
+        return self._reader.read(lambda catalog: find(catalog, slug, scope))
+
+    def history(self, slug: str, scope: Scope) -> list[HistoryItem]:
+        """What the archive knows of an entry, even of one that is gone."""
+        from memhelper.recall.show import history
+
+        return self._reader.read(lambda catalog: history(catalog, scope, slug))
+
+    def show_page(self, slug: str, scope: Scope, render: Callable[[str, SlugOf], Any]) -> dict[str, Any]:
+        """An entry as `show` gives it, with its backlinks and its rendered body.
+
+        `render` gets the body, and a function that tells which entry a link in it means.
+        """
+        return self._reader.read(lambda catalog: _page(catalog, slug, scope, render))
+
+    def list_entries(
+        self,
+        scope: Scope,
+        *,
+        kind: str | None,
+        tags: Iterable[str],
+        status: str | None,
+        trust: str | None,
+        stale: bool,
+        limit: int | None,
+    ) -> list[ShownEntry]:
+        """The entries that pass every filter, newest first."""
+        from memhelper.recall.listing import entries
+
+        wanted = view(scope, kind, tags)
+        return self._reader.read(lambda catalog: list(islice(entries(catalog, wanted, status, trust, stale), limit)))
+
+    def anchored_to(self, path: str, scope: Scope) -> list[Fact]:
+        """The current entries that are anchored to a project file."""
+
+        def read(catalog: Catalog) -> list[Fact]:
+            anchored = catalog.marked(scope, "anchor", path)
+            return [fact_of(catalog, entry) for entry in anchored if is_current(catalog, entry)]
+
+        return self._reader.read(read)
+
+    def states(self, scope: Scope, subject: str | None, attribute: str | None) -> list[StateHistory]:
+        from memhelper.recall.listing import states
+
+        return self._reader.read(lambda catalog: states(catalog, scope, subject, attribute))
+
+    def conflicts(self, scope: Scope) -> list[list[ShownEntry]]:
+        from memhelper.recall.listing import conflicts
+
+        return self._reader.read(lambda catalog: conflicts(catalog, scope))
+
+    def review_queue(self, scope: Scope) -> ReviewQueue:
+        from memhelper.recall.listing import review_queue
+
+        return self._reader.read(lambda catalog: review_queue(catalog, scope))
+
+    def scope_sizes(self) -> dict[Scope, int]:
+        return self._reader.read(lambda catalog: catalog.scope_sizes())
+
+    def candidate_counts(self) -> dict[Scope, int]:
+        return self._reader.read(lambda catalog: catalog.candidate_counts())
+
+    def status(self) -> dict[str, Any]:
+        from memhelper.client.status import status
+
+        return self._reader.read(status)
+
+    def export(self, scope: Scope) -> Export:
+        """A whole scope as the folder has it now, even where the index lags."""
+        from memhelper.exchange.export import export
+
+        return self._reader.read_afresh(lambda catalog: export(catalog, scope))
+
+    # Checking changes to code
+
+    def check_scopes(
+        self, scopes: Sequence[Scope], paths: Mapping[Scope, list[str]], diffs: Mapping[Scope, list[Diff]]
+    ) -> dict[Scope, CheckResult]:
+        """Check a change that may reach into the projects of several scopes."""
+        from memhelper.guard.across_scopes import check_scopes
+
+        return check_scopes(self._config, self._reader, scopes, paths, diffs)
+
+    # A person's requests, and the worker
+
+    def command(self, op: str | list[dict[str, Any]], scope: Scope, **fields: Any) -> Receipt:
+        """Ask for a change as a person, and wait until it is applied or rejected."""
+        from memhelper.client.submit import command
+
+        return command(self._config, op, scope, fields)
+
+    def estimate(self, *, warns_without_index: bool = True) -> Estimate:
+        """What the next tick would send to the model."""
+        from memhelper.client.estimate import estimate
+
+        with closing(open_reader(self._config, warns=warns_without_index)) as reader:
+            return estimate(self._config, reader)
+
+    def sync(self, options: Sync, progress: ShowProgress) -> Mapping[str, Any]:
+        """Do a tick in this process, or have the worker that holds the lock do it. Returns the tick's report."""
+        from memhelper.worker.runtime.loop import Worker
+
+        # The caller prints the report's problems, so they are not logged to its terminal as well.
+        quiet = replace(self._config, log=replace(self._config.log, fallback="nowhere"))
+        try:
+            return Worker(quiet).once(options, progress, patience=_LOCK_WAIT_SECONDS)
+        except WorkerRunningError:
+            receipt = self.command("sync", None, retry=options.retry, find_conflicts=options.find_conflicts)
+        if "report" not in receipt:
+            raise MemhelperError(f"The worker did not tick. {receipt['reason']}")
+        return receipt["report"]
+
+    def run_worker(self, stop: threading.Event, *, once: bool = False, wait_for_lock: bool = False) -> None:
+        """Be the worker until `stop` is set, or for one tick."""
+        from memhelper.worker.runtime.loop import Worker
+
+        worker = Worker(self._config, stop)
+        if once:
+            worker.once()
+        else:
+            worker.forever(wait_for_lock=wait_for_lock)
+
+    # What `doctor` looks at
+
+    def index_health(self) -> IndexHealth:
+        """How well the stored index matches the folder."""
+        return self._reader.health()
+
+    def check_ledger(self) -> None:
+        """Raise MemhelperError if a later release wrote the ledger. The worker mends its other faults."""
+        from memhelper.worker.write.sqlite_ledger import check_ledger_version
+
+        check_ledger_version(self._config.folder)
+
+    def test_model(self) -> int:
+        """Make one small call to the model, and return the tokens that it took."""
+        from memhelper.llm.model import ModelRequest
+        from memhelper.llm.providers import open_model
+        from memhelper.worker.curation.actions import SCHEMA
+
+        request = ModelRequest("distill", 'Answer {"actions": []}.', "This only tests the connection.", SCHEMA)
+        with closing(open_model(self._config)) as model:
+            return model.ask(request).tokens
+
+
+def _page(catalog: Catalog, slug: str, scope: Scope, render: Callable[[str, SlugOf], Any]) -> dict[str, Any]:
+    from memhelper.recall.show import show
+
+    shown = show(catalog, slug, scope, depth=2)
+    entry = catalog.at_path(shown["entry"]["path"])
+    assert entry
+
+    def slug_of(name: str) -> str | None:
+        target = catalog.find(entry.scope, name, entry.path)
+        return target.slug if target else None
+
+    backlinks = [
+        {"slug": other.slug, "type": link_type, "description": one_line(other.description or other.body)}
+        for other, link_type, outgoing in catalog.neighbours(entry)
+        if not outgoing and is_visible(other)
+    ]
+    return {**shown, "markdown": render(entry.body, slug_of), "backlinks": backlinks}
