@@ -142,6 +142,12 @@ def united(*lists: Iterable[T]) -> list[T]:
     return list(dict.fromkeys(item for items in lists for item in items))
 
 
+def latest_anchors(anchors: Iterable[Anchor]) -> list[Anchor]:
+    """Keep one anchor for each file and symbol, with the hash of the last that names it."""
+    by_place = {(anchor.path, anchor.symbol): anchor for anchor in anchors}
+    return list(by_place.values())
+
+
 def is_board(scope: str | None) -> bool:
     return scope is not None and scope.startswith(BOARD_PREFIX)
 

@@ -57,6 +57,11 @@ def is_listed(entry: Entry, trust: str | None) -> bool:
     return not is_candidate(entry)
 
 
+def is_shown_to_model(catalog: Succession, entry: Entry) -> bool:
+    """Whether distillation may show the entry to a model. It shows candidates too, or they would be written twice."""
+    return not is_expired(entry) and not catalog.successors(entry)
+
+
 def may_replace(newer: Entry, older: Entry) -> bool:
     """Whether the newer entry has the rank to take the older one's place. A promoted one yields only to its like."""
     return is_promoted(newer) or not is_promoted(older)
@@ -255,6 +260,13 @@ def why_model_may_not_merge(entries: Sequence[Entry], review: str) -> str | None
 def reply_needs_review(entries: Sequence[Entry], review: str) -> bool:
     """Whether a model's text must wait as a candidate beside these entries, in place of changing them."""
     return review == "all" and not all(is_candidate(entry) for entry in entries)
+
+
+def trust_of_distilled(review: str) -> str | None:
+    """Return the `trust` field of a new entry from a model. None leaves the field out, which means normal."""
+    if review == "all":
+        return "candidate"
+    return None
 
 
 def may_annotate(entry: Entry, leases: Iterable[Reservation]) -> bool:

@@ -17,7 +17,7 @@ def first_release(monkeypatch):
     """The worker has an earlier version of the rules, which redacts this note as the first release did."""
     with monkeypatch.context() as patch:
         patch.setattr(redaction_upgrade, "_RULES_VERSION", 1)
-        for module in ("ingest.source_changes", "curation.actions", "curation.prompting"):
+        for module in ("ingest.source_changes", "curation.prompting"):
             patch.setattr(f"memhelper.worker.{module}.redact", lambda text, also: text.replace(ALTERED, ALTERED_THEN))
         yield patch
 

@@ -1,1 +1,6 @@
-"""What the model is asked, and what code lets it change."""
+"""Has a model distill sources and compact entries, and checks all that it proposes.
+
+A part of a source travels through four modules: `distill` puts it in a batch, `prompting` builds the request and
+reads the reply, `fact_writer` decides what becomes of each action, and `editor` writes the entries.
+Compaction goes from `compact` through `prompting` and `merges` to `editor`.
+"""

@@ -1,13 +1,15 @@
-"""Which pending parts go to the model together, and which need not go at all."""
+"""Chooses which pending parts go to the model together, and which need not go at all."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
 from memhelper.model import clock, dates, source_id
 from memhelper.model.entry import Entry, Evidence
-from memhelper.worker.curation.quotes import canonical, locate
+from memhelper.model.quotes import canonical
+from memhelper.worker.curation.proposed_fact import locate
 from memhelper.worker.write.ledger import Ledger, Pending
 from memhelper.worker.write.tombstones import Tombstones
 
@@ -15,13 +17,23 @@ MAX_PARTS = 50  # more would make the reply too long for many models
 _NEEDS_CONTEXT_BELOW = 40  # characters; "yes" means something else each time
 _SMALLEST_HALF = 100  # characters
 
-Repeat = list[tuple[Entry, Evidence]]  # the entries that already say it, with the evidence that the repeat adds
+
+class Citation(NamedTuple):
+    """An entry that already says what a part says, with the evidence that the part adds to it."""
+
+    entry: Entry
+    evidence: Evidence
+
+
+Repeat = list[Citation]
 
 
 def first_batch(parts: Sequence[Pending], max_bytes: int) -> list[Pending]:
-    """The parts from the start that fit one call. Each failure quarters the batch, to single out a bad part."""
-    batch, size = list[Pending](), 0
-    for part in parts[: max(1, MAX_PARTS >> 2 * parts[0].attempts)]:
+    """Return the parts from the start that fit one call. Each failure quarters the batch, to single out a bad part."""
+    most = max(1, MAX_PARTS // 4 ** parts[0].attempts)
+    batch: list[Pending] = []
+    size = 0
+    for part in parts[:most]:
         size += len(part.whole_text.encode())
         if batch and size > max_bytes:
             break
@@ -43,53 +55,85 @@ def with_credible_times(parts: Sequence[Pending]) -> list[Pending]:
 
 
 def halves(parts: Sequence[Pending]) -> list[list[Pending]]:
-    """Two smaller batches, or none when it is as small as makes sense."""
+    """Return two smaller batches, or none when the batch is as small as makes sense."""
     if len(parts) > 1:
-        return [list(parts[: len(parts) // 2]), list(parts[len(parts) // 2 :])]
-    text = parts[0].text
-    if len(text) < 2 * _SMALLEST_HALF:
+        middle = len(parts) // 2
+        return [list(parts[:middle]), list(parts[middle:])]
+    part = parts[0]
+    if len(part.text) < 2 * _SMALLEST_HALF:
         return []
-    middle = len(text) // 2
-    breaks = (text.rfind(mark, middle // 2, middle * 3 // 2) for mark in ("\n\n", "\n", ". ", " "))
-    cut = next((place + 1 for place in breaks if place > 0), middle)
-    return [[structs.replace(parts[0], text=piece)] for piece in (text[:cut], text[cut:])]
+    cut = _break_near_middle(part.text)
+    return [[structs.replace(part, text=part.text[:cut])], [structs.replace(part, text=part.text[cut:])]]
 
 
 def repeats(
     parts: Sequence[Pending], catalog: Catalog, ledger: Ledger, tombstones: Tombstones
 ) -> dict[Pending, Repeat]:
-    """The parts that are settled without the model."""
-    found = {part: repeat for part in parts if (repeat := _repeat(part, catalog, ledger, tombstones)) is not None}
-    if len(found) == len(parts):
-        return found
-    return {
-        part: repeat
-        for part, repeat in found.items()
-        if len(part.text) >= _NEEDS_CONTEXT_BELOW or ledger.had_facts(part) is not False
-    }
+    """Find the parts that can be settled without the model."""
+    repeated = {}
+    for part in parts:
+        repeat = _repeat(part, catalog, ledger, tombstones)
+        if repeat is not None:
+            repeated[part] = repeat
+    if len(repeated) == len(parts):
+        return repeated
+    # A short part that said nothing before may say something beside the new ones.
+    for part in list(repeated):
+        if len(part.text) < _NEEDS_CONTEXT_BELOW and ledger.had_facts(part) is False:
+            del repeated[part]
+    return repeated
+
+
+def _break_near_middle(text: str) -> int:
+    """Find where to cut a text in two: best at a paragraph, else at a line, a sentence or a word."""
+    middle = len(text) // 2
+    for separator in ("\n\n", "\n", ". ", " "):
+        place = text.rfind(separator, middle // 2, middle * 3 // 2)
+        if place > 0:
+            return place + 1
+    return middle
 
 
 def _repeat(part: Pending, catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Repeat | None:
-    had_facts, holders = ledger.had_facts(part), catalog.marked(part.scope, "digest", part.digest)
-    if had_facts is None and _evidence_shows_it_distilled(part, holders, catalog, tombstones):
-        return []
+    """Return the evidence that a repeated part adds, which may be none, or None if the part is news."""
+    had_facts = ledger.had_facts(part)
     if had_facts is False:
         return []
+    distilled = catalog.marked(part.scope, "digest", part.digest)
+    if had_facts is None and _evidence_shows_it_distilled(part, distilled, catalog, tombstones):
+        return []
     # If a fact has been corrected since, saying the old thing again is news.
-    stand = (e.digests[-1] == part.digest and not e.assertion and not catalog.successors(e) for e in holders)
-    if holders and all(stand):
-        quoted = ((entry, locate(entry.evidence[-1].quote, [part])) for entry in holders if entry.evidence)
-        return [(entry, found[1]) for entry, found in quoted if found]
+    if distilled and all(_still_rests_on(part, entry, catalog) for entry in distilled):
+        citations = []
+        for entry in distilled:
+            if entry.evidence:
+                citations += _citations(entry, entry.evidence[-1].quote, part)
+        return citations
     for entry in catalog.with_body(part.text):
-        if entry.scope == part.scope and not (entry.extracted or entry.assertion or catalog.successors(entry)):
-            return [(entry, found[1]) for found in [locate(part.text, [part])] if found]
+        is_plain = not entry.copied_body_hash and not entry.assertion
+        if entry.scope == part.scope and is_plain and not catalog.successors(entry):
+            return _citations(entry, part.text, part)
     return None
 
 
-def _evidence_shows_it_distilled(part: Pending, holders: list[Entry], catalog: Catalog, tombstones: Tombstones) -> bool:
-    """For a fresh clone or a lost ledger."""
-    if any(part.source in entry.sources for entry in holders):
+def _still_rests_on(part: Pending, entry: Entry, catalog: Catalog) -> bool:
+    return entry.digests[-1] == part.digest and not entry.assertion and not catalog.successors(entry)
+
+
+def _citations(entry: Entry, quote: str, part: Pending) -> list[Citation]:
+    found = locate(quote, [part])
+    if found is None:
+        return []
+    return [Citation(entry, found.evidence)]
+
+
+def _evidence_shows_it_distilled(
+    part: Pending, distilled: list[Entry], catalog: Catalog, tombstones: Tombstones
+) -> bool:
+    """Whether the entries show that the part was distilled, for a fresh clone or a lost ledger."""
+    if any(part.source in entry.sources for entry in distilled):
         return True
-    citing = catalog.marked(part.scope, "source_without_digest", part.source)
-    quotes = (evidence.quote for entry in citing for evidence in entry.evidence)
-    return any(canonical(quote) in canonical(part.whole_text) for quote in quotes) or tombstones.was_distilled(part)
+    for entry in catalog.marked(part.scope, "source_without_digest", part.source):
+        if any(canonical(evidence.quote) in canonical(part.whole_text) for evidence in entry.evidence):
+            return True
+    return tombstones.was_distilled(part)

@@ -1,55 +1,78 @@
 """Groups entries that are likely to repeat or contradict each other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from typing import NamedTuple
 
+from memhelper.index.analysis.likeness import likeness
 from memhelper.index.catalog import Catalog
-from memhelper.index.sqlite.text import terms
+from memhelper.model import policy
 from memhelper.model.entry import Entry
-from memhelper.model.policy import is_visible
 from memhelper.worker.curation.prompting import size_of
-from memhelper.worker.curation.revise import text_of
+from memhelper.worker.write.workspace import Workspace
 
 MAX_CLUSTER = 8
-_CANDIDATES = 8
+_MATCHES_TRIED = 8  # for each entry
 _MIN_LIKENESS = 0.4
-
-Pair = tuple[Entry, Entry, float]
-
-
-def likeness(first: Entry, second: Entry) -> float:
-    """The share of the shorter body's words that the other has too. In all but the shortest, one word is chance."""
-    ours, theirs = set(terms(first.body)), set(terms(second.body))
-    shared = len(ours & theirs)
-    return shared / min(len(ours), len(theirs)) if shared > (len(ours | theirs) > 3) else 0
+_MIN_CLUSTER_BYTES = 4000
 
 
-def is_comparable(catalog: Catalog, entry: Entry) -> bool:
-    """Assertions fold by themselves, and word-for-word copies follow their source."""
-    return is_visible(entry) and not (entry.assertion or entry.extracted or catalog.successors(entry))
+class SimilarPair(NamedTuple):
+    """Two entries that have many words in common."""
+
+    first: Entry
+    second: Entry
+    likeness: float
 
 
-def similar_pairs(catalog: Catalog, entry: Entry) -> Iterator[Pair]:
-    if not is_comparable(catalog, entry):
-        return
-    decided = {each.entry.path for each in catalog.neighbours(entry, ["compatible", "conflicts"])} | {entry.path}
-    for other in catalog.related(entry.scope, text_of(entry), _CANDIDATES):
-        score = likeness(entry, other)
-        if other.path not in decided and score >= _MIN_LIKENESS and is_comparable(catalog, other):
-            yield entry, other, score
+def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[SimilarPair]:
+    """Pair each of these entries with those that are like it. The lock is let go between entries."""
+    pairs = []
+    for path in paths:
+        with workspace.locked():
+            entry = workspace.catalog.at_path(path)
+            if entry and _is_comparable(workspace.catalog, entry):
+                pairs += _pairs_with(workspace.catalog, entry)
+    return pairs
 
 
-def clusters(pairs: Iterable[Pair], max_bytes: int) -> list[list[Entry]]:
-    """Join the closest pairs first, as long as a cluster stays within its bounds."""
-    if not (pairs := sorted(pairs, key=lambda pair: -pair[2])):
+def find_clusters(workspace: Workspace, paths: Iterable[str]) -> list[list[Entry]]:
+    """Group these entries with those that are like them, the closest first, as long as a group fits one call."""
+    pairs = sorted(find_pairs(workspace, paths), key=lambda pair: -pair.likeness)
+    if not pairs:
         return []
-    from networkx.utils import UnionFind
+    from networkx.utils import UnionFind  # which is slow to import
 
-    entries = {entry.path: entry for pair in pairs for entry in pair[:2]}
-    groups, sizes = UnionFind(entries), {path: size_of(entry) for path, entry in entries.items()}
-    for first, second, _ in pairs:
-        ours, theirs = groups[first.path], groups[second.path]
-        size = sizes[ours] + sizes[theirs]
-        if ours != theirs and groups.weights[ours] + groups.weights[theirs] <= MAX_CLUSTER and size <= max_bytes:
-            groups.union(ours, theirs)
-            sizes[groups[ours]] = size
-    return [[entries[path] for path in paths] for paths in sorted(map(sorted, groups.to_sets())) if len(paths) > 1]
+    max_bytes = max(workspace.config.max_source_bytes, _MIN_CLUSTER_BYTES)
+    entries = {}
+    for pair in pairs:
+        entries[pair.first.path] = pair.first
+        entries[pair.second.path] = pair.second
+    groups = UnionFind(entries)
+    sizes = {path: size_of(entry) for path, entry in entries.items()}  # at a group's root, that of the group
+    for pair in pairs:
+        first = groups[pair.first.path]
+        second = groups[pair.second.path]
+        count = groups.weights[first] + groups.weights[second]
+        size = sizes[first] + sizes[second]
+        if first != second and count <= MAX_CLUSTER and size <= max_bytes:
+            groups.union(first, second)
+            sizes[groups[first]] = size
+    clusters = sorted(sorted(group) for group in groups.to_sets() if len(group) > 1)
+    return [[entries[path] for path in cluster] for cluster in clusters]
+
+
+def _pairs_with(catalog: Catalog, entry: Entry) -> list[SimilarPair]:
+    decided = {neighbour.entry.path for neighbour in catalog.neighbours(entry, ["compatible", "conflicts"])}
+    pairs = []
+    for other in catalog.related(entry.scope, entry.text, _MATCHES_TRIED):
+        if other.path == entry.path or other.path in decided:
+            continue
+        score = likeness(entry, other)
+        if score >= _MIN_LIKENESS and _is_comparable(catalog, other):
+            pairs.append(SimilarPair(entry, other, score))
+    return pairs
+
+
+def _is_comparable(catalog: Catalog, entry: Entry) -> bool:
+    """Whether compaction looks at the entry. Assertions fold by themselves, and copies follow their source."""
+    return not entry.assertion and not entry.copied_body_hash and policy.is_current(catalog, entry)

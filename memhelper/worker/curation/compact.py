@@ -1,17 +1,16 @@
-"""Compaction: shows the model each new or changed entry beside those that are like it."""
+"""Compacts the memories: shows the model each new or changed entry beside those that are like it."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelUnavailableError
 from memhelper.model import clock
 from memhelper.model.entry import Entry, fingerprint, is_board
 from memhelper.sources.model import Input, InputAwayError
-from memhelper.worker.curation.actions import apply_each
 from memhelper.worker.curation.calls import Calls, Paused
-from memhelper.worker.curation.clusters import Pair, clusters, similar_pairs
-from memhelper.worker.curation.edit_policy import EditPolicy, OverCap
+from memhelper.worker.curation.clusters import find_clusters
+from memhelper.worker.curation.editor import Editor, OverCap
 from memhelper.worker.curation.merges import Merger
 from memhelper.worker.curation.prompting import cluster_request
 from memhelper.worker.runtime.report import TickProgress
@@ -25,10 +24,12 @@ _FAILED_ONCE = "failed"  # in place of a fingerprint; after a second bad reply, 
 
 
 def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], progress: TickProgress) -> None:
-    with workspace.locked():
-        if (last := workspace.ledger.get("compacted")) is None:
-            workspace.ledger.put("compacted", last := time.time())
-    if not clock.has_elapsed(workspace.config.compaction_interval_hours * 3600, since=last):
+    """Compact every scope, once the configured interval has passed and no input asks to wait."""
+    last_run = workspace.ledger.get("compacted")
+    if last_run is None:
+        last_run = time.time()
+        workspace.ledger.put("compacted", last_run)
+    if not clock.has_elapsed(workspace.config.compaction_interval_hours * 3600, since=last_run):
         return
     try:
         if any(each.pauses_compaction() for each in inputs):
@@ -37,94 +38,99 @@ def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], 
     except (InputAwayError, ModelUnavailableError, Paused) as error:
         progress.problem(f"Compaction waits. {error}")
         return
-    with workspace.locked():
-        workspace.ledger.put("compacted", time.time())
-
-
-def find_clusters(workspace: Workspace, paths: Iterable[str]) -> list[list[Entry]]:
-    return clusters(find_pairs(workspace, paths), max(workspace.config.max_source_bytes, 4000))
-
-
-def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[Pair]:
-    pairs: list[Pair] = []
-    for path in paths:
-        with workspace.locked():
-            if entry := workspace.catalog.at_path(path):
-                pairs += similar_pairs(workspace.catalog, entry)
-    return pairs
+    workspace.ledger.put("compacted", time.time())
 
 
 class _Compaction:
+    """One run over all scopes. The ledger keeps the fingerprint of each entry that it is done with."""
+
     def __init__(self, workspace: Workspace, calls: Calls, progress: TickProgress) -> None:
-        self._workspace, self._calls, self._tally = workspace, calls, progress
+        self._workspace = workspace
+        self._config = workspace.config
+        self._calls = calls
+        self._progress = progress
         self._calls_left = MAX_CALLS
-        self._retirements = 0  # how many the current scope has left
-        self._was_cut_short = False  # whether the cap has put off one of its merges
+        self._retirements_left = 0  # for the current scope
+        self._was_cut_short = False  # whether the cap has put off one of that scope's merges
 
     def run(self) -> None:
-        with self._workspace.locked():
-            scopes = [scope for scope in self._workspace.catalog.scope_sizes() if not is_board(scope)]
-        for scope in scopes:
-            self._retirements = self._workspace.config.max_retirements
-            self._was_cut_short = False
-            self._compact_scope(scope)
+        for scope in self._workspace.read(lambda catalog: catalog.scope_sizes()):
+            if not is_board(scope):
+                self._compact_scope(scope)
 
     def _compact_scope(self, scope: str | None) -> None:
         workspace = self._workspace
+        self._retirements_left = self._config.max_retirements
+        self._was_cut_short = False
         with workspace.locked():
-            now, before = workspace.catalog.fingerprints(scope), workspace.ledger.compacted(scope)
+            now = workspace.catalog.fingerprints(scope)
+            before = workspace.ledger.compacted(scope)
         changed = [path for path in now if before.get(path) != now[path]][:MAX_EXAMINED]
-        found = find_clusters(workspace, changed)
-        alone = set(changed) - {entry.path for cluster in found for entry in cluster}
-        with workspace.locked():
-            workspace.ledger.record_compacted(scope, {path: now[path] for path in alone}, before.keys() - now.keys())
-        for done, cluster in enumerate(found):
+        clusters = find_clusters(workspace, changed)
+        clustered = {entry.path for cluster in clusters for entry in cluster}
+        alone = {path: now[path] for path in changed if path not in clustered}
+        workspace.ledger.record_compacted(scope, alone, gone=before.keys() - now.keys())
+        for done, cluster in enumerate(clusters):
             if self._calls_left <= 0 or self._is_capped():
                 return
-            self._tally.advance("Compacting", done, len(found))
-            self._compact_cluster(scope, cluster, before)
+            self._progress.advance("Compacting", done, len(clusters))
+            workspace.ledger.record_compacted(scope, self._compact_cluster(scope, cluster, before))
 
-    def _compact_cluster(self, scope: str | None, cluster: list[Entry], before: dict[str, str]) -> None:
-        workspace, written = self._workspace, list[Entry]()
-        self._write(scope, cluster_request(workspace.config, cluster, "compact").seen, None)
-        with workspace.locked():
-            rest = [entry for old in cluster if (entry := workspace.catalog.at_path(old.path))]
+    def _compact_cluster(self, scope: str | None, cluster: list[Entry], before: dict[str, str]) -> dict[str, str]:
+        """Merge what can be merged. Returns the fingerprints to record, by path."""
+        self._write(scope, cluster_request(self._config, cluster, "compact").seen, _merge_exact_repeats)
+        entries = self._still_there(entry.path for entry in cluster)
         try:
-            if len(rest) > 1:
-                asked = cluster_request(workspace.config, rest, "compact")
-                self._calls_left -= 1
-                written = self._write(scope, asked.seen, self._calls.ask(asked.request, self._tally))
+            if len(entries) > 1:
+                entries += self._ask_model(scope, entries)
         except (BadReplyError, ContextOverflowError) as error:
-            self._tally.problem(f"{rest[0].slug} and the entries like it were not compacted. {error}")
-            is_last_try = any(before.get(entry.path) == _FAILED_ONCE for entry in rest)
-            done = {entry.path: fingerprint(entry.body) if is_last_try else _FAILED_ONCE for entry in rest}
+            self._progress.problem(f"{entries[0].slug} and the entries like it were not compacted. {error}")
+            has_failed_before = any(before.get(entry.path) == _FAILED_ONCE for entry in entries)
+            if not has_failed_before:
+                return {entry.path: _FAILED_ONCE for entry in entries}
         else:
-            # What the cap cut short is taken up again by the next run.
-            done = {} if self._is_capped() else {entry.path: fingerprint(entry.body) for entry in (*rest, *written)}
-        with workspace.locked():
-            workspace.ledger.record_compacted(scope, done)
+            if self._is_capped():  # what the cap cut short is taken up again by the next run
+                return {}
+        return {entry.path: fingerprint(entry.body) for entry in entries}
+
+    def _ask_model(self, scope: str | None, entries: list[Entry]) -> list[Entry]:
+        """Have the model merge the entries. Returns those that its reply wrote."""
+        prompt = cluster_request(self._config, entries, "compact")
+        self._calls_left -= 1
+        actions = self._calls.ask(prompt.request, self._progress)
+        return self._write(scope, prompt.seen, lambda editor: editor.apply_each(actions, Merger(editor).apply))
+
+    def _write(self, scope: str | None, seen: dict[str, Entry], edit: Callable[[Editor], list[Refusal]]) -> list[Entry]:
+        """Write an edit of the entries that were seen. Returns the entries that it wrote."""
+
+        def plan(changes: Changes) -> tuple[Editor, list[Refusal]]:
+            editor = Editor(changes, scope, seen, self._retirements_left)
+            refusals = edit(editor)
+            changes.counts["refused"] += len(refusals)
+            return editor, refusals
+
+        with self._workspace.locked():
+            self._workspace.reindex(seen, self._progress)
+            editor, refusals = self._workspace.change(plan, self._progress)
+            self._retirements_left = editor.retirements_left
+            for refusal in refusals:
+                self._config.log.info(str(refusal))
+                if isinstance(refusal.__cause__, OverCap):
+                    self._was_cut_short = True
+            return self._still_there(editor.changes.files)
+
+    def _still_there(self, paths: Iterable[str]) -> list[Entry]:
+        entries = self._workspace.read(lambda catalog: [catalog.at_path(path) for path in paths])
+        return [entry for entry in entries if entry]
 
     def _is_capped(self) -> bool:
-        return self._was_cut_short or self._retirements <= 0 < self._workspace.config.max_retirements
+        """Whether the scope has to wait. With a cap of zero, the model still marks conflicts and rewords."""
+        is_used_up = self._config.max_retirements > 0 and self._retirements_left <= 0
+        return is_used_up or self._was_cut_short
 
-    def _write(self, scope: str | None, seen: dict[str, Entry], actions: Sequence[object] | None) -> list[Entry]:
-        """Apply the model's actions, or without any, merge exact repeats. Returns the entries that this wrote."""
-        workspace = self._workspace
 
-        def plan(changes: Changes) -> tuple[EditPolicy, list[Refusal]]:
-            merger = Merger(mandate := EditPolicy(changes, seen, self._retirements), scope)
-            if actions is None:
-                with suppress(Refusal), changes.undone_on_refusal():
-                    merger.merge_exact_repeats()
-            refusals = apply_each(actions or (), changes, merger.apply)
-            changes.counts["refused"] += len(refusals)
-            return mandate, refusals
-
-        with workspace.locked():
-            self._tally.count("edited", workspace.index.sync(seen))
-            mandate, refusals = workspace.change(plan, self._tally)
-            self._retirements = mandate.retirements
-            self._was_cut_short |= any(isinstance(refusal.__cause__, OverCap) for refusal in refusals)
-            for refusal in refusals:
-                workspace.config.log.info(str(refusal))
-            return [entry for path in mandate.changes.files if (entry := workspace.catalog.at_path(path))]
+def _merge_exact_repeats(editor: Editor) -> list[Refusal]:
+    """Merge what needs no model. No refusal is reported, as the model is asked about all that stays."""
+    with suppress(Refusal), editor.changes.undone_on_refusal():
+        Merger(editor).merge_exact_repeats()
+    return []

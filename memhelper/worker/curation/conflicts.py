@@ -1,16 +1,15 @@
-"""`conflicts --scan`: looks through every scope for contradictions. It only marks them, for a person to resolve."""
+"""Looks through every scope for contradictions, for `conflicts --scan`. It marks them for a person to resolve."""
 
 from functools import partial
 
 from memhelper.model.entry import Entry
-from memhelper.worker.curation.actions import apply_each
 from memhelper.worker.curation.calls import Calls
-from memhelper.worker.curation.compact import MAX_CALLS, find_clusters, find_pairs
+from memhelper.worker.curation.clusters import SimilarPair, find_clusters, find_pairs
+from memhelper.worker.curation.compact import MAX_CALLS
 from memhelper.worker.curation.details import details, is_negative, wording
-from memhelper.worker.curation.edit_policy import EditPolicy
+from memhelper.worker.curation.editor import Editor, mark_conflict
 from memhelper.worker.curation.merges import Merger
 from memhelper.worker.curation.prompting import cluster_request
-from memhelper.worker.curation.revise import mark_conflict
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes
 from memhelper.worker.write.workspace import Workspace
@@ -19,40 +18,63 @@ _NEARLY_THE_SAME = 0.7
 
 
 def find_conflicts(workspace: Workspace, calls: Calls | None, progress: TickProgress) -> None:
+    """Mark the conflicts that the model finds, or without a model, those that code can see."""
     with workspace.locked():
-        scopes = {scope: list(workspace.catalog.fingerprints(scope)) for scope in workspace.catalog.scope_sizes()}
+        catalog = workspace.catalog
+        paths_by_scope = [list(catalog.fingerprints(scope)) for scope in catalog.scope_sizes()]
     if calls is None:
-        pairs = [pair for paths in scopes.values() for pair in find_pairs(workspace, paths)]
-        suspects = [(a, b) for a, b, _ in pairs if _disagree(a, b)]
-        return workspace.change(partial(_mark_pairs, suspects), progress)
-    found = [cluster for paths in scopes.values() for cluster in find_clusters(workspace, paths)]
-    if len(found) > MAX_CALLS:
-        progress.problem(f"Only {MAX_CALLS} of {len(found)} groups of similar entries were checked, the newest first.")
-    for cluster in sorted(found, key=lambda cluster: max(e.updated for e in cluster), reverse=True)[:MAX_CALLS]:
-        actions = calls.ask(cluster_request(workspace.config, cluster, "conflicts").request, progress)
+        _find_without_model(workspace, paths_by_scope, progress)
+    else:
+        _find_with_model(workspace, calls, paths_by_scope, progress)
+
+
+def _find_without_model(workspace: Workspace, paths_by_scope: list[list[str]], progress: TickProgress) -> None:
+    suspects = []
+    for paths in paths_by_scope:
+        suspects += [pair for pair in find_pairs(workspace, paths) if _disagree(pair.first.body, pair.second.body)]
+    workspace.change(partial(_mark_pairs, suspects), progress)
+
+
+def _find_with_model(
+    workspace: Workspace, calls: Calls, paths_by_scope: list[list[str]], progress: TickProgress
+) -> None:
+    clusters = []
+    for paths in paths_by_scope:
+        clusters += find_clusters(workspace, paths)
+    if len(clusters) > MAX_CALLS:
+        checked = f"{MAX_CALLS} of {len(clusters)}"
+        progress.problem(f"Only {checked} groups of similar entries were checked, the newest first.")
+    clusters.sort(key=lambda cluster: max(entry.updated for entry in cluster), reverse=True)
+    for cluster in clusters[:MAX_CALLS]:
+        prompt = cluster_request(workspace.config, cluster, "conflicts")
+        actions = calls.ask(prompt.request, progress)
         workspace.change(partial(_mark_answered, cluster, actions), progress)
-    return None
 
 
-def _disagree(first: Entry, second: Entry) -> bool:
-    """Without a model: nearly the same words, but one other value of the same kind, or one of them says no."""
-    ours, theirs = wording(first.body), wording(second.body)
-    if len(ours & theirs) < _NEARLY_THE_SAME * len(ours | theirs):
+def _disagree(first: str, second: str) -> bool:
+    """Whether two texts have nearly the same words, but one other value of the same kind, or one of them says no."""
+    first_words = wording(first)
+    second_words = wording(second)
+    if len(first_words & second_words) < _NEARLY_THE_SAME * len(first_words | second_words):
         return False
-    ours_only, theirs_only = details(first.body) - details(second.body), details(second.body) - details(first.body)
+    only_first = details(first) - details(second)
+    only_second = details(second) - details(first)
     # With two differences, one usually names another subject.
-    if len(ours_only) == len(theirs_only) == 1:
-        return min(ours_only).kind == min(theirs_only).kind != "link"
-    return is_negative(first.body) != is_negative(second.body)
+    if len(only_first) == 1 and len(only_second) == 1:
+        kind = only_first.pop().kind
+        return kind == only_second.pop().kind and kind != "link"
+    return is_negative(first) != is_negative(second)
 
 
-def _mark_pairs(pairs: list[tuple[Entry, Entry]], changes: Changes) -> None:
+def _mark_pairs(pairs: list[SimilarPair], changes: Changes) -> None:
     for pair in pairs:
-        first, second = map(changes.latest, pair)
+        first = changes.latest(pair.first)
+        second = changes.latest(pair.second)
         if first and second:
             mark_conflict(changes, first, second)
 
 
 def _mark_answered(cluster: list[Entry], actions: list[object], changes: Changes) -> None:
-    mandate = EditPolicy(changes, {entry.path: entry for entry in cluster}, retirements=0)
-    apply_each(actions, changes, Merger(mandate, cluster[0].scope).mark_conflicts)
+    seen = {entry.path: entry for entry in cluster}
+    editor = Editor(changes, cluster[0].scope, seen, retirements_left=0)
+    editor.apply_each(actions, Merger(editor).mark_conflicts)

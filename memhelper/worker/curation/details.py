@@ -1,13 +1,12 @@
-"""The numbers, dates, identifiers, URLs and links in a text: what a merge must not lose."""
+"""Finds the numbers, dates, identifiers, URLs and links in a text, which are what a merge must not lose."""
 
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import NamedTuple
 
-from memhelper.index.sqlite.text import terms
+from memhelper.index.analysis.words import terms
 from memhelper.model.dates import MONTHS, read_time
 from memhelper.model.links import body_links, loose_key
 
@@ -26,12 +25,15 @@ _DETAIL = re.compile(
 )
 # A digit, an underscore, a path, an address, a dotted name, a flag, camelCase or capitals.
 _IS_IDENTIFIER = r"\d|\w_\w|\w[/@]\w.*[/.]|^[~.]*/\w|\w\w\.[a-z]\w|^--\w|[a-z][A-Z]|^[A-Z]{3,}$|\w(\+\+|#)$"
+# Wiki-links, which are counted apart, and the numbers of a list's items.
 _NO_DETAIL = r"(?m)\[\[[^\]\n]*\]\]|^[ \t]*\d\d?[.)](?= [^\n]*(?:\n[ \t]*\d\d?[.)] ))|(?<=\n)[ \t]*\d\d?[.)](?= )"
 _NEGATION = r"(?i)\b(not|never|no|cannot|nicht|nie|kein\w*|pas|jamais|nunca)\b|n['’]t\b"
 _LEAP_YEAR = "2000"
 
 
 class Detail(NamedTuple):
+    """One exact value in a text."""
+
     kind: str
     text: str  # in one spelling, so that 1,500 is 1500 and 3 March 2027 is 2027-03-03
 
@@ -39,24 +41,36 @@ class Detail(NamedTuple):
         return f"the {self.kind} {self.text}"
 
 
+class DatedText(NamedTuple):
+    """An entry's text, and when it was true."""
+
+    text: str
+    time: float
+
+
 def details(text: str) -> set[Detail]:
+    """Find the details of a text."""
     found = {Detail("link", loose_key(target)) for target in body_links(text)}
-    plain = re.sub(r"(?![0-9])\d", lambda digit: str(unicodedata.digit(digit[0])), re.sub(_NO_DETAIL, " ", text))
+    plain = _with_ascii_digits(re.sub(_NO_DETAIL, " ", text))
     for match in _DETAIL.finditer(plain):
-        kind, value = match.lastgroup or "", match[match.lastgroup or 0].rstrip(".,:;!?")
+        kind = str(match.lastgroup)
+        value = match[kind].rstrip(".,:;!?")
         if kind == "date":
-            found.add(Detail(kind, _iso(value)))
+            found.add(Detail(kind, _iso_date(value)))
         elif kind == "number":
-            found.add(Detail(kind, re.sub(r"[.,](?=\d{3}(?!\d))|^0(?=\d:)", "", value).replace(",", ".")))
-        elif kind != "word" or re.search(_IS_IDENTIFIER, value):
-            found.add(Detail("identifier" if kind == "word" else kind, value))
+            found.add(Detail(kind, _plain_number(value)))
+        elif kind != "word":
+            found.add(Detail(kind, value))
+        elif re.search(_IS_IDENTIFIER, value):
+            found.add(Detail("identifier", value))
     return found
 
 
 def names(text: str) -> set[str]:
-    """The words with a capital that start no sentence, as search compares them."""
-    capitalised = (word for word in re.findall(r"(?<=[\w,] )\w+", text) if word[0].isupper())
-    return set(terms(" ".join(word for word in capitalised if word.lower() not in MONTHS)))
+    """Find the words with a capital that start no sentence, spelled as search compares them."""
+    inner_words = re.findall(r"(?<=[\w,] )\w+", text)
+    capitalised = [word for word in inner_words if word[0].isupper() and word.lower() not in MONTHS]
+    return set(terms(" ".join(capitalised)))
 
 
 def is_negative(text: str) -> bool:
@@ -64,51 +78,71 @@ def is_negative(text: str) -> bool:
 
 
 def wording(text: str) -> set[str]:
-    """The words of a statement without its values and its negation."""
+    """Return the words of a statement without its values and its negation."""
     return {term for term in terms(re.sub(_NEGATION, " ", text)) if not re.search(r"\d", term)}
 
 
 def missing(old: str, new: str) -> set[Detail]:
-    """The details of the old text that the new one lacks."""
+    """Return the details of the old text that the new one lacks."""
     kept = details(new)
     return {detail for detail in details(old) - kept if not _is_respelled(detail, new, kept)}
 
 
 def lost_in_merge(
-    inputs: Sequence[tuple[str, float]], merged: str, slugs: Collection[str], has_news: bool = False
+    inputs: Sequence[DatedText], merged: str, slugs: Collection[str], has_news: bool = False
 ) -> set[Detail]:
-    """What a merge of these texts, each with its time, drops without cause.
+    """Return what a merge of these texts drops without cause.
 
     The one cause is a correction: a newer input has a value of the same kind in its place, and the merge keeps that.
     With `has_news`, a source that is newer than all of them stands behind the merge's own values. Links among the
     merged entries, named by `slugs`, need not survive.
     """
-    own_links, kept, lost = {Detail("link", loose_key(slug)) for slug in slugs}, details(merged), set[Detail]()
-    news = kept.difference(*(details(text) for text, _ in inputs)) if has_news else set()
-    for text, time in inputs:
-        dropped = missing(text, merged) - own_links
-        newer = news.union(*(details(other) for other, other_time in inputs if other_time > time))
-        replacements = Counter(detail.kind for detail in (newer & kept) - details(text))
-        counts = Counter(detail.kind for detail in dropped)
-        lost |= {d for d in dropped if d.kind == "link" or counts[d.kind] > replacements[d.kind]}
+    own_links = {Detail("link", loose_key(slug)) for slug in slugs}
+    kept = details(merged)
+    news: set[Detail] = set()
+    if has_news:
+        news = kept.difference(*(details(each.text) for each in inputs))
+    lost = set()
+    for old in inputs:
+        newer = news.union(*(details(other.text) for other in inputs if other.time > old.time))
+        corrections = Counter(detail.kind for detail in (newer & kept) - details(old.text))
+        dropped = missing(old.text, merged) - own_links
+        drops = Counter(detail.kind for detail in dropped)
+        for detail in dropped:
+            if detail.kind == "link" or drops[detail.kind] > corrections[detail.kind]:
+                lost.add(detail)
     return lost
 
 
 def invented(known: str, text: str, kinds: Collection[str]) -> set[Detail]:
-    """The text's details of these kinds that the known text does not have."""
+    """Return the text's details of these kinds that the known text does not have."""
     return {detail for detail in missing(text, known) if detail.kind in kinds and detail.text.lstrip("-") not in known}
 
 
 def _is_respelled(detail: Detail, text: str, kept: set[Detail]) -> bool:
-    """Back quotes and shouting may come and go, and a day may gain its year."""
+    """Whether the text has the detail in another form: back quotes and capitals come and go, and a day gains a year."""
     if detail.kind == "identifier":
-        return bool(re.search(rf"(?<!\w){re.escape(detail.text)}(?!\w)", text, re.I if detail.text.isupper() else 0))
-    return detail.kind == "date" and any(d.kind == "date" and d.text.endswith(detail.text) for d in kept)
+        flags = re.IGNORECASE if detail.text.isupper() else re.NOFLAG
+        return bool(re.search(rf"(?<!\w){re.escape(detail.text)}(?!\w)", text, flags))
+    if detail.kind == "date":
+        return any(other.kind == "date" and other.text.endswith(detail.text) for other in kept)
+    return False
 
 
-def _iso(date: str) -> str:
-    has_year = re.search(r"\d{4}", date)
-    with suppress(ValueError):
-        spelled = re.sub("[年月日]", " ", date) if has_year else f"{date} {_LEAP_YEAR}"
-        return read_time(spelled).date().isoformat()[0 if has_year else 5 :]
-    return date
+def _with_ascii_digits(text: str) -> str:
+    return re.sub(r"(?![0-9])\d", lambda digit: str(unicodedata.digit(digit[0])), text)
+
+
+def _plain_number(number: str) -> str:
+    """Drop the separators of thousands and an hour's leading zero, and write decimals with a point."""
+    return re.sub(r"[.,](?=\d{3}(?!\d))|^0(?=\d:)", "", number).replace(",", ".")
+
+
+def _iso_date(date: str) -> str:
+    """Spell a date as YYYY-MM-DD, or as MM-DD if it has no year. An unreadable one stays as it is."""
+    try:
+        if re.search(r"\d{4}", date):
+            return read_time(re.sub("[年月日]", " ", date)).date().isoformat()
+        return read_time(f"{date} {_LEAP_YEAR}").strftime("%m-%d")
+    except ValueError:
+        return date

@@ -1,4 +1,4 @@
-"""Actions that `max_retirements` put off. They wait in the ledger with their part, so the model is not paid again."""
+"""Keeps the actions that `max_retirements` put off in the ledger, so that the model is not paid again."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -8,10 +8,12 @@ from msgspec import Struct
 
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry, fingerprint
-from memhelper.worker.curation.actions import Action
+from memhelper.worker.curation.prompting import Action
 
 
 class HeldAction(Struct, frozen=True):
+    """An action that waits with its part for a later run."""
+
     action: dict[str, Any]  # in the form of a reply, to be checked like one
     seen: dict[str, str]  # by path: what the entries that it changes said at the time
 
@@ -21,7 +23,7 @@ def hold(action: Action, seen: Iterable[Entry]) -> HeldAction:
 
 
 def still_as_seen(catalog: Catalog, held: Iterable[HeldAction]) -> dict[str, Entry]:
-    """By path, the entries that the actions may change: those that no one has corrected or confirmed meanwhile."""
+    """Return by path the entries that the actions may change: those that no one has corrected or confirmed since."""
     unchanged = {}
     for each in held:
         for path, statement in each.seen.items():
@@ -40,6 +42,6 @@ def decode_held(text: str) -> list[HeldAction]:
 
 
 def _statement(entry: Entry) -> str:
-    """Unlike the revision, this stays the same when the entry only gains a link or a tag."""
+    """Hash what the entry says. Unlike the revision, this stays the same when it only gains a link or a tag."""
     quotes = [f"{evidence.source} {evidence.quote}" for evidence in entry.evidence]
     return fingerprint("\n".join([entry.body, *quotes]))

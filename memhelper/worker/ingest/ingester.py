@@ -12,6 +12,7 @@ from memhelper.config import Config
 from memhelper.disk.repository import Repository
 from memhelper.model import clock, dates
 from memhelper.model.entry import Evidence, Freshness
+from memhelper.model.quotes import canonical
 from memhelper.model.source_id import is_file
 from memhelper.sources.model import (
     Content,
@@ -24,7 +25,6 @@ from memhelper.sources.model import (
     Source,
     SourceError,
 )
-from memhelper.worker.curation.quotes import canonical
 from memhelper.worker.ingest.extractive import Extractor
 from memhelper.worker.ingest.redacted_quotes import holds_quote
 from memhelper.worker.ingest.redaction_upgrade import adopt_digests

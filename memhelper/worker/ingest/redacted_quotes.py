@@ -2,8 +2,8 @@
 
 import re
 
+from memhelper.model.quotes import canonical
 from memhelper.redact import redact
-from memhelper.worker.curation.quotes import canonical
 
 _MARKER = r"\[REDACTED:[\w-]+\]"
 

@@ -6,10 +6,10 @@ from datetime import timedelta
 from memhelper.model import dates
 from memhelper.model import operations as ops
 from memhelper.model.entry import Assertion, Entry, fingerprint
+from memhelper.model.policy import promoted_assertion
 from memhelper.model.state import after_future_changes, number, state_key
 from memhelper.store.layout import slugify
 from memhelper.text import one_line
-from memhelper.worker.curation.edit_policy import promoted_assertion
 from memhelper.worker.operations import fields
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.entries import create
@@ -25,7 +25,12 @@ def assert_value(context: Context, op: ops.Assert) -> Entry:
     if not op.at and not corrected:
         known = context.changes.catalog.assertions(context.scope, state_key(op.subject, op.attribute))
         said = after_future_changes(said, known, context.place)
-    if context.is_agent and (promoted := promoted_assertion(context.changes.catalog, context.scope, said)):
+    if context.is_agent and (
+        promoted := promoted_assertion(
+            context.changes.catalog,
+            context.changes.catalog.assertions(context.scope, state_key(op.subject, op.attribute)),
+        )
+    ):
         raise Refusal(f"{promoted.slug} is promoted, so only a person can change this value.")
     amount = f"{op.value} {op.unit or ''}".strip()
     body = op.content or f"{op.subject}: {op.attribute} {'is' if op.mode == 'set' else 'changes by'} {amount}."

@@ -2,15 +2,14 @@
 
 from typing import Any
 
+from memhelper.index.analysis.likeness import likeness
 from memhelper.model import dates
 from memhelper.model import operations as ops
-from memhelper.model.entry import Entry
+from memhelper.model.entry import Entry, united
 from memhelper.model.policy import is_expired, is_visible
 from memhelper.model.work import CLOSED, NEXT_STATUS, WORK_KINDS
 from memhelper.store.layout import safe_slug, slugify
 from memhelper.text import one_line
-from memhelper.worker.curation.clusters import likeness
-from memhelper.worker.curation.revise import united
 from memhelper.worker.operations import fields
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.links import link_target, with_link

@@ -1,8 +1,7 @@
 """Typed links between entries."""
 
 from memhelper.model import operations as ops
-from memhelper.model.entry import Entry
-from memhelper.worker.curation.revise import united
+from memhelper.model.entry import Entry, united
 from memhelper.worker.operations.context import Context
 from memhelper.worker.write.changes import Refusal
 

@@ -6,8 +6,8 @@ from memhelper.index.archived import ArchiveIndex, EventKey, Tombstone
 from memhelper.model import clock
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
+from memhelper.model.quotes import canonical, overlap
 from memhelper.model.source_id import is_file
-from memhelper.worker.curation.quotes import canonical, overlap
 from memhelper.worker.write.ledger import Pending
 
 

@@ -1,9 +1,9 @@
 """The purge: the one operation that destroys. It stays inside its scope."""
 
+from memhelper.index.analysis.likeness import likeness
 from memhelper.model import operations as ops
 from memhelper.store import archive
 from memhelper.store.layout import ARCHIVE
-from memhelper.worker.curation.clusters import likeness
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.purge.lineage import Lineage, paths_matching
 from memhelper.worker.operations.purge.references import References
