@@ -16,7 +16,7 @@ import yaml
 from memhelper import Memhelper
 from memhelper.cli.main import main
 from memhelper.config import load_config
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import FolderLock
 from memhelper.worker.runtime.loop import Worker
 
 PROGRAMS = Path(sys.executable).parent
@@ -113,7 +113,7 @@ class Home:
         thread = threading.Thread(target=Worker(load_config(self.config), stop).forever, args=(True,))
         thread.start()
         try:
-            eventually(lambda: is_worker_running(self.folder) and (self.folder / ".data/index.db-wal").exists())
+            eventually(lambda: FolderLock(self.folder).is_taken() and (self.folder / ".data/index.db-wal").exists())
             yield
         finally:
             stop.set()

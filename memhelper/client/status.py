@@ -1,20 +1,23 @@
-"""The state of the whole store and its worker, for `status` and the explorer."""
+"""Describes the whole store and its worker, for `status` and the explorer."""
 
 from typing import Any
 
 import msgspec
 
 from memhelper.index.catalog import Catalog
-from memhelper.store import inbox
 from memhelper.store.heartbeat import read_heartbeat
-from memhelper.store.lock import is_worker_running
+from memhelper.store.inbox import open_inbox
+from memhelper.store.lock import open_worker_lock
 
 
 def status(catalog: Catalog) -> dict[str, Any]:
-    config, ai = catalog.config, catalog.config.ai
-    beat = msgspec.to_builtins(read_heartbeat(config.folder))
-    sizes, flawed = catalog.scope_sizes(), catalog.flawed()
-    running = is_worker_running(config.folder)
+    """Return what `memhelper status --json` prints."""
+    config = catalog.config
+    ai = config.ai
+    beat = read_heartbeat(config.folder)
+    sizes = catalog.scope_sizes()
+    flawed = catalog.flawed()
+    running = open_worker_lock(config).is_taken()
     return {
         "config": config.file,
         "folder": str(config.folder),
@@ -23,10 +26,14 @@ def status(catalog: Catalog) -> dict[str, Any]:
         "candidates": sum(catalog.candidate_counts().values()),
         "withheld": [{"path": entry.path, "reason": entry.withheld} for entry in flawed if entry.withheld],
         "files_with_warnings": sum(not entry.withheld for entry in flawed),
-        "worker": {"running": running, "pid": beat["pid"] if running else None, "heartbeat": beat["at"]},
-        "inbox": len(inbox.waiting(config.folder)),
-        "provider": ai and ai.provider,
-        "budget": {"calls": ai and ai.daily_calls, "tokens": ai and ai.daily_tokens},
-        "usage": {"today": beat["today"], "total": beat["total"]},
-        **{name: beat[name] for name in ("last_tick", "pending", "parked", "inputs", "problems")},
+        "worker": {"running": running, "pid": beat.pid if running else None, "heartbeat": beat.at},
+        "inbox": len(open_inbox(config).waiting()),
+        "provider": ai.provider if ai else None,
+        "budget": {"calls": ai.daily_calls if ai else None, "tokens": ai.daily_tokens if ai else None},
+        "usage": msgspec.to_builtins({"today": beat.today, "total": beat.total}),
+        "last_tick": beat.last_tick,
+        "pending": beat.pending,
+        "parked": beat.parked,
+        "inputs": beat.inputs,
+        "problems": beat.problems,
     }

@@ -1,9 +1,8 @@
-"""The asking side of the inbox: checks and redacts a request, leaves it, and waits for its receipt."""
+"""Checks and redacts a request, leaves it in the inbox, and waits for its receipt."""
 
 import os
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from datetime import date
 from typing import Any, Literal
 
@@ -15,152 +14,212 @@ from memhelper.model import dates
 from memhelper.model.entry import Anchor
 from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation
 from memhelper.redact import find_secrets, redact
-from memhelper.store import inbox
-from memhelper.store.inbox import Receipt, Request
+from memhelper.store.inbox import VERSION, Receipt, Request, open_inbox, receipt
 from memhelper.store.layout import checked_scope
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import open_worker_lock
 from memhelper.text import did_you_mean, normalize, one_line
 
 WAIT_SECONDS = 5.0
 MAX_OPERATIONS = 1000
-_LISTS = ("tags", "aliases", "files", "rules", "supersedes", "paths", "detach")
+_LIST_FIELDS = ("tags", "aliases", "files", "rules", "supersedes", "paths", "detach")
 _MAX_TEXT = 1_000_000  # refused before any time is spent on redacting it
 _MAX_NESTING = 6
+_NO_WORKER = "No worker is running. The request is safe in the inbox until memhelper-worker or 'memhelper sync' runs."
+_NO_ANSWER = "The worker has not answered yet. The request is safe in the inbox and will be applied once."
 
-Operations = str | Sequence[Mapping[str, Any]]
+Operations = str | Sequence[Mapping[str, Any]]  # the name of one operation, or several with their fields
+Caller = Literal["agent", "person"]
 
 
 def propose(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
-    """An agent's request. It waits briefly, and only if a worker is there to answer."""
-    receipt = _leave(config, "agent", op, scope, fields)
-    if receipt["status"] != "queued":
-        return receipt
-    if is_worker_running(config.folder) is False:
-        why = "No worker is running. The request is safe in the inbox until memhelper-worker or 'memhelper sync' runs."
-        return inbox.read_receipt(config.folder, receipt["id"]) or receipt | {"reason": why}
-    why = "The worker has not answered yet. The request is safe in the inbox and will be applied once."
-    return _wait(config, receipt["id"], WAIT_SECONDS) or receipt | {"reason": why}
+    """Submit an agent's request. It waits briefly, and only if a worker is there to answer."""
+    queued = _leave(config, "agent", op, scope, fields)
+    if queued["status"] != "queued":
+        return queued
+    inbox = open_inbox(config)
+    if open_worker_lock(config).is_taken() is False:
+        return inbox.read_receipt(queued["id"]) or queued | {"reason": _NO_WORKER}
+    return inbox.wait_for_receipt(queued["id"], WAIT_SECONDS) or queued | {"reason": _NO_ANSWER}
 
 
 def command(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
-    """A person's request. It waits for the answer, and does the worker's job while no worker runs."""
-    return see_through(config, _leave(config, "person", op, scope, fields), is_sync=op == "sync")
+    """Submit a person's request. It waits for the answer, and does the worker's job while no worker runs."""
+    queued = _leave(config, "person", op, scope, fields)
+    if queued["status"] != "queued":
+        return queued
+    return _await_receipt(config, queued, needs_tick=op == "sync")
 
 
-def see_through(config: Config, receipt: Receipt, is_sync: bool = False) -> Receipt:
-    """The answer to a request that is in the inbox."""
-    from memhelper.worker.runtime.loop import Worker
-
-    while receipt["status"] == "queued":
-        with suppress(WorkerRunningError):
-            problems = (Worker(config).once(patience=0) if is_sync else Worker(config).serve_inbox())["problems"]
-            return inbox.read_receipt(config.folder, receipt["id"]) or receipt | {"reason": " ".join(problems)}
-        receipt = _wait(config, receipt["id"], 1.0) or receipt
-    return receipt
+def send_and_wait(config: Config, request: Request) -> Receipt:
+    """Submit a request that is already checked and redacted, and wait as `command` does."""
+    inbox = open_inbox(config)
+    request_id = inbox.new_id()
+    inbox.leave(request_id, request)
+    return _await_receipt(config, receipt(request_id, "queued"), needs_tick=False)
 
 
-def _leave(
-    config: Config, by: Literal["agent", "person"], op: Operations, scope: str | None, fields: dict[str, Any]
-) -> Receipt:
-    request_id, redacted = inbox.new_id(config.folder), set[str]()
+def _await_receipt(config: Config, queued: Receipt, needs_tick: bool) -> Receipt:
+    """Return the answer to a request in the inbox. Whenever the lock is free, this process becomes the worker."""
+    from memhelper.worker.runtime.loop import Worker  # an agent's proposal does not pay for importing the worker
+
+    inbox = open_inbox(config)
+    while True:
+        worker = Worker(config)
+        try:
+            report = worker.once(patience=0) if needs_tick else worker.serve_inbox()
+        except WorkerRunningError:
+            answer = inbox.wait_for_receipt(queued["id"], seconds=1)
+            if answer:
+                return answer
+        else:
+            return inbox.read_receipt(queued["id"]) or queued | {"reason": " ".join(report["problems"])}
+
+
+def _leave(config: Config, by: Caller, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
+    """Put a request in the inbox. The receipt says "queued", or why the request was rejected before that."""
+    inbox = open_inbox(config)
+    request_id = inbox.new_id()
     try:
-        scope, fields = checked_scope(scope), dict(fields)
-        holder = _clean(fields.pop("holder", None), config, redacted)
+        request = _RequestBuilder(config, by, checked_scope(scope)).build(op, fields)
+        inbox.leave(request_id, request)
+    except MemhelperError as error:
+        return receipt(request_id, "rejected", redact(str(error)))
+    return receipt(request_id, "queued") | {"redacted": list(request.redacted)}
+
+
+class _RequestBuilder:
+    """Turns a caller's arguments into one request, with no secret in it. Raises UsageError for a bad argument."""
+
+    def __init__(self, config: Config, by: Caller, scope: str | None) -> None:
+        self._config = config
+        self._by = by
+        self._scope = scope
+        self._secret_types: set[str] = set()
+
+    def build(self, op: Operations, fields: dict[str, Any]) -> Request:
+        fields = dict(fields)
+        holder = self._clean(fields.pop("holder", None))
         if not isinstance(holder, str | None):
             raise UsageError("holder must be a name.")
-        operations = tuple(_operation(config, by, scope, raw, redacted) for raw in _listed(op, fields))
-        if len(operations) > 1 and any(each.name in ("sync", "purge") for each in operations):
+        operations = tuple(self._operation(arguments) for arguments in _arguments_of_each(op, fields))
+        if len(operations) > 1 and any(operation.name in ("sync", "purge") for operation in operations):
             raise UsageError("sync and purge must come alone.")
-        request = Request(inbox.VERSION, by, dates.utc_stamp(), operations, scope, holder, tuple(sorted(redacted)))
-        inbox.leave(config.folder, request_id, request)
-    except MemhelperError as error:
-        return inbox.receipt(request_id, "rejected", redact(str(error)))
-    return inbox.receipt(request_id, "queued") | {"redacted": sorted(redacted)}
+        return Request(
+            version=VERSION,
+            by=self._by,
+            at=dates.utc_stamp(),
+            operations=operations,
+            scope=self._scope,
+            holder=holder,
+            redacted=tuple(sorted(self._secret_types)),
+        )
+
+    def _operation(self, arguments: Mapping[str, Any]) -> AnyOperation:
+        fields = {name: _with_lists(name, value) for name, value in arguments.items() if value is not None}
+        name = str(fields.pop("op", ""))
+        self._check_names(name, fields)
+        files = fields.pop("files", None)
+        diff = fields.pop("diff", None)
+        fields = self._clean(fields)
+        if name == "confirm" and not files and diff is None:
+            files = self._anchored_files(str(fields.get("slug")))
+        if files is not None or diff is not None:
+            fields["anchors"] = msgspec.to_builtins(self._take_anchors(files or [], diff))
+        try:
+            operation: AnyOperation = msgspec.convert(fields | {"op": name}, AnyOperation)
+        except msgspec.ValidationError as error:
+            raise UsageError(f"{name}: {explain(error).replace('the key', 'the field')}.") from None
+        return operation
+
+    def _check_names(self, name: str, fields: Mapping[str, Any]) -> None:
+        """Refuse an operation or a field that does not exist for this caller."""
+        known = FOR_PEOPLE if self._by == "person" else FOR_AGENTS
+        if name not in known:
+            raise UsageError(f"There is no operation '{name[:40]}' for this caller. {did_you_mean(name, list(known))}")
+        allowed = list(known[name].__struct_fields__)
+        if self._by == "agent" and "pinned" in allowed:
+            allowed.remove("pinned")
+        if "anchors" in allowed:
+            allowed.remove("anchors")
+            allowed += ["files", "diff"]
+        for field in map(str, fields):
+            if field not in allowed:
+                raise UsageError(f"{name} has no field '{field[:40]}'. {did_you_mean(field, allowed)}")
+
+    def _clean(self, value: Any, depth: int = 0) -> Any:
+        """Return a value as plain JSON data, with each text in it normalized and redacted."""
+        if depth > _MAX_NESTING:
+            raise UsageError(f"A field is nested deeper than {_MAX_NESTING} levels. Give text, or a list of texts.")
+        if isinstance(value, str):
+            return self._clean_text(value)
+        if isinstance(value, Mapping):
+            return {key: self._clean(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return [self._clean(item, depth + 1) for item in value]
+        if isinstance(value, date):
+            return value.isoformat()
+        return value
+
+    def _clean_text(self, text: str) -> str:
+        if len(text) > _MAX_TEXT:
+            raise UsageError(f"The text '{one_line(text[:99], 30)}' has over {_MAX_TEXT:,} characters. Shorten it.")
+        text = normalize(text).replace("\0", "")
+        self._secret_types.update(secret.type for secret in find_secrets(text, self._config.redact))
+        return redact(text, self._config.redact)
+
+    def _anchored_files(self, slug: str) -> list[str] | None:
+        """Return what an entry is anchored to now, as a caller would name it."""
+        from memhelper.code.anchors import spec_of  # the code parsers are slow to import
+        from memhelper.index.backend import open_reader
+
+        with closing(open_reader(self._config)) as reader:
+            entry = reader.read(lambda catalog: catalog.find(self._scope, slug))
+        if not entry or not entry.anchors:
+            return None
+        return [spec_of(anchor) for anchor in entry.anchors]
+
+    def _take_anchors(self, files: list[Any], diff: object) -> list[Anchor]:
+        """Hash the code now, as the caller has seen it, however long the request then waits."""
+        from memhelper.code.anchors import anchors_in_diff, take_anchor  # the code parsers are slow to import
+        from memhelper.disk.projects import live_roots
+
+        if not all(isinstance(file, str | os.PathLike) for file in files) or not isinstance(diff, str | None):
+            raise UsageError("files must be a list like ['src/pay.py::charge'], and diff the text of a git diff.")
+        roots = live_roots(self._config, self._scope)
+        anchors = [take_anchor(roots, os.fspath(file)) for file in files]
+        if diff:
+            anchors += anchors_in_diff(roots, diff, self._config.working_folder())
+        return list(dict.fromkeys(anchors))
 
 
-def _listed(op: Operations, fields: dict[str, Any]) -> Sequence[Mapping[str, Any]]:
+def _arguments_of_each(op: Operations, fields: dict[str, Any]) -> Sequence[Mapping[str, Any]]:
+    """Return one mapping for each operation, with its name under "op"."""
     if isinstance(op, str):
         return [fields | {"op": op}]
-    listed = list(op) if isinstance(op, list | tuple) else []
-    if not 0 < len(listed) <= MAX_OPERATIONS or not all(isinstance(each, Mapping) for each in listed):
+    is_list = isinstance(op, list | tuple) and 0 < len(op) <= MAX_OPERATIONS
+    if not is_list or not all(isinstance(each, Mapping) for each in op):
         raise UsageError(f'op must be the name of an operation, or a list of 1 to {MAX_OPERATIONS} like {{"op": …}}.')
     if fields:
         raise UsageError(f"With a list of operations, '{next(iter(fields))}' belongs inside one of them.")
-    return listed
+    return op
 
 
-def _operation(config: Config, by: str, scope: str | None, raw: Mapping[str, Any], redacted: set[str]) -> AnyOperation:
-    fields = {name: _as_list(name, value) for name, value in raw.items() if value is not None}
-    known = FOR_PEOPLE if by == "person" else FOR_AGENTS
-    if (name := str(fields.pop("op", ""))) not in known:
-        raise UsageError(f"There is no operation '{name[:40]}' for this caller. {did_you_mean(name, list(known))}")
-    allowed = [field for field in known[name].__struct_fields__ if field != "pinned" or by == "person"]
-    if "anchors" in allowed:
-        allowed = [*(field for field in allowed if field != "anchors"), "files", "diff"]
-    if unknown := [str(field) for field in fields if field not in allowed]:
-        raise UsageError(f"{name} has no field '{unknown[0][:40]}'. {did_you_mean(unknown[0], allowed)}")
-    files, diff = fields.pop("files", None), fields.pop("diff", None)
-    fields = _clean(fields, config, redacted)
-    if name == "confirm" and not files and diff is None:
-        files = _anchored_to(config, scope, str(fields.get("slug")))
-    if files is not None or diff is not None:
-        fields["anchors"] = msgspec.to_builtins(_take_anchors(config, scope, files or [], diff))
-    try:
-        operation: AnyOperation = msgspec.convert(fields | {"op": name}, AnyOperation)
-    except msgspec.ValidationError as error:
-        raise UsageError(f"{name}: {explain(error).replace('the key', 'the field')}.") from None
-    return operation
-
-
-def _as_list(name: object, value: Any) -> Any:
-    """Callers often pass one item where a list is meant."""
+def _with_lists(name: object, value: Any) -> Any:
+    """Return a field's value with a list wherever one is meant, as callers often pass a single item."""
     if name == "links" and isinstance(value, Mapping):
-        return {kind: _as_list("tags", targets) for kind, targets in value.items()}
-    if name not in _LISTS:
+        return {kind: _as_list(targets) for kind, targets in value.items()}
+    if name not in _LIST_FIELDS:
         return value
-    items = value if isinstance(value, list | tuple | set) else [value]
-    return [{k: _as_list(k, v) for k, v in item.items()} if isinstance(item, Mapping) else item for item in items]
+    items = []
+    for item in _as_list(value):
+        if isinstance(item, Mapping):  # a rule has lists of its own
+            items.append({key: _with_lists(key, inner) for key, inner in item.items()})
+        else:
+            items.append(item)
+    return items
 
 
-def _clean(value: Any, config: Config, redacted: set[str], depth: int = 0) -> Any:
-    if depth > _MAX_NESTING:
-        raise UsageError(f"A field is nested deeper than {_MAX_NESTING} levels. Give text, or a list of texts.")
-    if isinstance(value, str):
-        if len(value) > _MAX_TEXT:
-            raise UsageError(f"The text '{one_line(value[:99], 30)}' has over {_MAX_TEXT:,} characters. Shorten it.")
-        text = normalize(value).replace("\0", "")
-        redacted.update(secret.type for secret in find_secrets(text, config.redact))
-        return redact(text, config.redact)
-    if isinstance(value, Mapping):
-        return {key: _clean(item, config, redacted, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_clean(item, config, redacted, depth + 1) for item in value]
-    return value.isoformat() if isinstance(value, date) else value
-
-
-def _anchored_to(config: Config, scope: str | None, slug: str) -> list[str] | None:
-    from memhelper.code.anchors import spec_of
-    from memhelper.index.backend import open_reader
-
-    with closing(open_reader(config)) as reader:
-        entry = reader.read(lambda catalog: catalog.find(scope, slug))
-    return [spec_of(anchor) for anchor in entry.anchors] if entry and entry.anchors else None
-
-
-def _take_anchors(config: Config, scope: str | None, files: list[Any], diff: object) -> list[Anchor]:
-    """Hashes are taken now, of the code that the caller has seen, however long the request then waits."""
-    from memhelper.code.anchors import anchors_in_diff, take_anchor
-    from memhelper.disk.projects import live_roots
-
-    if not all(isinstance(file, str | os.PathLike) for file in files) or not isinstance(diff, str | None):
-        raise UsageError("files must be a list like ['src/pay.py::charge'], and diff the text of a git diff.")
-    roots = live_roots(config, scope)
-    named = [take_anchor(roots, os.fspath(file)) for file in files]
-    return list(dict.fromkeys([*named, *(anchors_in_diff(roots, diff, config.working_folder()) if diff else ())]))
-
-
-def _wait(config: Config, request_id: str, seconds: float) -> Receipt | None:
-    start = time.monotonic()
-    while not (receipt := inbox.read_receipt(config.folder, request_id)) and time.monotonic() - start < seconds:
-        time.sleep(min(0.05, 0.002 + (time.monotonic() - start) / 10))
-    return receipt
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple | set):
+        return list(value)
+    return [value]

@@ -6,7 +6,7 @@ from typing import Any, TypedDict, TypeVar
 
 import msgspec
 
-from memhelper.client.submit import see_through
+from memhelper.client.submit import send_and_wait
 from memhelper.config import Config
 from memhelper.exchange.batch import ImportBatch
 from memhelper.exchange.read import read_path
@@ -94,8 +94,7 @@ def _chunks(items: Sequence[T]) -> Iterator[tuple[T, ...]]:
 
 def _send(config: Config, requests: list[Request]) -> Iterator[dict[str, Any]]:
     for request in requests:
-        inbox.leave(config.folder, request_id := inbox.new_id(config.folder), request)
-        receipt = see_through(config, inbox.receipt(request_id, "queued"))
+        receipt = send_and_wait(config, request)
         if receipt["status"] != "applied":
             yield {"problems": [f"The import stopped, and can be run again. {receipt['status']}: {receipt['reason']}"]}
             return

@@ -1,14 +1,15 @@
-"""Requests to the worker and its receipts: one JSON file each, so that any process can leave one durably."""
+"""Carries requests to the worker, and its receipts back. Any process can leave a request, and none is lost."""
 
 import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, Protocol, TypedDict
 
 import msgspec
 from msgspec import Struct
 
+from memhelper.config import Config
 from memhelper.errors import StoreError
 from memhelper.model import clock
 from memhelper.model.operations import AnyOperation
@@ -17,13 +18,16 @@ from memhelper.store.layout import DATA, IGNORE_ALL
 from memhelper.store.modes import request_limit
 
 VERSION = 1
-INBOX, RECEIPTS = f"{DATA}/inbox", f"{DATA}/receipts"
+INBOX = f"{DATA}/inbox"
+RECEIPTS = f"{DATA}/receipts"
 MAX_WAITING = 10_000
 MAX_REQUEST_BYTES = 20_000_000
 RECEIPT_SECONDS = 24 * 3600
 
 
 class Request(Struct, frozen=True):
+    """Operations that are applied together or not at all, with who asked for them."""
+
     version: int
     by: Literal["agent", "person"]
     at: str
@@ -34,6 +38,8 @@ class Request(Struct, frozen=True):
 
 
 class Receipt(TypedDict):
+    """What became of a request."""
+
     id: str
     status: Literal["applied", "rejected", "queued"]
     slug: str | None
@@ -46,16 +52,47 @@ class Receipt(TypedDict):
 
 
 def receipt(request_id: str, status: Literal["applied", "rejected", "queued"], reason: str | None = None) -> Receipt:
+    """Make a receipt that names no entry."""
     return Receipt(
         id=request_id, status=status, slug=None, reason=reason, revision=None, slugs=[], similar=[], redacted=[]
     )
 
 
-def new_id(folder: Path) -> str:
-    """An id that sorts after those that wait, even if the clock was set back. Requests are applied in that order."""
-    times = (request_id.partition("-")[0] for request_id in waiting(folder))
-    last = max((int(text) for text in times if text.isdecimal()), default=0)
-    return f"{max(time.time_ns(), last + 1):020}-{os.urandom(4).hex()}"
+class UnreadableRequestError(StoreError):
+    """What was left in the inbox is no request that this worker can read. It has been set aside."""
+
+
+class Inbox(Protocol):
+    """The queue of requests, and their receipts.
+
+    The worker answers through `Changes.answer`, so that a receipt is written in one step with the request's changes.
+    """
+
+    def new_id(self) -> str:
+        """Return an id that sorts after those that wait. Requests are applied in that order."""
+
+    def leave(self, request_id: str, request: Request) -> None:
+        """Store a request durably. Raises StoreError if it is too large, or the inbox is full or cannot be written."""
+
+    def waiting(self) -> list[str]:
+        """Return the ids of the requests that have no receipt yet, oldest first."""
+
+    def read_request(self, request_id: str) -> Request | None:
+        """Return a request to the worker, or None if it has been answered. Raises UnreadableRequestError."""
+
+    def read_receipt(self, request_id: str) -> Receipt | None:
+        """Return a request's receipt, or None if there is none yet."""
+
+    def wait_for_receipt(self, request_id: str, seconds: float) -> Receipt | None:
+        """Return a request's receipt as soon as there is one, or None after that long."""
+
+    def drop_old_receipts(self) -> None:
+        """Remove the receipts that are over a day old."""
+
+
+def open_inbox(config: Config) -> Inbox:
+    """Return the inbox of the config's store."""
+    return FolderInbox(config.folder)
 
 
 def request_path(request_id: str) -> str:
@@ -67,61 +104,92 @@ def receipt_path(request_id: str) -> str:
 
 
 def prepare(folder: Path) -> None:
+    """Make `.data/` with the inbox in it, and keep it out of git."""
     (folder / INBOX).mkdir(parents=True, exist_ok=True)
     if not (folder / DATA / ".gitignore").exists():
         write_file(folder / DATA / ".gitignore", IGNORE_ALL)
 
 
-def leave(folder: Path, request_id: str, request: Request) -> None:
-    data = msgspec.json.encode(request)
-    if len(data) > MAX_REQUEST_BYTES:
-        raise StoreError(f"The request is larger than {MAX_REQUEST_BYTES:,} bytes. Split it.")
-    if len(waiting(folder)) >= MAX_WAITING:
-        raise StoreError(
-            f"The inbox is full: {MAX_WAITING:,} requests wait. Start the worker, or run 'memhelper sync'."
-        )
-    try:
-        prepare(folder)
-        write_file(folder / request_path(request_id), data, request_limit(folder))
-    except OSError as error:
-        raise StoreError(f"Cannot write to {folder / INBOX}: {error.strerror}. Free space or fix access.") from None
+class FolderInbox(Inbox):
+    """Keeps each request and each receipt as one JSON file in the memory folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def new_id(self) -> str:
+        nanoseconds = time.time_ns()
+        for request_id in self.waiting():
+            stamp = request_id.partition("-")[0]
+            if stamp.isdecimal():  # it is later than now if the clock was set back
+                nanoseconds = max(nanoseconds, int(stamp) + 1)
+        return f"{nanoseconds:020}-{os.urandom(4).hex()}"
+
+    def leave(self, request_id: str, request: Request) -> None:
+        data = msgspec.json.encode(request)
+        if len(data) > MAX_REQUEST_BYTES:
+            raise StoreError(f"The request is larger than {MAX_REQUEST_BYTES:,} bytes. Split it.")
+        if len(self.waiting()) >= MAX_WAITING:
+            raise StoreError(
+                f"The inbox is full: {MAX_WAITING:,} requests wait. Start the worker, or run 'memhelper sync'."
+            )
+        try:
+            prepare(self._folder)
+            write_file(self._folder / request_path(request_id), data, request_limit(self._folder))
+        except OSError as error:
+            message = f"Cannot write to {self._folder / INBOX}: {error.strerror}. Free space or fix access."
+            raise StoreError(message) from None
+
+    def waiting(self) -> list[str]:
+        try:
+            names = os.listdir(self._folder / INBOX)
+        except FileNotFoundError:
+            return []
+        requests = [name for name in names if name.endswith(".json") and not name.startswith(".")]
+        return sorted(name.removesuffix(".json") for name in requests)
+
+    def read_request(self, request_id: str) -> Request | None:
+        file = self._folder / request_path(request_id)
+        try:
+            return _request_in(file)
+        except FileNotFoundError:
+            return None
+        except (ValueError, msgspec.DecodeError, RecursionError, PermissionError, IsADirectoryError) as error:
+            aside = file.replace(file.with_suffix(".rejected"))
+            raise UnreadableRequestError(f"The request is unreadable ({error}). See {aside}.") from None
+
+    def read_receipt(self, request_id: str) -> Receipt | None:
+        data = read_if_there(self._folder / receipt_path(request_id))
+        if data is None:
+            return None
+        return msgspec.json.decode(data, type=Receipt)
+
+    def wait_for_receipt(self, request_id: str, seconds: float) -> Receipt | None:
+        start = time.monotonic()
+        while True:
+            answer = self.read_receipt(request_id)
+            waited = time.monotonic() - start
+            if answer or waited >= seconds:
+                return answer
+            time.sleep(min(0.05, 0.002 + waited / 10))  # most answers come at once, so look often at first
+
+    def drop_old_receipts(self) -> None:
+        # A glob would list a whole day's receipts at once.
+        with suppress(FileNotFoundError), os.scandir(self._folder / RECEIPTS) as files:
+            for file in files:
+                if file.name.endswith(".json") and _age_of(file) > RECEIPT_SECONDS:
+                    os.unlink(file)
 
 
-def waiting(folder: Path) -> list[str]:
-    """The ids of the requests that have no receipt yet, oldest first."""
-    try:
-        names = os.listdir(folder / INBOX)
-    except FileNotFoundError:
-        return []
-    return sorted(name.removesuffix(".json") for name in names if name.endswith(".json") and name[0] != ".")
-
-
-def read_request(folder: Path, request_id: str) -> Request:
-    """Raises ValueError for a file that holds no request of this version."""
-    with open(folder / request_path(request_id), "rb") as file:
-        data = file.read(MAX_REQUEST_BYTES + 1)
-    try:
-        request = msgspec.json.decode(data, type=Request)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise ValueError(str(error)) from None
+def _request_in(file: Path) -> Request:
+    with open(file, "rb") as stream:
+        request = msgspec.json.decode(stream.read(MAX_REQUEST_BYTES + 1), type=Request)
     if request.version > VERSION:
         raise ValueError("a newer memhelper wrote it; upgrade the worker")
     return request
 
 
-def read_receipt(folder: Path, request_id: str) -> Receipt | None:
-    data = read_if_there(folder / receipt_path(request_id))
-    return None if data is None else msgspec.json.decode(data, type=Receipt)
-
-
-def drop_old_receipts(folder: Path) -> None:
-    with suppress(FileNotFoundError), os.scandir(folder / RECEIPTS) as files:  # a glob would list a day's at once
-        for file in files:
-            if file.name.endswith(".json") and _is_old(file):
-                os.unlink(file)
-
-
-def _is_old(file: os.DirEntry[str]) -> bool:
+def _age_of(file: os.DirEntry[str]) -> float:
     modified = file.stat().st_mtime
-    age = clock.age_of(Path(file)) if clock.is_future(modified) else time.time() - modified
-    return age > RECEIPT_SECONDS
+    if clock.is_future(modified):
+        return clock.age_of(Path(file))
+    return time.time() - modified

@@ -1,41 +1,83 @@
-"""The OS lock that makes one process the writer. The system frees it when that process dies."""
+"""Makes one process the writer. The lock is freed when that process dies."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Protocol
 
 from filelock import FileLock, Timeout
 
+from memhelper.config import Config
 from memhelper.errors import StoreError, WorkerRunningError
 from memhelper.store import inbox
 from memhelper.store.layout import LOCK
 
 
-@contextmanager
-def worker_lock(folder: Path, patience: float) -> Iterator[None]:
-    """Some patience outlasts another process that merely looks whether the lock is free."""
-    lock = FileLock(folder / LOCK, timeout=patience, thread_local=False)
-    try:
-        inbox.prepare(folder)
-        lock.acquire(poll_interval=0.02)
-    except Timeout:
-        raise WorkerRunningError(f"Another worker is running on {folder}. Stop it, or leave the work to it.") from None
-    except OSError as error:
-        raise StoreError(f"Cannot write to {folder}: {error.strerror}. Fix its access, or change 'output'.") from None
-    try:
-        yield
-    finally:
-        lock.release()
+class WorkerLock(Protocol):
+    """The right to write to a store, which one process has at a time."""
+
+    def hold(self, patience: float) -> AbstractContextManager[None]:
+        """Hold the lock for a `with` block. Raises WorkerRunningError if it stays taken for `patience` seconds.
+
+        Some patience outlasts another process that merely looks whether the lock is free.
+        """
+
+    def is_lost(self) -> bool:
+        """Tell the holder whether another process could have taken the lock by now, so that it must stop writing."""
+
+    def is_taken(self) -> bool | None:
+        """Tell whether a worker holds the lock. None means that this user may not look."""
 
 
-def is_worker_running(folder: Path) -> bool | None:
-    """None when this user may not look."""
-    if not (folder / LOCK).exists():
-        return False
-    try:
-        with FileLock(folder / LOCK, timeout=0.05):
+def open_worker_lock(config: Config) -> WorkerLock:
+    """Return the lock of the config's store, without taking it."""
+    return FolderLock(config.folder)
+
+
+class FolderLock(WorkerLock):
+    """The operating system's lock on the file `.data/lock`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._file = folder / LOCK
+        self._held_inode: int | None = None
+
+    @contextmanager
+    def hold(self, patience: float) -> Iterator[None]:
+        folder = self._folder
+        lock = FileLock(self._file, timeout=patience, thread_local=False)
+        try:
+            inbox.prepare(folder)
+            lock.acquire(poll_interval=0.02)
+        except Timeout:
+            message = f"Another worker is running on {folder}. Stop it, or leave the work to it."
+            raise WorkerRunningError(message) from None
+        except OSError as error:
+            message = f"Cannot write to {folder}: {error.strerror}. Fix its access, or change 'output'."
+            raise StoreError(message) from None
+        try:
+            self._held_inode = self._inode()
+            yield
+        finally:
+            lock.release()
+
+    def is_lost(self) -> bool:
+        # Once the file is deleted, another process can lock a new one of the same name.
+        return self._inode() != self._held_inode
+
+    def is_taken(self) -> bool | None:
+        if not self._file.exists():
             return False
-    except Timeout:
-        return True
-    except OSError:
-        return None
+        try:
+            with FileLock(self._file, timeout=0.05):
+                return False
+        except Timeout:
+            return True
+        except OSError:
+            return None
+
+    def _inode(self) -> int | None:
+        try:
+            return self._file.stat().st_ino
+        except OSError:
+            return None

@@ -1,1 +1,1 @@
-"""The write side. Everything here runs under the worker lock."""
+"""The one writer. `tick.py` shows what it does, in order, while it holds the worker's lock."""

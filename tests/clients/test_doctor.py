@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from memhelper.store.lock import worker_lock
+from memhelper.store.lock import FolderLock
 from tests.clients.shop import snapshot
 
 
@@ -80,7 +80,7 @@ def test_a_ledger_from_a_newer_release(home):
 
 def test_a_worker_that_hangs(shop):
     shop.write("memory/.data/status.json", '{"pid": 1, "at": "2020-01-01T00:00:00+00:00"}')
-    with worker_lock(shop.folder, 0):
+    with FolderLock(shop.folder).hold(0):
         assert "restart" in having("failure", shop)["worker"]
 
 

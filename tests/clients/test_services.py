@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from memhelper.integrations.setup.services import supervisord_block
 from memhelper.store.heartbeat import read_heartbeat
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import FolderLock
 from tests.home import PROGRAMS, PROJECT, eventually
 from tests.needs import program
 
@@ -32,7 +32,7 @@ def test_supervisord_restarts_a_killed_worker_and_stops_it_cleanly(home, user):
         home.note("second", "The glaze needs two days.")
         eventually(lambda: home.slugs("glaze") == ["second"])
     assert "terminated by SIGKILL" in log() and "stopped: memhelper (exit status 0)" in log()
-    assert not is_worker_running(home.folder)
+    assert not FolderLock(home.folder).is_taken()
 
 
 def test_the_shipped_block_is_the_printed_one():

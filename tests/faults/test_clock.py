@@ -167,9 +167,9 @@ def test_history_keeps_its_order_across_a_jump(home):
 def test_a_request_follows_one_that_was_left_while_the_clock_ran_ahead(home):
     inbox.prepare(home.folder)
     with clock_ahead(YEAR):
-        first = inbox.new_id(home.folder)
+        first = inbox.FolderInbox(home.folder).new_id()
     (home.folder / inbox.request_path(first)).write_text("{}")
-    assert inbox.new_id(home.folder) > first
+    assert inbox.FolderInbox(home.folder).new_id() > first
 
 
 def test_receipts_and_boards_with_future_file_times_still_age(home):

@@ -24,9 +24,10 @@ def outcome(home):
         "events": sorted((event["slug"], event["event"]) for event in events),
         "versions": len(list(home.folder.glob(".archive/**/*.md"))),
         "receipts": [
-            inbox.read_receipt(home.folder, file.stem)["status"] for file in home.folder.glob(".data/receipts/*")
+            inbox.FolderInbox(home.folder).read_receipt(file.stem)["status"]
+            for file in home.folder.glob(".data/receipts/*")
         ],
-        "waiting": (inbox.waiting(home.folder), home.json("status")["pending"]),
+        "waiting": (inbox.FolderInbox(home.folder).waiting(), home.json("status")["pending"]),
     }
 
 

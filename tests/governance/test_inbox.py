@@ -90,7 +90,7 @@ def test_a_slug_or_scope_cannot_leave_the_folder(home, ask):
 def test_an_unreadable_request_is_set_aside_and_holds_up_nothing(home):
     home.write(f"memory/{inbox.INBOX}/0.json", "{broken")
     home.ok("remember", "Lunch is at noon.")
-    assert inbox.read_receipt(home.folder, "0")["status"] == "rejected"
+    assert inbox.FolderInbox(home.folder).read_receipt("0")["status"] == "rejected"
     assert (home.folder / inbox.INBOX / "0.rejected").read_text() == "{broken"
 
 
@@ -123,7 +123,9 @@ def test_every_request_applies_once_while_the_worker_is_killed(home):
     with home.worker_process():
         assert [proposer.wait(300) for proposer in proposers] == [0] * 8
     home.work()
-    receipts = [inbox.read_receipt(home.folder, file.stem) for file in (home.folder / inbox.RECEIPTS).glob("*.json")]
+    receipts = [
+        inbox.FolderInbox(home.folder).read_receipt(file.stem) for file in (home.folder / inbox.RECEIPTS).glob("*.json")
+    ]
     assert [receipt["status"] for receipt in receipts] == ["applied"] * 1600
     wanted = {f"{name}-{number}" for name in names for number in range(200)}
     assert {entry["slug"] for entry in home.json("list")} == {file.stem for file in home.folder.glob("*.md")} == wanted

@@ -1,6 +1,6 @@
 import pytest
 
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import FolderLock
 from tests.home import eventually
 from tests.server.serving import applied, call, rejected, slugs, stdio_client
 
@@ -11,7 +11,7 @@ BOARD = "board:refunds"
 async def test_two_clients_hand_work_over_on_a_board(home):
     flags = ("--allow-propose", "--worker", "--scope", BOARD)
     async with stdio_client(home, *flags) as planner, stdio_client(home, *flags, mode="legacy") as builder:
-        eventually(lambda: is_worker_running(home.folder))
+        eventually(lambda: FolderLock(home.folder).is_taken())
         await applied(planner, "remember", slug="cause", kind="investigation", content="Retries refund twice.")
         await applied(planner, "remember", slug="plan", kind="plan", content="Give each refund an idempotency key.")
         await applied(planner, "remember", slug="task", kind="todo", content="Add the key to the refund call.")

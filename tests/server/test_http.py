@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from memhelper.server.app import MAX_REQUEST_BYTES
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import FolderLock
 from tests.home import Home, eventually
 from tests.server.serving import GENERATIONS, add_token, call, refusal, served, slugs
 
@@ -145,7 +145,7 @@ def test_the_server_works_and_stops_cleanly(home):
         assert slugs(server.post("/api/grab", query="dog").json) == ["mascot"]
         server.process.terminate()
         assert server.process.wait(60) == 0
-    assert not is_worker_running(home.folder)
+    assert not FolderLock(home.folder).is_taken()
     assert "Traceback" not in (home.root.parent / "server.log").read_text()
 
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import FolderLock
 from tests.home import PROGRAMS, eventually
 from tests.server.serving import GENERATIONS, applied, call, refusal, rejected, slugs, stdio_client
 
@@ -55,7 +55,7 @@ async def test_scope_is_the_default_of_calls_that_name_none(home):
         assert slugs(await call(client, "grab", query="dog", scope=None)) == ["mascot"]
         assert slugs(await call(client, "grab", query="dog", scope="home")) == ["cat"]
         assert {"dog", "mascot"} <= set(slugs(await call(client, "grab", query="dog", include_global=True)))
-        eventually(lambda: is_worker_running(home.folder))
+        eventually(lambda: FolderLock(home.folder).is_taken())
         await applied(client, "remember", content="We close at six.", slug="hours")
     assert home.entry("hours", scope="shop")["body"] == "We close at six."
 
@@ -132,7 +132,7 @@ def test_the_worker_takes_over_a_freed_lock_and_ends_cleanly(home, ending):
         assert process.wait(60) == 0
         assert process.stdout.read() == ""
         assert "Traceback" not in process.stderr.read()
-    assert not is_worker_running(home.folder)
+    assert not FolderLock(home.folder).is_taken()
     assert closed.read_bytes()  # a worker writes it only after closing its databases
 
 

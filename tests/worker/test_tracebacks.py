@@ -5,9 +5,9 @@ import threading
 from memhelper.config import load_config
 from memhelper.model import operations
 from memhelper.sources.formats import read
+from memhelper.worker import tick
 from memhelper.worker.operations import requests
-from memhelper.worker.runtime import loop
-from memhelper.worker.runtime import session as shift
+from memhelper.worker.runtime import loop, session
 from tests.home import eventually
 
 
@@ -26,7 +26,7 @@ def assert_logged_once(caplog):
 
 
 def test_a_bug_in_a_step(home, caplog, monkeypatch):
-    monkeypatch.setattr(shift, "archive_expired", faulty_code)
+    monkeypatch.setattr(tick, "archive_expired", faulty_code)
     assert home.memory.work()["problems"] == ["Archiving failed: KeyError('missing')"]
     assert_logged_once(caplog)
 
@@ -39,7 +39,7 @@ def test_a_bug_in_an_operation(home, caplog, monkeypatch):
 
 
 def test_a_bug_that_ends_a_shift(home, caplog, monkeypatch):
-    monkeypatch.setattr(shift.Session, "run", faulty_code)
+    monkeypatch.setattr(session.Session, "run", faulty_code)
     stop = threading.Event()
     thread = threading.Thread(target=loop.Worker(load_config(home.config), stop).forever)
     thread.start()

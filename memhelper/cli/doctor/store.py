@@ -11,7 +11,7 @@ from memhelper.model import dates
 from memhelper.store import inbox
 from memhelper.store.heartbeat import EVERY_SECONDS, read_heartbeat
 from memhelper.store.layout import DATA
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import open_worker_lock
 from memhelper.text import counted
 
 _SILENT_SECONDS = 12 * EVERY_SECONDS
@@ -51,7 +51,7 @@ def check_index(memory: Console) -> Iterator[Result]:
 
 
 def check_worker(config: Config) -> Iterator[Result]:
-    running = is_worker_running(config.folder)  # None where the lock cannot be tested
+    running = open_worker_lock(config).is_taken()  # None where the lock cannot be tested
     beat = read_heartbeat(config.folder)
     beat_time = dates.seconds(beat.at)
     is_silent = beat_time is not None and abs(time.time() - beat_time) > _SILENT_SECONDS
@@ -62,7 +62,7 @@ def check_worker(config: Config) -> Iterator[Result]:
     elif running or seems_alive:
         yield ok(f"running (pid {beat.pid}); last heartbeat: {beat.at or 'none yet'}")
     else:
-        waiting = counted(len(inbox.waiting(config.folder)), "request")
+        waiting = counted(len(inbox.open_inbox(config).waiting()), "request")
         fix = "Start a client that was set up, or see 'memhelper setup supervisord' and 'memhelper setup systemd'."
         yield warning(f"None is running; last tick: {beat.last_tick or 'never'}; {waiting} waiting.", fix)
     for problem in beat.problems[:10]:

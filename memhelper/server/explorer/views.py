@@ -11,7 +11,7 @@ from memhelper.console import Console
 from memhelper.recall.facts import Fact
 from memhelper.server.access import Access
 from memhelper.server.explorer.markdown import outline, plain_text
-from memhelper.store.lock import is_worker_running
+from memhelper.store.lock import open_worker_lock
 from memhelper.text import one_line
 
 _MAX_REVIEWED = 100  # of each sort
@@ -66,7 +66,7 @@ def status(memory: Console, access: Access) -> dict[str, Any]:
     """Give the store's status. Its figures are sums over every scope, so a limited token gets none of them."""
     if access.limits is None:
         return memory.status()
-    return {"worker": {"running": is_worker_running(memory.config.folder)}}
+    return {"worker": {"running": open_worker_lock(memory.config).is_taken()}}
 
 
 def _item(fact: Fact, scope: str | None, verbs: Sequence[str]) -> dict[str, Any]:

@@ -1,4 +1,6 @@
-"""With `git: {commit: true}`, the worker's own changes become one commit a tick."""
+"""Commits the worker's own changes to git, once a tick, if the config has `git: {commit: true}`."""
+
+from pathlib import Path
 
 from memhelper.disk.git import GitError
 from memhelper.disk.repository import Repository
@@ -12,8 +14,10 @@ _MAX_LISTED = 50
 
 
 def commit_changes(workspace: Workspace) -> None:
-    with workspace.locked():
-        written = workspace.ledger.uncommitted()
+    """Commit the files that the ledger lists. During a merge or the like, they wait for a later tick."""
+    if not workspace.config.git.commit:
+        return
+    written = workspace.ledger.uncommitted()
     if not written:
         return
     repository = Repository.around(workspace.folder)
@@ -23,23 +27,29 @@ def commit_changes(workspace: Workspace) -> None:
     if repository.is_busy() or not repository.is_on_branch():
         return
     committed = repository.at_head([file.path for file in written if file.base and file.revision])
-    own = [file for file in written if _is_own(file, workspace, committed.get(file.path, b""))]
+    own = [file for file in written if _is_own(file, workspace.folder, committed.get(file.path, b""))]
     repository.commit([file.path for file in own], _message([file.note for file in own]))
-    with workspace.locked():
-        workspace.ledger.record_committed(written)
+    workspace.ledger.record_committed(written)
 
 
-def _is_own(file: Written, workspace: Workspace, committed: bytes) -> bool:
-    """A file with a person's uncommitted edits, from before the worker's or after, is theirs to commit."""
-    if (data := read_if_there(workspace.folder / file.path)) is None:
+def _is_own(file: Written, folder: Path, committed: bytes) -> bool:
+    """Tell whether only the worker has changed a file. One with a person's uncommitted edits is theirs to commit."""
+    data = read_if_there(folder / file.path)
+    if data is None:
         return file.revision is None
-    return revision_of(data) == file.revision and (not file.base or file.base == revision_of(committed))
+    edited_after = revision_of(data) != file.revision
+    edited_before = bool(file.base) and file.base != revision_of(committed)
+    return not edited_after and not edited_before
 
 
 def _message(notes: list[str]) -> str:
     lines = [one_line(note, 120) for note in dict.fromkeys(notes) if note]
-    if len(lines) <= 1:
-        return f"memhelper: {''.join(lines) or 'Update the archive'}"
-    more = [f"and {len(lines) - _MAX_LISTED} more"] if len(lines) > _MAX_LISTED else []
-    listed = "\n".join(f"- {line}" for line in (*lines[:_MAX_LISTED], *more))
-    return f"memhelper: {counted(len(lines), 'change')} to memory\n\n{listed}"
+    if not lines:
+        return "memhelper: Update the archive"
+    if len(lines) == 1:
+        return f"memhelper: {lines[0]}"
+    listed = lines[:_MAX_LISTED]
+    if len(lines) > _MAX_LISTED:
+        listed.append(f"and {len(lines) - _MAX_LISTED} more")
+    body = "\n".join(f"- {line}" for line in listed)
+    return f"memhelper: {counted(len(lines), 'change')} to memory\n\n{body}"

@@ -9,6 +9,8 @@ from memhelper.worker.write.workspace import Workspace
 
 
 def follow_moves(workspace: Workspace, progress: TickProgress) -> None:
+    if not workspace.config.projects:
+        return
     from memhelper.code.graph.indexer import index_projects
     from memhelper.code.moves import follow
 

@@ -12,7 +12,7 @@ from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
 from memhelper.redact import redact
 from memhelper.store import inbox
-from memhelper.store.inbox import Receipt, Request
+from memhelper.store.inbox import Inbox, Receipt, Request, UnreadableRequestError
 from memhelper.worker.operations import anchors, assertions, boards, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.purge import purge
@@ -44,28 +44,28 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
 def apply_requests(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> dict[str, ops.Sync]:
     """Apply all that wait. Returns the requests for a tick, which `answer_syncs` closes after it."""
     syncs = {}
-    for request_id in inbox.waiting(workspace.folder):
+    for request_id in workspace.inbox.waiting():
         if stop.is_set():
             break
-        if wish := workspace.change(partial(_serve, request_id), progress):
-            syncs[request_id] = wish
+        sync = workspace.change(partial(_serve, workspace.inbox, request_id), progress)
+        if sync:
+            syncs[request_id] = sync
     return syncs
 
 
 def answer_syncs(workspace: Workspace, request_ids: list[str], report: TickReport) -> None:
     for request_id in request_ids:
-        workspace.change(partial(_answer, inbox.receipt(request_id, "applied") | {"report": dict(report)}))
+        receipt = inbox.receipt(request_id, "applied") | {"report": dict(report)}
+        workspace.change(partial(Changes.answer, receipt=receipt))
 
 
-def _serve(request_id: str, changes: Changes) -> ops.Sync | None:
+def _serve(requests: Inbox, request_id: str, changes: Changes) -> ops.Sync | None:
     try:
-        request = inbox.read_request(changes.folder, request_id)
-    except FileNotFoundError:  # finishing an interrupted write has just served it
+        request = requests.read_request(request_id)
+    except UnreadableRequestError as error:
+        changes.answer(inbox.receipt(request_id, "rejected", str(error)))
         return None
-    except (ValueError, PermissionError, IsADirectoryError) as error:
-        path = changes.folder / inbox.request_path(request_id)
-        aside = path.replace(path.with_suffix(".rejected"))
-        _answer(inbox.receipt(request_id, "rejected", f"The request is unreadable ({error}). See {aside}."), changes)
+    if request is None:  # finishing an interrupted write has just served it
         return None
     if request.by == "person" and len(request.operations) == 1 and isinstance(request.operations[0], ops.Sync):
         return request.operations[0]
@@ -75,7 +75,7 @@ def _serve(request_id: str, changes: Changes) -> ops.Sync | None:
     except Refusal as refusal:
         receipt = inbox.receipt(request_id, "rejected", redact(str(refusal)))
     changes.counts["proposals"] += 1
-    _answer(receipt | {"redacted": list(request.redacted)}, changes)
+    changes.answer(receipt | {"redacted": list(request.redacted)})
     return None
 
 
@@ -113,8 +113,3 @@ def _apply_one(context: Context, operation: ops.AnyOperation) -> Entry | None:
             raise Refusal(str(error)) from error
         context.changes.config.log.exception(f"Applying {operation.name} failed.", error)
         raise Refusal(repr(error)) from error
-
-
-def _answer(receipt: Receipt, changes: Changes) -> None:
-    changes.put(inbox.receipt_path(receipt["id"]), msgspec.json.encode(receipt))
-    changes.put(inbox.request_path(receipt["id"]), None)

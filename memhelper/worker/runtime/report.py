@@ -1,9 +1,9 @@
-"""What a tick did."""
+"""Collects what a tick did, for its report."""
 
 import threading
 from collections import Counter
 from collections.abc import Callable
-from typing import Literal, TypedDict
+from typing import Literal, TypedDict, cast, get_args
 
 from memhelper.redact import redact
 from memhelper.text import one_line
@@ -12,12 +12,15 @@ Count = Literal[
     "edited", "deleted", "expired", "proposals", "sources", "skipped", "distilled", "added", "updated", "retired",
     "refused", "compacted", "conflicts", "calls", "tokens",
 ]  # fmt: skip
-Progress = Callable[[str, int, int | None], None]  # the stage, how much of it is done, and of how much
+ProgressCallback = Callable[[str, int, int | None], None]  # the stage, how much of it is done, and of how much
 
 _MAX_PROBLEMS = 100
+_MAX_PROBLEM_LENGTH = 1000
 
 
 class TickReport(TypedDict):
+    """What one tick did, and what it left to do."""
+
     edited: int  # files that people changed
     deleted: int  # entries that were deleted, forgotten, rejected or purged
     expired: int
@@ -39,6 +42,8 @@ class TickReport(TypedDict):
 
 
 class InputStatus(TypedDict):
+    """How the reading of one input went, for `status`."""
+
     name: str
     away: bool
     skipped: dict[str, int]
@@ -46,12 +51,19 @@ class InputStatus(TypedDict):
 
 
 class TickProgress:
-    """Collects a report from several threads."""
+    """Collects the counts and problems of a tick from several threads."""
 
-    def __init__(self, progress: Progress | None = None) -> None:
-        self.advance: Progress = progress or (lambda stage, done, total: None)
+    def __init__(self, callback: ProgressCallback | None = None) -> None:
         self.inputs: list[InputStatus] = []
-        self._counts, self._problems, self._lock = Counter[str](), dict[str, None](), threading.Lock()
+        self._callback = callback
+        self._counts = Counter[Count]()
+        self._problems: list[str] = []
+        self._lock = threading.Lock()
+
+    def advance(self, stage: str, done: int, total: int | None) -> None:
+        """Tell whoever shows a progress bar how far a stage has come."""
+        if self._callback:
+            self._callback(stage, done, total)
 
     def count(self, what: Count, number: int = 1) -> None:
         with self._lock:
@@ -62,10 +74,16 @@ class TickProgress:
             self._counts.update(counts)
 
     def problem(self, message: str) -> None:
+        """Add a problem to the report: once, on one line, and without any secret that it quotes."""
         with self._lock:
-            last = len(self._problems) >= _MAX_PROBLEMS
-            self._problems["There are more problems." if last else one_line(redact(message), 1000)] = None
+            if len(self._problems) < _MAX_PROBLEMS:
+                line = one_line(redact(message), _MAX_PROBLEM_LENGTH)
+            else:
+                line = "There are more problems."
+            if line not in self._problems:
+                self._problems.append(line)
 
-    def report(self, pending: int, parked: int) -> TickReport:
-        counts = dict.fromkeys(TickReport.__annotations__, 0) | self._counts
-        return counts | {"pending": pending, "parked": parked, "problems": list(self._problems)}  # type: ignore[return-value]
+    def report(self, pending: int = 0, parked: int = 0) -> TickReport:
+        """Return what has been collected so far, with the size of the backlog."""
+        counts = {name: self._counts[name] for name in get_args(Count)}
+        return cast(TickReport, {**counts, "pending": pending, "parked": parked, "problems": list(self._problems)})

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import msgspec
 from msgspec import Struct, structs
 
 from memhelper.errors import MemhelperError, StoreError
@@ -14,7 +15,7 @@ from memhelper.model import dates
 from memhelper.model.entry import Entry, fingerprint, is_board, revision_of
 from memhelper.model.event import Event
 from memhelper.model.links import loose_key
-from memhelper.store import archive, modes
+from memhelper.store import archive, inbox, modes
 from memhelper.store.atomic import read_if_there
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.format.render import render_entry
@@ -167,6 +168,11 @@ class Changes:
         self._keep_out_of_git(event.scope, f"{archive.scope_archive(event.scope)}/")
         note = "" if event.event in ("updated", "renamed", "purged") else f"Archive {event.slug}: {event.event}"
         self.put(*archive.event_file(event), note, mode_limit)
+
+    def answer(self, receipt: inbox.Receipt) -> None:
+        """Give a request its receipt and take it out of the inbox, in the same write as its changes."""
+        self.put(inbox.receipt_path(receipt["id"]), msgspec.json.encode(receipt))
+        self.put(inbox.request_path(receipt["id"]), None)
 
     def put(self, path: str, data: bytes | None, note: str = "", mode_limit: int = modes.EVERYONE) -> None:
         """Write or remove a file that is no entry."""

@@ -236,4 +236,5 @@ class Ledger(SourceLog, Checkpoints, PartQueue, WorkLog, Protocol):
     def is_corrupt(self) -> bool:
         """Read all of the stored ledger, and tell whether it is damaged."""
 
-    def close(self) -> None: ...
+    def close(self, is_sound: bool = True) -> None:
+        """Close the ledger. One that is not known to be sound is checked in full when it is next opened."""

@@ -12,9 +12,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from memhelper.config import Config
 from memhelper.disk.sqlite import inode_of, is_corrupt, read_only_uri, remove_orphaned_log
 from memhelper.errors import StoreError
 from memhelper.model.entry import Entry
+from memhelper.store.atomic import read_if_there
 from memhelper.store.layout import LEDGER
 from memhelper.worker.write.erasure import COMMIT_NOTE, PLACEHOLDER, Erasure
 from memhelper.worker.write.ledger import (
@@ -57,14 +59,24 @@ CREATE TRIGGER IF NOT EXISTS drop_held AFTER DELETE ON pending BEGIN DELETE FROM
 _IS_DUE = f"(due <= :now OR (due < 9e999 AND due > :now + iif(attempts < {PARKED_AFTER}, 3600, 86460)))"
 _PART_COLUMNS = "source, key, scope, headings, text, time, has_own_time, attempts, id"
 _NO_LIMIT = -1
+_CLOSED_AS = "closed"  # a file that says how the ledger was left, so that a routine start need not check every page
 
 Guard = Callable[[], AbstractContextManager[object]]
 Values = Sequence[object] | Mapping[str, object]
 
 
-def open_ledger(folder: Path, guard: Guard) -> Ledger:
-    """Open the folder's ledger, or make one. Every call runs inside `guard`, which keeps other threads out."""
-    return SqliteLedger(folder / LEDGER, guard)
+def open_ledger(config: Config, guard: Guard, report_problem: Callable[[str], None]) -> Ledger:
+    """Open the store's ledger, or make one. Every call runs inside `guard`, which keeps other threads out.
+
+    A damaged one is set aside and reported.
+    """
+    file = config.folder / LEDGER
+    is_as_left = read_if_there(file.with_name(_CLOSED_AS)) == _file_states(file)
+    if not is_as_left and is_corrupt(file):
+        aside = file.replace(f"{file}.damaged-{int(time.time())}")
+        report_problem(f"The ledger was damaged and is set aside as {aside}. The entries' evidence stands in for it.")
+    remove_orphaned_log(file)
+    return SqliteLedger(file, guard)
 
 
 def scratch_ledger(copy_from: Path | None = None) -> Ledger:
@@ -82,17 +94,6 @@ def scratch_ledger(copy_from: Path | None = None) -> Ledger:
     return ledger
 
 
-def repair_ledger(folder: Path) -> str | None:
-    """Set a damaged ledger aside before it is opened, and return a message if there was one."""
-    file = folder / LEDGER
-    message = None
-    if is_corrupt(file):
-        aside = file.replace(f"{file}.damaged-{int(time.time())}")
-        message = f"The ledger was damaged and is set aside as {aside}. The entries' evidence stands in for it."
-    remove_orphaned_log(file)
-    return message
-
-
 def check_ledger_version(folder: Path) -> None:
     """Raise NewerLedgerError for a ledger from a newer memhelper. The worker mends other faults by itself."""
     file = folder / LEDGER
@@ -108,6 +109,19 @@ def _checked_version(db: sqlite3.Connection, file: Path | None) -> int:
             f"{file} has format version {version}, from a newer memhelper than this one. Upgrade it."
         )
     return version
+
+
+def _file_states(file: Path) -> bytes:
+    """Describe the database and its log by size and time, which any write to them changes."""
+    states: list[tuple[int, int] | None] = []
+    for path in (file, Path(f"{file}-wal")):
+        try:
+            status = path.stat()
+        except OSError:
+            states.append(None)
+        else:
+            states.append((status.st_size, status.st_mtime_ns))
+    return repr(states).encode()
 
 
 def _part_of(row: sqlite3.Row) -> Pending:
@@ -159,8 +173,12 @@ class SqliteLedger(Ledger):
                 raise StoreError(f"The ledger cannot be read ({error})") from None
         self._prepare()
 
-    def close(self) -> None:
+    def close(self, is_sound: bool = True) -> None:
         self._db.close()
+        if self._file:
+            states = _file_states(self._file) if is_sound else b""
+            with suppress(OSError):
+                self._file.with_name(_CLOSED_AS).write_bytes(states)
 
     def was_replaced(self) -> bool:
         return self._file is not None and inode_of(self._file) != self._inode

@@ -1,6 +1,5 @@
-"""The open index and ledger of a memory folder, shared by the worker's threads under one lock."""
+"""Gives the stages of a tick safe access to the index, the ledger and the entries, from any of the worker's threads."""
 
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -15,18 +14,19 @@ from memhelper.index.backend import open_writer
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Evidence, Freshness
 from memhelper.store.archive import UNREDACTED
-from memhelper.store.atomic import read_if_there, remove_leftovers
-from memhelper.store.layout import DATA, LEDGER, LOCK
+from memhelper.store.atomic import remove_leftovers
+from memhelper.store.inbox import open_inbox
+from memhelper.store.lock import WorkerLock
 from memhelper.store.modes import OWNER
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, ConcurrentEdit
-from memhelper.worker.write.sqlite_ledger import open_ledger, repair_ledger
+from memhelper.worker.write.sqlite_ledger import open_ledger
 from memhelper.worker.write.tombstones import Tombstones
 from memhelper.worker.write.writer import JOURNAL, Writer
 
 T = TypeVar("T")
-_CLOSED_AS = f"{DATA}/closed"  # how the ledger was left, so that a routine start need not check every page
 _CHANGE_ATTEMPTS = 20
+_KNOWN_PATHS = 50
 
 
 class Interrupted(BaseException):
@@ -34,55 +34,98 @@ class Interrupted(BaseException):
 
 
 class Workspace:
-    def __init__(self, config: Config, progress: TickProgress) -> None:
-        """Call this with the worker lock held."""
-        self.config, self.folder = config, config.folder
-        self.lock = threading.RLock()
+    """The open store of a process that holds the worker's lock.
+
+    Every method, and every call to `ledger`, keeps other threads out by itself. A stage needs `locked` only to make
+    several calls one step, and may use `index` and `catalog` directly only there.
+    """
+
+    def __init__(self, config: Config, worker_lock: WorkerLock, progress: TickProgress) -> None:
+        self.config = config
+        self.folder = config.folder
+        self.inbox = open_inbox(config)
         self.stopping = threading.Event()
-        self.damaged = False
+        self.known_paths: list[Path] = []  # a few entries, by which the folder is known again
+        self._worker_lock = worker_lock
+        self._thread_lock = threading.RLock()
         self._holder: int | None = None  # the thread that is inside `locked`
+        self._is_damaged = False
         self._logged_bugs: set[str] = set()
-        if read_if_there(self.folder / _CLOSED_AS) != self._file_states():
-            _repair(self.folder, progress)
-        self.ledger = open_ledger(self.folder, self._guard_ledger)
+        self.ledger = open_ledger(config, self._guard_ledger, progress.problem)
         try:
             self.index = open_writer(config, progress.problem)
         except BaseException:
-            self.ledger.close()
+            self.ledger.close(is_sound=False)
             raise
         self.catalog = self.index.catalog
         self._writer = Writer(config, self.index, self.ledger)
-        self._inodes = self._current_inodes()
-        self.ledger_inode = self._inodes[0] or 0
         remove_leftovers(self.folder / JOURNAL)
         with suppress(OSError):  # the first release left the files in it open to everyone
             (self.folder / UNREDACTED).chmod(OWNER)
 
     def close(self) -> None:
         self.stopping.set()
-        with self.lock:
-            sound = not self.damaged and not self._was_replaced()
-            self.index.close(is_sound=sound)
-            self.ledger.close()
-            with suppress(OSError):
-                (self.folder / _CLOSED_AS).write_bytes(self._file_states() if sound else b"")
+        with self._thread_lock:
+            is_sound = self._is_sound()
+            self.index.close(is_sound=is_sound)
+            self.ledger.close(is_sound=is_sound)
+
+    def change(self, plan: Callable[[Changes], T], progress: TickProgress | None = None) -> T:
+        """Make and write a plan. It is made again when a person has just edited one of its files."""
+        with self.locked():
+            for _ in range(_CHANGE_ATTEMPTS):
+                changes = Changes(self.catalog)
+                try:
+                    result = plan(changes)
+                    self._writer.write(changes)
+                except ConcurrentEdit as edit:
+                    self.index.sync([edit.path])
+                    continue
+                if progress:
+                    progress.add(changes.counts)
+                return result
+        raise StoreError("Files kept changing while the worker tried to write them. It will try again.")
+
+    def read(self, query: Callable[[Catalog], T]) -> T:
+        """Ask the catalog something. The answer must be complete on return, so a list and not an iterator."""
+        with self.locked():
+            return query(self.catalog)
+
+    def reindex(self, paths: Iterable[str], progress: TickProgress, whole: bool = False) -> None:
+        """Bring the index up to date with these files, and count those that a person has changed.
+
+        `whole` says that they are all that a scan of the folder found changed.
+        """
+        with self.locked():
+            progress.count("edited", self.index.sync(paths, whole=whole))
+
+    def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
+        """Record whether each quote is still in its source."""
+        with self.locked():
+            self.index.set_quote_states(states)
+
+    def embed(self) -> None:
+        """Embed the entries that need it. Other threads get their turn in between."""
+        self.index.upkeep(self._thread_lock, self.stopping.is_set)
+
+    def has_unembedded(self) -> bool:
+        with self.locked():
+            return self.index.has_unembedded()
+
+    def note_known_paths(self) -> None:
+        """Remember a few entries in `known_paths`, unless there are none."""
+        paths = self.read(lambda catalog: catalog.oldest_paths(_KNOWN_PATHS))
+        if paths:
+            self.known_paths = [self.folder / path for path in paths]
 
     def tombstones(self) -> Tombstones:
+        """Return what must not be distilled again, for one pass over the sources. Ask it only inside a plan."""
         return Tombstones(self.index.archived)
-
-    def check(self) -> None:
-        """Raise Interrupted unless it is safe to go on."""
-        if self.stopping.is_set() or self.damaged or self._was_replaced():
-            raise Interrupted
-
-    def verify(self) -> None:
-        """Read every page of both databases, to find damage where only readers would meet it."""
-        self.damaged |= self.index.is_corrupt() or self.ledger.is_corrupt()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Make several steps one, with no write half done and no other thread in between."""
-        with self.lock:
+        """Make several calls one step, with no write half done and no other thread in between."""
+        with self._thread_lock:
             earlier_holder = self._holder
             self._holder = threading.get_ident()
             try:
@@ -98,44 +141,29 @@ class Workspace:
             return nullcontext()
         return self.locked()
 
-    def read(self, query: Callable[[Catalog], T]) -> T:
-        """Ask the catalog something. The answer must be complete on return, so a list and not an iterator."""
-        with self.locked():
-            return query(self.catalog)
+    def check(self) -> None:
+        """Raise Interrupted unless it is safe to go on."""
+        if self.stopping.is_set() or not self._is_sound():
+            raise Interrupted
 
-    def reindex(self, paths: Iterable[str], progress: TickProgress) -> None:
-        """Bring the index up to date with these files, and count those that a person has changed."""
-        with self.locked():
-            progress.count("edited", self.index.sync(paths))
+    def verify(self) -> None:
+        """Read every page of both databases, to find damage where only readers would meet it."""
+        if self.index.is_corrupt() or self.ledger.is_corrupt():
+            self._is_damaged = True
 
-    def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
-        """Record whether each quote is still in its source."""
-        with self.locked():
-            self.index.set_quote_states(states)
-
-    def change(self, plan: Callable[[Changes], T], progress: TickProgress | None = None) -> T:
-        """Make and write a plan. It is made again when a person has just edited one of its files."""
-        with self.locked():
-            for _ in range(_CHANGE_ATTEMPTS):
-                changes = Changes(self.catalog)
-                try:
-                    result = plan(changes)
-                    self._writer.write(changes)
-                except ConcurrentEdit as overtaken:
-                    self.index.sync([overtaken.path])
-                    continue
-                if progress:
-                    progress.add(changes.counts)
-                return result
-        raise StoreError("Files kept changing while the worker tried to write them. It will try again.")
+    def _is_sound(self) -> bool:
+        if self._is_damaged or self._worker_lock.is_lost():
+            return False
+        return not self.index.was_replaced() and not self.ledger.was_replaced()
 
     @contextmanager
     def step(self, name: str, progress: TickProgress) -> Iterator[None]:
-        """Report a failure and let the rest of the tick go on."""
+        """Report a failure in a `with` block as a problem, and let the rest of the tick go on."""
         try:
             yield
         except Exception as error:
-            self.damaged |= is_damage(error)
+            if is_damage(error):
+                self._is_damaged = True
             self.check()
             if is_bug(error):
                 self._report_bug(f"{name} failed: {error!r}", error, progress)
@@ -143,37 +171,17 @@ class Workspace:
                 progress.problem(f"{name} failed: {error}")
 
     def _report_bug(self, message: str, error: Exception, progress: TickProgress) -> None:
-        """The traceback is logged once, however often the step fails in the same way."""
+        """Report a bug, and log its traceback once, however often the step fails in the same way."""
         progress.problem(message)
         if message not in self._logged_bugs:
             self._logged_bugs.add(message)
             self.config.log.exception(message, error)
 
-    def _was_replaced(self) -> bool:
-        return self.index.was_replaced() or self._current_inodes() != self._inodes
-
-    def _current_inodes(self) -> list[int | None]:
-        return [status and status.st_ino for status in map(self._stat, (LEDGER, LOCK))]
-
-    def _file_states(self) -> bytes:
-        files = map(self._stat, (LEDGER, f"{LEDGER}-wal"))
-        return repr([status and (status.st_size, status.st_mtime_ns) for status in files]).encode()
-
-    def _stat(self, name: str) -> os.stat_result | None:
-        try:
-            return os.stat(f"{self.folder}/{name}")
-        except OSError:
-            return None
-
 
 def is_bug(error: Exception) -> bool:
-    """Whether the fault lies in the program, and not in its input, its files or the machine."""
-    if isinstance(error, sqlite3.OperationalError) and not is_damage(error):
+    """Tell whether the fault lies in the program, and not in its input, its files or the machine."""
+    if isinstance(error, MemhelperError | OSError) or is_damage(error):
+        return False
+    if isinstance(error, sqlite3.OperationalError):
         return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR  # a wrong statement
-    return not (isinstance(error, MemhelperError | OSError) or is_damage(error))
-
-
-def _repair(folder: Path, progress: TickProgress) -> None:
-    message = repair_ledger(folder)
-    if message:
-        progress.problem(message)
+    return True

@@ -1,0 +1,28 @@
+"""Scans the memory folder for files that people have added, edited or removed."""
+
+import threading
+from collections.abc import Iterator
+
+from memhelper.index.files import changed_paths
+from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write.workspace import Interrupted, Workspace
+
+_REPORT_EVERY = 500  # files
+
+
+def index_folder(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> None:
+    """Bring the index up to date with every file. The walk over the folder does not hold the lock."""
+    with workspace.locked():
+        signatures = workspace.index.signatures()
+    paths = changed_paths(workspace.folder, signatures)
+    workspace.reindex(_with_progress(paths, progress, stop), progress, whole=True)
+    workspace.note_known_paths()
+
+
+def _with_progress(paths: list[str], progress: TickProgress, stop: threading.Event) -> Iterator[str]:
+    for done, path in enumerate(paths, 1):
+        yield path
+        if done % _REPORT_EVERY == 0:
+            progress.advance("Indexing", done, len(paths))
+            if stop.is_set():
+                raise Interrupted

@@ -1,0 +1,74 @@
+"""Tells the outside how the worker is doing: in each tick's report, in the log and in the heartbeat."""
+
+import time
+from contextlib import suppress
+from datetime import date
+
+from memhelper.model import dates
+from memhelper.store import heartbeat
+from memhelper.worker.runtime.report import TickProgress, TickReport
+from memhelper.worker.write.ledger import Backlog
+from memhelper.worker.write.workspace import Workspace
+
+_PARKED_SHOWN = 50
+_NOT_WORK = ("skipped", "pending", "parked", "problems")  # a tick with nothing else in its report is not logged
+_RETIREMENTS_WAIT = "max_retirements is reached. Further retirements wait for the next run."
+
+
+class StatusReporter:
+    """Keeps the heartbeat of one session current, and closes each tick with a report."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._beat = heartbeat.read_heartbeat(workspace.folder)
+        self._written_at = time.monotonic()
+        self._logged_problems: set[str] = set()
+
+    def report_tick(self, progress: TickProgress) -> TickReport:
+        """Complete the report of a tick, and publish it in the heartbeat and the log."""
+        workspace = self._workspace
+        backlog = Backlog()
+        notices = []  # no fault of the tick, but `status` shows them
+        with workspace.step("Counting", progress):
+            backlog = workspace.ledger.backlog()
+            if workspace.ledger.held_scopes():
+                notices.append(_RETIREMENTS_WAIT)
+            workspace.note_known_paths()
+            for entry in workspace.read(lambda catalog: catalog.flawed()):
+                if entry.withheld:
+                    progress.problem(f"{entry.path} is withheld: {entry.withheld}.")
+        report = progress.report(backlog.waiting, backlog.parked)
+        self._beat.last_tick = dates.stamp()
+        self._beat.problems = [*report["problems"], *notices]
+        self._beat.inputs = [dict(status) for status in progress.inputs]
+        self._write_heartbeat(progress)
+        self._log(report)
+        return report
+
+    def beat_if_due(self, progress: TickProgress) -> None:
+        """Write the heartbeat, unless that was done a moment ago."""
+        if time.monotonic() - self._written_at > heartbeat.EVERY_SECONDS:
+            self._write_heartbeat(progress)
+
+    def _write_heartbeat(self, progress: TickProgress) -> None:
+        self._written_at = time.monotonic()
+        workspace = self._workspace
+        ledger = workspace.ledger
+        # A purge rewrites the heartbeat's file too, so this needs the lock.
+        with workspace.step("Writing the status", progress), workspace.locked(), suppress(OSError):
+            self._beat.pending = ledger.backlog().waiting
+            self._beat.parked = [failure._asdict() for failure in ledger.parked(_PARKED_SHOWN)]
+            self._beat.today = heartbeat.Usage(*ledger.spent(date.today().isoformat()))
+            self._beat.total = heartbeat.Usage(*ledger.spent())
+            heartbeat.write_heartbeat(workspace.folder, self._beat)
+
+    def _log(self, report: TickReport) -> None:
+        """Log what a tick did. A lasting problem is logged once, and not on every tick."""
+        log = self._workspace.config.log
+        work = [f"{name} {count}" for name, count in report.items() if count and name not in _NOT_WORK]
+        if work:
+            log.info("Tick: " + ", ".join(work))
+        for problem in report["problems"]:
+            if problem not in self._logged_problems:
+                log.warning(problem)
+        self._logged_problems = set(report["problems"])
