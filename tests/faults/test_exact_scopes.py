@@ -3,6 +3,8 @@ import pytest
 from memhelper import Memhelper
 from memhelper.errors import UsageError
 from memhelper.index import lag
+from memhelper.store.heartbeat import read_heartbeat
+from tests.home import eventually
 
 LOOKALIKES = ["bob", "\ufeffbob", "\ufeff\ufeffbob", "\ufeff", "bob\n", " bob", "bob ", "Bob", "bob\0", "b\0o\0b\0"]
 
@@ -40,6 +42,21 @@ def test_a_folder_moved_into_a_scope_leaves_the_global_store_without_a_worker(
     memory = Memhelper(home.config)
     assert memory.grab("") == []
     assert "day" in [fact["slug"] for fact in memory.grab("", scope=destination.split("/")[1])]
+
+
+@pytest.mark.parametrize("small_store", [lag.SMALL_STORE, 2])
+def test_a_folder_moved_into_a_scope_leaves_the_global_store_after_a_worker_was_killed(home, monkeypatch, small_store):
+    monkeypatch.setattr(lag, "SMALL_STORE", small_store)
+    for slug in ("diary/day", "scopes/bob/b", "scopes/bob/c"):
+        home.note(slug, "A note.")
+    with home.worker_process():
+        eventually(lambda: read_heartbeat(home.folder).last_tick)
+        assert home.slugs() == ["day"]
+    assert (home.folder / ".data/index.db-wal").exists()
+    (home.folder / "diary").rename(home.folder / "scopes/ann")
+    for memory in (home.memory, Memhelper(home.config)):
+        assert memory.grab("") == []
+        assert [fact["slug"] for fact in memory.grab("", scope="ann")] == ["day"]
 
 
 def test_an_open_reader_notices_a_new_scope_at_once(home):

@@ -16,11 +16,12 @@ _CLOSED_AS = f"{DATA}/index-closed"
 class FileState(NamedTuple):
     """What a reader compares to learn whether its connection still serves.
 
-    While there is a write-ahead log, SQLite itself keeps readers up to date, and only the inode counts. A file at rest
-    is opened as immutable, so every change to it counts.
+    While there is a write-ahead log, SQLite itself keeps readers up to date, and only the inode and the permissions
+    count. A file at rest is opened as immutable, so every change to it counts.
     """
 
     inode: int
+    mode: int
     is_at_rest: bool = False
     size: int = 0
     modified_ns: int = 0
@@ -43,8 +44,19 @@ class IndexFile:
         if status is None:
             return None
         if os.access(self._log_name, os.F_OK):
-            return FileState(status.st_ino)
-        return FileState(status.st_ino, True, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+            return FileState(status.st_ino, status.st_mode)
+        return FileState(
+            inode=status.st_ino,
+            mode=status.st_mode,
+            is_at_rest=True,
+            size=status.st_size,
+            modified_ns=status.st_mtime_ns,
+            changed_ns=status.st_ctime_ns,
+        )
+
+    def is_readable(self) -> bool:
+        """Whether this user may read the file. Connecting is no test, as SQLite may reuse a descriptor from before."""
+        return os.access(self._name, os.R_OK, effective_ids=os.access in os.supports_effective_ids)
 
     def written_ns(self) -> int:
         """Tell when a worker last wrote to the index. An empty log does not count, since a reader can leave one."""

@@ -117,6 +117,9 @@ class SqliteReader:
         if state is None:
             self._give_up("there is no index yet")
             return None
+        if not self._file.is_readable():
+            self._give_up("this user may not open the index")
+            return None
         # Opening a resting database the usual way would create files beside it, which a reader must not do.
         uri = read_only_uri(self._file.path, immutable=state.is_at_rest)
         db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
