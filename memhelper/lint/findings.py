@@ -1,139 +1,166 @@
-"""What is wrong in the memory folder's files as they are now, by file and line."""
+"""Checks the memory folder's files as they are now, and reports what is wrong by file and line."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
-from typing import Literal, TypedDict
-from urllib.parse import unquote
+from pathlib import Path
+from typing import Literal, NamedTuple, TypedDict
 
 from memhelper.config import Config
 from memhelper.errors import StoreError
 from memhelper.index.backend import scratch_index
-from memhelper.lint.idle_rules import idle_rules
+from memhelper.index.catalog import Catalog
+from memhelper.lint.idle_rules import IdleRule, idle_rules
+from memhelper.lint.places import line_at, line_of_key, line_of_rule, lines_linking
 from memhelper.lint.typos import misnamed_notes, mistyped_keys, without_links_to_files
 from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.model.links import body_links
 from memhelper.model.policy import is_current
 from memhelper.redact import find_secrets, redact
-from memhelper.store.format.fences import FENCED
-from memhelper.store.format.header import field_name
 from memhelper.store.format.parse import MAX_ENTRY_BYTES
 from memhelper.store.layout import walk
 from memhelper.text import decode, one_line
 
 Kind = Literal["link", "header", "date", "secret", "conflict", "file", "rule"]
-_Flaw = tuple[int, Kind, str]
+
+_MAX_MESSAGE_CHARACTERS = 400
+_CONFLICT_MARKER = re.compile(r"(?m)^(?:<{7}(?= |$)|>{7}(?= \S))")
 
 
 class Finding(TypedDict):
+    """Something that is wrong, and how to put it right."""
+
     path: str  # relative to the memory folder
     line: int
     kind: Kind
     message: str
 
 
+class _LineFinding(NamedTuple):
+    """A finding within one file. Its message may still quote a secret."""
+
+    line: int
+    kind: Kind
+    message: str
+
+
+class _IndexFindings:
+    """What only an index of the whole folder can tell about each file, by path."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.broken_links: dict[str, set[str]] = defaultdict(set)
+        for link in catalog.broken_links():
+            self.broken_links[link.path].add(link.target)
+
+        self.entries_to_check = {entry.path: entry for entry in catalog.flawed()}
+        for scope in catalog.scope_sizes():
+            self.entries_to_check.update((entry.path, entry) for entry in catalog.assertions(scope))
+
+        self.idle_rules: dict[str, list[IdleRule]] = defaultdict(list)
+        with_rules = [entry for entry in catalog.with_mark("rules") if is_current(catalog, entry)]
+        for scope in {entry.scope for entry in with_rules}:
+            in_scope = [entry for entry in with_rules if entry.scope == scope]
+            for rule in idle_rules(catalog.config, scope, in_scope):
+                self.idle_rules[rule.path].append(rule)
+
+
 def lint(config: Config) -> list[Finding]:
-    """Builds an index of its own in memory, so it needs no worker and writes nothing."""
-    folder, closed, broken = config.folder, list[str](), defaultdict[str, list[str]](list)
+    """Check every file. This builds an index of its own in memory, so it needs no worker and writes nothing."""
+    folder = config.folder
     if not folder.is_dir():
         raise StoreError(f"The memory folder {folder} does not exist. Run 'memhelper sync', or correct 'output'.")
     with closing(scratch_index(config)) as index:
         index.scan()
-        for path, target in index.catalog.broken_links():
-            broken[path].append(target)
-        entries = {entry.path: entry for entry in index.catalog.flawed()}
-        entries |= {
-            each.path: each for scope in index.catalog.scope_sizes() for each in index.catalog.assertions(scope)
-        }
-        ruling = [entry for entry in index.catalog.with_mark("rules") if is_current(index.catalog, entry)]
-    idle = defaultdict[str, list[tuple[str, str]]](list)
-    for scope in {entry.scope for entry in ruling}:
-        for entry, rule, why in idle_rules(config, scope, [entry for entry in ruling if entry.scope == scope]):
-            idle[entry.path].append((rule, why))
+        known = _IndexFindings(index.catalog)
+
+    unlistable: list[str] = []
+    paths = {path for path, _ in walk(folder, unlistable)}
     findings: list[Finding] = []
-    for path in sorted({*entries, *(path for path, _ in walk(folder, closed))}):
-        try:
-            with open(folder / path, "rb") as file:
-                text = decode(file.read(MAX_ENTRY_BYTES))
-        except OSError:
-            text = ""  # the entry is withheld, and says why
-        unresolved = without_links_to_files(text, (folder / path).parent, config.base) if broken[path] else text
-        on_disk = {*body_links(text)} - {*body_links(unresolved)} if broken[path] else set()
-        links = [(name, line) for name in {*broken[path]} - on_disk for line in _lines_linking(unresolved, name)]
-        findings += _findings(path, text, entries.get(path), links, idle[path])
-    advice = "This file is not read. Save it as plain text, under a name that ends in .md."
-    findings += [Finding(path=path, line=1, kind="file", message=advice) for path in sorted(misnamed_notes(folder))]
-    advice = "The folder cannot be listed. Fix its permissions."
-    return findings + [Finding(path=path or ".", line=1, kind="file", message=advice) for path in closed]
+    for path in sorted(paths.union(known.entries_to_check)):
+        findings += _check_file(config, path, known)
+    for path in sorted(misnamed_notes(folder)):
+        message = "This file is not read. Save it as plain text, under a name that ends in .md."
+        findings.append(Finding(path=path, line=1, kind="file", message=message))
+    for path in unlistable:
+        message = "The folder cannot be listed. Fix its permissions."
+        findings.append(Finding(path=path or ".", line=1, kind="file", message=message))
+    return findings
 
 
-def _findings(
-    path: str, text: str, entry: Entry | None, broken: list[tuple[str, int]], idle: list[tuple[str, str]]
-) -> Iterator[Finding]:
-    secret_lines = set[int]()
-    flaws = [*_conflicts(text), *(_header_flaws(entry, text) if entry else ())]
-    for rule, why in idle:
-        found = re.search(rf"(?:forbid|require)\W{{1,6}}{re.escape(rule)}", text)
-        flaws.append((_line_at(text, found.start()) if found else _line_of_key(text, "rules"), "rule", why))
-    for name, key in mistyped_keys(text):
-        flaws.append((_line_of_key(text, name), "header", f"This key has no effect. Did you mean {key}?"))
-    for target, line in broken:
-        advice = f"The link to '{target}' leads nowhere in this scope. Correct it, or write that entry."
-        flaws.append((line, "link", advice))
+def _check_file(config: Config, path: str, known: _IndexFindings) -> Iterator[Finding]:
+    """Run each check on one file, and give the findings in the order of their lines, with no secret in them."""
+    file = config.folder / path
+    text = _text_of(file)
+    found = {*_conflict_markers(text), *_key_typos(text)}
+    if path in known.entries_to_check:
+        found.update(_entry_flaws(text, known.entries_to_check[path]))
+    if path in known.broken_links:
+        found.update(_broken_links(text, known.broken_links[path], file.parent, config.base))
+    for rule in known.idle_rules.get(path, ()):
+        found.add(_LineFinding(line_of_rule(text, rule.text), "rule", rule.message))
+
+    lines_with_secrets: set[int] = set()
     for secret in find_secrets(text):
-        advice = f"Readers get this secret ({secret.type}) as it stands. Take it out, and revoke it if it was shared."
-        flaws.append((first := _line_at(text, secret.start), "secret", advice))
-        secret_lines.update(range(first, _line_at(text, secret.end) + 1))
-    for line, kind, message in sorted(set(flaws)):
-        if line in secret_lines:  # a quoted piece of a secret is no longer known by its shape
+        first_line = line_at(text, secret.start)
+        message = f"Readers get this secret ({secret.type}) as it stands. Take it out, and revoke it if it was shared."
+        found.add(_LineFinding(first_line, "secret", message))
+        lines_with_secrets.update(range(first_line, line_at(text, secret.end) + 1))
+
+    for line, kind, message in sorted(found):
+        if line in lines_with_secrets:  # a quoted piece of a secret is no longer known by its shape
             message = re.sub("'.*'", "'…'", message)
-        yield Finding(path=path, line=line, kind=kind, message=one_line(redact(message), 400))
+        yield Finding(path=path, line=line, kind=kind, message=one_line(redact(message), _MAX_MESSAGE_CHARACTERS))
 
 
-def _conflicts(text: str) -> Iterator[_Flaw]:
-    previous = ""
-    for mark in re.finditer(r"(?m)^(?:<{7}(?= |$)|>{7}(?= \S))", text):
-        if mark[0][0] == "<" or previous != "<":
-            yield (
-                _line_at(text, mark.start()),
-                "conflict",
-                "A git conflict marker. Keep one side, and delete the markers.",
-            )
-        previous = mark[0][0]
+def _text_of(file: Path) -> str:
+    try:
+        with open(file, "rb") as stream:
+            return decode(stream.read(MAX_ENTRY_BYTES))
+    except OSError:
+        return ""  # the entry is withheld, and says why
 
 
-def _header_flaws(entry: Entry, text: str) -> Iterator[_Flaw]:
+def _conflict_markers(text: str) -> Iterator[_LineFinding]:
+    """Report each git conflict at its opening marker, and any closing marker that was left over."""
+    is_in_conflict = False
+    for marker in _CONFLICT_MARKER.finditer(text):
+        is_opening = marker[0].startswith("<")
+        if is_opening or not is_in_conflict:
+            message = "A git conflict marker. Keep one side, and delete the markers."
+            yield _LineFinding(line_at(text, marker.start()), "conflict", message)
+        is_in_conflict = is_opening
+
+
+def _key_typos(text: str) -> Iterator[_LineFinding]:
+    for typo in mistyped_keys(text):
+        message = f"This key has no effect. Did you mean {typo.meant}?"
+        yield _LineFinding(line_of_key(text, typo.typed), "header", message)
+
+
+def _entry_flaws(text: str, entry: Entry) -> Iterator[_LineFinding]:
+    """Report what the parser could not read, and an assertion's time that is no time."""
     for flaw in entry.flaws:
         if flaw.kind == "conflict":  # each marker is reported by itself
             continue
         line = flaw.line
         if line is None and flaw.key:
-            line = _line_of_key(text, flaw.key)
-        yield line or 1, flaw.kind, flaw.message
+            line = line_of_key(text, flaw.key)
+        yield _LineFinding(line or 1, flaw.kind, flaw.message)
     if entry.assertion and entry.assertion.at:
         try:
             dates.read_time(entry.assertion.at)
         except ValueError as error:
             message = f"at '{one_line(entry.assertion.at, 40)}' {error}. Write it as YYYY-MM-DD."
-            yield _line_of_key(text, "at"), "date", message
+            yield _LineFinding(line_of_key(text, "at"), "date", message)
 
 
-def _line_of_key(text: str, name: str) -> int:
-    keys = re.finditer(r"(?m)(?:^|[{,])[ \t-]*[\"']?([\w -]{1,40})[\"']?[ \t]*[:=]", text)
-    return next((_line_at(text, key.end()) for key in keys if field_name(key[1]) == field_name(name)), 1)
-
-
-def _lines_linking(text: str, target: str) -> list[int]:
-    """The lines that spell it as a link; else the one that names it, as under `links` in the header."""
-    lines, name = unquote(text).split("\n") if "%0" not in text else text.split("\n"), re.escape(target)
-    link = rf"\[\[\s*{name}(?:\.md)?\s*[\]|#^\\]|\]\(<?{name}\.(?i:md)"
-    spelled = [number for number, line in enumerate(lines, 1) if re.search(link, re.sub("`[^`]*`", "", line))]
-    header = FENCED.match(text)
-    named = [*re.finditer(rf"(?<![\w-]){name}(?![\w-])", header[0] if header else text)]
-    return spelled or [_line_at(text, named[-1].start()) if named else 1]
-
-
-def _line_at(text: str, place: int) -> int:
-    return text.count("\n", 0, place) + 1
+def _broken_links(text: str, targets: Iterable[str], folder: Path, root: Path) -> Iterator[_LineFinding]:
+    """Report links to these targets, which are no entries. A Markdown link to some other file on disk is fine."""
+    remaining = without_links_to_files(text, folder, root)
+    on_disk = set(body_links(text)) - set(body_links(remaining))
+    for target in set(targets) - on_disk:
+        message = f"The link to '{target}' leads nowhere in this scope. Correct it, or write that entry."
+        for line in lines_linking(remaining, target):
+            yield _LineFinding(line, "link", message)

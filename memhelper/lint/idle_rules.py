@@ -1,8 +1,9 @@
-"""Rules that cannot fire on the projects as they are."""
+"""Finds the rules that cannot fire on the projects as they are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.code.diffs.rules import covers
 from memhelper.code.diffs.trees import Tree
@@ -14,27 +15,54 @@ from memhelper.model.entry import Entry, Rule
 from memhelper.text import one_line
 
 
-def idle_rules(config: Config, scope: str | None, entries: Sequence[Entry]) -> Iterator[tuple[Entry, str, str]]:
-    """Each with its entry, the rule's text and what is wrong. A project that is away shows nothing either way."""
+class IdleRule(NamedTuple):
+    """A rule that cannot fire, in the entry at `path`."""
+
+    path: str
+    text: str  # what it requires or forbids
+    message: str
+
+
+def idle_rules(config: Config, scope: str | None, entries: Sequence[Entry]) -> Iterator[IdleRule]:
+    """Check the rules of one scope's entries. While a project is away, nothing can be said about them."""
     roots = live_roots(config, scope)
-    if any(map(is_absent, roots)):
+    if any(is_absent(root) for root in roots):
         return
-    trees, is_exempt = [Tree(root) for root in roots], exemption(config, scope, roots)
+    projects = _Projects([Tree(root) for root in roots], exemption(config, scope, roots))
+    for entry in entries:
+        for rule in entry.rules:
+            required = (rule.require or "").strip()
+            text = required or (rule.forbid or "").strip()
+            if not text:
+                why = "it has no text. Give it 'forbid' or 'require'"
+            elif not roots:
+                why = "its scope has no project. Add one under 'projects'"
+            elif rule.paths and not projects.have_file_for(rule):
+                why = f"no file matches {one_line(', '.join(rule.paths))}. Give its paths from the project's root"
+            elif required and not projects.have_text(rule, required):
+                why = "no file that it covers has that text. Correct the text or the paths"
+            else:
+                continue
+            yield IdleRule(entry.path, text, f"The rule '{one_line(text, 60)}' cannot fire: {why}.")
 
-    def counts(rule: Rule, root: Path, path: str) -> bool:
-        return covers(rule, path) and not is_exempt(root, path)
 
-    for entry, rule in ((each, rule) for each in entries for rule in each.rules):
-        text = (rule.require or "").strip() or (rule.forbid or "").strip()
-        sources = (source for tree in trees for source in tree.sources(partial(counts, rule, tree.root)))
-        if not text:
-            why = "it has no text. Give it 'forbid' or 'require'"
-        elif not roots:
-            why = "its scope has no project. Add one under 'projects'"
-        elif rule.paths and not any(counts(rule, tree.root, path) for tree in trees for path in tree.paths()):
-            why = f"no file matches {one_line(', '.join(rule.paths))}. Give its paths from the project's root"
-        elif (rule.require or "").strip() and not any(strongest_use(source, text) for source in sources):
-            why = "no file that it covers has that text. Correct the text or the paths"
-        else:
-            continue
-        yield entry, text, f"The rule '{one_line(text, 60)}' cannot fire: {why}."
+class _Projects(NamedTuple):
+    """The files of a scope's projects, as far as rules apply to them."""
+
+    trees: list[Tree]
+    is_exempt: Callable[[Path, str], bool]
+
+    def have_file_for(self, rule: Rule) -> bool:
+        """Whether the rule applies to any file."""
+        return any(self._applies(rule, tree, path) for tree in self.trees for path in tree.paths())
+
+    def have_text(self, rule: Rule, text: str) -> bool:
+        """Whether any file to which the rule applies uses the text."""
+        for tree in self.trees:
+            sources = tree.sources(partial(self._applies, rule, tree))
+            if any(strongest_use(source, text) for source in sources):
+                return True
+        return False
+
+    def _applies(self, rule: Rule, tree: Tree, path: str) -> bool:
+        return covers(rule, path) and not self.is_exempt(tree.root, path)

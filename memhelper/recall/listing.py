@@ -1,4 +1,4 @@
-"""Views over a whole scope, for people: lists, open conflicts, values and what needs review."""
+"""Lists a whole scope for people: its entries, open conflicts, values and what needs review."""
 
 from collections.abc import Iterator
 from typing import TypedDict
@@ -6,7 +6,7 @@ from typing import TypedDict
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.neighbourhood import opponents
 from memhelper.model.dates import seconds
-from memhelper.model.entry import Entry
+from memhelper.model.entry import Assertion, Entry
 from memhelper.model.links import loose_key
 from memhelper.model.policy import is_listed
 from memhelper.model.state import state_key
@@ -15,6 +15,8 @@ from memhelper.recall.show import ShownEntry, shown_entry
 
 
 class Asserted(TypedDict):
+    """One entry's statement about a value."""
+
     slug: str
     op: str
     value: str | int | float
@@ -24,6 +26,8 @@ class Asserted(TypedDict):
 
 
 class StateHistory(TypedDict):
+    """The present value of a subject's attribute, and the statements that led to it, oldest first."""
+
     subject: str
     attribute: str
     state: State | None
@@ -32,6 +36,8 @@ class StateHistory(TypedDict):
 
 
 class ReviewQueue(TypedDict):
+    """What waits for a person's decision. Each conflict is a pair of entries."""
+
     candidates: list[ShownEntry]
     conflicts: list[list[ShownEntry]]
     stale: list[ShownEntry]
@@ -40,49 +46,70 @@ class ReviewQueue(TypedDict):
 def entries(
     catalog: Catalog, view: View, status: str | None = None, trust: str | None = None, stale: bool = False
 ) -> Iterator[ShownEntry]:
-    """Newest first. Candidates are listed only when asked for by `trust`."""
+    """List the entries that pass every filter, newest first. Candidates come only when `trust` asks for them."""
     for entry in catalog.newest(view.scope, view.kind):
-        wanted = status in (None, entry.status) and view.fits_tags(entry)
-        if wanted and is_listed(entry, trust) and (not stale or _is_stale(catalog, entry)):
-            yield shown_entry(catalog, entry)
+        if status is not None and entry.status != status:
+            continue
+        if not view.fits_tags(entry) or not is_listed(entry, trust):
+            continue
+        if stale and not _is_stale(catalog, entry):
+            continue
+        yield shown_entry(catalog, entry)
 
 
 def conflicts(catalog: Catalog, scope: str | None) -> list[list[ShownEntry]]:
-    pairs = {
-        frozenset((entry.path, other.path)): (entry, other)
-        for entry in catalog.in_conflict(scope)
-        for other in opponents(catalog, entry)
-    }
-    return [[shown_entry(catalog, side) for side in pair] for pair in pairs.values()]
+    """List the open conflicts as pairs. Two entries that name each other make one pair."""
+    pairs = {}
+    for entry in catalog.in_conflict(scope):
+        for other in opponents(catalog, entry):
+            both_paths = frozenset((entry.path, other.path))
+            pairs[both_paths] = (entry, other)
+    return [[shown_entry(catalog, entry), shown_entry(catalog, other)] for entry, other in pairs.values()]
 
 
 def review_queue(catalog: Catalog, scope: str | None) -> ReviewQueue:
-    return ReviewQueue(
-        candidates=list(entries(catalog, View(scope), trust="candidate"))[::-1],
-        conflicts=conflicts(catalog, scope),
-        stale=list(entries(catalog, View(scope), stale=True)),
-    )
+    """Gather the candidates, oldest first, the open conflicts and the stale entries."""
+    candidates = list(entries(catalog, View(scope), trust="candidate"))
+    candidates.reverse()
+    stale = list(entries(catalog, View(scope), stale=True))
+    return ReviewQueue(candidates=candidates, conflicts=conflicts(catalog, scope), stale=stale)
 
 
 def states(catalog: Catalog, scope: str | None, subject: str | None, attribute: str | None) -> list[StateHistory]:
+    """List the asserted values with their histories. A subject or attribute of None stands for any."""
     found: dict[str, StateHistory] = {}
     for entry in catalog.assertions(scope):
-        said = entry.assertion
-        if not (said and _is_named(said.subject, subject) and _is_named(said.attribute, attribute)):
+        assertion = entry.assertion
+        if assertion is None:
             continue
-        if (key := state_key(said.subject, said.attribute)) not in found:
-            state = current_state(catalog, said.subject, said.attribute, scope)
-            value, reason = (None, state) if isinstance(state, str) else (state, None)
-            found[key] = StateHistory(
-                subject=said.subject, attribute=said.attribute, state=value, reason=reason, history=[]
-            )
-        at, warnings = said.at or entry.observed or entry.updated, shown_entry(catalog, entry)["warnings"]
-        found[key]["history"].append(
-            Asserted(slug=entry.slug, op=said.op, value=said.value, unit=said.unit, at=at, warnings=warnings)
-        )
+        if not _is_named(assertion.subject, subject) or not _is_named(assertion.attribute, attribute):
+            continue
+        key = state_key(assertion.subject, assertion.attribute)
+        if key not in found:
+            found[key] = _present_state(catalog, scope, assertion.subject, assertion.attribute)
+        found[key]["history"].append(_asserted(catalog, entry, assertion))
     for each in found.values():
         each["history"].sort(key=lambda change: seconds(change["at"]) or 0)
     return [found[key] for key in sorted(found)]
+
+
+def _present_state(catalog: Catalog, scope: str | None, subject: str, attribute: str) -> StateHistory:
+    """Start a history with the present value, or with the reason why there is none."""
+    state = current_state(catalog, subject, attribute, scope)
+    if isinstance(state, str):
+        return StateHistory(subject=subject, attribute=attribute, state=None, reason=state, history=[])
+    return StateHistory(subject=subject, attribute=attribute, state=state, reason=None, history=[])
+
+
+def _asserted(catalog: Catalog, entry: Entry, assertion: Assertion) -> Asserted:
+    return Asserted(
+        slug=entry.slug,
+        op=assertion.op,
+        value=assertion.value,
+        unit=assertion.unit,
+        at=assertion.at or entry.observed or entry.updated,
+        warnings=shown_entry(catalog, entry)["warnings"],
+    )
 
 
 def _is_named(name: str, wanted: str | None) -> bool:
@@ -90,4 +117,6 @@ def _is_named(name: str, wanted: str | None) -> bool:
 
 
 def _is_stale(catalog: Catalog, entry: Entry) -> bool:
-    return check_freshness(catalog, entry)[0] in ("stale", "orphaned") and not catalog.successors(entry)
+    """Whether the entry's evidence or code has changed, and no other entry has taken its place."""
+    freshness, _ = check_freshness(catalog, entry)
+    return freshness in ("stale", "orphaned") and not catalog.successors(entry)

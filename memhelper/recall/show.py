@@ -1,8 +1,6 @@
-"""One entry with its evidence, its history and the links around it."""
+"""Shows one entry with its evidence, its history and the links around it."""
 
 from typing import Any, TypedDict
-
-import msgspec
 
 from memhelper.errors import NotFoundError
 from memhelper.index.catalog import Catalog
@@ -17,18 +15,24 @@ _MAX_HISTORY = 50
 
 
 class CheckedEvidence(TypedDict):
+    """A quote, and whether it is still in its source."""
+
     source: str
     quote: str
     freshness: Freshness
 
 
 class CheckedAnchor(TypedDict):
+    """A place in the code, and whether it is still as the entry knew it."""
+
     path: str
     symbol: str | None
     freshness: Freshness
 
 
 class HistoryItem(TypedDict):
+    """An event from the archive. `revision` names the version that it kept, if it kept one."""
+
     slug: str
     at: str
     event: str
@@ -37,6 +41,8 @@ class HistoryItem(TypedDict):
 
 
 class Nearby(TypedDict):
+    """An entry that is `distance` links away from the one shown."""
+
     slug: str
     description: str
     kind: str | None
@@ -45,23 +51,31 @@ class Nearby(TypedDict):
 
 
 class NearbyLink(TypedDict):
+    """A link between two entries, which are given by their slugs."""
+
     source: str
     type: str
     target: str
 
 
 class LinkMap(TypedDict):
+    """The entries and links around the one shown. `truncated` says that there are more."""
+
     entries: list[Nearby]
     links: list[NearbyLink]
     truncated: bool
 
 
 class Reservation(TypedDict):
+    """Who has reserved the entry, and until when."""
+
     holder: str
     until: str
 
 
 class ShownEntry(Fact):
+    """A fact with the further fields that a person needs in order to look after it."""
+
     path: str
     status: str | None
     pinned: bool
@@ -69,6 +83,8 @@ class ShownEntry(Fact):
 
 
 class Shown(TypedDict):
+    """All that `show` tells about one entry."""
+
     entry: ShownEntry
     evidence: list[CheckedEvidence]
     anchors: list[CheckedAnchor]
@@ -79,38 +95,45 @@ class Shown(TypedDict):
 
 
 def show(catalog: Catalog, slug: str, scope: str | None, depth: int) -> Shown:
+    """Gather all that is known about an entry, with the entries up to `depth` links away."""
     entry = find(catalog, slug, scope)
-    lease = next((lease for lease in current_leases(catalog.config.folder) if lease.covers(entry)), None)
+    evidence = [
+        CheckedEvidence(source=each.source, quote=each.quote, freshness=catalog.quote_state(each))
+        for each in entry.evidence
+    ]
+    anchors = [
+        CheckedAnchor(path=anchor.path, symbol=anchor.symbol, freshness=state)
+        for anchor, state, _ in check_anchors(catalog, entry)
+    ]
+    rules = [{"forbid": rule.forbid, "require": rule.require, "paths": list(rule.paths)} for rule in entry.rules]
     return Shown(
         entry=shown_entry(catalog, entry),
-        evidence=[
-            CheckedEvidence(source=each.source, quote=each.quote, freshness=catalog.quote_state(each))
-            for each in entry.evidence
-        ],
-        anchors=[
-            CheckedAnchor(path=anchor.path, symbol=anchor.symbol, freshness=state)
-            for anchor, state, _ in check_anchors(catalog, entry)
-        ],
-        rules=[msgspec.structs.asdict(rule) | {"paths": list(rule.paths)} for rule in entry.rules],
+        evidence=evidence,
+        anchors=anchors,
+        rules=rules,
         history=history(catalog, scope, entry.slug, *entry.former_slugs),
         neighbourhood=_link_map(catalog, entry, depth),
-        lease=Reservation(holder=lease.holder, until=lease.until) if lease else None,
+        lease=_reservation(catalog, entry),
     )
 
 
 def find(catalog: Catalog, slug: str, scope: str | None) -> Entry:
-    if entry := catalog.find(scope, slug):
+    """Find an entry by any of its names, or raise a NotFoundError that says what became of it."""
+    entry = catalog.find(scope, slug)
+    if entry:
         return entry
-    where = f"No entry '{one_line(slug, 100)}' in " + (f"scope '{scope}'" if scope else "the global store")
-    if events := [event for event in history(catalog, scope, slug) if event["revision"]]:
-        last = events[-1]
-        raise NotFoundError(
-            f"{where}: it was {last['event']} on {last['at'][:10]}. 'memhelper restore' brings it back."
-        )
-    raise NotFoundError(f"{where}. Find its slug with grab, or name its scope.")
+    place = f"scope '{scope}'" if scope else "the global store"
+    missing = f"No entry '{one_line(slug, 100)}' in {place}"
+    archived = [event for event in history(catalog, scope, slug) if event["revision"]]
+    if not archived:
+        raise NotFoundError(f"{missing}. Find its slug with grab, or name its scope.")
+    last = archived[-1]
+    day = last["at"][:10]
+    raise NotFoundError(f"{missing}: it was {last['event']} on {day}. 'memhelper restore' brings it back.")
 
 
 def shown_entry(catalog: Catalog, entry: Entry) -> ShownEntry:
+    """Present an entry with all its warnings and, if it asserts a value, the present state of that."""
     fact = fact_of(catalog, entry)
     fact["warnings"] += standing(catalog, entry)
     if entry.assertion:
@@ -126,12 +149,22 @@ def shown_entry(catalog: Catalog, entry: Entry) -> ShownEntry:
 
 
 def history(catalog: Catalog, scope: str | None, *slugs: str) -> list[HistoryItem]:
-    """The latest events of these slugs, oldest first."""
-    events = [event for slug in slugs for event in archive.history(catalog.config.folder, scope, slug)]
+    """Return the latest events of these slugs, oldest first."""
+    events = []
+    for slug in slugs:
+        events += archive.history(catalog.config.folder, scope, slug)
+    events.sort(key=lambda event: event.at)
     return [
         HistoryItem(slug=event.slug, at=event.at, event=event.event, reason=event.reason, revision=event.revision)
-        for event in sorted(events, key=lambda event: event.at)[-_MAX_HISTORY:]
+        for event in events[-_MAX_HISTORY:]
     ]
+
+
+def _reservation(catalog: Catalog, entry: Entry) -> Reservation | None:
+    for lease in current_leases(catalog.config.folder):
+        if lease.covers(entry):
+            return Reservation(holder=lease.holder, until=lease.until)
+    return None
 
 
 def _link_map(catalog: Catalog, middle: Entry, depth: int) -> LinkMap:
@@ -147,6 +180,6 @@ def _link_map(catalog: Catalog, middle: Entry, depth: int) -> LinkMap:
             )
             for entry, distance in around.entries[1:]
         ],
-        links=[NearbyLink(source=source, type=kind, target=target) for source, kind, target in around.links],
+        links=[NearbyLink(source=link.source, type=link.type, target=link.target) for link in around.links],
         truncated=around.truncated,
     )
