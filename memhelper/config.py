@@ -1,8 +1,12 @@
-"""The config file. `~` and `${ENV}` stay as typed until a value is used, so a missing variable never fails a reader."""
+"""Describes and loads the config file.
+
+`~` and `${ENV}` stay as typed until a value is used, so a missing variable never fails a reader.
+"""
 
 import os
 import re
-from collections.abc import Callable, Iterator
+import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -27,6 +31,22 @@ DEFAULT_NAMES = ("memhelper.yaml", "config.yaml")
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OTHER_SPELLINGS = {"postgresql": "postgres", "pgsql": "postgres", "mariadb": "mysql", "sqlite3": "sqlite"}
+_NOT_KEYS = ("file", "log", "working_folder")
+_NUMBER_DECORATION = r"^\+|(?<=\d)[_ ](?=\d{3}\b)|^0+(?=\d)"  # as in +5, 20 000 and 007
+_PLAIN_WORDS = {  # for the terms of msgspec's messages, which are replaced in this order
+    "Object missing required field": "add the key",
+    "Expected": "must be",
+    "`str` of length >= 1": "non-empty text",
+    ", got `str`": "",
+    ", got": ", not",
+    "`int`": "a whole number",
+    "`float`": "a number",
+    "`bool`": "true or false",
+    "`str`": "text",
+    "`array`": "a list",
+    "`object`": "a mapping of keys to values",
+    "`": "'",
+}
 _UNREADABLE = (
     (r"(?m)^<{7}(?: |$)", "git conflict markers. Keep one side."),
     (r"\A\{\\rtf|\0", "this is no plain text. Save it as plain text, in UTF-8."),
@@ -36,6 +56,8 @@ _UNREADABLE = (
 
 
 class Ai(Struct, frozen=True):
+    """The model that distills and compacts, and how it is reached."""
+
     provider: Provider
     model: str | None = None
     api_key: str | None = None
@@ -63,12 +85,16 @@ class Ai(Struct, frozen=True):
 
 
 class InputFolder(Struct, frozen=True):
+    """A folder or file that the worker reads as a source."""
+
     path: Filled
     scope: Filled | None = None
     exclude: tuple[str, ...] = ()
 
 
 class InputDatabase(Struct, frozen=True):
+    """A database whose rows the worker reads as sources."""
+
     driver: Literal["sqlite", "mysql", "postgres"]
     key: str | None = None
     path: str | None = None
@@ -116,6 +142,8 @@ class InputDatabase(Struct, frozen=True):
 
 
 class Project(Struct, frozen=True):
+    """A folder of code that a scope's entries may be anchored to."""
+
     path: Filled
     scope: Filled | None = None
 
@@ -125,10 +153,14 @@ class Project(Struct, frozen=True):
 
 
 class Git(Struct, frozen=True):
+    """What the worker does in the memory folder's repository."""
+
     commit: bool = False
 
 
 class Guard(Struct, frozen=True):
+    """How diffs are checked against decisions."""
+
     judge: bool = False
 
 
@@ -137,6 +169,8 @@ def _no_folder() -> None:
 
 
 class Config(Struct, frozen=True):
+    """The settings of one store."""
+
     output: Filled
     ai: Ai | None = None
     max_source_bytes: Annotated[int, Meta(ge=100)] = 20000
@@ -173,8 +207,12 @@ class Config(Struct, frozen=True):
 
     def project_roots(self, scope: str | None) -> list[Path]:
         """The folders of a scope's projects, less those that name a variable which is not set."""
-        mine = (project.path for project in self.projects if project.scope == scope)
-        return [self.path(path, "projects") for path in mine if all(map(os.environ.get, _VARIABLE.findall(path)))]
+        roots = []
+        for project in self.projects:
+            is_known = all(os.environ.get(name) for name in _VARIABLE.findall(project.path))
+            if project.scope == scope and is_known:
+                roots.append(self.path(project.path, "projects"))
+        return roots
 
     def variables(self) -> list[str]:
         """The names of the environment variables that the values refer to."""
@@ -194,7 +232,8 @@ def expand(value: str, key: str) -> str:
 
 def find_config(given: str | os.PathLike[str] | None, start: Path | None = None) -> Path:
     """The given file, else MEMHELPER_CONFIG, else the memhelper.yaml nearest to `start`, else config.yaml there."""
-    if named := given or os.environ.get("MEMHELPER_CONFIG"):
+    named = given or os.environ.get("MEMHELPER_CONFIG")
+    if named:
         return os_path(os.path.abspath(os.path.expanduser(named)))
     here = start or Path.cwd()
     for file in (*(folder / DEFAULT_NAMES[0] for folder in (here, *here.parents)), here / DEFAULT_NAMES[1]):
@@ -204,17 +243,10 @@ def find_config(given: str | os.PathLike[str] | None, start: Path | None = None)
 
 
 def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = None) -> Config:
-    file, repeated = find_config(given), list[str]()
+    """Find, read and check the config file. Raises ConfigError, which names the file, the cause and the fix."""
+    file = find_config(given)
     try:
-        text = _text_of(file)
-        values = plain_yaml.load(text, repeated)
-        if repeated:
-            raise ConfigError(f"the key '{repeated[0]}' is given twice. Keep one.")
-        if not isinstance(values, dict):
-            raise ConfigError("expected 'key: value' lines. Start with 'output: memory'.")
-        values = _tidy(values, schema.type_info(Config), "")
-        if isinstance(values.get("ai"), dict) and "extra_body" in values["ai"]:
-            values["ai"]["extra_body"] = _typed_extra_body(text)
+        values = _read_values(_read_yaml(file))
         return msgspec.convert(values | {"file": str(file), "log": log or Log()}, Config, strict=False)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}. Check the path, or run 'memhelper init'.") from None
@@ -227,89 +259,107 @@ def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = N
         raise ConfigError(f"{file}: {error}") from None
 
 
-def _text_of(file: Path) -> str:
-    text = decode(file.read_bytes())
-    for pattern, problem in _UNREADABLE:
-        if found := re.search(pattern, text):
-            line = text.count("\n", 0, found.start()) + 1
-            raise ConfigError(f"line {line}: {problem}")
-    return plain_yaml.mend(text, paths=True)
-
-
-def _typed_extra_body(text: str) -> Any:
-    """`ai.extra_body` has no schema to say what is a number, so there the quotes decide, as in JSON."""
-    values = _tidy(plain_yaml.load_typed(text), schema.type_info(Config), "")
-    return values["ai"]["extra_body"]
-
-
 def explain(error: msgspec.ValidationError) -> str:
     """msgspec's message in a person's words, led by the key."""
     problem, _, key = str(error).partition(" - at `$")
-    for term, words in (
-        ("Object missing required field", "add the key"),
-        ("Expected", "must be"),
-        ("`str` of length >= 1", "non-empty text"),
-        (" | null`", "`"),
-        ("`int`", "a whole number"),
-        ("`float`", "a number"),
-        ("`bool`", "true or false"),
-        (", got `str`", ""),
-        ("`str`", "text"),
-        ("`array`", "a list"),
-        ("`object`", "a mapping of keys to values"),
-        (", got", ", not"),
-        ("`", "'"),
-    ):
+    problem = problem.replace(" | null`", "`")
+    for term, words in _PLAIN_WORDS.items():
         problem = problem.replace(term, words)
-    return f"{key.strip('.`')}: {problem}" if key else problem
+    if key:
+        return f"{key.strip('.`')}: {problem}"
+    return problem
+
+
+def _read_yaml(file: Path) -> str:
+    """The text of the file, with its slips mended."""
+    text = decode(file.read_bytes())
+    for pattern, problem in _UNREADABLE:
+        found = re.search(pattern, text)
+        if found:
+            line = text.count("\n", 0, found.start()) + 1
+            raise ConfigError(f"line {line}: {problem}")
+    # A scope must read exactly as it does in an entry's header.
+    return plain_yaml.mend(text, paths=lambda key: key.lower() != "scope")
+
+
+def _read_values(text: str) -> dict[str, Any]:
+    """The settings in a YAML text, in the shape that msgspec expects."""
+    document = plain_yaml.load_document(text)
+    if document.repeated_keys:
+        raise ConfigError(f"the key '{document.repeated_keys[0]}' is given twice. Keep one.")
+    if not isinstance(document.value, dict):
+        raise ConfigError("expected 'key: value' lines. Start with 'output: memory'.")
+    wanted = schema.type_info(Config)
+    values: dict[str, Any] = _tidy(document.value, wanted, "")
+    if isinstance(values.get("ai"), dict) and "extra_body" in values["ai"]:
+        # It has no schema to say what is a number, so there the quotes decide, as in JSON.
+        typed = _tidy(plain_yaml.load_typed(text), wanted, "")
+        values["ai"]["extra_body"] = typed["ai"]["extra_body"]
+    return values
 
 
 def _tidy(value: Any, wanted: schema.Type, key: str) -> Any:
-    """Bring what people type into the shape that msgspec expects, and name unknown keys and words."""
-    for kind in wanted.types if isinstance(wanted, schema.UnionType) else (wanted,):
-        if isinstance(kind, schema.BoolType) and isinstance(value, str):
+    """Bring what people type into the wanted shape. What does not fit is left for msgspec to report."""
+    match wanted, value:
+        case schema.UnionType(), _:  # each union names its main type first
+            return _tidy(value, wanted.types[0], key)
+        case schema.BoolType(), str():
             return _BOOLEANS.get(value.lower(), value)
-        if isinstance(kind, schema.IntType | schema.FloatType) and isinstance(value, str):
-            return re.sub(r"^\+|(?<=\d)[_ ](?=\d{3}\b)|^0+(?=\d)", "", value)
-        if isinstance(kind, schema.LiteralType) and isinstance(value, str):
-            return _choice(value, [str(known) for known in kind.values], key)
-        if isinstance(kind, schema.VarTupleType):
-            if key == "ai.command" and isinstance(value, str):
-                import shlex
-
-                value = shlex.split(value, posix=os.name == "posix")
-            items = value if isinstance(value, list) else [value]
-            return [_tidy(item, kind.item_type, f"{key}[{n}]") for n, item in enumerate(items) if item is not None]
-        if isinstance(kind, schema.StructType):
-            if isinstance(value, str) and kind.cls in (InputFolder, Project):
-                return {"path": _portable(value)}
-            if isinstance(value, dict):
-                return dict(_tidy_fields(value, kind, f"{key}." if key else ""))
+        case schema.IntType() | schema.FloatType(), str():
+            return re.sub(_NUMBER_DECORATION, "", value)
+        case schema.LiteralType(), str():
+            return _choice(value, [str(known) for known in wanted.values], key)
+        case schema.VarTupleType(), _:
+            items = enumerate(_as_items(value, key))
+            return [_tidy(item, wanted.item_type, f"{key}[{number}]") for number, item in items if item is not None]
+        case schema.StructType(), str() if wanted.cls in (InputFolder, Project):
+            return {"path": _portable(value)}
+        case schema.StructType(), dict():
+            return _tidy_mapping(value, wanted, key)
     return value
 
 
-def _tidy_fields(values: dict[str, Any], kind: schema.StructType, prefix: str) -> Iterator[tuple[str, Any]]:
-    fields = {field.name: field.type for field in kind.fields if field.name not in ("file", "log", "working_folder")}
-    spellings, seen = {name.replace("_", ""): name for name in fields}, set[str]()
-    for typed, value in values.items():
-        name = spellings.get(re.sub("[-_ ]", "", typed.lower()), typed.lower())
-        if name in seen:
+def _tidy_mapping(values: dict[str, Any], wanted: schema.StructType, outer_key: str) -> dict[str, Any]:
+    """Give each key its one spelling, and report those that are unknown or given twice."""
+    prefix = f"{outer_key}." if outer_key else ""
+    types = {field.name: field.type for field in wanted.fields if field.name not in _NOT_KEYS}
+    names = {name.replace("_", ""): name for name in types}
+    tidied = {}
+    for spelling, value in values.items():
+        name = names.get(re.sub("[-_ ]", "", spelling.lower()))
+        if name is None:
+            raise ConfigError(f"unknown key '{prefix}{spelling}'. {did_you_mean(spelling, list(types))}")
+        if name in tidied:
             raise ConfigError(f"the key '{prefix}{name}' is given twice. Keep one.")
-        seen.add(name)
-        if name not in fields:
-            raise ConfigError(f"unknown key '{prefix}{typed}'. {did_you_mean(name, list(fields))}")
         if name in ("output", "path") and isinstance(value, str):
             value = _portable(value)
-        if value is not None or name == "scope":
-            yield name, _tidy(value, fields[name], prefix + name)
+        tidied[name] = None if value is None else _tidy(value, types[name], prefix + name)
+    # An empty value means the default, but an empty scope means global.
+    return {name: value for name, value in tidied.items() if value is not None or name == "scope"}
+
+
+def _as_items(value: Any, key: str) -> list[Any]:
+    """One value stands for a list of one, and a command line for the list of its words."""
+    if isinstance(value, list):
+        return value
+    if key == "ai.command" and isinstance(value, str):
+        try:
+            return shlex.split(value, posix=os.name == "posix")
+        except ValueError as error:
+            raise ConfigError(f"{key} cannot be split into words: {error}. Write it as a list.") from None
+    return [value]
 
 
 def _portable(path: str) -> str:
-    """A relative path that was typed on Windows works everywhere."""
-    return path if re.match(r"/|\\|[A-Za-z]:", path) else path.replace("\\", "/")
+    """A relative path with forward slashes, so that one typed on Windows works everywhere."""
+    is_absolute = re.match(r"/|\\|[A-Za-z]:", path)
+    if is_absolute:
+        return path
+    return path.replace("\\", "/")
 
 
 def _choice(value: str, known: list[str], key: str) -> str:
+    """The known word that a value spells."""
     word = _OTHER_SPELLINGS.get(value.lower(), value.lower())
     if word not in known:
         raise ConfigError(f"{key} cannot be '{value}'. {did_you_mean(word, known)}")

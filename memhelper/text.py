@@ -17,7 +17,6 @@ _ENCODINGS = (
     *("iso8859-1", "iso8859-2", "iso8859-5", "iso8859-7", "koi8-u"),
     *("cp932", "cp949", "gb18030", "big5", "euc-jp"),
 )
-_WESTERN = ("cp1252", "iso8859-1")
 _BIG_ENDIAN_MARKS = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
 _UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _MANY_ACCENTS = r"[^\w\s\x00-\x7f\u034f]{100}"
@@ -37,6 +36,11 @@ class SavedText(NamedTuple):
         return self.encoding.startswith(("utf-16", "utf-32"))
 
     @property
+    def is_western(self) -> bool:
+        """Whether Windows-1252 gives the same text. Code pages share letters, so chardet may have named another."""
+        return self.text.encode("cp1252", "replace") == self.data
+
+    @property
     def is_garbled(self) -> bool:
         """Whether it was read as UTF-16 but does not start as such, as when PowerShell has appended to a UTF-8 file."""
         has_no_mark = self.encoding.endswith(("-le", "-be"))
@@ -50,7 +54,7 @@ class SavedText(NamedTuple):
         if self.encoding.startswith("utf"):
             return "\ufffd" in self.text and self.encode(self.text) != self.data
         has_utf8_letters = not self.data.decode("utf-8", "ignore").isascii()
-        return has_utf8_letters or self.encoding not in _WESTERN
+        return has_utf8_letters or not self.is_western
 
     def normalized(self) -> str:
         """The text in composed Unicode form, with \\n line ends and no byte-order mark."""
@@ -61,6 +65,8 @@ class SavedText(NamedTuple):
         """Another text in this file's encoding. Raises UnicodeEncodeError if that has no place for a character."""
         if self.data.isascii() and not self.is_wide:  # it is UTF-8 as much as anything else
             return text.encode("utf-8")
+        if self.is_western:
+            return text.encode("cp1252")
         mark = _BIG_ENDIAN_MARKS.get(self.encoding)
         if mark and self.data.startswith(mark):
             return mark + text.encode(f"{self.encoding}-be")

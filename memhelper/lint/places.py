@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from memhelper.store.format.fences import FENCED
+from memhelper.store.format.frontmatter import find_frontmatter
 from memhelper.store.format.header import field_name
 
 _HEADER_KEY = re.compile(r"""(?m)(?:^|[{,])[ \t-]*["']?(?P<name>[\w -]{1,40})["']?[ \t]*[:=]""")
@@ -45,9 +45,9 @@ def lines_linking(text: str, target: str) -> list[int]:
 
 
 def _last_line_naming(text: str, target: str) -> int:
-    header = FENCED.match(text)
-    if header:
-        text = header[0]
+    frontmatter = find_frontmatter(text)
+    if frontmatter:
+        text = text[: frontmatter.body_start]
     mentions = list(re.finditer(rf"(?<![\w-]){re.escape(target)}(?![\w-])", text))
     if not mentions:
         return 1

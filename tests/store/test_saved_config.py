@@ -3,6 +3,7 @@
 import unicodedata
 
 import pytest
+import yaml
 from msgspec import structs
 
 from memhelper.config import load_config
@@ -50,6 +51,23 @@ def test_it_reads_as_the_clean_file(load, text):
 @pytest.mark.parametrize("path", ["C:\\Users\\ana\\notes", "C:\\temp\\new"])
 def test_a_windows_path_in_double_quotes_keeps_its_backslashes(load, path):
     assert load(f'output: "{path}"').output == path
+
+
+@pytest.mark.parametrize("dump", [yaml.safe_dump, lambda values: yaml.safe_dump(values, default_style='"')])
+@pytest.mark.parametrize("name", ["Jörg", "Bücher", "a日本", "a😀b", "Zoë\tund\xa0Jörg"])
+def test_letters_that_a_program_has_escaped_are_no_windows_path(load, dump, name):
+    config = load(dump({"output": name, "input_files": [{"path": name, "scope": name, "exclude": [name]}]}))
+    folder = config.input_files[0]
+    assert [config.output, folder.path, folder.scope, *folder.exclude] == [name, name, name, name]
+
+
+def test_a_folder_that_looks_like_an_escape_is_still_a_folder(load):
+    assert load('output: "build\\x64"').output == "build/x64"
+
+
+def test_a_command_with_an_unclosed_quote_names_the_cause(load):
+    with pytest.raises(ConfigError, match="No closing quotation"):
+        load("output: a\nai:\n  provider: command\n  command: python it's.py")
 
 
 def test_a_config_from_windows_finds_its_folders(home):

@@ -92,9 +92,9 @@ def test_it_reads_back_and_every_other_line_stays(file, fields):
     result = splice(data, fields)
     assert comparable(read(result)) == comparable(expected(read(data), fields))
     assert splice(result, fields) == result
-    encoding = decode_as_saved(data).encoding
-    if encoding != "cp1252" or json.encode(fields).isascii():
-        assert decode_as_saved(result).encoding == encoding
+    saved = decode_as_saved(data)
+    if not saved.is_western or json.encode(fields).isascii():
+        assert saved.encode(decode_as_saved(result).text) == result
     touched = {"metadata", *(name.partition(".")[0] for name in fields)} if fields else set()
     remaining = iter(decode_as_saved(result).text.splitlines(keepends=True))
     assert all(line in remaining for name, line in lines if name not in touched)

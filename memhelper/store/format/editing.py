@@ -12,120 +12,191 @@ from memhelper.store.format.header import LINK_TYPES, field_name, read_header, t
 from memhelper.store.format.render import block, flow, is_empty, without_empty
 
 _TOP_LEVEL = ("name", "description")
+_COMMA = re.compile(r"\s*,[ \t]*")
 
 
 def with_field(text: str, path: list[str], value: Any) -> str:
-    """A field stays where it stands, at the top level or under `metadata`. An empty value removes it."""
-    name, header = path[0], _Header(text)
+    """Set a field such as ["tags"] or ["links", "supersedes"]. An empty value removes it.
+
+    A field stays where it stands, at the top level or under `metadata`.
+    """
+    name = path[0]
+    header = _HeaderText(text)
     if len(path) == 2:
-        if field_name(path[1]) in LINK_TYPES and header.places(path[1]):
-            header, value = _Header(with_field(text, path[1:], value)), None
-        places = header.places(name)
-        if len(places) > 1 or (places and places[0].node.value and not isinstance(places[0].node, MappingNode)):
-            old = typed_links(read_header(header.text).fields.get(field_name(name)))
-            new = without_empty(
-                {key: old[key] for key in old if field_name(key) != field_name(path[1])} | {path[1]: value}
-            )
-            return header.text if new == old else with_field(header.text, [name], new)
+        link_type = path[1]
+        if field_name(link_type) in LINK_TYPES and header.places(link_type):
+            # These links stand outside `links`. They are set there, and removed from inside it.
+            header = _HeaderText(with_field(text, [link_type], value))
+            value = None
+        if _is_irregular(header.places(name)):
+            return _with_links_rewritten(header.text, name, link_type, value)
+
     # Two places would contradict each other afterwards.
-    while len(places := header.places(name)) > 1:
-        header = _Header(header.remove(places[0]))
+    places = header.places(name)
+    while len(places) > 1:
+        header = _HeaderText(header.remove(places[0]))
+        places = header.places(name)
+
     if places:
         return header.set(places[0], path[1:], value)
-    return header.text if is_empty(value) else header.add(path if name in _TOP_LEVEL else ["metadata", *path], value)
+    if is_empty(value):
+        return header.text
+    if name in _TOP_LEVEL:
+        return header.add(path, value)
+    return header.add(["metadata", *path], value)
 
 
 class _Place(NamedTuple):
+    """Where a key and its value stand in a header."""
+
     mapping: MappingNode
     key: Node
     node: Node
     parent: "_Place | None" = None
 
 
+def _is_irregular(places: list[_Place]) -> bool:
+    """Whether `links` stands twice, or holds something other than a mapping by type."""
+    if len(places) > 1:
+        return True
+    return any(place.node.value and not isinstance(place.node, MappingNode) for place in places)
+
+
+def _with_links_rewritten(text: str, name: str, link_type: str, targets: Any) -> str:
+    """Write the whole field again as one mapping by type, unless nothing changes."""
+    old = typed_links(read_header(text).fields.get(field_name(name)))
+    others = {key: value for key, value in old.items() if field_name(key) != field_name(link_type)}
+    new = without_empty(others | {link_type: targets})
+    if new == old:
+        return text
+    return with_field(text, [name], new)
+
+
 class _Composer(yaml.BaseLoader):
+    """Gives an alias a node of its own, so that its place in the text is known."""
+
     def compose_node(self, parent: Any, index: Any) -> Any:
-        """An alias has a place in the text of its own."""
         if not self.check_event(yaml.AliasEvent):
             return super().compose_node(parent, index)
         alias = self.get_event()  # type: ignore[no-untyped-call]
         return ScalarNode("", f"*{alias.anchor}", alias.start_mark, alias.end_mark)
 
 
-class _Header:
+class _HeaderText:
+    """The text of a header with its YAML nodes. Each edit returns a new text."""
+
     def __init__(self, text: str) -> None:
         self.text = text
-        self._root = yaml.compose(re.sub("[\udc80-\udcff]", "x", text), _Composer)
+        without_stray_bytes = re.sub("[\udc80-\udcff]", "x", text)
+        self._root = yaml.compose(without_stray_bytes, _Composer)
 
     def places(self, name: str) -> list[_Place]:
-        nested = [place for outer in _find(self._root, "metadata") for place in _find(outer.node, name, outer)]
-        return [*_find(self._root, name), *nested]
+        """Where a field stands, at the top level and under `metadata`."""
+        places = _find(self._root, name)
+        for metadata in _find(self._root, "metadata"):
+            places += _find(metadata.node, name, metadata)
+        return places
 
     def add(self, path: list[str], value: Any) -> str:
+        """Add a field that the header does not have."""
         if not isinstance(self._root, MappingNode):
-            return self.text + _lines(block(_nest(path, value)), 0)
-        if found := _find(self._root, path[0]):
+            return self.text + _indented(block(_nest(path, value)), 0)
+        found = _find(self._root, path[0])
+        if found:
             return self.set(found[-1], path[1:], value)
         return self._append(self._root, _nest(path, value))
 
     def set(self, place: _Place, below: list[str], value: Any) -> str:
-        mapping, key, node, _ = place
+        """Set the value at a place, or at the path of keys below it."""
+        node = place.node
         if below and isinstance(node, MappingNode):
-            if found := _find(node, below[0], place):
+            found = _find(node, below[0], place)
+            if found:
                 return self.set(found[-1], below[1:], value)
-            return self.text if is_empty(value) else self._append(node, _nest(below, value))
-        if is_empty(value):
-            return self.text if below or not node.value else self.remove(place)
-        value = _nest(below, value)
+            if is_empty(value):
+                return self.text
+            return self._append(node, _nest(below, value))
+        if not is_empty(value):
+            return self._set_value(place, _nest(below, value))
+        if below or not node.value:
+            return self.text
+        return self.remove(place)
+
+    def remove(self, place: _Place) -> str:
+        """Remove a key and its value. A mapping that this leaves empty goes too, unless it has comments."""
+        mapping = place.mapping
+        is_only_key = len(mapping.value) == 1
+        if place.parent and is_only_key and (mapping.flow_style or "#" not in self._source(place.parent)):
+            return self.remove(place.parent)
+        start = place.key.start_mark.index
+        end = self._end(place.node)
+        if not mapping.flow_style:
+            return self._replace(self._line_start(start), self._next_line(end), "")
+
+        # In {a: 1, b: 2}, one comma goes with the key.
+        comma_after = _COMMA.match(self.text, end)
+        before = self.text[:start].rstrip(" ")
+        if comma_after:
+            end = comma_after.end()
+        elif before.endswith(","):
+            start = len(before) - 1
+        return self._replace(start, end, "")
+
+    def _set_value(self, place: _Place, value: Any) -> str:
+        """Replace a value, in the style that it has."""
+        key = place.key
+        node = place.node
         if _loaded(node) == plain_yaml.load(flow(value)):
             return self.text
         if isinstance(node, SequenceNode) and not node.flow_style and isinstance(value, list):
             return self._set_items(node, value)
         if node.start_mark.line == key.start_mark.line and node.start_mark.index < node.end_mark.index:
             return self._replace(node.start_mark.index, self._end(node), flow(value))
-        colon = self.text.find(":", key.end_mark.index) + 1
-        if mapping.flow_style:
-            return self._replace(key.end_mark.index, max(colon, self._end(node)), f": {flow(value)}")
-        start, end = self._next_line(colon), self._next_line(max(colon, self._end(node)))
-        if isinstance(value, dict) or (isinstance(value, list) and isinstance(value[0], dict)):
-            return self._replace(start, end, _lines(block(value), key.start_mark.column + 2))
-        return self._replace(colon, end, f" {flow(value)}{self.text[colon:start]}")  # with the key's comment
 
-    def remove(self, place: _Place) -> str:
-        """A mapping that it leaves empty goes too, but not its comments."""
-        mapping, key, node, parent = place
-        is_last = parent is not None and len(mapping.value) == 1
-        if parent and is_last and (mapping.flow_style or "#" not in self._source(parent)):
-            return self.remove(parent)
-        if not mapping.flow_style:
-            return self._replace(self._line_start(key.start_mark.index), self._next_line(self._end(node)), "")
-        comma = re.compile(r"(?:\s*,[ \t]*)?").match(self.text, self._end(node))
-        start, end = key.start_mark.index, comma.end() if comma else self._end(node)
-        if end == self._end(node) and self.text[:start].rstrip(" ").endswith(","):
-            start = len(self.text[:start].rstrip(" ")) - 1
-        return self._replace(start, end, "")
+        # The old value is empty, or stands on the lines below its key.
+        after_colon = self.text.find(":", key.end_mark.index) + 1
+        value_end = max(after_colon, self._end(node))
+        if place.mapping.flow_style:
+            return self._replace(key.end_mark.index, value_end, f": {flow(value)}")
+        below_key = self._next_line(after_colon)
+        below_value = self._next_line(value_end)
+        if isinstance(value, dict) or (isinstance(value, list) and isinstance(value[0], dict)):
+            return self._replace(below_key, below_value, _indented(block(value), key.start_mark.column + 2))
+        comment = self.text[after_colon:below_key]
+        return self._replace(after_colon, below_value, f" {flow(value)}{comment}")
 
     def _set_items(self, sequence: SequenceNode, items: list[Any]) -> str:
-        """Keep the lines of the items that stay, comments included."""
-        start = position = self._line_start(sequence.start_mark.index)
-        old: dict[str, str] = {}
+        """Replace the items of a list, and keep the lines of those that stay, comments included."""
+        start = self._line_start(sequence.start_mark.index)
+        end = start
+        old_lines: dict[str, str] = {}
         for node in sequence.value:
-            end = self._next_line(self._end(node))
-            old.setdefault(repr(_loaded(node)), self.text[position:end])
-            position = end
+            item_end = self._next_line(self._end(node))
+            old_lines.setdefault(repr(_loaded(node)), self.text[end:item_end])
+            end = item_end
+
         indent = len(self.text[start:]) - len(self.text[start:].lstrip(" "))
-        lines = (
-            old.pop(repr(plain_yaml.load(flow(item))), "")
-            or _lines(block([item]) if isinstance(item, dict) else f"- {flow(item)}", indent)
-            for item in items
-        )
-        return self._replace(start, position, "".join(lines))
+        new_lines = []
+        for item in items:
+            as_read = repr(plain_yaml.load(flow(item)))
+            if as_read in old_lines:
+                new_lines.append(old_lines.pop(as_read))
+            elif isinstance(item, dict):
+                new_lines.append(_indented(block([item]), indent))
+            else:
+                new_lines.append(_indented(f"- {flow(item)}", indent))
+        return self._replace(start, end, "".join(new_lines))
 
     def _append(self, mapping: MappingNode, fields: dict[str, Any]) -> str:
         if mapping.flow_style:
             start = self.text.index("{", mapping.start_mark.index) + 1
-            return self._replace(start, start, flow(fields)[1:-1] + ", " * bool(mapping.value))
+            pairs = flow(fields)[1:-1]
+            if mapping.value:
+                pairs += ", "
+            return self._replace(start, start, pairs)
+        first_key, _ = mapping.value[0]
         end = self._next_line(self._end(mapping))
-        return self._replace(end, end, _lines(block(fields), mapping.value[0][0].start_mark.column))
+        return self._replace(end, end, _indented(block(fields), first_key.start_mark.column))
 
     def _source(self, place: _Place) -> str:
         return self.text[place.key.start_mark.index : self._next_line(self._end(place.node))]
@@ -136,7 +207,10 @@ class _Header:
             return node.end_mark.index - 1  # its blank lines are part of it
         if isinstance(node, ScalarNode) or getattr(node, "flow_style", False):
             return len(self.text[: node.end_mark.index].rstrip())
-        return self._end(node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1])
+        if isinstance(node, MappingNode):
+            _, last_value = node.value[-1]
+            return self._end(last_value)
+        return self._end(node.value[-1])
 
     def _line_start(self, index: int) -> int:
         return self.text.rfind("\n", 0, index) + 1
@@ -149,6 +223,7 @@ class _Header:
 
 
 def _find(mapping: Node | None, name: str, parent: _Place | None = None) -> list[_Place]:
+    """The places in a mapping whose key is some spelling of the name."""
     if not isinstance(mapping, MappingNode):
         return []
     wanted = field_name(name)
@@ -156,16 +231,22 @@ def _find(mapping: Node | None, name: str, parent: _Place | None = None) -> list
 
 
 def _loaded(node: Node) -> Any:
+    """A node's value as dicts, lists, strings and None."""
     if isinstance(node, MappingNode):
         return {str(key.value): _loaded(item) for key, item in node.value}
     if isinstance(node, SequenceNode):
         return [_loaded(item) for item in node.value]
-    return None if not getattr(node, "style", None) and node.value in ("null", "~") else node.value
+    if not getattr(node, "style", None) and node.value in ("null", "~"):
+        return None
+    return node.value
 
 
-def _lines(text: str, indent: int) -> str:
+def _indented(text: str, indent: int) -> str:
     return textwrap.indent(text, " " * indent) + "\n"
 
 
 def _nest(path: list[str], value: Any) -> Any:
-    return {path[0]: _nest(path[1:], value)} if path else value
+    """The value inside one mapping for each key of the path."""
+    for key in reversed(path):
+        value = {key: value}
+    return value

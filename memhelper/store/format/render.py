@@ -4,11 +4,14 @@ import re
 import sys
 from typing import Any
 
+import frontmatter
 import msgspec
 import yaml
 
 
 class _Dumper(yaml.SafeDumper):
+    """Writes YAML as a person would: no aliases, indented lists, and short lists on one line."""
+
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
@@ -17,7 +20,11 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_text(self, text: str) -> yaml.Node:
         # One line for each value keeps diffs small. Quotes keep our own reader from mending what is meant.
-        style = '"' if not text.isprintable() else "'" if re.search("[#“„‘‚]", text) else None
+        style = None
+        if not text.isprintable():
+            style = '"'
+        elif re.search("[#“„‘‚]", text):
+            style = "'"
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)
 
     def represent_items(self, items: list[Any]) -> yaml.Node:
@@ -31,20 +38,19 @@ _STYLE: dict[str, Any] = {"Dumper": _Dumper, "allow_unicode": True, "sort_keys":
 
 
 def render_entry(slug: str, description: str, body: str, metadata: dict[str, Any]) -> bytes:
-    import frontmatter
-
+    """The bytes of a new entry's file."""
     post = frontmatter.Post(body)
     post.metadata = {"name": slug} | without_empty({"description": description, "metadata": plain(metadata)})
     return f"{frontmatter.dumps(post, **_STYLE)}\n".encode()
 
 
 def block(value: Any) -> str:
-    """A mapping or list over several lines."""
+    """Write a mapping or list over several lines."""
     return str(yaml.dump(plain(value), **_STYLE)).rstrip("\n")
 
 
 def flow(value: Any) -> str:
-    """Any value on one line."""
+    """Write any value on one line."""
     return str(yaml.dump([plain(value)], default_flow_style=True, **_STYLE)).strip()[1:-1]
 
 
@@ -53,7 +59,9 @@ def plain(value: Any) -> Any:
     value = msgspec.to_builtins(value)
     if isinstance(value, dict):
         return without_empty({key: plain(item) for key, item in value.items()})
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value
 
 
 def without_empty(fields: dict[str, Any]) -> dict[str, Any]:
@@ -61,4 +69,5 @@ def without_empty(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def is_empty(value: Any) -> bool:
+    """Whether a value is left out of a header. Zero is not."""
     return value is None or value is False or value in ("", [], (), {})
