@@ -1,1 +1,1 @@
-"""What several packages ask of the disk: git, checkouts, ignore rules, projects, time stamps, SQLite files."""
+"""Asks the disk about git, checkouts, ignore rules, projects, time stamps and SQLite files."""

@@ -1,23 +1,30 @@
-"""The git checkout round a place, told from its files: git itself is never run."""
+"""Finds the git checkout round a place from its files, without running git."""
 
 import os
 from typing import NamedTuple
 
 
 class Checkout(NamedTuple):
+    """A working tree of a git repository."""
+
     top: str
     repository: str  # the git folder that all worktrees of a repository share
 
 
 def checkout_of(folder: str) -> Checkout | None:
-    """The innermost one at or above an absolute path, whose links are not resolved."""
-    while not os.path.exists(marker := os.path.join(folder, ".git")):
-        if folder == (folder := os.path.dirname(folder)):
+    """Return the innermost checkout at or above an absolute path, whose links are not resolved."""
+    while not os.path.exists(os.path.join(folder, ".git")):
+        parent = os.path.dirname(folder)
+        if parent == folder:
             return None
+        folder = parent
+    marker = os.path.join(folder, ".git")
     if os.path.isdir(marker):
         return Checkout(folder, marker)
+    # In a linked worktree, .git is a file that names its own git folder, which in turn names the shared one.
     own = os.path.join(folder, _first_line(marker).removeprefix("gitdir:").strip())
-    return Checkout(folder, os.path.realpath(os.path.join(own, _first_line(os.path.join(own, "commondir")))))
+    shared = os.path.join(own, _first_line(os.path.join(own, "commondir")))
+    return Checkout(folder, os.path.realpath(shared))
 
 
 def _first_line(file: str) -> str:

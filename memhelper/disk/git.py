@@ -1,4 +1,4 @@
-"""Running git."""
+"""Runs git. Only the modules of this package call it, each for the questions of one kind."""
 
 import os
 import signal
@@ -26,13 +26,15 @@ def run_git(
     hooks_index: bool = False,
     index: Path | None = None,
 ) -> bytes:
-    """git's output. The exit status `accept` is an answer as well, and no failure.
+    """Run git, and return its output. The exit status `accept` is an answer as well, and no failure.
 
     With `hooks_index`, a call from within a git hook sees the index of the commit that is being made.
     `index` is a file to use in place of the repository's index.
     """
     # A git hook is told its repository in these, which would win over the folder.
-    dropped = ("GIT_DIR", "GIT_WORK_TREE") if hooks_index else ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+    dropped = ["GIT_DIR", "GIT_WORK_TREE"]
+    if not hooks_index:
+        dropped.append("GIT_INDEX_FILE")
     environment = {name: value for name, value in os.environ.items() if name not in dropped}
     if index:
         environment["GIT_INDEX_FILE"] = str(index)

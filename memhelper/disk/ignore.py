@@ -1,4 +1,4 @@
-"""What git would ignore. Paths are absolute strings, which keeps a walk over a large project quick."""
+"""Works out what git would ignore, without running it. Paths are strings, which keeps a large walk quick."""
 
 import os
 from collections.abc import Container
@@ -12,6 +12,8 @@ from memhelper.text import decode, normalize
 
 
 class Patterns(NamedTuple):
+    """The ignore patterns of one folder."""
+
     folder: str  # where they start, with a final separator
     spec: GitIgnoreSpec
 
@@ -20,30 +22,39 @@ class Patterns(NamedTuple):
         return cls(os.path.join(folder, ""), GitIgnoreSpec.from_lines(lines))
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
-        """True for ignored, False for taken back with `!`, None where no pattern speaks of the path."""
-        return self.spec.check_file(normalize(path[len(self.folder) :]) + "/" * is_folder).include
+        """Return True for ignored, False for taken back with `!`, and None where no pattern speaks of the path."""
+        relative = normalize(path[len(self.folder) :])
+        if is_folder:
+            relative += "/"
+        return self.spec.check_file(relative).include
 
 
 Ignores = tuple[Patterns, ...]  # innermost first
 
 
 def is_ignored(ignores: Ignores, path: str, is_folder: bool) -> bool:
+    """Tell whether the innermost pattern that speaks of an absolute path ignores it."""
     for patterns in ignores:
-        if (verdict := patterns.verdict(path, is_folder)) is not None:
+        verdict = patterns.verdict(path, is_folder)
+        if verdict is not None:
             return verdict
     return False
 
 
 def ignores_in(folder: str, names: Container[str], outer: Ignores) -> Ignores:
-    """What holds in a folder whose listing has these names. A repository starts afresh. Raises OSError."""
+    """Return what holds in a folder whose listing has these names. A repository starts afresh. Raises OSError."""
     if ".git" not in names and ".gitignore" not in names:
         return outer
-    return (Patterns.of(folder, _lines_in(folder)), *(() if ".git" in names else outer))
+    own = Patterns.of(folder, _lines_in(folder))
+    if ".git" in names:
+        return (own,)
+    return (own, *outer)
 
 
 def ignores_above(root: str) -> Ignores:
-    """Those of the repository round a folder that the user named, less what would hide all of it. Raises OSError."""
-    checkout, any_file = checkout_of(root), os.path.join(root, "\x7f")
+    """Return the patterns above a folder that the user named, less those that would hide all of it. Raises OSError."""
+    checkout = checkout_of(root)
+    any_file = os.path.join(root, "\x7f")  # a name that only a pattern for everything matches
     found = []
     for folder in Path(root).parents:
         if checkout and folder.is_relative_to(checkout.top):
@@ -53,17 +64,23 @@ def ignores_above(root: str) -> Ignores:
 
 
 def _lines_in(folder: str) -> list[str]:
-    checkout = checkout_of(folder) if os.path.exists(os.path.join(folder, ".git")) else None
-    excluded = _lines_of(Path(checkout.repository, "info", "exclude")) if checkout else []
-    return excluded + _lines_of(Path(folder, ".gitignore"))
+    lines = []
+    if os.path.exists(os.path.join(folder, ".git")):
+        checkout = checkout_of(folder)
+        if checkout:
+            lines = _lines_of(Path(checkout.repository, "info", "exclude"))
+    return lines + _lines_of(Path(folder, ".gitignore"))
 
 
 def _lines_of(file: Path) -> list[str]:
-    return list(filter(_is_valid, decode(file.read_bytes()).split("\n"))) if os.path.isfile(file) else []
+    if not os.path.isfile(file):
+        return []
+    lines = decode(file.read_bytes()).split("\n")
+    return [line for line in lines if _is_valid(line)]
 
 
 def _is_valid(line: str) -> bool:
-    """Git passes over a pattern that it cannot read."""
+    """Tell whether a pattern can be read. Git passes over one that cannot."""
     try:
         return bool(GitIgnoreSpec.from_lines([line]))
     except Exception:  # pathspec's own error, or that of whichever regex engine it picked

@@ -1,9 +1,10 @@
-"""What the worker asks of git: who removed a file, when a source was written, and a commit of its own changes."""
+"""Asks git for the worker: who removed a file, when a source was written, and to commit the worker's changes."""
 
 import os
 import shutil
 import time
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,23 +22,27 @@ class Repository:
     """The repository round a folder. Paths are relative to that folder."""
 
     def __init__(self, folder: Path, git_folder: Path) -> None:
-        self._folder, self._git_folder = folder, git_folder
+        self._folder = folder
+        self._git_folder = git_folder
         self.lock = git_folder / "index.lock"
 
     @classmethod
     def around(cls, folder: Path) -> "Repository | None":
+        """Return the repository that holds a folder, or None if there is none or git cannot be run."""
         if not checkout_of(os.path.realpath(folder)):
             return None
         try:
-            return cls(folder, Path(os.fsdecode(run_git(folder, "rev-parse", "--absolute-git-dir")).strip()))
+            git_folder = run_git(folder, "rev-parse", "--absolute-git-dir")
         except GitError:
             return None
+        return cls(folder, Path(os.fsdecode(git_folder).strip()))
 
     def is_writing(self) -> bool:
+        """Tell whether a git command is changing the index right now."""
         return self.lock.exists()
 
     def is_busy(self) -> bool:
-        """Whether a merge, a rebase or the like is under way."""
+        """Tell whether a merge, a rebase or the like is under way."""
         return self.is_writing() or any((self._git_folder / name).exists() for name in _UNFINISHED)
 
     def require_no_old_lock(self) -> None:
@@ -56,23 +61,26 @@ class Repository:
         return bool(self._git("symbolic-ref", "--quiet", "HEAD", accept=1))
 
     def removed_by_git(self, paths: set[str]) -> set[str]:
-        """Of these missing files, those that HEAD last lost through a checkout, reset, merge, pull or stash."""
-        steps = self._git("reflog", f"-{_REFLOG_STEPS}", "--format=%H %gs", accept=128).splitlines()
-        undecided, removed = paths - self._listed("ls-files"), set[str]()
+        """Return those of these missing files that HEAD last lost through a checkout, reset, merge, pull or stash."""
+        undecided = paths - self._listed("ls-files")
         undecided -= self._listed("ls-tree", "-r", "--name-only", "HEAD", accept=128)
         stashed = self._listed("ls-tree", "-r", "--name-only", "stash^3", accept=128)
         stashed |= self._listed("ls-tree", "-r", "--name-only", "stash", accept=128)
-        for step, before in zip(steps, steps[1:], strict=False):
-            (new, action), old = step.partition(" ")[::2], before.partition(" ")[0]
+        removed: set[str] = set()
+        reflog = self._git("reflog", f"-{_REFLOG_STEPS}", "--format=%H %gs", accept=128).splitlines()
+        for step, step_before in pairwise(reflog):
             if not undecided:
                 break
+            new, _, action = step.partition(" ")
+            old = step_before.partition(" ")[0]
             lost = undecided & self._listed("diff", "--name-only", "--no-renames", "--relative", old, new)
             undecided -= lost
-            removed |= set() if action.startswith("commit") else lost
+            if not action.startswith("commit"):
+                removed |= lost
         return removed | (undecided & stashed)
 
     def committed_times(self) -> dict[str, str]:
-        """When each unchanged file directly in the folder was committed. Unlike file times, every clone agrees."""
+        """Return when each unchanged file directly in the folder was committed. Unlike file times, clones agree."""
         options = ("--name-only", "--no-renames", "--relative", "-z")
         here = ("--", ":(glob)*")
         changed = set(self._git("diff", *options, "HEAD", *here, accept=128, literal=False).split("\0"))
@@ -80,11 +88,13 @@ class Repository:
         times: dict[str, str] = {}
         for commit in log.split("\x01")[1:]:
             when, *names = (field.strip("\n") for field in commit.split("\0"))
-            times |= {name: when for name in names if name not in times and name not in changed}
+            for name in names:
+                if name not in changed:
+                    times.setdefault(name, when)  # the log starts with the newest commit
         return times
 
     def at_head(self, paths: list[str]) -> dict[str, bytes]:
-        """Those of the files that are committed, as a checkout would write them."""
+        """Return those of the files that are committed, as a checkout would write them."""
         if not paths:
             return {}
         rows = self._rows_at_head()
@@ -133,7 +143,7 @@ class Repository:
         self._undo_if_overtaken(head, message)
 
     def _undo_if_overtaken(self, expected_parent: str, message: str) -> None:
-        """A person's commit that came just before ours is missing from our index, so ours would revert it."""
+        """Take our commit back if a person's came just before it. Theirs is not in our index, so ours reverts it."""
         newest = self._git("log", "-1", "--no-show-signature", "--format=%H%x00%P%x00%s")
         commit, parent, subject = newest.split("\0")
         if parent != expected_parent and message.partition("\n")[0] in subject:
@@ -141,7 +151,7 @@ class Repository:
             raise GitError("Another commit was made at the same moment. The next tick tries again.")
 
     def _commit_named(self, name: str) -> str:
-        """Its id; empty if there is none."""
+        """Return the id of a commit, or the empty string if there is none."""
         return self._git("rev-parse", "--quiet", "--verify", name, accept=1).strip()
 
     def _ignored(self, paths: set[str]) -> set[str]:
@@ -158,20 +168,22 @@ class Repository:
         self._git("update-index", "-z", "--index-info", given=_lines(rows[path] for path in paths & rows.keys()))
 
     def _rows_at_head(self) -> dict[str, str]:
-        """For each committed file, its mode, type, id and path from the top of the checkout, as `ls-tree` has them."""
+        """Return, by path, each committed file's row in `ls-tree`: mode, type, id and path from the checkout's top."""
         prefix = self._git("rev-parse", "--show-prefix").removesuffix("\n")
         rows = self._listed("ls-tree", "-r", "--full-name", "HEAD", accept=128)
         return {row.partition("\t")[2].removeprefix(prefix): row for row in rows if row}
 
     def _listed(self, command: str, *arguments: str, accept: int = 0) -> set[str]:
+        """Run a command that lists paths, and return them."""
         return set(self._git(command, "-z", *arguments, accept=accept).split("\0"))
 
     def _git(self, *arguments: str, given: str = "", accept: int = 0, literal: bool = True) -> str:
-        options = ["--literal-pathspecs"] * literal
-        output = run_git(self._folder, *options, *arguments, given=os.fsencode(to_os(given)), accept=accept)
+        if literal:
+            arguments = ("--literal-pathspecs", *arguments)
+        output = run_git(self._folder, *arguments, given=os.fsencode(to_os(given)), accept=accept)
         return from_os(os.fsdecode(output))
 
 
 def _lines(items: Iterable[str]) -> str:
-    """Input for a command with `-z`, in the order of git's index."""
+    """Return the input for a command with `-z`, in the order of git's index."""
     return "".join(f"{item}\0" for item in sorted(items))

@@ -1,1 +1,1 @@
-"""The files in the memory folder: entries, archive and inbox."""
+"""Reads and lays out the files in the memory folder: entries, archive and inbox."""

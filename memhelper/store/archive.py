@@ -1,4 +1,4 @@
-"""Earlier versions of entries, with when and why they left.
+"""Keeps earlier versions of entries, with when and why they left.
 
 A version is the entry's file, byte for byte, named by its revision, so two clones that archive it agree. Each event is
 a small file of its own, so two clones never edit the same one.
@@ -28,10 +28,14 @@ UNREDACTED = f"{DATA}/unredacted"
 
 
 def scope_archive(scope: str | None) -> str:
-    return f"{ARCHIVE}/global" if scope is None else f"{ARCHIVE}/scopes/{scope_label(scope)}"
+    """Return the folder that holds the history of a scope."""
+    if scope is None:
+        return f"{ARCHIVE}/global"
+    return f"{ARCHIVE}/scopes/{scope_label(scope)}"
 
 
 def slug_archive(scope: str | None, slug: str) -> str:
+    """Return the folder that holds a slug's events and versions."""
     return f"{scope_archive(scope)}/{scope_label(slug)}"
 
 
@@ -40,29 +44,38 @@ def version_path(scope: str | None, slug: str, revision: str) -> str:
 
 
 def unredacted_path(revision: str) -> str:
-    """Where a version that holds a secret is kept whole, out of git."""
+    """Return where a version that holds a secret is kept whole, out of git."""
     return f"{UNREDACTED}/{revision}"
 
 
 def version_files(scope: str | None, slug: str, data: bytes, also_redact: Collection[str]) -> dict[str, bytes]:
+    """Return the files that keep a version, by path. One with a secret is archived redacted, and whole beside that."""
     from memhelper.redact import redact
 
-    revision, text = revision_of(data), decode(data)
-    if (clean := redact(text, also_redact)) == text:
+    revision = revision_of(data)
+    text = decode(data)
+    clean = redact(text, also_redact)
+    if clean == text:
         return {version_path(scope, slug, revision): data}
     return {version_path(scope, slug, revision): clean.encode(), unredacted_path(revision): data}
 
 
 def event_file(event: Event) -> tuple[str, bytes]:
-    moment = "".join(filter(str.isdigit, event.at[:19]))
+    """Return the path and the content of an event's file."""
+    moment = _second_of(event.at)
     data = msgspec.json.format(msgspec.json.encode(event)) + b"\n"
     return f"{slug_archive(event.scope, event.slug)}/{moment}-{event.event}-{revision_of(data)[:6]}.json", data
 
 
+def _second_of(stamp: str) -> str:
+    """Return the digits of an ISO time, down to the second. The name of an event's file starts with them."""
+    return "".join(filter(str.isdigit, stamp[:19]))
+
+
 def next_stamp(folder: Path, scope: str | None, slug: str) -> str:
-    """The time for a slug's next event: now, unless a clock that ran ahead has dated an earlier event after that."""
+    """Return the time for a slug's next event: now, unless a clock that ran ahead dated an earlier one later."""
     now = dates.utc_stamp()
-    this_second = "".join(filter(str.isdigit, now[:19]))
+    this_second = _second_of(now)
     files = (folder / slug_archive(scope, slug)).glob("*.json")
     recent = _events((file for file in files if file.name >= this_second), scope)
     if recent and recent[-1].at >= now:
@@ -73,22 +86,24 @@ def next_stamp(folder: Path, scope: str | None, slug: str) -> str:
 
 
 def history(folder: Path, scope: str | None, slug: str) -> list[Event]:
-    """What happened to a slug, oldest first."""
+    """Return what happened to a slug, oldest first."""
     return _events((folder / slug_archive(scope, slug)).glob("*.json"), scope)
 
 
 def scope_history(folder: Path, scope: str | None) -> list[Event]:
+    """Return what happened to all the slugs of a scope, oldest first."""
     return _events((folder / scope_archive(scope)).glob("*/*.json"), scope)
 
 
 def version_data(folder: Path, event: Event) -> bytes | None:
+    """Return the file that was archived with an event, if there is one."""
     if not (event.revision and event.revision.isalnum()):
         return None
     return read_if_there(folder / version_path(event.scope, event.slug, event.revision))
 
 
 def version(folder: Path, event: Event) -> Entry | None:
-    """The entry as it was before the event."""
+    """Return the entry as it was before the event."""
     data = version_data(folder, event)
     if data is None:
         return None
@@ -98,7 +113,7 @@ def version(folder: Path, event: Event) -> Entry | None:
 
 
 def read_event(file: Path) -> Event | None:
-    """None for a damaged record, which must not hide the others."""
+    """Read an event's file. A damaged one gives None, so that it does not hide the others."""
     try:
         return msgspec.json.decode(file.read_bytes(), type=Event)
     except (OSError, ValueError, msgspec.DecodeError):
@@ -106,6 +121,7 @@ def read_event(file: Path) -> Event | None:
 
 
 def _events(files: Iterable[Path], scope: str | None) -> list[Event]:
-    events = filter(None, map(read_event, files))
+    events = [read_event(file) for file in files]
     # A scope may be named like another's folder.
-    return sorted((event for event in events if event.scope == scope), key=lambda event: event.at)
+    own = [event for event in events if event and event.scope == scope]
+    return sorted(own, key=lambda event: event.at)

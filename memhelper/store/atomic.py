@@ -1,5 +1,6 @@
-"""Writes that are whole or absent, also after a power cut."""
+"""Writes files so that each is whole or absent, also after a power cut."""
 
+import glob
 import os
 import stat
 import sys
@@ -11,6 +12,7 @@ from memhelper.store.modes import EVERYONE
 
 
 def write_file(path: Path, data: bytes, limit: int = EVERYONE) -> None:
+    """Replace a file durably."""
     replace_file(path, data, limit)
     flush_folder(path.parent)
 
@@ -44,6 +46,7 @@ def replace_file(path: Path, data: bytes, limit: int = EVERYONE, *, only_if: Cal
 
 
 def _keep_access(file: Path, old: os.stat_result, limit: int) -> None:
+    """Give a new file the group and the mode of the one that it replaces, within the limit."""
     mode = stat.S_IMODE(old.st_mode) & (limit | ~EVERYONE)
     if sys.platform != "win32" and file.stat().st_gid != old.st_gid:
         try:
@@ -56,13 +59,12 @@ def _keep_access(file: Path, old: os.stat_result, limit: int) -> None:
 
 def remove_leftovers(path: Path) -> None:
     """Remove the temporary files that a killed write of this path left."""
-    from glob import escape
-
-    for leftover in path.parent.glob(f".{escape(path.name[:40])}.????????.tmp"):
+    for leftover in path.parent.glob(f".{glob.escape(path.name[:40])}.????????.tmp"):
         leftover.unlink(missing_ok=True)
 
 
 def flush_folder(folder: Path) -> None:
+    """Make the renames and removals in a folder durable."""
     with suppress(OSError):  # Windows and some network file systems cannot
         descriptor = os.open(folder, os.O_RDONLY)
         try:
@@ -72,6 +74,7 @@ def flush_folder(folder: Path) -> None:
 
 
 def read_if_there(path: Path) -> bytes | None:
+    """Return a file's bytes, or None if there is no such file."""
     try:
         return path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):

@@ -1,20 +1,23 @@
-"""The delimiter of an injected block. Sources are stripped of such blocks, so that memory never feeds on itself."""
+"""Marks a block of injected memory, and strips such blocks from sources so that memory never feeds on itself."""
 
 import re
 
-OPEN, CLOSE = "<memhelper-memory>", "</memhelper-memory>"
+OPEN = "<memhelper-memory>"
+CLOSE = "</memhelper-memory>"
+
+# In a transcript, JSON may have escaped the angle brackets and the slash.
+_OPENING = r"(?:<|\\u003c)memhelper-memory(?:>|\\u003e)"
+_CLOSING = r"(?:<|\\u003c)\\?/memhelper-memory(?:>|\\u003e)"
 
 
 def defuse(text: str) -> str:
-    """Text that can neither close the block nor open another."""
+    """Escape a text so that it can neither close the block nor open another."""
     return re.sub(r"(?i)[<＜](?=[\W_]{0,20}memhelper)", "&lt;", text)
 
 
 def strip_blocks(text: str) -> str:
-    """Text without injected blocks. One that was cut short is known by its first line and runs to the end."""
+    """Return a text without injected blocks. One that was cut short is known by its first line and runs to the end."""
     if "memhelper-memory" not in text:
         return text
-    tag = r"(?:<|\\u003c)%smemhelper-memory(?:>|\\u003e)"
-    opening, closing = tag % "", tag % r"\\?/"
-    text = re.sub(rf"(?s){opening}(?:(?!{opening}).)*?{closing}", "", text)
-    return re.sub(rf"(?s){opening}\s*Recalled notes.*", "", text)
+    text = re.sub(rf"(?s){_OPENING}(?:(?!{_OPENING}).)*?{_CLOSING}", "", text)
+    return re.sub(rf"(?s){_OPENING}\s*Recalled notes.*", "", text)

@@ -1,4 +1,4 @@
-"""What the worker last said of itself, for `status` and `doctor`."""
+"""Stores what the worker last said of itself, for `status` and `doctor`."""
 
 import os
 from datetime import date
@@ -16,11 +16,15 @@ EVERY_SECONDS = 10
 
 
 class Usage(Struct):
+    """How much the model was used."""
+
     calls: int = 0
     tokens: int = 0
 
 
 class Heartbeat(Struct):
+    """The content of `.data/status.json`."""
+
     pid: int | None = None
     at: str | None = None
     last_tick: str | None = None
@@ -33,6 +37,7 @@ class Heartbeat(Struct):
 
 
 def read_heartbeat(folder: Path) -> Heartbeat:
+    """Return the last heartbeat, or an empty one. Use on an earlier day does not count as today's."""
     try:
         beat = msgspec.json.decode(read_if_there(folder / STATUS) or b"{}", type=Heartbeat)
     except (OSError, ValueError):
@@ -43,8 +48,9 @@ def read_heartbeat(folder: Path) -> Heartbeat:
 
 
 def write_heartbeat(folder: Path, beat: Heartbeat) -> None:
-    """Atomic but not durable: it is written often, and the next one replaces it."""
-    beat.pid, beat.at = os.getpid(), dates.stamp()
+    """Stamp a heartbeat and write it. That is atomic but not durable, as the next one soon replaces it."""
+    beat.pid = os.getpid()
+    beat.at = dates.stamp()
     temporary = folder / f"{STATUS}.tmp"
     temporary.write_bytes(msgspec.json.encode(beat))
     temporary.replace(folder / STATUS)

@@ -1,4 +1,4 @@
-"""Where things are in the memory folder. Paths inside it are relative strings with forward slashes."""
+"""Says where things are in the memory folder. Paths inside it are relative strings with forward slashes."""
 
 import os
 import re
@@ -12,8 +12,13 @@ from memhelper.filenames import from_os
 from memhelper.model.entry import revision_of
 from memhelper.text import decode, normalize
 
-SCOPES, SCOPE_FILE, ARCHIVE, DATA = "scopes", ".scope", ".archive", ".data"
-INDEX, LEDGER, LOCK = f"{DATA}/index.db", f"{DATA}/ledger.db", f"{DATA}/lock"
+SCOPES = "scopes"
+SCOPE_FILE = ".scope"
+ARCHIVE = ".archive"
+DATA = ".data"
+INDEX = f"{DATA}/index.db"
+LEDGER = f"{DATA}/ledger.db"
+LOCK = f"{DATA}/lock"
 IGNORE_ALL = b"*\n"
 
 SYNC_TOOL_COPY = (
@@ -27,15 +32,17 @@ _WINDOWS_DEVICE = r"con|prn|aux|nul|com\d|lpt\d"
 
 
 def is_entry_name(name: str) -> bool:
-    """Whether a file's name is that of a note, and not of something that an editor or git left behind."""
+    """Tell whether a file's name is that of a note, and not of something that an editor or git left behind."""
     if not name.lower().endswith((".md", ".markdown")) or name.startswith((".", "~$")):
         return False
+    # The tests for a substring spare most names a regular expression.
     if "onfli" in name and re.search(SYNC_TOOL_COPY, name):
         return False
     return "_" not in name or not re.search(_MERGE_TOOL_COPY, name)
 
 
 def is_entry_path(path: str) -> bool:
+    """Tell whether a file at this path counts as an entry."""
     folder, _, name = path.rpartition("/")
     return is_entry_name(name) and _holds_entries(f"{folder}/")
 
@@ -45,7 +52,7 @@ def _holds_entries(folder: str) -> bool:
 
 
 def walk(folder: Path, unreadable: list[str], prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:
-    """Each entry's path and stat. Folders that cannot be listed are added to `unreadable`."""
+    """Yield each entry's path and status. Folders that cannot be listed are added to `unreadable`."""
     try:
         with os.scandir(folder / prefix) as children:
             for child in children:
@@ -69,16 +76,20 @@ def walk(folder: Path, unreadable: list[str], prefix: str = "") -> Iterator[tupl
 
 
 def stem_of(path: str) -> str:
+    """Return a file's name without its folder and its extension."""
     return normalize(path.rpartition("/")[2].rpartition(".")[0])
 
 
 def scope_folder_of(path: str) -> str:
-    """`scopes/<name>/` for a path inside one, else the empty string."""
+    """Return `scopes/<name>/` for a path inside such a folder, and else the empty string."""
     parts = path.split("/", 2)
-    return f"{SCOPES}/{parts[1]}/" if len(parts) == 3 and parts[0].lower() == SCOPES else ""
+    if len(parts) == 3 and parts[0].lower() == SCOPES:
+        return f"{SCOPES}/{parts[1]}/"
+    return ""
 
 
 def scope_of_folder(folder: Path, scope_folder: str) -> str | None:
+    """Return a folder's scope: what its `.scope` file says, or else its name."""
     if not scope_folder:
         return None
     try:
@@ -95,7 +106,7 @@ def scope_of_folder(folder: Path, scope_folder: str) -> str | None:
 
 
 def folder_of_scope(folder: Path, scope: str | None, entry_paths: Iterable[str]) -> str:
-    """The folder that holds a scope's entries, or else a free one for it.
+    """Return the folder that holds a scope's entries, or else a free one for it.
 
     A folder that a person named is found by `entry_paths`, those of the scope's entries, so no other scope is read.
     """
@@ -115,28 +126,39 @@ def _is_folder_of(folder: Path, scope_folder: str, scope: str) -> bool:
 
 
 def scope_label(scope: str) -> str:
-    """A readable file name that no other scope has, whatever the file system does with letter case."""
+    """Return a readable file name that no other scope has, whatever the file system does with letter case."""
     label = slugify(scope)
-    return label if label == scope else f"{label}-{revision_of(scope.encode())[:8]}"
+    if label == scope:
+        return label
+    return f"{label}-{revision_of(scope.encode())[:8]}"
 
 
 def checked_scope(scope: str | None) -> str | None:
-    if scope is not None and (not isinstance(scope, str) or not scope):
+    """Return a caller's scope in its normal form, or raise UsageError."""
+    if scope is None:
+        return None
+    if not isinstance(scope, str) or not scope:
         raise UsageError("scope must be a non-empty string. Leave it out for the global store.")
-    if scope and not scope.isascii() and re.search("[\ud800-\udfff]", from_os(scope)):
+    if not scope.isascii() and re.search("[\ud800-\udfff]", from_os(scope)):
         raise UsageError("scope is not valid Unicode, so it could be taken for another. Pass it as UTF-8.")
-    return scope and normalize(scope)
+    return normalize(scope)
 
 
 def slugify(text: str) -> str:
-    """A file name that is safe on every system."""
-    letters = (char if unicodedata.category(char)[0] in "LMN" else " " for char in normalize(text[:400]).lower())
-    slug = "-".join("".join(letters).split()).encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").strip("-")
-    return f"{slug}-note" if re.fullmatch(_WINDOWS_DEVICE, slug) else slug or "note"
+    """Turn a text into a file name that is safe on every system."""
+    lowered = normalize(text[:400]).lower()
+    spaced = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in lowered)
+    slug = "-".join(spaced.split())
+    slug = slug.encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").strip("-")
+    if re.fullmatch(_WINDOWS_DEVICE, slug):
+        return f"{slug}-note"
+    return slug or "note"
 
 
 def safe_slug(wanted: str) -> str:
-    """The slug as it was typed where that is a safe file name, else its nearest safe spelling."""
+    """Return the slug as it was typed where that is a safe file name, and else its nearest safe spelling."""
     plain = re.fullmatch(r"[^\W_][\w.-]*\w", wanted) and len(wanted.encode()) <= _MAX_SLUG_BYTES
     reserved = re.match(rf"(?i)({_WINDOWS_DEVICE})(\.|$)|.*\.md$", wanted) or not is_entry_name(f"{wanted}.md")
-    return normalize(wanted) if plain and not reserved else slugify(wanted.removesuffix(".md"))
+    if plain and not reserved:
+        return normalize(wanted)
+    return slugify(wanted.removesuffix(".md"))

@@ -1,4 +1,4 @@
-"""Who has reserved which entries, and until when."""
+"""Reads who has reserved which entries, and until when."""
 
 import time
 from pathlib import Path
@@ -16,6 +16,8 @@ LEASES = f"{DATA}/leases.json"
 
 
 class Lease(Struct, frozen=True):
+    """A holder's reservation of an entry and its neighbours."""
+
     scope: str | None
     slug: str
     holder: str
@@ -24,9 +26,9 @@ class Lease(Struct, frozen=True):
     since: str | None = None  # older leases lack it
 
     def is_current(self) -> bool:
-        """A lease that was taken while the clock ran ahead is void. None lasts longer than a day."""
+        """Tell whether the lease still holds. One that was taken while the clock ran ahead is void."""
         until = seconds(self.until) or 0
-        began = seconds(self.since) or until - clock.DAY
+        began = seconds(self.since) or until - clock.DAY  # none lasts longer than a day
         return until > time.time() and not clock.is_future(began)
 
     def covers(self, entry: Entry) -> bool:
@@ -34,6 +36,7 @@ class Lease(Struct, frozen=True):
 
 
 def current_leases(folder: Path) -> list[Lease]:
+    """Return the leases that hold now. A damaged file holds none."""
     try:
         leases = msgspec.json.decode(read_if_there(folder / LEASES) or b"[]", type=list[Lease])
     except (OSError, msgspec.DecodeError):

@@ -17,7 +17,7 @@ OWNER = 0o700
 
 
 def limit_of(folder: Path, path: str) -> int:
-    """The limit that a file and the folders above it set, as far as they exist. The memory folder itself sets none."""
+    """Return the limit that a file and the folders above it set, as far as they exist. The memory folder sets none."""
     limit = folder_limit(folder, path.rpartition("/")[0])
     with suppress(OSError):
         limit &= file_limit(folder, os.stat(folder / path))
@@ -25,11 +25,12 @@ def limit_of(folder: Path, path: str) -> int:
 
 
 def file_limit(folder: Path, status: os.stat_result) -> int:
+    """Return the limit that a file's own mode sets."""
     return _limit(folder, status, stat.S_IROTH, stat.S_IRGRP)
 
 
 def folder_limit(folder: Path, inner: str) -> int:
-    """The limit for whatever lies in this folder inside the memory folder."""
+    """Return the limit for whatever lies in this folder inside the memory folder."""
     limit = EVERYONE
     while inner:
         with suppress(OSError):
@@ -39,7 +40,7 @@ def folder_limit(folder: Path, inner: str) -> int:
 
 
 def restrict_databases(folder: Path, limit: int) -> None:
-    """A database has one mode for all that is in it, so the most private entry decides."""
+    """Narrow the mode of the index and the ledger. The most private entry decides for all that is in them."""
     for database in (INDEX, LEDGER):
         for suffix in ("", "-wal", "-shm"):
             file = folder / f"{database}{suffix}"
@@ -50,7 +51,10 @@ def restrict_databases(folder: Path, limit: int) -> None:
 
 
 def request_limit(folder: Path) -> int:
-    """A request may be about a private entry. One from another user must stay open, or the worker could not read it."""
+    """Return the limit for a request, which may be about a private entry.
+
+    One from another user must stay open, or the worker could not read it.
+    """
     with suppress(OSError):
         index = os.stat(folder / INDEX)
         if sys.platform != "win32" and index.st_uid == os.geteuid():

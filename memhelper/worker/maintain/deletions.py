@@ -12,37 +12,46 @@ from memhelper.worker.write.workspace import Workspace
 
 
 def archive_deleted(workspace: Workspace, progress: TickProgress, quiet_seconds: float) -> None:
-    """`quiet_seconds` without another loss gives an editor's save, a move or a checkout time to finish."""
+    """Archive the entries whose files a person has removed, and record renames.
+
+    It waits for `quiet_seconds` without another loss, which gives a save, a move or a checkout time to finish.
+    """
     with workspace.locked():
         vanished = workspace.index.vanished()
         if not vanished or not all(clock.has_elapsed(quiet_seconds, each.noticed) for each in vanished):
             return
-        lost = missing = [each for each in vanished if not _lives_on(workspace.catalog, each)]
+        missing = [each for each in vanished if not _lives_on(workspace.catalog, each)]
+        deleted = missing
         if len(missing) > 1 and workspace.catalog.is_empty():
             advice = "That counts as no deletion, and 'memhelper sync --retry' makes those with a source anew."
             progress.problem(f"All {len(missing)} entries left {workspace.folder} at once. {advice}")
-            missing = []
-        if missing and (repository := Repository.around(workspace.folder)):
+            deleted = []
+        repository = Repository.around(workspace.folder) if deleted else None
+        if repository:
             repository.require_no_old_lock()
             if repository.is_busy():
                 return
             by_git = repository.removed_by_git({each.entry.path for each in missing})
-            missing = [each for each in missing if each.entry.path not in by_git]
-        deleted = {each.entry.path for each in missing}
-        workspace.ledger.record_lost(each.entry for each in lost if each.entry.path not in deleted)
-        workspace.change(lambda changes: _archive(changes, missing, vanished), progress)
+            deleted = [each for each in missing if each.entry.path not in by_git]
+        deleted_paths = {each.entry.path for each in deleted}
+        workspace.ledger.record_lost(each.entry for each in missing if each.entry.path not in deleted_paths)
+        workspace.change(lambda changes: _archive(changes, deleted, vanished), progress)
 
 
 def renamed_to(catalog: Catalog, gone: Entry) -> Entry | None:
-    """The entry that a vanished file became, if it was only renamed or moved."""
+    """Return the entry that a vanished file became, if it was only renamed or moved."""
     for other in catalog.with_body(gone.body):
         if other.revision == gone.revision:
             return other
     citing = catalog.marked(gone.scope, "source", gone.evidence[0].source) if gone.evidence else []
-    return next((other for other in citing if (other.name, other.evidence) == (gone.name, gone.evidence)), None)
+    for other in citing:
+        if other.name == gone.name and other.evidence == gone.evidence:
+            return other
+    return None
 
 
 def _lives_on(catalog: Catalog, vanished: Vanished) -> bool:
+    """Tell whether the file is back, or has only been renamed."""
     return bool(catalog.at_path(vanished.entry.path) or renamed_to(catalog, vanished.entry))
 
 
@@ -55,12 +64,16 @@ def _archive(changes: Changes, deleted: list[Vanished], vanished: list[Vanished]
 
 
 def _record_rename(changes: Changes, old: Entry) -> None:
-    """Its versions stay under the old slug, where a purge must find them."""
+    """Record a rename in the new slug's history. The versions stay under the old one, where a purge must find them."""
     there = changes.catalog.at_path(old.path)
     if there and there.revision == old.revision:
         return
     new = renamed_to(changes.catalog, old)
-    if not new or new.scope != old.scope or new.slug == old.slug or not history(changes.folder, old.scope, old.slug):
+    if not new or new.scope != old.scope or new.slug == old.slug:
         return
-    if all(event.former != old.slug for event in history(changes.folder, new.scope, new.slug)):  # or a clone did
+    if not history(changes.folder, old.scope, old.slug):
+        return
+    if all(
+        event.former != old.slug for event in history(changes.folder, new.scope, new.slug)
+    ):  # else a clone has recorded it
         changes.record(new.scope, new.slug, "renamed", f"from {old.slug}", former=old.slug)

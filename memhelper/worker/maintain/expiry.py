@@ -7,6 +7,7 @@ from memhelper.worker.write.changes import Changes, Refusal
 
 
 def archive_expired(changes: Changes) -> None:
+    """Archive the entries whose `valid_until` has passed."""
     for entry in changes.catalog.expired():
         if not entry.damaged:
             with suppress(Refusal), changes.undone_on_refusal():  # one in a read-only folder just stays hidden
@@ -15,12 +16,13 @@ def archive_expired(changes: Changes) -> None:
 
 
 def archive_idle_boards(changes: Changes) -> None:
+    """Archive each board that has had no write for `board_idle_days`, unless something on it is reserved."""
     days = changes.config.board_idle_days
     for board in changes.catalog.boards():
         entries = list(changes.catalog.newest(board))
         files = {changes.folder / entry.path for entry in entries}
-        # A folder's time tells of removals.
-        idle_seconds = min(clock.age_of(path) for path in files | {file.parent for file in files} - {changes.folder})
+        folders = {file.parent for file in files} - {changes.folder}  # a folder's time tells of removals
+        idle_seconds = min(clock.age_of(path) for path in files | folders)
         if idle_seconds > days * clock.DAY and not any(lease.scope == board for lease in changes.leases):
             for entry in entries:
                 changes.remove(entry, "expired", f"the board had no writes for {days:g} days")

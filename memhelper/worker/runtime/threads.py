@@ -1,4 +1,4 @@
-"""Background work that never keeps the process from stopping, whatever a database or a model is doing."""
+"""Runs work in threads that never keep the process from stopping, whatever a database or a model is doing."""
 
 import threading
 from collections import deque
@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 
 def in_background(job: Callable[[], object]) -> threading.Thread:
+    """Start a job in a thread of its own, which ends quietly when the workspace closes."""
+
     def run() -> None:
         with suppress(Interrupted):
             job()
@@ -33,5 +35,6 @@ def for_each(items: Iterable[T], job: Callable[[T], object], threads: int) -> No
                 return
             job(item)
 
-    for thread in [in_background(drain) for _ in range(min(threads, len(queue)))]:
+    started = [in_background(drain) for _ in range(min(threads, len(queue)))]
+    for thread in started:
         thread.join()

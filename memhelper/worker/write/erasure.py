@@ -1,4 +1,4 @@
-"""What a purge takes out of the ledger and the index, beyond the files that it removes."""
+"""Describes what a purge takes out of the ledger and the index, beyond the files that it removes."""
 
 import re
 
@@ -9,6 +9,8 @@ COMMIT_NOTE = "Purge an entry"
 
 
 class Erasure(Struct, frozen=True):
+    """The texts, source parts and paths of a purged entry. The journal stores this, so the field names are fixed."""
+
     scope: str | None
     texts: tuple[str, ...]  # with white space collapsed, the longest first
     digests: tuple[str, ...]  # of the source parts that the entry came from
@@ -16,7 +18,7 @@ class Erasure(Struct, frozen=True):
     vanished: dict[str, bytes] = {}  # other entries that were just deleted, without their links to it
 
     def cut_from(self, text: str) -> str:
-        """The text with a placeholder for each purged passage."""
+        """Return the text with a placeholder for each purged passage."""
         for passage in self.texts:
             if passage in " ".join(text.split()):
                 words = r"\s+".join(map(re.escape, passage.split()))

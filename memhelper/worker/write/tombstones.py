@@ -1,4 +1,4 @@
-"""What the archive says must not be distilled again."""
+"""Tells from the archive what must not be distilled again."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from memhelper.worker.write.ledger import Pending
 
 
 def purge_hashes(entry: Entry) -> Iterator[str]:
-    """Enough to know the entry's evidence again, and too little to read it."""
+    """Yield what a purge keeps: enough to know the entry's evidence again, and too little to read it."""
     yield from entry.digests
     if entry.extracted and entry.evidence:
         # The quote of a word-for-word copy is only its opening, which other texts may share.
@@ -23,17 +23,18 @@ def purge_hashes(entry: Entry) -> Iterator[str]:
 
 
 class Tombstones:
-    """Serves one pass over the sources. It looks for events from other clones when it first meets a scope."""
+    """Answers for one pass over the sources. It looks for events from other clones when it first meets a scope."""
 
     def __init__(self, archived: ArchiveIndex) -> None:
         self._archived = archived
         self._caught_up: set[str | None] = set()
 
     def was_distilled(self, part: Pending) -> bool:
-        return self._of(part.scope).has(part.scope, ("distilled", part.source, part.digest))
+        """Tell whether an archived entry came from this very part."""
+        return self._archive_for(part.scope).has(part.scope, ("distilled", part.source, part.digest))
 
     def forbids(self, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
-        """Whether a fact would bring back an entry that left, with nothing new to say."""
+        """Tell whether a fact would bring back an entry that left, with nothing new to say."""
         if self._is_purged(part, part.digest, fingerprint(part.text), _quote_hash(evidence)):
             return True
         keys: list[EventKey] = [
@@ -42,15 +43,15 @@ class Tombstones:
             ("digest", part.digest),
             ("source", part.source),
         ]
-        tombstones = self._of(part.scope).tombstones(part.scope, keys)
+        tombstones = self._archive_for(part.scope).tombstones(part.scope, keys)
         return any(_comes_back(gone, part, evidence, slug, body) for gone in tombstones)
 
     def forbids_copy(self, part: Pending, evidence: Evidence) -> bool:
-        """Whether a word-for-word copy of this text, or of the section that it grew from, was removed."""
+        """Tell whether a word-for-word copy of this text, or of the section that it grew from, was removed."""
         text = fingerprint(part.text)
         if self._is_purged(part, text, _quote_hash(evidence)) or self._grew_from_purged(part, evidence):
             return True
-        archived = self._of(part.scope)
+        archived = self._archive_for(part.scope)
         for gone in archived.tombstones(part.scope, [("extracted", text)]):
             if any(_same_origin(old, evidence) for old in gone.evidence):
                 return True
@@ -60,16 +61,16 @@ class Tombstones:
         )
 
     def _grew_from_purged(self, part: Pending, evidence: Evidence) -> bool:
-        """Whether the part starts with the whole of a purged copy from the same source."""
+        """Tell whether the part starts with the whole of a purged copy from the same source."""
         if not self._is_purged(part, _opening_hash(evidence)):
             return False
         words = part.text.split()
         return any(self._is_purged(part, fingerprint(" ".join(words[:end]))) for end in range(1, len(words)))
 
     def _is_purged(self, part: Pending, *hashes: str) -> bool:
-        return any(self._of(part.scope).has(part.scope, ("purged", each)) for each in hashes)
+        return any(self._archive_for(part.scope).has(part.scope, ("purged", each)) for each in hashes)
 
-    def _of(self, scope: str | None) -> ArchiveIndex:
+    def _archive_for(self, scope: str | None) -> ArchiveIndex:
         if scope not in self._caught_up:
             self._archived.catch_up(scope)
             self._caught_up.add(scope)
@@ -85,15 +86,17 @@ def _opening_hash(evidence: Evidence) -> str:
 
 
 def _comes_back(gone: Tombstone, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
+    """Tell whether a new fact is an archived entry again, on evidence that is no newer."""
     event = gone.event
     has_same_body = fingerprint(body) == gone.body_fingerprint
     is_same = slug == event.slug or has_same_body
     if event.event == "retired":
         return is_same and clock.is_before(seconds(part.time) or 0, seconds(event.as_of) or 0)
     is_copy = is_same or part.digest in gone.digests  # a few words in common do not make another file the same
-    quotes = [
-        old.quote for old in gone.evidence if old.source == part.source or (is_copy and _same_origin(old, evidence))
-    ]
+    quotes = []
+    for old in gone.evidence:
+        if old.source == part.source or (is_copy and _same_origin(old, evidence)):
+            quotes.append(old.quote)
     if event.event == "expired" and part.digest not in gone.digests and not has_same_body:
         return False  # the source has changed, and may give a later end
     if any(overlap(part.whole_text, quote, evidence.quote) for quote in quotes):
@@ -102,5 +105,5 @@ def _comes_back(gone: Tombstone, part: Pending, evidence: Evidence, slug: str, b
 
 
 def _same_origin(old: Evidence, new: Evidence) -> bool:
-    """A file may have been renamed or copied, while another row is a person saying it again."""
+    """Tell whether two quotes may be one. A file may have been renamed or copied; another row says it anew."""
     return old.source == new.source or (is_file(old.source) and is_file(new.source))

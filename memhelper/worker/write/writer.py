@@ -1,4 +1,4 @@
-"""The one place that writes to the memory folder.
+"""Writes to the memory folder, which no other module does.
 
 A set of changes goes into a journal first. Whatever stops the worker, the next write finishes the journal, so the
 set is applied exactly once.
@@ -30,6 +30,8 @@ _LASTING = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.EISDIR, errno.E
 
 
 class Journal(Struct, frozen=True):
+    """A set of changes as it is stored until all of them are made."""
+
     files: dict[str, FileChange]
     settled: list[Settled]
     explained: list[str]
@@ -38,12 +40,16 @@ class Journal(Struct, frozen=True):
 
 
 class Writer:
+    """Writes a plan to the files, the index and the ledger."""
+
     def __init__(self, config: Config, index: IndexWriter, ledger: Ledger) -> None:
-        self._folder, self._index, self._ledger = config.folder, index, ledger
         self._config = config
+        self._folder = config.folder
+        self._index = index
+        self._ledger = ledger
 
     def write(self, changes: Changes) -> None:
-        """Raises Overtaken, with nothing written, if a person has changed one of the entries."""
+        """Journal the changes and make them. Raises ConcurrentEdit, with nothing written, if an entry has changed."""
         for path, change in changes.files.items():
             if change.is_entry and self._revision(path) != change.expected:
                 raise ConcurrentEdit(path)
@@ -54,7 +60,9 @@ class Writer:
             self._apply(journal)
 
     def finish_interrupted(self) -> None:
-        if (data := read_if_there(self._folder / JOURNAL)) is None:
+        """Make the changes of a journal that an earlier write left behind."""
+        data = read_if_there(self._folder / JOURNAL)
+        if data is None:
             return
         try:
             journal = msgspec.msgpack.decode(data, type=Journal)
@@ -69,6 +77,7 @@ class Writer:
         self._apply(journal)
 
     def _journal_limit(self, journal: Journal) -> int:
+        """Return how open the journal's file may be, as it holds the text of all its files."""
         limit = modes.OWNER if journal.erasure else modes.EVERYONE
         for path, change in journal.files.items():
             limit &= _mode_limit(path, change.mode_limit)
@@ -77,23 +86,26 @@ class Writer:
         return limit
 
     def _apply(self, journal: Journal) -> None:
-        """Text reaches the archive before it leaves an entry, and a receipt appears once its entry is searchable."""
+        """Make a journal's changes. Every step may be repeated, and their order is what makes a crash harmless.
+
+        Text reaches the archive before it leaves an entry, and a receipt appears once its entry is searchable.
+        """
         entries = {path: change for path, change in journal.files.items() if change.is_entry}
         answers = {path: change for path, change in journal.files.items() if path.startswith(_ANSWERS)}
         with self._index.archived.own_writes(journal.files):
             for path, change in journal.files.items():
                 if path not in entries and path not in answers:
                     self._write(path, change.data, change.mode_limit)
-        for path, change in sorted(entries.items(), key=lambda item: item[1].data is None):
+        for path, change in (_writes(entries) | _removals(entries)).items():
             self._write_entry(path, change)
         self._index.sync(entries, own=True)
         self._index.forget_vanished(journal.explained)
-        self._book(journal, [path for path in journal.files if not path.startswith(f"{DATA}/")])
+        self._record(journal)
         if journal.erasure:
             # Whoever gets a purge's receipt must find its text neither in the journal nor in the request.
             self._flush(journal)
-            answers = dict(sorted(answers.items(), key=lambda item: item[1].data is not None))
-            write_file(self._folder / JOURNAL, msgspec.msgpack.encode(Journal(answers, [], [])))
+            answers = _removals(answers) | _writes(answers)
+            write_file(self._folder / JOURNAL, msgspec.msgpack.encode(Journal(answers, settled=[], explained=[])))
         for path, change in answers.items():
             self._write(path, change.data)
         self._flush(journal)
@@ -104,13 +116,15 @@ class Writer:
         for folder in {(self._folder / path).parent for path in journal.files}:
             flush_folder(folder)
 
-    def _book(self, journal: Journal, written: list[str]) -> None:
+    def _record(self, journal: Journal) -> None:
+        """Record the write in the ledger, and take a purged entry out of both databases."""
         with self._ledger.transaction():
             self._ledger.settle(journal.settled)
             if self._config.git.commit:
-                changes = ((path, journal.files[path]) for path in written)
                 self._ledger.record_written(
-                    Written(path, _revision(each.data), each.note, each.expected) for path, each in changes
+                    Written(path, _revision(change.data), change.note, base=change.expected)
+                    for path, change in journal.files.items()
+                    if not path.startswith(f"{DATA}/")
                 )
             if journal.erasure:
                 self._ledger.erase(journal.erasure, will_commit=self._config.git.commit)
@@ -121,6 +135,8 @@ class Writer:
             self._index.rebuild()
 
     def _write_entry(self, path: str, change: FileChange) -> None:
+        """Write or remove an entry's file. If a person's edit came first, that stays, and ours goes to the archive."""
+
         def unchanged() -> bool:
             return self._revision(path) == change.expected
 
@@ -146,13 +162,16 @@ class Writer:
             self._set_aside(path, change.scope, change.data, reason, change.mode_limit)
 
     def _set_aside(self, path: str, scope: str | None, data: bytes, reason: str, limit: int) -> None:
+        """Keep a change that could not be made in the archive."""
         limit &= modes.limit_of(self._folder, path)
-        slug, revision = stem_of(path), revision_of(data)
+        slug = stem_of(path)
         for file, version in archive.version_files(scope, slug, data, self._config.redact).items():
             self._write(file, version, limit)
-        self._write(*archive.event_file(Event(slug, dates.utc_stamp(), "outdated", reason, scope, path, revision)))
+        event = Event(slug, dates.utc_stamp(), "outdated", reason, scope, path, revision_of(data))
+        self._write(*archive.event_file(event))
 
     def _write(self, path: str, data: bytes | None, limit: int = modes.EVERYONE) -> None:
+        """Write a file, or remove it if `data` is None."""
         file = self._folder / path
         if data is not None:
             replace_file(file, data, _mode_limit(path, limit))
@@ -166,10 +185,22 @@ class Writer:
         return _revision(read_if_there(self._folder / path))
 
 
+def _writes(files: dict[str, FileChange]) -> dict[str, FileChange]:
+    return {path: change for path, change in files.items() if change.data is not None}
+
+
+def _removals(files: dict[str, FileChange]) -> dict[str, FileChange]:
+    return {path: change for path, change in files.items() if change.data is None}
+
+
 def _mode_limit(path: str, limit: int) -> int:
-    """A copy that is kept for its secret is the owner's alone."""
-    return modes.OWNER if path.startswith(archive.UNREDACTED) else limit
+    """Return how open a file may be. A copy that is kept for its secret is the owner's alone."""
+    if path.startswith(archive.UNREDACTED):
+        return modes.OWNER
+    return limit
 
 
 def _revision(data: bytes | None) -> str | None:
-    return None if data is None else revision_of(data)
+    if data is None:
+        return None
+    return revision_of(data)
