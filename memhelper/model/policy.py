@@ -57,8 +57,11 @@ def is_listed(entry: Entry, trust: str | None) -> bool:
     return not is_candidate(entry)
 
 
-def is_shown_to_model(catalog: Succession, entry: Entry) -> bool:
-    """Whether distillation may show the entry to a model. It shows candidates too, or they would be written twice."""
+def still_holds(catalog: Succession, entry: Entry) -> bool:
+    """Whether the entry is neither expired nor superseded.
+
+    This is what writers see. Unlike readers they see candidates too, or each would be written twice.
+    """
     return not is_expired(entry) and not catalog.successors(entry)
 
 
@@ -193,6 +196,11 @@ def why_not_judge(entry: Entry, verdict: ops.Verdict) -> str | None:
 def request_needs_review(who: Requester, scope: str | None, review: str) -> bool:
     """Whether new text waits as a candidate. What goes on a board is reviewed only when it is absorbed."""
     return who.is_agent and review != "none" and not is_board(scope)
+
+
+def absorbed_needs_review(destination: str | None) -> bool:
+    """Whether what is copied from a board waits as a candidate. It does, unless it goes on another board."""
+    return not is_board(destination)
 
 
 def may_amend(who: Requester, entry: Entry, review: str) -> bool:

@@ -136,7 +136,7 @@ def _related(catalog: Catalog, scope: str | None, text: str) -> list[Entry]:
     limit = catalog.config.existing_memory_limit
     related = list(catalog.related(scope, text, limit))
     related += _recent(catalog, scope, related, limit - len(related))
-    return [entry for entry in related if policy.is_shown_to_model(catalog, entry)]
+    return [entry for entry in related if policy.still_holds(catalog, entry)]
 
 
 def _recent(catalog: Catalog, scope: str | None, shown: list[Entry], limit: int) -> list[Entry]:

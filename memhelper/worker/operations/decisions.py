@@ -1,40 +1,32 @@
-"""The operations that only a person may ask for."""
-
-from datetime import date
+"""Applies the decisions that only a person may make: on trust, conflicts, old versions and overridden rules."""
 
 from memhelper.index.neighbourhood import opponents
 from memhelper.model import operations as ops
+from memhelper.model import policy
 from memhelper.model.entry import Entry
+from memhelper.model.event import Event
 from memhelper.store import archive
 from memhelper.store.atomic import read_if_there
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import is_entry_path
-from memhelper.worker.operations.context import Context
+from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.links import with_link, without_link
 from memhelper.worker.write.changes import Refusal
 
-# What each verdict applies to, and the trust that it gives.
-_VERDICTS = {
-    "approve": (("candidate",), None),
-    "reject": (("candidate",), None),
-    "promote": (("candidate", "normal", "promoted"), "promoted"),
-    "demote": (("promoted",), None),
-}
+_EVENTS = {"approve": "approved", "promote": "promoted", "demote": "demoted"}
 
 
 def set_trust(context: Context, op: ops.Trust) -> Entry:
-    entry, (applies_to, trust) = context.as_read(op.slug, op.revision), _VERDICTS[op.verdict]
-    if entry.trust not in applies_to:
-        raise Refusal(f"{entry.slug} is {entry.trust}, and '{op.verdict}' is for a {applies_to[0]} entry.")
+    """Approve, reject, promote or demote the entry."""
+    entry = context.as_read(op.slug, op.revision)
+    refuse_if(policy.why_not_judge(entry, op.verdict))
     if op.verdict == "reject":
         context.changes.remove(entry, "rejected", "by a person")
         return entry
-    for name in entry.linked("supersedes") if entry.trust == "candidate" else ():
-        old = context.changes.find(context.scope, name)
-        if old and (rivals := context.changes.catalog.successors(old)):
-            context.notes.append(f"{rivals[0].slug} also took the place of {old.slug}, so the two are in conflict.")
-            entry = with_link(context, entry, "conflicts", rivals[0].slug)
-    context.changes.record(entry.scope, entry.slug, op.verdict + "d", "by a person")
+    if policy.is_candidate(entry):
+        entry = _with_conflicts_among_successors(context, entry)
+    context.changes.record(entry.scope, entry.slug, _EVENTS[op.verdict], "by a person")
+    trust = "promoted" if op.verdict == "promote" else None
     return context.changes.update(entry, {"trust": trust})
 
 
@@ -46,40 +38,81 @@ def resolve(context: Context, op: ops.Resolve) -> Entry:
         others = [other for other in others if other.slug == context.entry(op.other).slug]
     if not others:
         raise Refusal(f"{entry.slug} has no such open conflict. 'memhelper conflicts' lists them.")
+    link_type = "compatible" if op.both else "supersedes"
     for other in others:
-        if not op.both and other.trust == "promoted" and entry.trust != "promoted":
+        if not op.both and not policy.may_replace(entry, other):
             raise Refusal(f"{other.slug} is promoted. Demote it first, or promote {entry.slug}.")
         without_link(context, other, "conflicts", entry.slug)
         entry = without_link(context, entry, "conflicts", other.slug)
-        entry = with_link(context, entry, "compatible" if op.both else "supersedes", other.slug)
+        entry = with_link(context, entry, link_type, other.slug)
     return entry
 
 
 def restore(context: Context, op: ops.Restore) -> Entry:
-    changes, scope = context.changes, context.scope
-    events = [event for event in archive.history(changes.folder, scope, op.slug) if event.revision]
-    wanted = [e for e in events if e.revision == op.revision or (not op.revision and e.event != "outdated")]
-    data = archive.version_data(changes.folder, wanted[-1]) if wanted else None
-    if data is None:
+    """Bring a version back from the archive, over the entry if that still exists."""
+    changes = context.changes
+    event = _event_to_restore(context, op)
+    data = archive.version_data(changes.folder, event) if event else None
+    if event is None or data is None:
         raise Refusal(f"The archive has no such version of '{op.slug}'. 'memhelper why' shows its history.")
-    event, old = wanted[-1], archive.version(changes.folder, wanted[-1])
     data = read_if_there(changes.folder / archive.unredacted_path(event.revision or "")) or data
-    if old and old.valid_until and old.valid_until < date.today().isoformat():
+    version = archive.version(changes.folder, event)
+    if version and policy.is_expired(version):
         data = splice(data, {"valid_until": None})
-        context.notes.append(f"Its valid_until of {old.valid_until} was removed, or it would expire again.")
-    changes.record(scope, op.slug, "restored", f"the version that was {event.event} on {event.at[:10]}")
-    if current := changes.named(scope, op.slug):
-        return changes.replace(current, data, "an earlier version was restored", old)
-    path = event.path if event.path and is_entry_path(event.path) and not event.path.startswith("/") else None
-    absorber = changes.find(scope, op.slug)
-    restored = changes.create_from(scope, op.slug, data, path, old)
-    if absorber and op.slug in absorber.former_slugs and not absorber.damaged:  # or compaction would merge them again
-        absorber = changes.update(absorber, {"former_slugs": [s for s in absorber.former_slugs if s != op.slug]})
-        with_link(context, absorber, "compatible", op.slug)
+        context.notes.append(f"Its valid_until of {version.valid_until} was removed, or it would expire again.")
+    changes.record(context.scope, op.slug, "restored", f"the version that was {event.event} on {event.at[:10]}")
+
+    current = changes.named(context.scope, op.slug)
+    if current:
+        return changes.replace(current, data, "an earlier version was restored", version)
+    merged_into = changes.find(context.scope, op.slug)
+    restored = changes.create_from(context.scope, op.slug, data, _former_path(event), version)
+    if merged_into:
+        _undo_merge(context, merged_into, op.slug)
     return restored
 
 
 def override(context: Context, op: ops.Override) -> Entry:
+    """Record in the entry's history why a change went ahead against it."""
     entry = context.entry(op.slug)
     context.changes.record(entry.scope, entry.slug, "overridden", op.reason)
     return entry
+
+
+def _with_conflicts_among_successors(context: Context, candidate: Entry) -> Entry:
+    """Mark a conflict with each entry that has taken the same place while the candidate waited."""
+    for name in candidate.linked("supersedes"):
+        old = context.changes.find(context.scope, name)
+        if old is None:
+            continue
+        rivals = context.changes.catalog.successors(old)
+        if rivals:
+            context.notes.append(f"{rivals[0].slug} also took the place of {old.slug}, so the two are in conflict.")
+            candidate = with_link(context, candidate, "conflicts", rivals[0].slug)
+    return candidate
+
+
+def _event_to_restore(context: Context, op: ops.Restore) -> Event | None:
+    """Find the event with the wanted revision, or else with the last version that was ever current."""
+    for event in reversed(archive.history(context.changes.folder, context.scope, op.slug)):
+        if op.revision and event.revision == op.revision:
+            return event
+        if not op.revision and event.revision and event.event != "outdated":
+            return event
+    return None
+
+
+def _former_path(event: Event) -> str | None:
+    """Return where the entry was, if an entry may be there. An event's file can be edited like any other."""
+    if event.path and is_entry_path(event.path) and not event.path.startswith("/"):
+        return event.path
+    return None
+
+
+def _undo_merge(context: Context, merged_into: Entry, slug: str) -> None:
+    """Give the slug back to the restored entry, and keep compaction from merging the two again."""
+    if slug not in merged_into.former_slugs or merged_into.damaged:
+        return
+    former_slugs = [former for former in merged_into.former_slugs if former != slug]
+    updated = context.changes.update(merged_into, {"former_slugs": former_slugs})
+    with_link(context, updated, "compatible", slug)

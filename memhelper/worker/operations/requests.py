@@ -9,12 +9,13 @@ from typing import Any
 import msgspec
 
 from memhelper.model import operations as ops
-from memhelper.model.entry import Entry
+from memhelper.model import policy
+from memhelper.model.entry import Entry, united
 from memhelper.redact import redact
 from memhelper.store import inbox
 from memhelper.store.inbox import Inbox, Receipt, Request, UnreadableRequestError
 from memhelper.worker.operations import anchors, assertions, boards, decisions, entries, imports, links
-from memhelper.worker.operations.context import Context
+from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.purge import purge
 from memhelper.worker.runtime.report import TickProgress, TickReport
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, Refusal
@@ -54,12 +55,14 @@ def apply_requests(workspace: Workspace, progress: TickProgress, stop: threading
 
 
 def answer_syncs(workspace: Workspace, request_ids: list[str], report: TickReport) -> None:
+    """Answer the requests for a tick with its report."""
     for request_id in request_ids:
         receipt = inbox.receipt(request_id, "applied") | {"report": dict(report)}
         workspace.change(partial(Changes.answer, receipt=receipt))
 
 
 def _serve(requests: Inbox, request_id: str, changes: Changes) -> ops.Sync | None:
+    """Stage one request, whole or not at all, with its receipt. A request for a tick is returned instead."""
     try:
         request = requests.read_request(request_id)
     except UnreadableRequestError as error:
@@ -80,29 +83,47 @@ def _serve(requests: Inbox, request_id: str, changes: Changes) -> ops.Sync | Non
 
 
 def _apply(request_id: str, request: Request, changes: Changes) -> Receipt:
-    context, touched = Context(changes, request), []
-    for context.place, operation in enumerate(request.operations):
+    """Stage the request's operations in order. Raises Refusal if any of them is refused."""
+    context = Context(changes, request)
+    touched = []
+    for position, operation in enumerate(request.operations):
+        context.position = position
         try:
-            touched.append(_apply_one(context, operation))
+            entry = _apply_one(context, operation)
         except Refusal as refusal:
             if len(request.operations) == 1:
                 raise
-            raise Refusal(f"Nothing was applied. Operation {context.place + 1}, {operation.name}: {refusal}") from None
-    first = next(filter(None, touched), None)
-    latest = changes.latest(first) if first else None
-    receipt = inbox.receipt(request_id, "applied", " ".join(dict.fromkeys(context.notes)) or None) | {
-        "slug": first.slug if first else None,
-        "revision": latest.revision if latest else None,
-        "slugs": list(dict.fromkeys([*(entry.slug for entry in touched if entry), *context.slugs])),
+            raise Refusal(f"Nothing was applied. Operation {position + 1}, {operation.name}: {refusal}") from None
+        if entry:
+            touched.append(entry)
+    return _receipt(request_id, context, touched)
+
+
+def _receipt(request_id: str, context: Context, touched: list[Entry]) -> Receipt:
+    """Tell the requester what was done. `slug` and `revision` are those of the first entry that was touched."""
+    reason = " ".join(united(context.notes))
+    receipt = inbox.receipt(request_id, "applied", reason or None)
+    receipt |= {
+        "slug": None,
+        "revision": None,
+        "slugs": united((entry.slug for entry in touched), context.slugs),
         "similar": context.similar,
     }
-    return receipt | {"report": context.report} if context.report else receipt
+    if touched:
+        receipt["slug"] = touched[0].slug
+        latest = context.changes.latest(touched[0])
+        if latest:
+            receipt["revision"] = latest.revision
+    if context.report:
+        receipt["report"] = context.report
+    return receipt
 
 
 def _apply_one(context: Context, operation: ops.AnyOperation) -> Entry | None:
-    is_personal = operation.name not in ops.FOR_AGENTS or getattr(operation, "pinned", False)
-    if type(operation) not in _HANDLERS or (context.is_agent and is_personal):
-        raise Refusal(f"Only a person can ask for {operation.name}, on the command line.")
+    """Stage one operation, and return the entry that it was about."""
+    refuse_if(policy.why_not_ask(context.requester, operation))
+    if type(operation) not in _HANDLERS:
+        raise Refusal(f"{operation.name} must come alone.")
     try:
         return _HANDLERS[type(operation)](context, operation)
     except (Refusal, ConcurrentEdit, sqlite3.Error, msgspec.DecodeError):

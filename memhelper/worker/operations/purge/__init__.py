@@ -1,7 +1,8 @@
-"""The purge: the one operation that destroys. It stays inside its scope."""
+"""Applies `purge`, the one operation that destroys. It stays inside its scope."""
 
 from memhelper.index.analysis.likeness import likeness
 from memhelper.model import operations as ops
+from memhelper.model.entry import united
 from memhelper.store import archive
 from memhelper.store.layout import ARCHIVE
 from memhelper.worker.operations.context import Context
@@ -22,18 +23,17 @@ def purge(context: Context, op: ops.Purge) -> None:
     lineage = Lineage(changes, context.scope, op.slug)
     if not (lineage.entry or lineage.records or lineage.vanished):
         # The receipt is kept for a day, so it must not repeat a slug that has been purged.
-        where = f"scope '{context.scope}'" if context.scope else "the global store"
+        where = context.scope_name
         raise Refusal(f"There is no entry or archived version with that slug in {where}. Find its slug with grab.")
     if lineage.entry:
         changes.remove(lineage.entry, None)
     changes.explained += [entry.path for entry in lineage.vanished]
     _remove_archived(changes, lineage)
-    hashes = tuple(dict.fromkeys(each for version in lineage.versions for each in purge_hashes(version)))
+    hashes = tuple(united(*(purge_hashes(version) for version in lineage.versions)))
     if hashes:
         changes.record(context.scope, archive.PURGED, "purged", "", hashes=hashes)
     erasure = _erasure(changes, lineage)
-    references = References(changes, lineage, erasure)
-    context.notes += references.clear()
+    context.notes += References(changes, lineage, erasure).clear()
     clear_working_state(changes, lineage.slugs, erasure)
     changes.erasure = erasure
     context.notes += _what_remains(changes, lineage, erasure)
@@ -45,23 +45,33 @@ def _remove_archived(changes: Changes, lineage: Lineage) -> None:
     folders = {archive.slug_archive(lineage.scope, slug) for slug in lineage.slugs}
     folders |= {record.path.rpartition("/")[0] for record in lineage.records}
     needed = {path for record in lineage.others for path in (record.path, record.version_path)}
-    files = [path for folder in sorted(folders) for path in paths_matching(changes.folder, folder, "*")]
-    removed = [path for path in files if path not in needed]
+    removed = []
+    for folder in sorted(folders):
+        removed += [path for path in paths_matching(changes.folder, folder, "*") if path not in needed]
     for path in removed:
         changes.put(path, None)
     for revision in {path.split(".")[-2] for path in removed if path.endswith(".md")}:
-        whole = archive.unredacted_path(revision)
-        if revision.isalnum() and (changes.folder / whole).exists():
-            # Files with the same bytes share one unredacted copy, also across scopes.
-            sharing = paths_matching(changes.folder, ARCHIVE, f"**/*.{revision}.md")
-            if all(path in changes.files for path in sharing):
-                changes.put(whole, None)
+        _remove_unredacted(changes, revision)
+
+
+def _remove_unredacted(changes: Changes, revision: str) -> None:
+    """Remove a version's unredacted copy, unless a file with the same bytes still needs it, in whichever scope."""
+    unredacted = archive.unredacted_path(revision)
+    if not revision.isalnum() or not (changes.folder / unredacted).exists():
+        return
+    sharing = paths_matching(changes.folder, ARCHIVE, f"**/*.{revision}.md")
+    if all(path in changes.files for path in sharing):
+        changes.put(unredacted, None)
 
 
 def _erasure(changes: Changes, lineage: Lineage) -> Erasure:
-    texts = {version.body for version in lineage.versions}
-    # The quote of a word-for-word copy is only its opening, which other texts may share.
-    texts |= {each.quote for version in lineage.versions if not version.extracted for each in version.evidence}
+    """Collect what the writer must cut out of the index and the ledger."""
+    texts = set()
+    for version in lineage.versions:
+        texts.add(version.body)
+        # The quote of a word-for-word copy is only its opening, which other texts may share.
+        if not version.copied_body_hash:
+            texts.update(evidence.quote for evidence in version.evidence)
     collapsed = {" ".join(text.split()) for text in texts} - {""}
     paths = {version.path for version in lineage.versions if not changes.latest(version)}
     paths |= {path for path, change in changes.files.items() if change.data is None}
@@ -75,10 +85,13 @@ def _erasure(changes: Changes, lineage: Lineage) -> Erasure:
 
 
 def _what_remains(changes: Changes, lineage: Lineage, erasure: Erasure) -> list[str]:
-    """Other entries are not ours to destroy, so the person is told where to look."""
+    """Tell the person where else to look, since other entries are not ours to destroy."""
     mentioning = []
-    for entry in filter(None, map(changes.latest, list(changes.catalog.newest(lineage.scope)))):
-        text = "\n".join((entry.description, entry.body, *(evidence.quote for evidence in entry.evidence)))
+    for indexed in list(changes.catalog.newest(lineage.scope)):
+        entry = changes.latest(indexed)
+        if entry is None:
+            continue
+        text = "\n".join((entry.text, *(evidence.quote for evidence in entry.evidence)))
         if erasure.cut_from(text) != text or any(lineage.is_named(link.target) for link in entry.links):
             mentioning.append(entry.path)
     similar = {
@@ -97,4 +110,6 @@ def _what_remains(changes: Changes, lineage: Lineage, erasure: Erasure) -> list[
 
 def _some(names: list[str]) -> str:
     shown = ", ".join(names[:_MAX_NAMED])
-    return shown if len(names) <= _MAX_NAMED else f"{shown} and {len(names) - _MAX_NAMED} more"
+    if len(names) <= _MAX_NAMED:
+        return shown
+    return f"{shown} and {len(names) - _MAX_NAMED} more"

@@ -17,8 +17,8 @@ from memhelper.worker.write.changes import Changes
 _DISTINCTIVE_FROM = 20  # characters; two notes that both say "TODO" are not one note
 
 
-class Record(Struct, frozen=True):
-    """An event in the archive."""
+class ArchivedEvent(Struct, frozen=True):
+    """An event in the archive, with its file and the version that is kept beside it."""
 
     path: str
     event: Event
@@ -30,17 +30,19 @@ class Record(Struct, frozen=True):
 
 
 class Lineage:
+    """All that belongs to one entry. `records` holds its events, and `others` the rest of the scope's archive."""
+
     def __init__(self, changes: Changes, scope: str | None, slug: str) -> None:
         self.scope = scope
         self.entry = changes.named(scope, slug)
         self.slugs: set[str] = set()  # the names that belong to it alone
         self.versions: list[Entry] = []  # with the current one
-        self.records: list[Record] = []
+        self.records: list[ArchivedEvent] = []
         self.vanished: list[Entry] = []  # its files that were deleted or renamed a moment ago
         self._changes = changes
         self._just_vanished = [entry for entry in changes.catalog.just_vanished() if entry.scope == scope]
         everything = sorted(_records(changes, scope), key=lambda record: record.event.at)
-        self._histories: dict[str, list[Record]] = defaultdict(list)
+        self._histories: dict[str, list[ArchivedEvent]] = defaultdict(list)
         for record in everything:
             if record.event.scope == scope and record.event.slug != archive.PURGED:
                 self._histories[record.event.slug].append(record)
@@ -49,9 +51,11 @@ class Lineage:
         self.others = [record for record in everything if record.path not in taken]
 
     def is_named(self, name: str) -> bool:
+        """Whether a link with this name means the entry."""
         return loose_key(name) in map(loose_key, self.slugs)
 
     def _trace(self, slug: str) -> None:
+        """Follow the entry back from name to earlier name, until no new one turns up."""
         if self.entry:
             self.versions.append(self.entry)
         found = {slug}
@@ -74,7 +78,8 @@ class Lineage:
         for record in list(self._histories[slug]):
             self._take(record)
 
-    def _take(self, record: Record) -> None:
+    def _take(self, record: ArchivedEvent) -> None:
+        """Count an event as the entry's, and with a rename, what came before it."""
         history = self._histories[record.event.slug]
         if record not in history:
             return
@@ -89,6 +94,7 @@ class Lineage:
                     self._take(earlier)
 
     def _earlier_names(self) -> Iterator[str]:
+        """Yield the slugs that the entry may once have had, going by what is known of it so far."""
         for version in self.versions:
             yield from version.former_slugs
         for record in self.records:
@@ -107,6 +113,7 @@ class Lineage:
                 yield slug
 
     def _is_same_entry(self, other: Entry) -> bool:
+        """Whether the other has the header or the distinctive body of one of the entry's versions."""
         has_header = bool(other.name and other.name != other.title and (other.created or other.evidence))
         for version in self.versions:
             if has_header and (other.name, other.created) == (version.name, version.created):
@@ -119,13 +126,14 @@ class Lineage:
         return self._changes.named(self.scope, slug) is None
 
 
-def _records(changes: Changes, scope: str | None) -> Iterator[Record]:
+def _records(changes: Changes, scope: str | None) -> Iterator[ArchivedEvent]:
     for path in paths_matching(changes.folder, archive.scope_archive(scope), "*/*.json"):
-        if event := archive.read_event(changes.folder / path):
-            yield Record(path, event, archive.version(changes.folder, event))
+        event = archive.read_event(changes.folder / path)
+        if event:
+            yield ArchivedEvent(path, event, archive.version(changes.folder, event))
 
 
 def paths_matching(folder: Path, inner: str, pattern: str) -> list[str]:
-    """The files below `inner` that match, as paths inside the memory folder."""
+    """List the files below `inner` that match, as paths inside the memory folder."""
     files = (file for file in (folder / inner).glob(pattern) if file.is_file())
     return [from_os(file.relative_to(folder).as_posix()) for file in files]

@@ -22,6 +22,8 @@ _SET_ASIDE = ("inbox/*.rejected", "journal.damaged", "ledger.db.damaged-*")
 
 
 def clear_working_state(changes: Changes, slugs: Collection[str], erasure: Erasure) -> None:
+    """Clear the leases, the receipts and the status, and remove files that were set aside if they name the entry."""
+
     def clean(text: str) -> str:
         return without_slugs(erasure.cut_from(text), slugs)
 
@@ -38,6 +40,7 @@ def clear_working_state(changes: Changes, slugs: Collection[str], erasure: Erasu
 
 
 def without_slugs(text: str, slugs: Collection[str]) -> str:
+    """Put the placeholder wherever one of the slugs stands as a whole word."""
     for slug in sorted(slugs, key=len, reverse=True):
         if slug in text:
             text = re.sub(rf"(?<![\w-]){re.escape(slug)}(?![\w-])", PLACEHOLDER, text)
@@ -45,7 +48,7 @@ def without_slugs(text: str, slugs: Collection[str]) -> str:
 
 
 def _clear_leases(changes: Changes, scope: str | None, slugs: Collection[str]) -> None:
-    """This also drops the leases that have run out, which the file still holds."""
+    """Take the slugs out of the leases. This also drops those that have run out, which the file still holds."""
     kept = []
     for lease in changes.leases:
         if lease.scope != scope:
@@ -70,4 +73,6 @@ def _cleaned(value: Any, clean: Callable[[str], str]) -> Any:
         return {key: _cleaned(item, clean) for key, item in value.items()}
     if isinstance(value, list):
         return [_cleaned(item, clean) for item in value]
-    return clean(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return clean(value)
+    return value
