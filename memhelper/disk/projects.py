@@ -1,4 +1,4 @@
-"""Which project a place on disk belongs to. A git worktree counts as its repository."""
+"""Finds the project that a place on disk belongs to. A git worktree counts as its repository."""
 
 import os
 import time
@@ -12,18 +12,20 @@ from memhelper.disk.checkouts import Checkout, checkout_of
 
 
 class ProjectRoot(NamedTuple):
+    """The folder of a project, and the scope of its memories."""
+
     scope: str | None
     root: Path
 
 
 def every_project(config: Config) -> list[ProjectRoot]:
-    """The scope and the configured root of each."""
+    """Return each project with its configured root."""
     scopes = dict.fromkeys(project.scope for project in config.projects)
     return [ProjectRoot(scope, root) for scope in scopes for root in config.project_roots(scope)]
 
 
 def is_absent(root: Path) -> bool:
-    """A folder that is not mounted is often there, but empty."""
+    """Tell whether a project's folder is missing. One that is not mounted is often there, but empty."""
     try:
         with os.scandir(root) as listing:
             return next(listing, None) is None
@@ -32,7 +34,7 @@ def is_absent(root: Path) -> bool:
 
 
 def locate(config: Config, path: Path) -> ProjectRoot | None:
-    """The scope and the working root of the innermost project that holds a file or folder."""
+    """Return the innermost project that holds a file or folder, with its root in that worktree."""
     projects = every_project(config)
     found = working_root([root for _, root in projects], path)
     if found is None:
@@ -42,7 +44,7 @@ def locate(config: Config, path: Path) -> ProjectRoot | None:
 
 
 def live_roots(config: Config, scope: str | None) -> list[Path]:
-    """A scope's project roots, as seen from the worktree that the caller works in."""
+    """Return a scope's project roots, as seen from the worktree that the caller works in."""
     folder = config.working_folder()
     if folder is None:
         return config.project_roots(scope)
@@ -63,18 +65,27 @@ def _live_roots(file: str, projects: tuple[Project, ...], scope: str | None, fol
 
 
 def working_root(roots: Sequence[Path], path: Path) -> tuple[int, Path] | None:
-    """Which of the roots holds a path, and that root in the path's own worktree."""
+    """Return the number of the innermost root that holds a path, and that root in the path's own worktree."""
     real = Path(os.path.realpath(path))
     here = checkout_of(str(real))
-    candidates = [*enumerate(roots)]
+    candidates = list(enumerate(roots))
     if here:
-        candidates += [(number, twin) for number, root in enumerate(roots) if (twin := counterpart(root, here))]
-    holding = [found for found in candidates if real.is_relative_to(os.path.realpath(found[1]))]
-    return max(holding, key=lambda found: len(os.path.realpath(found[1])), default=None)
+        for number, root in enumerate(roots):
+            twin = counterpart(root, here)
+            if twin:
+                candidates.append((number, twin))
+    innermost = None
+    longest = 0
+    for number, root in candidates:
+        real_root = os.path.realpath(root)
+        if real.is_relative_to(real_root) and len(real_root) > longest:
+            innermost = (number, root)
+            longest = len(real_root)
+    return innermost
 
 
 def counterpart(root: Path, other: Checkout) -> Path | None:
-    """The same folder in another worktree of its repository."""
+    """Return the same folder in another worktree of its repository."""
     real = os.path.realpath(root)
     own = checkout_of(real)
     if own is None or own.repository != other.repository or own.top == other.top:

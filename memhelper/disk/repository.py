@@ -1,4 +1,4 @@
-"""Asks git for the worker: who removed a file, when a source was written, and to commit the worker's changes."""
+"""Asks git about a repository: its folders, what it ignores and who removed a file. It also makes commits."""
 
 import os
 import shutil
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.git import GitError, run_git
@@ -16,6 +17,34 @@ _REFLOG_STEPS = 100
 _LOG_COMMITS = 2000
 _LONG_LOCK_SECONDS = 60
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply")
+
+
+class GitFolders(NamedTuple):
+    """Where a checkout's parts are, with links resolved."""
+
+    hooks: Path
+    repository: Path  # the git folder that all its worktrees share
+    top: Path
+
+
+def git_folders(folder: Path) -> GitFolders:
+    """Ask git, which knows about core.hooksPath and worktrees, for the checkout round a folder. Raises GitError."""
+
+    def ask(*question: str) -> Path:
+        answer = os.fsdecode(run_git(folder, "rev-parse", *question))
+        return (folder / answer.removesuffix("\n")).resolve()
+
+    return GitFolders(hooks=ask("--git-path", "hooks"), repository=ask("--git-common-dir"), top=ask("--show-toplevel"))
+
+
+def git_ignores(path: Path) -> bool | None:
+    """Ask git whether it ignores a path. The answer is None outside a repository, and without git."""
+    if not checkout_of(str(path.parent)):
+        return None
+    try:
+        return bool(run_git(path.parent, "check-ignore", "--", f"./{path.name}", accept=1))
+    except GitError:
+        return None
 
 
 class Repository:

@@ -1,33 +1,24 @@
 """What git keeps out of a project must not reach a memory folder, which is usually committed."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from memhelper.disk.checkouts import checkout_of
-from memhelper.disk.git import GitError, run_git
 from memhelper.disk.ignore import ignores_above, ignores_in, is_ignored
+from memhelper.disk.repository import git_ignores
 
 
 def is_git_ignored(file: Path, named: Path) -> bool:
     """Whoever names an ignored folder wants what is in it. Only git knows tracked files and the user's own patterns."""
     if not file.is_relative_to(named) or file == named:
-        return _git_ignores(file) is True
-    verdict = _git_ignores(file)
+        return git_ignores(file) is True
+    verdict = git_ignores(file)
     if verdict is None:
         return _patterns_ignore(file, named)
     top = _top_of(file)
     if top and top != named and top.is_relative_to(named):  # a repository in the folder may be ignored as a whole
         return verdict or is_git_ignored(top, named)
-    return verdict and (top == named or not _git_ignores(named))
-
-
-def _git_ignores(path: Path) -> bool | None:
-    """None outside a repository, and without git."""
-    if _top_of(path):
-        with suppress(GitError):
-            return bool(run_git(path.parent, "check-ignore", "--", f"./{path.name}", accept=1))
-    return None
+    return verdict and (top == named or not git_ignores(named))
 
 
 def _top_of(path: Path) -> Path | None:
