@@ -19,8 +19,9 @@ from memhelper import Memhelper
 from memhelper.config import load_config
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
-from memhelper.recall.search import Search
-from memhelper.recall.weights import Weights
+from memhelper.recall import pipeline
+from memhelper.recall import question as asking
+from memhelper.recall.question import Weights
 
 CODING_NOTES = Path(__file__).parent.parent / "tests" / "ranking" / "coding_notes.yaml"
 TOP = 10
@@ -117,9 +118,12 @@ def by_grab(config: Path) -> Ask:
 
 def by_weights(weights: Weights, config: Path) -> Ask:
     reader = open_reader(load_config(config))
-    return lambda text: [
-        hit.entry.slug for hit in reader.read(lambda catalog: Search(catalog, text, View(), weights).hits(TOP))
-    ]
+
+    def ask(text: str) -> list[str]:
+        asked = asking.Question(text, View(), TOP, preset=weights)
+        return [fact["slug"] for fact in pipeline.grab(reader, asked)]
+
+    return ask
 
 
 if __name__ == "__main__":

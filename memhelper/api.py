@@ -14,8 +14,8 @@ from memhelper.index.catalog import View
 from memhelper.log import open_log
 from memhelper.recall import inject as block
 from memhelper.recall.facts import Fact
-from memhelper.recall.grab import Question, grab
-from memhelper.recall.search import Preset
+from memhelper.recall.pipeline import grab
+from memhelper.recall.question import Preset, Question
 from memhelper.store.layout import checked_scope
 from memhelper.text import did_you_mean, normalize
 
@@ -66,7 +66,7 @@ class Memhelper:
     def _grab(self, asked: Question, max_tokens: int | None) -> list[Fact]:
         if max_tokens is not None:
             _check_number("max_tokens", max_tokens)
-        return self._reader.read(lambda catalog: grab(catalog, asked, max_tokens))
+        return grab(self._reader, asked, max_tokens)
 
     def inject(
         self,
@@ -78,7 +78,7 @@ class Memhelper:
     ) -> str:
         """A Markdown block for a prompt: pinned entries, then those relevant to the context. Empty without any."""
         asked = question(context, block.LIMIT, view(scope), files, include_global)
-        return self._reader.read(lambda catalog: block.inject(catalog, asked, self._config.injection_max_bytes))
+        return block.inject(self._reader, asked, self._config.injection_max_bytes)
 
     def show(self, slug: str, *, scope: str | None = None, depth: int = 1) -> "Shown":
         """An entry with its evidence, history and neighbourhood. Raises NotFoundError."""

@@ -24,7 +24,7 @@ from memhelper.index.reader import IndexHealth
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_current, is_visible
 from memhelper.recall.facts import Fact, fact_of
-from memhelper.recall.search import Preset
+from memhelper.recall.question import Preset
 from memhelper.text import one_line
 
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from memhelper.config import Config
 from memhelper.llm.model import ModelError, ModelRequest, ModelUnavailableError
 from memhelper.llm.providers import open_model
 from memhelper.model.entry import Entry
+from memhelper.recall.budget import shorten
 from memhelper.redact import redact
 from memhelper.text import count_tokens, one_line
 
@@ -94,21 +95,14 @@ def _cases(config: Config, change: ChangedFile, entries: list[Entry]) -> Iterato
 
 def _decision(config: Config, entry: Entry, tokens: int) -> str:
     words = " ".join(redact(f"{entry.description}\n{entry.body}", config.redact).split())
-    return f"- {entry.slug}: {_cut(words, tokens - count_tokens(entry.slug))}"
+    return f"- {entry.slug}: {shorten(words, tokens - count_tokens(entry.slug))}"
 
 
 def _pieces(hunk: str) -> Iterator[str]:
     piece: list[str] = []
-    for line in (_cut(line, _HUNK_TOKENS // 2) for line in hunk.split("\n")):
+    for line in (shorten(line, _HUNK_TOKENS // 2) for line in hunk.split("\n")):
         if count_tokens("\n".join([*piece, line])) > _HUNK_TOKENS:
             yield "\n".join(piece)
             piece = []
         piece.append(line)
     yield "\n".join(piece)
-
-
-def _cut(text: str, tokens: int) -> str:
-    kept = text[: max(tokens, 1) * 4]
-    while count_tokens(kept) > max(tokens, 1):
-        kept = kept[: len(kept) * 9 // 10]
-    return kept if kept == text else kept + "…"

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 from memhelper.config import Config
+from memhelper.index.retriever import Retriever
 from memhelper.model import policy
 from memhelper.model.entry import Entry, Evidence, Freshness
 
@@ -174,6 +175,7 @@ class Catalog(EntryLookups, LinkLookups, EvidenceLookups, Inventory, Protocol):
     """All look-ups in one state of the index. A back end inherits from this, and so shares the rule below."""
 
     config: Config
+    retriever: Retriever
 
     def successors(self, entry: Entry) -> list[Entry]:
         """Return the entries that stand in this one's place today. There are none if it is current."""

@@ -1,13 +1,17 @@
-"""An entry as readers get it: with its freshness, its folded state and its warnings."""
+"""Presents an entry as readers get it: with its freshness, its folded state and its warnings."""
 
+from collections.abc import Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Literal, NotRequired, TypedDict
+from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 
+from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import opponents
 from memhelper.model.entry import Anchor, Entry, Freshness, Trust
-from memhelper.model.policy import is_current, is_expired
+from memhelper.model.policy import is_candidate, is_current, is_expired
+from memhelper.model.state import Abstention, fold, state_key
 from memhelper.model.work import CLOSED
+from memhelper.recall.question import Hit, Question, Via
 
 if TYPE_CHECKING:
     from memhelper.code.freshness import AnchorChecker
@@ -16,6 +20,8 @@ _WORST_FIRST: tuple[Freshness, ...] = ("orphaned", "stale", "unknown", "fresh")
 
 
 class State(TypedDict):
+    """The value that all the changes to one attribute add up to."""
+
     subject: str
     attribute: str
     value: str | int | float
@@ -24,6 +30,8 @@ class State(TypedDict):
 
 
 class Fact(TypedDict):
+    """An entry in the answer to a question."""
+
     slug: str
     scope: str | None
     revision: str
@@ -32,7 +40,7 @@ class Fact(TypedDict):
     body: str
     sources: list[str]
     score: float
-    via: Literal["link", "file"] | None
+    via: Via | None
     kind: str | None
     trust: Trust
     updated: str
@@ -42,12 +50,135 @@ class Fact(TypedDict):
     signals: NotRequired[dict[str, float]]  # only from `grab --explain` and the explorer
 
 
-def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Literal["link", "file"] | None = None) -> Fact:
-    """The fact without the warnings that depend on other entries; `standing` gives those."""
-    freshness, warnings = check_freshness(catalog, entry) if entry.evidence or entry.anchors else (None, [])
-    sources = [*entry.sources, *[evidence.source for evidence in entry.evidence]] if entry.evidence else entry.sources
+Groups = list[list[Fact]]  # the facts of a group are the sides of a conflict, and are shown together or not at all
+
+
+class Draft(NamedTuple):
+    """A fact whose anchors have yet to be checked against the code."""
+
+    entry: Entry
+    fact: Fact
+
+
+class AnchorState(NamedTuple):
+    anchor: Anchor
+    freshness: Freshness
+    warning: str | None
+
+
+def present(catalog: Catalog, hits: Iterable[Hit], question: Question) -> list[list[Draft]]:
+    """Turn each hit into a fact, once, and group it with the other sides of its conflicts."""
+    hits = list(hits)
+    by_path = {hit.entry.path: hit for hit in hits}
+    has_conflicts = any(catalog.has_conflicts(view.scope) for view in question.views)
+    given: set[str] = set()
+    groups = []
+    for hit in hits:
+        group: list[Draft] = []
+        sides = [hit]  # it grows as opponents are found
+        for side in sides:
+            if side.entry.path in given or len(group) > question.limit + 1:
+                continue
+            given.add(side.entry.path)
+            others = opponents(catalog, side.entry) if has_conflicts else []
+            group.append(_draft(catalog, side, others, question.view.history))
+            for other in others:
+                sides.append(by_path.get(other.path, Hit(other, side.score, "link")))
+        if group:
+            groups.append(group)
+    return groups
+
+
+def check_groups(config: Config, groups: list[list[Draft]]) -> Groups:
+    """Finish the facts by checking their anchors. This reads the project's files, so it comes after the snapshot."""
+    for group in groups:
+        for entry, fact in group:
+            if entry.anchors:
+                _add_anchor_states(config, entry, fact)
+    return [[draft.fact for draft in group] for group in groups]
+
+
+def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Via | None = None) -> Fact:
+    """Return the fact without the warnings that depend on other entries; `standing` gives those."""
+    fact = _unchecked_fact(catalog, entry, score, via)
+    _add_anchor_states(catalog.config, entry, fact)
+    return fact
+
+
+def standing(catalog: Catalog, entry: Entry) -> list[str]:
+    """Say why the entry may not be today's belief."""
+    warnings = [_conflict_warning(other) for other in opponents(catalog, entry)]
+    successors = catalog.successors(entry)
+    if successors:
+        warnings.append(f"Superseded by {', '.join(other.slug for other in successors)}.")
+    if is_candidate(entry):
+        warnings.append("A candidate: no person has approved it yet.")
+    if is_expired(entry):
+        warnings.append(f"Expired: it was valid until {entry.valid_until}.")
+    return warnings
+
+
+def current_state(catalog: Catalog, subject: str, attribute: str, scope: str | None) -> State | str:
+    """Return the folded value, or the reason why there is none."""
+    asserted = catalog.assertions(scope, state_key(subject, attribute))
+    current = [entry for entry in asserted if is_current(catalog, entry)]
+    if not current:
+        return "no assertion about it stands"
+    folded = fold(current)
+    if isinstance(folded, Abstention):
+        return folded.reason
+    return State(subject=subject, attribute=attribute, value=folded.value, unit=folded.unit, slugs=folded.slugs)
+
+
+def state_of(catalog: Catalog, entry: Entry) -> State | str | None:
+    """Return the `current_state` of the value that the entry changes, or None if it changes none."""
+    if entry.assertion is None:
+        return None
+    return current_state(catalog, entry.assertion.subject, entry.assertion.attribute, entry.scope)
+
+
+def check_freshness(catalog: Catalog, entry: Entry) -> tuple[Freshness | None, list[str]]:
+    """Return the entry's freshness and the warnings about it. Every anchor must hold, while one quote is enough."""
+    freshness, warnings = _check_evidence(catalog, entry)
+    return _with_anchors(check_anchors(catalog.config, entry), freshness, warnings)
+
+
+def check_anchors(config: Config, entry: Entry) -> list[AnchorState]:
+    """Compare each of the entry's anchors with the code as it is now."""
+    if not entry.anchors:
+        return []
+    from memhelper.disk.projects import live_roots
+
+    roots = live_roots(config, entry.scope)
+    return [AnchorState(anchor, *_anchor_checker().check(roots, anchor)) for anchor in entry.anchors]
+
+
+def _draft(catalog: Catalog, hit: Hit, others: list[Entry], history: bool) -> Draft:
+    entry = hit.entry
+    fact = _unchecked_fact(catalog, entry, hit.score, hit.via)
+    if history:
+        fact["warnings"] += standing(catalog, entry)
+    elif others:
+        fact["warnings"] += [_conflict_warning(other) for other in others]
+    state = state_of(catalog, entry)
+    if isinstance(state, str):
+        fact["warnings"].append(f"No current value: {state}.")
+    else:
+        fact["state"] = state
+    if hit.signals is not None:
+        fact["signals"] = hit.signals
+    return Draft(entry, fact)
+
+
+def _unchecked_fact(catalog: Catalog, entry: Entry, score: float, via: Via | None) -> Fact:
+    """Return the fact as far as the index knows it."""
+    freshness, warnings = _check_evidence(catalog, entry)
     if entry.status in CLOSED:
         warnings.append(f"Its status is {entry.status}.")
+    warnings += entry.warnings
+    sources = list(entry.sources)
+    for evidence in entry.evidence:
+        sources.append(evidence.source)
     return {
         "slug": entry.slug,
         "scope": entry.scope,
@@ -63,64 +194,42 @@ def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Literal["li
         "updated": entry.updated,
         "freshness": freshness,
         "state": None,
-        "warnings": [*warnings, *entry.warnings],
+        "warnings": warnings,
     }
 
 
-def standing(catalog: Catalog, entry: Entry) -> list[str]:
-    """Why the entry may not be today's belief."""
-    warnings = [conflict_warning(other) for other in opponents(catalog, entry)]
-    if successors := catalog.successors(entry):
-        warnings.append(f"Superseded by {', '.join(other.slug for other in successors)}.")
-    if entry.trust == "candidate":
-        warnings.append("A candidate: no person has approved it yet.")
-    if is_expired(entry):
-        warnings.append(f"Expired: it was valid until {entry.valid_until}.")
-    return warnings
-
-
-def conflict_warning(other: Entry) -> str:
+def _conflict_warning(other: Entry) -> str:
     return f"Conflicts with {other.slug}, and no person has resolved it."
 
 
-def current_state(catalog: Catalog, subject: str, attribute: str, scope: str | None) -> State | str:
-    """The folded value, or the reason why there is none."""
-    from memhelper.model.state import Abstention, fold, state_key
-
-    asserted = catalog.assertions(scope, state_key(subject, attribute))
-    current = [entry for entry in asserted if is_current(catalog, entry)]
-    folded = fold(current) if current else Abstention("no assertion about it stands")
-    if isinstance(folded, Abstention):
-        return folded.reason
-    return State(subject=subject, attribute=attribute, value=folded.value, unit=folded.unit, slugs=folded.slugs)
-
-
-def check_freshness(catalog: Catalog, entry: Entry) -> tuple[Freshness | None, list[str]]:
-    """Every anchor must hold, while one quote that remains is enough."""
-    findings = [(state, warning) for _, state, warning in check_anchors(catalog, entry)]
-    if entry.evidence:
-        findings.append(_check_evidence(catalog, entry))
-    worst = min((state for state, _ in findings), key=_WORST_FIRST.index, default=None)
-    return worst, list(dict.fromkeys(warning for _, warning in findings if warning))
+def _check_evidence(catalog: Catalog, entry: Entry) -> tuple[Freshness | None, list[str]]:
+    """Return the state of the entry's best quote, and a warning if even that one is gone."""
+    if not entry.evidence:
+        return None, []
+    sources = {catalog.quote_state(evidence): evidence.source for evidence in entry.evidence}
+    best = max(sources, key=_WORST_FIRST.index)
+    if best == "stale":
+        return best, [f"Stale: {sources[best]} no longer has the words that this rests on."]
+    if best == "orphaned":
+        return best, [f"Orphaned: its source {sources[best]} is gone."]
+    return best, []
 
 
-def check_anchors(catalog: Catalog, entry: Entry) -> list[tuple[Anchor, Freshness, str | None]]:
-    if not entry.anchors:
-        return []
-    from memhelper.disk.projects import live_roots
-
-    roots = live_roots(catalog.config, entry.scope)
-    return [(anchor, *_anchor_checker().check(roots, anchor)) for anchor in entry.anchors]
+def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:
+    freshness, warnings = _with_anchors(check_anchors(config, entry), fact["freshness"], fact["warnings"])
+    fact["freshness"] = freshness
+    fact["warnings"] = warnings
 
 
-def _check_evidence(catalog: Catalog, entry: Entry) -> tuple[Freshness, str | None]:
-    states = {catalog.quote_state(evidence): evidence.source for evidence in entry.evidence}
-    best = max(states, key=_WORST_FIRST.index)
-    warnings = {
-        "stale": f"Stale: {states[best]} no longer has the words that this rests on.",
-        "orphaned": f"Orphaned: its source {states[best]} is gone.",
-    }
-    return best, warnings.get(best)
+def _with_anchors(
+    anchors: list[AnchorState], freshness: Freshness | None, warnings: list[str]
+) -> tuple[Freshness | None, list[str]]:
+    """Return the worst of all the states, and put the anchors' warnings first."""
+    states = [anchor.freshness for anchor in anchors]
+    if freshness:
+        states.append(freshness)
+    about_anchors = dict.fromkeys(anchor.warning for anchor in anchors if anchor.warning)
+    return min(states, key=_WORST_FIRST.index, default=None), [*about_anchors, *warnings]
 
 
 @cache

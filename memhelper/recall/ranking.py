@@ -1,185 +1,237 @@
-"""Scores entries: their own match, the support of the best matches, and small boosts. See docs/ranking.md."""
+"""Fuses the signals into one score: an entry's own match, the support of the best matches, and small boosts.
+
+docs/ranking.md has the formula.
+"""
 
 import math
 import time
 from collections import defaultdict
-from datetime import date
-from itertools import compress, islice
-from operator import attrgetter, itemgetter, mul
+from itertools import islice
+from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from memhelper.index.analysis.query import UNIT
 from memhelper.index.catalog import Catalog, View
-from memhelper.index.sqlite.cards import MAX_NEIGHBOURS, Card, read_cards
-from memhelper.index.sqlite.text.documents import TARGET_IMPACT, filter_marks, source_mark
-from memhelper.index.sqlite.text.lexicon import Lexicon
-from memhelper.index.sqlite.text.query import parse
-from memhelper.index.sqlite.text.shelf import Postings, Shelf
-from memhelper.index.sqlite.text.tally import UNIT, tally_of
+from memhelper.index.retriever import MAX_NEIGHBOURS, Matches, QuestionVector, RankFeatures
 from memhelper.model.entry import Entry
-from memhelper.recall.weights import Weights
+from memhelper.model.policy import has_passed
+from memhelper.recall.question import Question
 
 _DAY = 86_400
 _WELL_LINKED = 8  # at this degree an entry has half of the boost for degree
 _HALF_RECENT = 90 * _DAY
-_PHRASE_CHECKS = 5
+_PHRASE_CHECKS = 5  # of the best entries
+_MAX_PHRASES = 2
 _CLOSE_FIELD = 0.65  # when the whole pool is this near the best match, support rarely lifts any other past it
-_DAMPING = [math.sqrt(2 / max(degree, 2)) for degree in range(2 * MAX_NEIGHBOURS + 1)]
-_first, _score = itemgetter(0), attrgetter("score")
+_HUB_DAMPING = [math.sqrt(2 / max(degree, 2)) for degree in range(2 * MAX_NEIGHBOURS + 1)]
+_score = attrgetter("score")
 
 
 class Ranked(Struct, gc=False):
+    """An entry's score, and what it is made of."""
+
+    features: RankFeatures
     score: float
-    card: Card
-    own: float  # by words and meaning
+    own: int  # by words and meaning
     links: float
     source: float
     boost: float  # by title and date
     phrase: float = 1
 
 
-class Ranking:
-    """One question's scores in one scope."""
+class Ranking(NamedTuple):
+    entries: list[Ranked]  # the best first
+    is_complete: bool  # no match was left out
 
-    def __init__(self, catalog: Catalog, text: str, view: View, weights: Weights) -> None:
-        self._catalog, self._view, self._weights = catalog, view, weights
-        scopes = (view.scope, *view.beside)
-        lexicon = catalog.memo(("lexicon", scopes), lambda: Lexicon(*(Shelf(catalog.db, each) for each in scopes)))
-        self._shelf = lexicon.shelf
-        self._query = query = parse(lexicon, text, weights.guess, weights.max_words)
-        self._tally = tally = tally_of(query.words)
-        self._meanings: dict[int, int] = {}
-        self._is_related = False  # whether any entry matches by its meaning alone
-        self._most_by_targets = TARGET_IMPACT * sum(weight for word in query.words for _, weight in word)
-        self._today = date.today().isoformat()
+
+class _Seed(NamedTuple):
+    """One of the best matches, which lends support to its neighbours and to the entries of its source."""
+
+    features: RankFeatures
+    score: int
+
+
+class Ranker:
+    """Scores the entries of one scope for one question."""
+
+    def __init__(self, catalog: Catalog, matches: Matches, question: Question, view: View) -> None:
+        self._catalog = catalog
+        self._matches = matches
+        self._view = view
+        self._weights = question.weights
         self._midnight = (time.time() // _DAY + 1) * _DAY  # so that scores stay the same all day
-        marks = filter_marks(view.kind, view.tags)
-        filters = [self._shelf.postings([mark]).get(mark, Postings(b"", b"")) for mark in marks]
-        if catalog.config.semantic and weights.meaning:
-            self._add_meanings(text, filters)
-        for postings in filters:
-            tally.keep(postings)
-        tally.boost(query.titled, 1 + weights.title)
-        tally.boost(query.in_month, 1 + weights.date)
-        tally.boost(query.near_day, 1 + weights.date / 2)
-        tally.boost(query.on_day, 1 + weights.date / 4)
+        self._meanings: dict[int, int] = {}
+        self.is_weak_match = matches.is_weak_match
+        if question.vector and self._weights.meaning:
+            self._add_meanings(question.vector)
 
-    def best(self, pool: int) -> tuple[list[Ranked], bool]:
-        """The `pool` best matches and the entries that the very best support, in order; and whether more match."""
-        matches = self._tally.best(pool)
-        cards = self._live(matches)
-        lending = list(islice((card for card in cards.values() if not self.successors(card)), self._weights.lenders))
-        lenders = list(zip(self._tally.scores([card.id for card in lending]), lending, strict=True))
-        sources = {card.source: own for own, card in sorted(lenders, key=_first) if card.source}
-        near = {other for card in lending for other in card.neighbours}
-        cards |= self._live(sorted(near.difference(matches)))
-        if has_more := len(matches) >= pool:
-            far = {other for each in near & cards.keys() for other in cards[each].neighbours}
-            cards |= self._live(sorted(self._lifted(matches, pool, sources, list(far)).difference(cards)))
-        return self._with_phrases(self._scored(cards, self._link_support(lenders, cards), sources)), has_more
+    def fuse(self, pool: int) -> Ranking:
+        """Rank the `pool` best matches, and the entries that the very best support."""
+        best = self._matches.best(pool)
+        is_complete = len(best) < pool
+        entries = self._unexpired(best)
+        seeds = self._seeds(entries)
+        by_source = _best_by_source(seeds)
 
-    def successors(self, card: Card) -> list[Entry]:
-        if not card.may_be_superseded or self._view.history:
+        neighbours = {other for seed in seeds for other in seed.features.neighbours}
+        entries |= self._unexpired(sorted(neighbours.difference(best)))
+        if not is_complete and self._may_be_overtaken(best):
+            lifted = self._lifted_by_source(best, pool, by_source) | self._lifted_by_link(neighbours, entries)
+            entries |= self._unexpired(sorted(lifted.difference(entries)))
+
+        ranked = self._ranked(entries, self._link_support(seeds, entries), by_source)
+        return Ranking(self._with_phrases(ranked), is_complete)
+
+    def successors(self, features: RankFeatures) -> list[Entry]:
+        """Return the entries that take this one's place in the answer."""
+        if not features.may_be_superseded or self._view.history:
             return []
-        return self._catalog.successors(self._catalog.by_id(card.id))
+        return self._catalog.successors(self._catalog.by_id(features.id))
 
-    def matches(self, card: Card) -> bool:
-        return bool(self._tally.scores([card.id])[0])
-
-    def is_faint(self) -> bool:
-        return self._query.is_faint and not self._is_related
+    def is_match(self, entry_id: int) -> bool:
+        return self._matches.scores([entry_id]) != [0]
 
     def has_own_match(self, ranked: Ranked) -> bool:
-        """False when only a link brought it in, even if that link's own name matches."""
-        may_be_by_targets = ranked.links and 0 < ranked.own <= self._most_by_targets and self._query.terms
-        if not may_be_by_targets or ranked.card.id in self._meanings:
-            return bool(ranked.own)
-        text = self._shelf.texts([ranked.card.id])[ranked.card.id]
-        return any(f"{term} " in text for term in self._query.terms)
+        """Return False when only a link brought the entry in, even if the name in that link matches."""
+        entry_id = ranked.features.id
+        if not ranked.own:
+            return False
+        if not ranked.links or entry_id in self._meanings:
+            return True
+        return not self._matches.is_only_by_link_targets(entry_id, ranked.own)
 
     def shares(self, ranked: Ranked) -> dict[str, float]:
-        """Each signal's share of the score. A factor's share is what it adds to the signals before it."""
-        meaning = self._meanings.get(ranked.card.id, 0)
+        """Return each signal's share of the score. A factor's share is what it adds to the signals before it."""
+        features = ranked.features
+        meaning = self._meanings.get(features.id, 0)
         parts = {"text": ranked.own - meaning, "meaning": meaning, "links": ranked.links, "source": ranked.source}
-        is_titled = any(ranked.card.id in memoryview(each.ids).cast("I") for each in self._query.titled)
-        title = 1 + self._weights.title * is_titled
-        factors = {"phrase": ranked.phrase, "title": title, "date": ranked.boost / title}
-        factors |= zip(("degree", "recency", "trust"), self._standing(ranked.card), strict=True)
+        title = 1.0
+        if self._matches.has_title_in_question(features.id):
+            title += self._weights.title
+        degree, recency, trust = self._priors(features)
+        factors = {
+            "phrase": ranked.phrase,
+            "title": title,
+            "date": ranked.boost / title,
+            "degree": degree,
+            "recency": recency,
+            "trust": trust,
+        }
         for name, factor in factors.items():
             parts[name] = sum(parts.values()) * (factor - 1)
         return {name: part / ranked.score for name, part in parts.items() if part > 1e-9 * ranked.score}
 
-    def _add_meanings(self, text: str, filters: list[Postings]) -> None:
-        """The nearest entry gains about as much as the best text match has."""
-        from memhelper.index.sqlite.meaning.nearest import nearest
+    def _add_meanings(self, vector: QuestionVector) -> None:
+        """Add nearness in meaning to the scores. The nearest entry gains about as much as the best text match has."""
+        matches = self._matches
+        count = self._weights.nearest
+        by_text = matches.best(count // 10)[:count]
+        most = self._weights.meaning * max([UNIT, *matches.scores(by_text)])
+        near = matches.nearest(vector, count, also=by_text)
+        for row, text_score in zip(near, matches.scores([row.id for row in near]), strict=True):
+            shares_a_word = text_score and not matches.by_stop_words
+            score = int(most * row.closeness)
+            if score and (row.is_related or shares_a_word):
+                self._meanings[row.id] = score
+        matches.add(self._meanings)
+        if any(row.is_related for row in near):
+            self.is_weak_match = False
 
-        matches = self._tally.best(self._weights.nearest // 10)[: self._weights.nearest]
-        near = nearest(self._catalog, self._view.scope, text, filters, self._weights.nearest, matches)
-        most = self._weights.meaning * max([UNIT, *self._tally.scores(matches[:1])])
-        for each, by_text in zip(near, self._tally.scores([each.id for each in near]), strict=True):
-            if (each.is_related or (by_text and not self._query.by_stop_words)) and (
-                score := int(most * each.closeness)
-            ):
-                self._meanings[each.id] = score
-        self._tally.add(self._meanings)
-        self._is_related = any(each.is_related for each in near)
+    def _unexpired(self, ids: list[int]) -> dict[int, RankFeatures]:
+        return {each.id: each for each in self._catalog.retriever.features(ids) if not has_passed(each.valid_until)}
 
-    def _lifted(self, matches: list[int], pool: int, sources: dict[int, int], far: list[int]) -> set[int]:
-        """The weaker matches that a source or a second link might lift into the better half of the pool."""
-        share, places = self._weights.source, [matches[0], matches[pool // 2], matches[-1]]
-        first, rival, last = map(mul, self._tally.scores(places), self._tally.boosts(places))
-        if last >= _CLOSE_FIELD * first:
-            return set()
-        mates = self._shelf.postings(list(map(source_mark, sources)))
-        lifted = self._tally.among(list(mates.values()), (1 + share) * rival - share * first, 2 * pool)
-        return {*lifted, *compress(far, self._tally.scores(far))}
+    def _seeds(self, best: dict[int, RankFeatures]) -> list[_Seed]:
+        current = (features for features in best.values() if not self.successors(features))
+        chosen = list(islice(current, self._weights.seeds))
+        return list(map(_Seed, chosen, self._matches.scores([features.id for features in chosen])))
 
-    def _live(self, ids: list[int]) -> dict[int, Card]:
-        cards = read_cards(self._catalog.db, ids)
-        return {card.id: card for card in cards if card.valid_until is None or card.valid_until >= self._today}
+    def _boosted_score(self, entry_id: int) -> float:
+        return self._matches.scores([entry_id])[0] * self._matches.boosts([entry_id])[0]
 
-    def _scored(self, cards: dict[int, Card], links: dict[int, float], sources: dict[int, int]) -> list[Ranked]:
-        ids, ranked, share, standing = list(cards), [], self._weights.source, self._standing
-        for card, own, boost in zip(cards.values(), self._tally.scores(ids), self._tally.boosts(ids), strict=True):
-            linked, mate = links.get(card.id, 0), sources.get(card.source, 0)
+    def _may_be_overtaken(self, best: list[int]) -> bool:
+        return self._boosted_score(best[-1]) < _CLOSE_FIELD * self._boosted_score(best[0])
+
+    def _lifted_by_source(self, best: list[int], pool: int, by_source: dict[int, int]) -> set[int]:
+        """Return the weaker matches that a seed's source might lift into the better half of the pool."""
+        share = self._weights.source
+        least = (1 + share) * self._boosted_score(best[pool // 2]) - share * self._boosted_score(best[0])
+        return set(self._matches.best_from_sources(by_source, least, 2 * pool))
+
+    def _lifted_by_link(self, neighbours: set[int], entries: dict[int, RankFeatures]) -> set[int]:
+        """Return the matches that are two links from a seed."""
+        far = list({other for near in neighbours & entries.keys() for other in entries[near].neighbours})
+        return {entry_id for entry_id, score in zip(far, self._matches.scores(far), strict=True) if score}
+
+    def _link_support(self, seeds: list[_Seed], entries: dict[int, RankFeatures]) -> dict[int, float]:
+        """Return what the seeds pass to their neighbours, and through those to other matches. Hubs pass on less."""
+        first_link = self._weights.link
+        second_link = self._weights.second_link
+        support: defaultdict[int, float] = defaultdict(float)
+        for seed, score in seeds:
+            share = score * _HUB_DAMPING[len(seed.neighbours)]
+            for near_id in seed.neighbours:
+                if near_id not in entries:
+                    continue
+                onward = entries[near_id].neighbours
+                passed = share * _HUB_DAMPING[len(onward)]
+                support[near_id] += first_link * passed
+                for far_id in onward:
+                    if far_id in entries and far_id != seed.id:
+                        support[far_id] += second_link * passed
+        most = self._weights.max_link * max((seed.score for seed in seeds), default=0)
+        return support | {entry_id: most for entry_id, amount in support.items() if amount > most}
+
+    def _ranked(
+        self, entries: dict[int, RankFeatures], link_support: dict[int, float], by_source: dict[int, int]
+    ) -> list[Ranked]:
+        ids = list(entries)
+        source_share = self._weights.source
+        ranked = []
+        for features, own, boost in zip(
+            entries.values(), self._matches.scores(ids), self._matches.boosts(ids), strict=True
+        ):
+            links = link_support.get(features.id, 0)
+            if not own and not links:
+                continue
             # An entry is in its own source, so one that names none is not put at a disadvantage.
-            source = share * (mate if mate > own else own)
-            degree, recency, trust = standing(card)
-            score = (own + linked + source) * boost * degree * recency * trust
-            ranked.append(Ranked(score, card, own, linked, source, boost))
-        return sorted([each for each in ranked if each.own or each.links], key=_score, reverse=True)
+            source = source_share * max(own, by_source.get(features.source, 0))
+            degree, recency, trust = self._priors(features)
+            score = (own + links + source) * boost * degree * recency * trust
+            ranked.append(Ranked(features, score, own, links, source, boost))
+        return sorted(ranked, key=_score, reverse=True)
 
-    def _standing(self, card: Card) -> tuple[float, float, float]:
-        weights, degree, age = self._weights, len(card.neighbours), self._midnight - card.updated
-        if age < -_DAY:  # an entry that is dated in the future would stay the most recent until then
-            age = math.inf
-        return (
-            1 + weights.degree * degree / (degree + _WELL_LINKED),
-            1 + weights.recency * (_HALF_RECENT / (age + _HALF_RECENT) if age > 0 else 1),
-            1 + weights.promoted * card.promoted,
-        )
-
-    def _link_support(self, lenders: list[tuple[int, Card]], cards: dict[int, Card]) -> dict[int, float]:
-        """What the lenders pass to their neighbours, and through those to other matches. Hubs pass on less."""
-        first, second, support = self._weights.link, self._weights.second_link, defaultdict[int, float](float)
-        for own, lender in lenders:
-            share = own * _DAMPING[len(lender.neighbours)]
-            for near in filter(None, map(cards.get, lender.neighbours)):
-                passed = share * _DAMPING[len(near.neighbours)]
-                support[near.id] += first * passed
-                for far in near.neighbours:
-                    if far in cards and far != lender.id:
-                        support[far] += second * passed
-        most = self._weights.max_link * max(map(_first, lenders), default=0)
-        return {entry_id: amount if amount < most else most for entry_id, amount in support.items()}
+    def _priors(self, features: RankFeatures) -> tuple[float, float, float]:
+        """Return the factors for degree, recency and trust, which do not depend on the question."""
+        weights = self._weights
+        links = len(features.neighbours)
+        age = self._midnight - features.updated
+        if age > 0:
+            recent = _HALF_RECENT / (age + _HALF_RECENT)
+        elif age >= -_DAY:
+            recent = 1
+        else:
+            recent = 0  # an entry that is dated in the future would stay the most recent until then
+        degree = 1 + weights.degree * links / (links + _WELL_LINKED)
+        recency = 1 + weights.recency * recent
+        trust = 1 + weights.promoted * features.promoted
+        return degree, recency, trust
 
     def _with_phrases(self, ranked: list[Ranked]) -> list[Ranked]:
-        if not self._query.pairs or not self._weights.phrase:
-            return ranked
+        """Raise those of the best entries that have words of the question side by side."""
         head = ranked[:_PHRASE_CHECKS]
-        texts = self._shelf.texts(each.card.id for each in head if each.own)
+        phrases = self._matches.phrase_counts([each.features.id for each in head if each.own])
         for each in head:
-            found = sum(map(texts.get(each.card.id, "").__contains__, self._query.pairs))
-            each.phrase = 1 + self._weights.phrase * min(found, 2)
+            each.phrase = 1 + self._weights.phrase * min(phrases.get(each.features.id, 0), _MAX_PHRASES)
             each.score *= each.phrase
         return sorted(head, key=_score, reverse=True) + ranked[_PHRASE_CHECKS:]
+
+
+def _best_by_source(seeds: list[_Seed]) -> dict[int, int]:
+    """Return the highest score among the seeds of each source."""
+    best: dict[int, int] = {}
+    for features, score in seeds:
+        if features.source:
+            best[features.source] = max(score, best.get(features.source, 0))
+    return best

@@ -103,7 +103,7 @@ def show(catalog: Catalog, slug: str, scope: str | None, depth: int) -> Shown:
     ]
     anchors = [
         CheckedAnchor(path=anchor.path, symbol=anchor.symbol, freshness=state)
-        for anchor, state, _ in check_anchors(catalog, entry)
+        for anchor, state, _ in check_anchors(catalog.config, entry)
     ]
     rules = [{"forbid": rule.forbid, "require": rule.require, "paths": list(rule.paths)} for rule in entry.rules]
     return Shown(

@@ -11,7 +11,8 @@ from hypothesis.stateful import RuleBasedStateMachine, rule
 from memhelper.config import load_config
 from memhelper.index.backend import open_reader, scratch_index
 from memhelper.index.catalog import View
-from memhelper.recall.search import search
+from memhelper.recall.pipeline import find_hits
+from memhelper.recall.question import Question
 from tests.home import Home
 
 WORDS = ["backup", "vault", "deploy", "Häuser", "部署", "getUser"]
@@ -40,7 +41,9 @@ def contents(catalog):
         "links": {e.path: sorted((n.entry.path, n.type, n.outgoing) for n in catalog.neighbours(e)) for e in entries},
         "broken": catalog.broken_links(),
         "matches": {
-            (scope, word): sorted((hit.entry.path, hit.via or "") for hit in search(catalog, word, View(scope), 100))
+            (scope, word): sorted(
+                (hit.entry.path, hit.via or "") for hit in find_hits(catalog, Question(word, View(scope), 100))
+            )
             for scope in SCOPES
             for word in WORDS
         },

@@ -1,6 +1,6 @@
 from memhelper.config import load_config
 from memhelper.errors import MemhelperError
-from memhelper.index.sqlite.meaning.model import fetch_model, load_embedder
+from memhelper.index.embeddings import fetch_model, load_embedder
 from tests.needs import unavailable
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from memhelper.config import load_config
 from memhelper.index.backend import open_writer
-from memhelper.index.sqlite.meaning.model import Embedder, load_embedder
+from memhelper.index.embeddings import Embedder, load_embedder
 from tests.home import eventually
 from tests.ranking.embeddings import need_model
 

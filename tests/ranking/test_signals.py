@@ -7,8 +7,7 @@ import pytest
 from memhelper.api import question, view
 from memhelper.config import load_config
 from memhelper.index.backend import open_reader
-from memhelper.recall.grab import grab
-from memhelper.recall.search import search
+from memhelper.recall.pipeline import find_hits, grab
 
 OLD, NEW = "2020-01-01", "2021-01-01"
 
@@ -165,7 +164,7 @@ def test_the_shares_name_every_signal_and_add_up(home):
     home.note("b", "Keys live in the vault.")
     home.work()
     asked = question("key rotation in March 2020", 10, view(None), explain=True)
-    signals = read(home, lambda catalog: grab(catalog, asked))[0]["signals"]
+    signals = grab(open_reader(load_config(home.config)), asked)[0]["signals"]
     assert set(signals) == {"text", "links", "source", "phrase", "title", "date", "degree", "recency", "trust"}
     assert sum(signals.values()) == pytest.approx(1)
 
@@ -181,6 +180,6 @@ def test_yesterday_lifts_a_match_but_is_none_itself(home):
 def test_hits_say_when_they_rest_on_stop_words_alone(home):
     home.note("a", "To deploy, do it by hand.")
     home.work()
-    for query, is_faint in (("do it", True), ("deploy it", False)):
-        (hit,) = read(home, lambda catalog, query=query: search(catalog, query, view(None), 10))
-        assert hit.is_faint == is_faint
+    for query, is_weak_match in (("do it", True), ("deploy it", False)):
+        (hit,) = read(home, lambda catalog, query=query: find_hits(catalog, question(query, 10, view(None))))
+        assert hit.is_weak_match == is_weak_match

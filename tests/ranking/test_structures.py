@@ -7,52 +7,25 @@ import pytest
 
 from memhelper.config import load_config
 from memhelper.index.backend import open_writer, scratch_index
-from memhelper.index.sqlite.cards import read_cards
-from memhelper.index.sqlite.text.array_tally import ArrayTally
-from memhelper.index.sqlite.text.shelf import Postings
-from memhelper.index.sqlite.text.tally import PlainTally
-from memhelper.index.sqlite.text.writer import BLOCK
+from memhelper.index.sqlite.features import read_features
+from memhelper.index.sqlite.postings import BLOCK
 
 WORDS = ["deploy", "backups", "the", "Verträge", "und", "maxPoolSize", "部署", "lunch"]
 
 
-def postings(random):
-    ids = sorted(random.sample(range(1, 400), random.randint(1, 150)))
-    return Postings(array("I", ids).tobytes(), bytes(random.choice([12, 100, 101, 255]) for _ in ids))
-
-
-def answers(kind, seed):
-    random = Random(seed)
-    word_sizes = [random.randint(1, 3) for _ in range(random.randint(1, 5))]
-    tally = kind([[(postings(random), random.randint(1, 2000)) for _ in range(size)] for size in word_sizes])
-    if seed % 2:
-        tally.add({random.randrange(500): random.randint(1, 90_000) for _ in range(20)})
-    if seed % 3 == 0:
-        tally.keep(postings(random))
-    for factor in random.sample([1.5, 2], seed % 3):
-        tally.boost([postings(random), postings(random)], factor)
-    everyone, mates = list(range(600)), [postings(random)]
-    return tally.best(1), tally.best(30), tally.among(mates, 5000, 20), tally.scores(everyone), tally.boosts(everyone)
-
-
-@pytest.mark.parametrize("seed", range(24))
-def test_both_tallies_give_the_same_ranking(seed):
-    assert answers(ArrayTally, seed) == answers(PlainTally, seed)
-
-
 def derived(index):
-    """Postings, vocabulary and cards, with paths in place of ids."""
+    """Postings, vocabulary and rank features, with paths in place of ids."""
     db = index.catalog.db
     paths = dict(db.execute("SELECT id, path FROM entries"))
-    rows = db.execute("SELECT shelf, term, ids, impacts FROM postings").fetchall()
+    rows = db.execute("SELECT corpus, term, ids, impacts FROM postings").fetchall()
     assert all(list(array("I", ids)) == sorted(array("I", ids)) for _, _, ids, _ in rows)
-    cards = read_cards(db, [id for (id,) in db.execute("SELECT id FROM cards")])
+    ranks = read_features(db, [id for (id,) in db.execute("SELECT id FROM rank_features")])
     return (
         sorted(
             (*key, paths[id], n) for *key, ids, impacts in rows for id, n in zip(array("I", ids), impacts, strict=True)
         ),
         db.execute("SELECT * FROM vocabulary ORDER BY 1, 2").fetchall(),
-        {paths[c.id]: (c.source, c.promoted, c.may_be_superseded, sorted(map(paths.get, c.neighbours))) for c in cards},
+        {paths[c.id]: (c.source, c.promoted, c.may_be_superseded, sorted(map(paths.get, c.neighbours))) for c in ranks},
     )
 
 

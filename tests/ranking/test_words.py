@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memhelper.index.sqlite.text import terms
+from memhelper.index.analysis.words import terms
 from tests.home import Home
 
 NOTES = {

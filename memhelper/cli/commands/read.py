@@ -11,7 +11,7 @@ from memhelper.errors import NotFoundError
 from memhelper.model.entry import Trust
 from memhelper.recall.facts import Fact
 from memhelper.recall.listing import StateHistory
-from memhelper.recall.search import Preset
+from memhelper.recall.question import Preset
 from memhelper.recall.show import Shown, ShownEntry
 from memhelper.text import one_line
 

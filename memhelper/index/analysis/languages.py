@@ -1,4 +1,4 @@
-"""Stop words, irregular forms, and which language a text is in. All words are in lower case and without accents."""
+"""Lists stop words and irregular forms, and guesses a text's language. All words are in lower case, without accents."""
 
 import re
 from collections.abc import Set
@@ -46,8 +46,6 @@ _STOP_WORDS = {
 STOP_WORDS = {language: frozenset(words.split()) for language, words in _STOP_WORDS.items()}
 ANY_STOP_WORD = frozenset[str]().union(*STOP_WORDS.values())
 
-# Rare enough in a small store to pass for a topic, which they seldom are.
-LIGHT_VERBS = "come get give go keep let make need put run take try use want".split()
 QUESTION_WORDS = frozenset("how what when where which who why".split())
 
 # Stop words of one language that carry meaning in another, so they prove nothing about a text's language.
@@ -58,11 +56,10 @@ LOOKALIKES = frozenset(
     par para per plus pour s sa sans se sem ser si sig sin so son su such sur t ta te these ti till ton tot tu u um un
     uno ut var vi vid vos war wat y ya yo""".split()  # noqa: SIM905
 )
-_TELLING = {
-    language: words - LOOKALIKES - (frozenset() if language == ENGLISH else STOP_WORDS[ENGLISH])
-    for language, words in STOP_WORDS.items()
-}
-_TELLING[ENGLISH] -= {"also", "am", "for", "had", "is", "of", "over", "under", "was", "we", "will"}
+# The stop words that do speak for their language.
+_TELLING = {language: words - LOOKALIKES - STOP_WORDS[ENGLISH] for language, words in STOP_WORDS.items()}
+_ALSO_FOREIGN = {"also", "am", "for", "had", "is", "of", "over", "under", "was", "we", "will"}
+_TELLING[ENGLISH] = STOP_WORDS[ENGLISH] - LOOKALIKES - _ALSO_FOREIGN
 _TELLING_OTHERS = frozenset[str]().union(*(words for language, words in _TELLING.items() if language != ENGLISH))
 _ARTICLES = {
     "de": "die den des im ins hat war man mit",
@@ -86,31 +83,46 @@ _IRREGULAR = """become became, begin began begun, break broke broken, bring brou
 BASE_FORMS = {form: forms[0] for forms in map(str.split, _IRREGULAR.split(",")) for form in forms[1:]}
 
 
-def _language_by_words(words: Set[str]) -> str | None:
-    """The language that has most of its stop words here, among those that at least one word speaks for."""
+def language_of_question(words: Set[str]) -> str | None:
+    """Return the language of a question, or None if its words do not show it."""
+    language = _language_by_stop_words(words)
+    if language is None or language == ENGLISH:
+        return language
+    # One foreign stop word proves nothing: it may be what is asked for, as SES, Uber or van.
+    if len(STOP_WORDS[language] & words) > 1:
+        return language
+    return None
+
+
+def language_of(text: str, words: Set[str]) -> str:
+    """Guess an entry's language: by its stop words, else by its articles or letters, else English."""
+    language = _language_by_stop_words(words)
+    if language and not _rests_on_a_name(language, text, words):
+        return language
+    if not LOOKALIKES.isdisjoint(words):
+        articles = {language: len(words & set(some.split())) for language, some in _ARTICLES.items()}
+        if max(articles.values()) > 1 + len(STOP_WORDS[ENGLISH] & words):
+            return max(articles, key=lambda language: articles[language])
+    if text.isascii() or not STOP_WORDS[ENGLISH].isdisjoint(words):
+        return ENGLISH
+    lowered = text.lower()
+    for language, letters in _LETTERS.items():
+        if any(letter in lowered for letter in letters):
+            return language
+    return ENGLISH
+
+
+def _language_by_stop_words(words: Set[str]) -> str | None:
+    """Return the language that has most of its stop words here, among those that at least one word speaks for."""
     if _TELLING_OTHERS.isdisjoint(words):
         return None if _TELLING[ENGLISH].isdisjoint(words) else ENGLISH
     likely = [language for language, telling in _TELLING.items() if not telling.isdisjoint(words)]
     return max(likely, key=lambda language: len(STOP_WORDS[language] & words) + len(_TELLING[language] & words))
 
 
-def language_of_question(words: Set[str]) -> str | None:
-    """One foreign stop word proves nothing: it may be what is asked for, as SES, Uber or van."""
-    language = _language_by_words(words)
-    return language if language in (None, ENGLISH) or len(STOP_WORDS[language or ENGLISH] & words) > 1 else None
-
-
-def language_of(text: str, words: Set[str]) -> str:
-    """The best guess for an entry: by its stop words, else by its articles or letters, else English."""
-    if language := _language_by_words(words):
-        first, *others = STOP_WORDS[language] & words
-        if others or language == ENGLISH or not text.isascii() or re.search(rf"\b{first}\b", text):
-            return language  # else its one stop word has a capital, and may be a name
-    if not LOOKALIKES.isdisjoint(words):
-        counts = {language: sum(word in words for word in some.split()) for language, some in _ARTICLES.items()}
-        if max(counts.values()) > 1 + len(STOP_WORDS[ENGLISH] & words):
-            return max(counts, key=counts.__getitem__)
-    if text.isascii() or not STOP_WORDS[ENGLISH].isdisjoint(words):
-        return ENGLISH
-    lowered = text.lower()
-    return next((language for language, some in _LETTERS.items() if any(c in lowered for c in some)), ENGLISH)
+def _rests_on_a_name(language: str, text: str, words: Set[str]) -> bool:
+    """Whether the only sign of a foreign language is one stop word with a capital, which may be a name."""
+    if language == ENGLISH or not text.isascii():
+        return False
+    first, *others = STOP_WORDS[language] & words
+    return not others and not re.search(rf"\b{first}\b", text)

@@ -6,6 +6,7 @@ without one's stems colliding with another's.
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 from Stemmer import Stemmer
@@ -13,11 +14,13 @@ from Stemmer import Stemmer
 from memhelper.index.analysis.languages import BASE_FORMS, ENGLISH, STOP_WORDS, language_of, language_of_question
 
 MAX_WORD = 64
+_MAX_CACHED_WORDS = 200_000
 
 # Indic vowel signs are no letters to `re`.
 _WORD = r"((?:\.(?=[Nn][Ee][Tt]\b))?[\w\u0900-\u0963\u0966-\u0dff]+(?:\+\+(?![^\W\d])|(?<=\b[A-Za-z])#(?![^\W\d]))?)"
 _CLITIC = r"'(?<=\w')(?:[sdm]|ll|re|ve)\b"
-_SEPARATORS = bytes(code if chr(code).isalnum() or chr(code) == "_" else 32 for code in range(256))
+_PUNCTUATION = bytes(code for code in range(128) if not re.match(r"\w", chr(code)))
+_PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _NEGATION = r"(?i)\b[a-z]{2,6}n't\b"
 _PART = r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\WA-Z\d_]+|[A-Z]|\d+"
 _COMPOUND = r"(?<![\w./-])([^\W\d_]++)[./-]([^\W_]++)(?![./-]?\w)"
@@ -43,42 +46,49 @@ _FILLERS = (
 
 
 def split_words(text: str) -> list[str]:
-    """Words as they are spelled. Unspaced scripts come as overlapping pairs of characters."""
+    """Return the words as they are spelled. Unspaced scripts come as overlapping pairs of characters."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.replace("´", "'").replace("™", " ")).replace("’", "'")
+    if "n't" in text:
+        text = re.sub(_NEGATION, "not", text)
     if "'" in text:
-        text = re.sub(_CLITIC, "", re.sub(_NEGATION, "not", text) if "n't" in text else text)
+        text = re.sub(_CLITIC, "", text)
     if "Will " in text:
         text = re.sub(_WILL_AS_VERB, "will ", text)
     if text.isascii() and "#" not in text and "++" not in text and ".net" not in text.lower():
-        return text.encode().translate(_SEPARATORS).decode().split()  # the same as below, five times as quick
+        return text.encode().translate(_PUNCTUATION_TO_SPACES).decode().split()  # as below, but five times as quick
     text = re.sub(_MARKS, "", text)
     if not any(map(is_unspaced, set(text))):
         return re.findall(_WORD, text)
     words: list[str] = []
-    for place, run in enumerate(re.split(f"({_UNSPACED})", re.sub(_FILLERS, " ", text))):
-        words += [run[at : at + 2] for at in range(len(run) - 1 or 1)] if place % 2 else re.findall(_WORD, run)
+    for run in re.split(f"({_UNSPACED})", re.sub(_FILLERS, " ", text)):
+        if not re.fullmatch(_UNSPACED, run):
+            words += re.findall(_WORD, run)
+        elif len(run) == 1:
+            words.append(run)
+        else:
+            words += [run[at : at + 2] for at in range(len(run) - 1)]
     return words
 
 
 def joined_words(text: str) -> list[str]:
-    """Words in two parts, such as e-mail, Next.js or CI/CD, as they are also written: in one."""
+    """Return the words in two parts, such as e-mail, Next.js or CI/CD, as they are also written: in one."""
     return [(first + second).lower() for first, second in re.findall(_COMPOUND, text) if not is_unspaced(first)]
 
 
 def is_unspaced(word: str) -> bool:
+    """Whether the word starts in a script that puts no spaces between words."""
     return "\u3005" <= word < "\ud7a4" or "\u0e01" <= word < "\u0e4f" or word >= "\U00020000"
 
 
 @lru_cache(maxsize=50_000)
 def fold(word: str) -> str:
-    """The word without case, accents or underscores."""
+    """Return the word without case, accents or underscores."""
     word = word[:MAX_WORD].casefold().replace("_", "")
     if word.isascii() or is_unspaced(word):
         return word
-    return unicodedata.normalize("NFC", re.sub(_MARKS, "", unicodedata.normalize("NFD", word))).translate(
-        _PLAIN_LETTERS
-    )
+    unmarked = re.sub(_MARKS, "", unicodedata.normalize("NFD", word))
+    return unicodedata.normalize("NFC", unmarked).translate(_PLAIN_LETTERS)
 
 
 def is_stop_word(word: str, language: str) -> bool:
@@ -87,7 +97,7 @@ def is_stop_word(word: str, language: str) -> bool:
 
 
 def parts_of(word: str) -> list[str]:
-    """The words inside an identifier such as `refreshAccessToken` or `max_tokens`."""
+    """Return the words inside an identifier such as `refreshAccessToken` or `max_tokens`."""
     if word.endswith("++") and len(word) > 3:
         return [word[:-2]]
     if 2 < len(word) < 7 and word[-1] == "s" and word[:-1].isupper():
@@ -101,12 +111,14 @@ def parts_of(word: str) -> list[str]:
 
 
 def spellings(word: str, language: str) -> tuple[str, ...]:
-    """The word's term. An accented word may have a second, since stemmers need the accents that people leave out."""
+    """Return the word's term. An accented word may have a second, since stemmers need accents that people leave out."""
     folded = fold(word)
     if not folded.isalpha() or is_unspaced(folded):
         return (f"{language}:{folded}",)
     stem = Stemmer(_language_for(folded, language), 0).stemWord  # a stemmer must not be shared between threads
-    stems = [stem(BASE_FORMS.get(folded, folded) if language == ENGLISH else folded)]
+    if language == ENGLISH:
+        folded = BASE_FORMS.get(folded, folded)
+    stems = [stem(folded)]
     if not word.isascii():
         stems.insert(0, fold(stem(word[:MAX_WORD].casefold())))
     if language == "de" and re.search("(?<![aeq])ue|ae|oe", stems[0]):
@@ -114,35 +126,45 @@ def spellings(word: str, language: str) -> tuple[str, ...]:
     return tuple(f"{language}:{each}" for each in dict.fromkeys(stems))
 
 
-class Terms(dict[str, str]):
-    """Each word's terms as an entry in one language holds them, each with a space after it. Stop words have none."""
+class TermCache(dict[str, str]):
+    """Maps a word to its terms in one language, each with a space after it. A stop word has none."""
 
     def __init__(self, language: str) -> None:
         self._language = language
 
+    def text(self, words: Iterable[str]) -> str:
+        """Return the terms of all these words, in order."""
+        return "".join([self[word] for word in words])
+
     def __missing__(self, word: str) -> str:
-        if len(self) > 200_000:
+        if len(self) > _MAX_CACHED_WORDS:
             self.clear()
-        parts = [word[:1], word[1:]] if is_unspaced(word) and len(word) == 2 else parts_of(word)
-        kept = [each for each in (word, *parts) if each and not is_stop_word(each, self._language)]
-        terms = dict.fromkeys(term for each in kept for term in spellings(each, self._language))
-        self[word] = "".join(f"{term} " for term in terms)
+        is_pair = is_unspaced(word) and len(word) == 2
+        parts = list(word) if is_pair else parts_of(word)
+        terms: list[str] = []
+        for each in (word, *parts):
+            if not is_stop_word(each, self._language):
+                terms += spellings(each, self._language)
+        self[word] = "".join(f"{term} " for term in dict.fromkeys(terms))
         return self[word]
 
 
 def terms(text: str) -> list[str]:
-    """The words that carry a text's meaning, in the form in which they are compared."""
+    """Return the words that carry a text's meaning, in the form in which they are compared."""
     words = split_words(text)
     language = language_of(text, set(map(fold, words)))
     return [spellings(word, language)[0].partition(":")[2] for word in words if not is_stop_word(word, language)]
 
 
 def is_english(text: str) -> bool:
-    """Unless its script or its stop words speak for another language."""
+    """Take a text for English unless its script or its stop words speak for another language."""
     words = split_words(text)
     is_latin = 2 * sum(word < "\u0370" for word in words) >= len(words)
     return is_latin and language_of_question(set(map(fold, words))) in (None, ENGLISH)
 
 
 def _language_for(word: str, language: str) -> str:
-    return "ru" if "а" <= word < "ѐ" else language
+    """A Cyrillic word is Russian, whatever the language of the text around it."""
+    if "а" <= word < "ѐ":
+        return "ru"
+    return language

@@ -4,12 +4,12 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from memhelper.config import Config
 from memhelper.index.catalog import BrokenLink, Catalog, LookupKind, Neighbour
 from memhelper.index.names import NamedEntry, best_match, name_key
-from memhelper.index.sqlite.text.query import best_matches
+from memhelper.index.sqlite.retriever import SqliteRetriever
 from memhelper.index.sqlite.values import as_json, unpack
 from memhelper.model.entry import Entry, Evidence, Freshness, fingerprint
 from memhelper.model.links import target_of
@@ -29,7 +29,7 @@ class SqliteCatalog(Catalog):
     def __init__(self, db: sqlite3.Connection, config: Config) -> None:
         self.db = db
         self.config = config
-        self.lasting: dict[object, Any] = {}
+        self.retriever = SqliteRetriever(db, config)
         self._data_version: int | None = None
         self._memos: dict[object, object] = {}
 
@@ -107,7 +107,7 @@ class SqliteCatalog(Catalog):
         return list(self._entries("WHERE scope = ? AND state_key IS NOT NULL ORDER BY slug", scope or ""))
 
     def related(self, scope: str | None, passage: str, limit: int) -> list[Entry]:
-        return [self.by_id(entry_id) for entry_id in best_matches(self.db, scope, passage, limit)]
+        return [self.by_id(entry_id) for entry_id in self.retriever.related_ids(scope, passage, limit)]
 
     def expired(self) -> list[Entry]:
         return list(self._entries("WHERE valid_until < ?", date.today().isoformat()))

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from memhelper.index.analysis.documents import source_of
 from memhelper.index.names import name_key, names_of, slugs_for
-from memhelper.index.sqlite.cards import write_cards
 from memhelper.index.sqlite.catalog import resolve_name
-from memhelper.index.sqlite.text.documents import source_of
-from memhelper.index.sqlite.text.writer import TextWriter
+from memhelper.index.sqlite.features import write_features
+from memhelper.index.sqlite.postings import TextWriter
 from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
@@ -99,7 +99,7 @@ class RowWriter:
         self._changed_stems: set[_ScopedName] = set()
         self._changed_keys: set[_ScopedName] = set()
         self._new_links: list[_NewLink] = []
-        self._outdated_cards: set[int | None] = set()
+        self._outdated_features: set[int | None] = set()
 
     def put(self, entry: Entry, data: bytes, old: IndexedEntry | None) -> None:
         """Add an entry to the batch, in place of the old version if there is one."""
@@ -115,7 +115,7 @@ class RowWriter:
                 self._changed_keys |= _name_keys(entry) | _name_keys(old.entry)
             if is_candidate(old.entry) != is_candidate(entry):
                 linking_here = self._db.execute("SELECT id FROM links WHERE target = ?", (entry_id,))
-                self._outdated_cards.update(other for (other,) in linking_here)
+                self._outdated_features.update(other for (other,) in linking_here)
         self._batch.append(IndexedEntry(entry_id, entry))
         self._file_data[entry_id] = data
 
@@ -136,7 +136,7 @@ class RowWriter:
         self._db.executemany("INSERT INTO unembedded (id) VALUES (?)", [(each.id,) for each in readable])
         self._text.add([(each.id, each.entry) for each in readable])
         for entry_id, entry in readable:
-            self._outdated_cards.add(entry_id)
+            self._outdated_features.add(entry_id)
             for link in entry.links:
                 self._new_links.append(_NewLink(entry_id, link.type, link.target, entry.scope or "", entry.path))
         self._batch = []
@@ -148,7 +148,7 @@ class RowWriter:
         for scope, stem in self._db.execute(_UNSETTLED_STEMS, (as_json(sorted(self._changed_stems)),)).fetchall():
             self._settle_slugs(scope, stem)
         self._resolve_links()
-        write_cards(self._db, filter(None, self._outdated_cards))
+        write_features(self._db, filter(None, self._outdated_features))
         self._text.flush()
 
     def _write_lookups(self, entries: list[IndexedEntry]) -> None:
@@ -175,8 +175,8 @@ class RowWriter:
             return
         self._removed_evidence += entry.evidence
         linked = self._db.execute("SELECT target FROM links WHERE id = ?", (old.id,))
-        self._outdated_cards.update(target for (target,) in linked)
-        self._outdated_cards.add(old.id)
+        self._outdated_features.update(target for (target,) in linked)
+        self._outdated_features.add(old.id)
 
         for table in ("files", "links", "unembedded"):
             self._db.execute(f"DELETE FROM {table} WHERE id = ?", (old.id,))
@@ -218,14 +218,14 @@ class RowWriter:
         for entry_id, link_type, name, scope, path, old_target in old_links:
             target = target_of(name, scope, path)
             if target != old_target:
-                self._outdated_cards.update((entry_id, target, old_target))
+                self._outdated_features.update((entry_id, target, old_target))
                 sql = "UPDATE links SET target = ? WHERE id = ? AND type = ? AND name = ?"
                 self._db.execute(sql, (target, entry_id, link_type, name))
 
         rows = []
         for link in self._new_links:
             target = target_of(link.name, link.scope, link.path)
-            self._outdated_cards.add(target)
+            self._outdated_features.add(target)
             rows.append((link.id, link.type, link.name, link.scope, name_key(link.name), target))
         sql = "INSERT OR IGNORE INTO links (id, type, name, scope, key, target) VALUES (?, ?, ?, ?, ?, ?)"
         self._db.executemany(sql, rows)

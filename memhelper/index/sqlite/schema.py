@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 13
+VERSION = 14
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -54,25 +54,32 @@ CREATE TABLE lookup_keys (kind TEXT, value TEXT, id INTEGER, PRIMARY KEY (kind, 
 CREATE TABLE quotes (source TEXT, quote TEXT, state TEXT, PRIMARY KEY (source, quote)) WITHOUT ROWID;
 CREATE INDEX quotes_unchecked ON quotes (source) WHERE state IS NULL;
 
--- Each entry's terms, which are stemmed already (text/documents.py). A shelf is a scope, or its candidates.
-CREATE VIRTUAL TABLE words USING fts5(
-    shelf, labels, body, targets, stops, marks UNINDEXED, columnsize=0, tokenize="ascii tokenchars ':.#+'"
+-- Each row's terms, which are stemmed already (analysis/documents.py). A corpus is a scope, or its candidates.
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY, tokens INTEGER, length_prior REAL, corpus INTEGER,
+    labels TEXT, body TEXT, targets TEXT, stop_words TEXT, filter_terms TEXT
 );
--- Derived from `words`: for each term and range of ids, the entries that have it and its BM25 weight in each.
-CREATE TABLE postings (shelf INTEGER, term TEXT, block INTEGER, ids BLOB, impacts BLOB);
-CREATE UNIQUE INDEX postings_by_term ON postings (shelf, term, block);
-CREATE TABLE vocabulary (shelf INTEGER, term TEXT, entries INTEGER, PRIMARY KEY (shelf, term)) WITHOUT ROWID;
-CREATE INDEX vocabulary_by_shape ON vocabulary (shelf, substr(term, 1, 4), length(term));
+CREATE INDEX documents_lengths ON documents (id, tokens, length_prior);
+-- The full-text index of `documents`, and the totals that its bm25() works with (fts5.py).
+CREATE VIRTUAL TABLE words USING fts5(
+    labels, body, targets, stop_words, content='', tokenize="ascii tokenchars ':.#+'"
+);
+CREATE TABLE word_totals AS SELECT 0 AS row_count, 0 AS tokens;
+-- For each term and range of ids, the rows that have it and its BM25 weight in each (postings.py).
+CREATE TABLE postings (corpus INTEGER, term TEXT, block INTEGER, ids BLOB, impacts BLOB);
+CREATE UNIQUE INDEX postings_by_term ON postings (corpus, term, block);
+CREATE TABLE vocabulary (corpus INTEGER, term TEXT, row_count INTEGER, PRIMARY KEY (corpus, term)) WITHOUT ROWID;
+CREATE INDEX vocabulary_by_shape ON vocabulary (corpus, substr(term, 1, 4), length(term));
 
--- Derived from `entries` and `links` (cards.py).
-CREATE TABLE cards (id INTEGER PRIMARY KEY, card TEXT);
+-- Derived from `entries` and `links` (features.py).
+CREATE TABLE rank_features (id INTEGER PRIMARY KEY, features TEXT);
 
--- Embeddings (meaning/). A changed entry leaves its row without an id, until the worker has seen if the text returns.
+-- Embeddings (vectors.py). A changed entry leaves its row without an id, until the worker sees if its text returns.
 CREATE TABLE unembedded (id INTEGER PRIMARY KEY);
 CREATE TABLE meanings (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, id INTEGER UNIQUE, shelf INTEGER, text TEXT, signs BLOB, vector BLOB
+    number INTEGER PRIMARY KEY AUTOINCREMENT, id INTEGER UNIQUE, corpus INTEGER, text TEXT, signs BLOB, vector BLOB
 );
-CREATE INDEX meanings_by_shelf ON meanings (shelf, number, id, signs);
+CREATE INDEX meanings_by_corpus ON meanings (corpus, number, id, signs);
 CREATE INDEX meanings_by_text ON meanings (text);
 """
 

@@ -114,7 +114,7 @@ class SqliteIndex:
     def upkeep(self, lock: AbstractContextManager[object], stopping: Callable[[], bool]) -> None:
         if not self._config.semantic:
             return
-        from memhelper.index.sqlite.meaning.embedding import embed_pending  # it needs numpy
+        from memhelper.index.sqlite.embedding import embed_pending  # it needs numpy
 
         @contextmanager
         def writing() -> Iterator[sqlite3.Connection]:

@@ -9,12 +9,11 @@ from memhelper.config import Config
 from memhelper.disk.projects import locate, working_root
 from memhelper.index.backend import open_reader
 from memhelper.index.reader import Reader
-from memhelper.integrations.hooks import memories
 from memhelper.integrations.hooks.event import HookEvent
-from memhelper.integrations.hooks.fitting import Groups, fitted
-from memhelper.integrations.hooks.prompts import topic_of
 from memhelper.integrations.hooks.told import already_told, digest
-from memhelper.recall.facts import Fact
+from memhelper.recall import context
+from memhelper.recall.facts import Fact, Groups
+from memhelper.recall.inject import fit_block
 from memhelper.store.block import defuse
 from memhelper.text import count_tokens
 
@@ -29,10 +28,10 @@ def answer(config: Config, event: HookEvent, outside_scope: str | None) -> dict[
     here = locate(config, Path.cwd())
     scope, reader = here[0] if here else outside_scope, open_reader(config)
     if event.hook_event_name == "SessionStart":
-        groups, essential = reader.read(lambda catalog: memories.brief(catalog, scope))
+        groups, essential = context.brief(reader, scope)
         return _context(_news(config, event, groups, essential=essential, tokens=BRIEF_TOKENS))
-    if event.hook_event_name == "UserPromptSubmit" and (topic := topic_of(event.prompt or "")):
-        groups = reader.read(lambda catalog: memories.for_prompt(catalog, scope, topic))
+    if event.hook_event_name == "UserPromptSubmit" and (topic := context.topic_of(event.prompt or "")):
+        groups = context.for_prompt(reader, scope, topic)
         return _context(_news(config, event, groups)) if groups else {}
     if event.hook_event_name in ("PreToolUse", "PostToolUse"):
         return _about_edit(config, reader, event, scope, is_settled=bool(here or scope))
@@ -58,7 +57,7 @@ def _about_edit(
         if blocks:
             reason = _news(config, event, decisions, heading=_DENIED, lines=lines)
             return {"permissionDecision": "deny", "permissionDecisionReason": reason}
-        nearby = reader.read(lambda catalog: memories.for_files(catalog, scope, [edit.path for edit in edits]))
+        nearby = context.for_files(reader, scope, [edit.path for edit in edits])
     named = {_key(fact) for group in decisions for fact in group}
     groups = decisions + [group for group in nearby if _key(group[0]) not in named]
     return _context(_news(config, event, groups, heading=_ADVISED, lines=lines)) | objection(
@@ -85,7 +84,7 @@ def _news(
                 said.append(line)
         verdict = defuse("\n- ".join((heading, *said))) + "\n" if said else ""
         new = [untold for group in groups if (untold := [fact for fact in group if _key(fact) not in told])]
-        block, shown = fitted(new, essential, tokens - count_tokens(verdict), config.injection_max_bytes)
+        block, shown = fit_block(new, essential, tokens - count_tokens(verdict), config.injection_max_bytes)
         told.update(map(digest, said), map(_key, shown))
     return (verdict + block).strip()
 

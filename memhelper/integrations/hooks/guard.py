@@ -8,13 +8,10 @@ from memhelper.config import Config
 from memhelper.disk.projects import live_roots
 from memhelper.guard.governing import entries_near
 from memhelper.guard.review import Violation, review
-from memhelper.index.catalog import Catalog, View
 from memhelper.index.reader import Reader
 from memhelper.integrations.hooks.edits import FileEdit
-from memhelper.integrations.hooks.fitting import Groups
-from memhelper.model.entry import Entry
-from memhelper.recall.grab import Question, fact_groups
-from memhelper.recall.search import Hit
+from memhelper.recall.context import for_entries
+from memhelper.recall.facts import Groups
 from memhelper.text import normalize, one_line
 
 
@@ -39,13 +36,8 @@ def verdict_on(config: Config, reader: Reader, scope: str | None, edits: list[Fi
     blocking = [each for each in violations if each["blocking"]]
     broken = {each["slug"] for each in blocking or violations}
     named = sorted(entries, key=lambda entry: entry.slug not in broken)[: len(broken) if blocking else None]
-    decisions = reader.read(lambda catalog: _decisions(catalog, scope, named))
+    decisions = for_entries(reader, scope, named)
     return Verdict(bool(blocking), [*map(_line, blocking or violations), *([] if blocking else doubts)], decisions)
-
-
-def _decisions(catalog: Catalog, scope: str | None, entries: list[Entry]) -> Groups:
-    hits = [Hit(entry, 1.0, "file") for entry in entries if catalog.at_path(entry.path)]
-    return list(fact_groups(catalog, hits, Question("", View(scope))))
 
 
 def _line(violation: Violation) -> str:

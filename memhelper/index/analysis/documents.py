@@ -1,0 +1,185 @@
+"""Turns an entry into the terms that the text index holds, and defines how much each term weighs in it."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+
+from memhelper.index.analysis.languages import language_of
+from memhelper.index.analysis.periods import date_terms
+from memhelper.index.analysis.words import TermCache, fold, joined_words, split_words
+from memhelper.model.entry import Entry
+from memhelper.model.policy import is_candidate
+from memhelper.store.layout import stem_of
+
+K1 = 1.2  # BM25's saturation, at the value that FTS5 has built in
+LABEL_WEIGHT = 2
+TARGET_WEIGHT = 0.055  # the name of a link's target says little about the entry itself
+FULL_IMPACT = 255
+FILTER_IMPACT = FULL_IMPACT // 2
+MAX_TITLE_TERMS = 4
+LANGUAGE_PREFIX = "#"
+
+_USUAL_LENGTH = 20
+_LENGTH_POWER = 0.3
+_FILTER_SEPARATOR = "\x1f"
+_LINK_TARGET = r"\[\[([^\[\]|\n]{1,300})(?:\||\]\])|\]\(([^\s()]{1,300})\)"
+
+
+class Document(NamedTuple):
+    """One row of the text index. Terms stand in the order of the text, with a space after each."""
+
+    corpus: int
+    labels: str  # description, tags and aliases
+    body: str
+    targets: str  # the terms that only the targets of its links have, each once
+    stop_words: str
+    filter_terms: str  # terms that no word spells: language, kind, tags, source, dates and whole titles
+
+    def length_prior(self) -> float:
+        """Return what one occurrence in the body counts for: more in a short text, and less in a long one.
+
+        Unlike BM25's own correction it needs no average length, so no row's weights depend on another row.
+        """
+        length = self.body.count(" ") + self.labels.count(" ")
+        return float((_USUAL_LENGTH / max(length, 1)) ** _LENGTH_POWER)
+
+    def impacts(self) -> dict[str, int]:
+        """Return each term's BM25 weight in this row, before its rarity is counted."""
+        prior = self.length_prior()
+        body_counts = Counter(self.body.split())
+        impact_by_count = {count: impact_of_frequency(count * prior) for count in set(body_counts.values())}
+        impacts = {term: impact_by_count[count] for term, count in body_counts.items()}
+        for term, count in Counter(self.labels.split()).items():
+            impacts[term] = impact_of_frequency(body_counts.get(term, 0) * prior + count * LABEL_WEIGHT)
+        impacts.update(dict.fromkeys(self.targets.split(), TARGET_IMPACT))
+        impacts.update(dict.fromkeys(self.filter_terms.split(_FILTER_SEPARATOR), FILTER_IMPACT))
+        return impacts
+
+
+def impact_of_saturation(saturation: float) -> int:
+    """Round BM25's f / (f + k1) up to a whole number from 1 to FULL_IMPACT, so that it fits in a byte."""
+    # The small addition keeps a rounding error from deciding the result when the product is a whole number.
+    return int(FULL_IMPACT * saturation + 1e-7) + 1
+
+
+def impact_of_frequency(frequency: float) -> int:
+    return impact_of_saturation(frequency / (frequency + K1))
+
+
+TARGET_IMPACT = impact_of_frequency(TARGET_WEIGHT)
+
+
+@lru_cache(maxsize=256)
+def corpus_of(scope: str | None, candidates: bool = False) -> int:
+    """Return the number of a corpus: the rows that share statistics. A scope is one, and its candidates another."""
+    name = f"{candidates:d}{scope or ''}"
+    return int.from_bytes(blake2b(name.encode(), digest_size=7).digest())
+
+
+def source_of(entry: Entry) -> int:
+    """Return a number for the entry's first source, or 0."""
+    if not entry.sources:
+        return 0
+    return zlib.crc32(entry.sources[0].encode())
+
+
+def source_term(source: int) -> str:
+    return f"+source {source}"
+
+
+def title_term(terms: Iterable[str]) -> str:
+    return "=" + " ".join(terms)
+
+
+def title_opening_term(term: str) -> str:
+    """Return the term that says that some title starts with this one. It spares a query most look-ups of titles."""
+    return f"^{term}"
+
+
+def kind_and_tag_terms(kind: str | None, tags: Iterable[str]) -> list[str]:
+    terms = [f"+tag {tag}" for tag in tags]
+    if kind:
+        terms.append(f"+kind {kind}")
+    return terms
+
+
+def split_targets(body: str) -> tuple[str, str]:
+    """Return the text that a reader sees, and what its links point to."""
+    if "[" not in body:
+        return body, ""
+    # Each link leaves two pieces between the texts: a wiki-link's target, and a Markdown link's.
+    pieces = re.split(_LINK_TARGET, body)
+    targets = filter(None, pieces[1::3] + pieces[2::3])
+    return " ".join(pieces[::3]), " ".join(targets)
+
+
+class Analyser:
+    """Turns entries into documents, and remembers the words that it has stemmed."""
+
+    def __init__(self) -> None:
+        self._caches: dict[str, TermCache] = {}
+
+    def document(self, entry: Entry) -> Document:
+        prose, targets = split_targets(entry.body)
+        headings = [*_titles(entry), *entry.aliases]
+        titles = [split_words(heading) for heading in headings]
+        label_words = [word for title in titles for word in title]
+        label_words += split_words(" ".join(entry.tags))
+        body_words = split_words(prose) + joined_words(" ".join((*headings, *entry.tags, prose)))
+        words = label_words + body_words
+
+        language = language_of(entry.description + prose, set(map(fold, words)))
+        if language not in self._caches:
+            self._caches[language] = TermCache(language)
+        terms_of = self._caches[language]
+        labels = terms_of.text(label_words)
+        body = terms_of.text(body_words)
+        target_words = filter(str.isalpha, split_words(targets))
+        return Document(
+            corpus=corpus_of(entry.scope, is_candidate(entry)),
+            labels=labels,
+            body=body,
+            targets=_other_terms(terms_of.text(target_words), labels + body),
+            stop_words=" ".join([fold(word) for word in words if not terms_of[word]]),
+            filter_terms=_FILTER_SEPARATOR.join(_filter_terms(entry, language, titles, terms_of)),
+        )
+
+
+def _other_terms(terms: str, known: str) -> str:
+    """Return each of the terms once, unless it is among the known ones."""
+    if not terms:
+        return ""
+    others = set(terms.split()).difference(known.split())
+    return "".join(f"{term} " for term in sorted(others))
+
+
+def _filter_terms(entry: Entry, language: str, titles: list[list[str]], terms_of: TermCache) -> list[str]:
+    terms = [LANGUAGE_PREFIX + language]
+    terms += kind_and_tag_terms(entry.kind, entry.all_tags)
+    terms += date_terms(entry.observed)
+    if entry.sources:
+        terms.append(source_term(source_of(entry)))
+    for title in titles:
+        # A word's own term comes before those of its parts.
+        own_terms = [terms_of[word].partition(" ")[0] for word in title if terms_of[word]]
+        if 0 < len(own_terms) <= MAX_TITLE_TERMS:
+            terms += [title_term(own_terms), title_opening_term(own_terms[0])]
+    return terms
+
+
+def _titles(entry: Entry) -> Iterable[str]:
+    """Return the description and the names that are written as titles, as in Obsidian.
+
+    A slug counts only where there is no description.
+    """
+    given = (entry.title or "", entry.name or "", stem_of(entry.path))
+    names = [name for name in given if len(name) > 2 or not name.isascii()]
+    description = entry.description
+    if not description and names:
+        description = names[0]
+    titles = [name for name in names if " " in name or not name.islower() or name == entry.title]
+    return {title.casefold(): title for title in (description, *titles)}.values()

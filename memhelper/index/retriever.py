@@ -1,0 +1,122 @@
+"""What the read pipeline needs from a search back end. `sqlite/retriever.py` implements it.
+
+A row is a text that can be found, and is known by its id. An entry's row has the entry's id.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+
+MAX_NEIGHBOURS = 24  # in each direction; it bounds what a hub costs to edit and to rank
+MAX_TIES = 2000  # rows that tie for the last place are all kept, up to this many
+
+
+class TextSearch(NamedTuple):
+    """A question to one scope, and how much the parts of its text count."""
+
+    text: str
+    scope: str | None
+    other_scopes: tuple[str | None, ...]  # these count towards a word's rarity, so that the scopes' scores compare
+    kind: str | None
+    tags: tuple[str, ...]
+    max_words: int
+    guess_weight: float
+    title_boost: float
+    date_boost: float
+
+
+class RankFeatures(Struct, frozen=True, array_like=True, gc=False):
+    """All that ranking needs to know of an entry besides its text."""
+
+    id: int
+    source: int  # a hash of its first source, or 0
+    updated: int  # in seconds since 1970
+    valid_until: str | None
+    promoted: int
+    may_be_superseded: int
+    neighbours: tuple[int, ...]  # one link away in either direction, without candidates
+
+
+class QuestionVector(NamedTuple):
+    """A question's embedding."""
+
+    values: bytes  # 32-bit floats
+    least_cosine: float  # from here on, meaning alone makes a match
+    edition: str  # names the stored vectors that it can be compared with
+
+
+class NearRow(Struct, gc=False):
+    """A row that is near a question in meaning."""
+
+    id: int
+    closeness: float  # from 0 to 1 for the nearest
+    is_related: bool  # near enough to match without a shared word
+
+
+class WordStatistics(NamedTuple):
+    """How one word of a text occurs in a scope."""
+
+    word: str
+    terms: list[str]  # as the index spells it, with its longer and shorter forms
+    row_count: int
+    scope_size: int
+    found_in: frozenset[int]  # among the rows that were asked about
+
+
+class QuestionEmbedder(Protocol):
+    """Embeds questions as the index's rows were embedded. It does not use the index, so it needs no snapshot."""
+
+    def embed(self, text: str) -> QuestionVector | None:
+        """Return None, with one warning, when the model is not there."""
+
+
+class Matches(Protocol):
+    """The rows that match one search. It holds for the snapshot that it came from.
+
+    A row has a score, which is a whole number, and a boost by title and date, which multiplies it.
+    """
+
+    is_weak_match: bool  # only stop words matched, or only the light verbs of a remark such as "keep going"
+    by_stop_words: bool
+
+    def best(self, count: int) -> list[int]:
+        """Return the rows with the highest boosted scores, the best first, and those that tie with the last."""
+
+    def best_from_sources(self, sources: Iterable[int], least: float, count: int) -> list[int]:
+        """Return the best rows that have one of these first sources and at least this boosted score."""
+
+    def scores(self, ids: list[int]) -> list[int]: ...
+
+    def boosts(self, ids: list[int]) -> list[float]: ...
+
+    def add(self, scores: Mapping[int, int]) -> None:
+        """Add another signal to these rows' scores."""
+
+    def nearest(self, vector: QuestionVector, count: int, also: list[int]) -> list[NearRow]:
+        """Return about `count` rows that pass the search's filters and are nearest in meaning, and `also` these."""
+
+    def phrase_counts(self, ids: list[int]) -> dict[int, int]:
+        """Count the pairs of neighbouring words of the question that stand side by side in each row."""
+
+    def has_title_in_question(self, row_id: int) -> bool: ...
+
+    def is_only_by_link_targets(self, row_id: int, score: int) -> bool:
+        """Whether the row owes its text score to nothing but the names that its links point to."""
+
+
+class Retriever(Protocol):
+    """Finds rows by their words and their meaning."""
+
+    def search(self, search: TextSearch) -> Matches: ...
+
+    def features(self, ids: list[int]) -> list[RankFeatures]:
+        """Return the features of these entries, in the same order."""
+
+    def related_ids(self, scope: str | None, passage: str, limit: int) -> list[int]:
+        """Return the entries, hidden ones included, whose words best match a passage of any length."""
+
+    def word_statistics(self, scope: str | None, text: str, ids: Collection[int]) -> list[WordStatistics]:
+        """Describe each distinct word of the text that is no stop word."""
+
+    def question_embedder(self) -> QuestionEmbedder: ...

@@ -1,0 +1,102 @@
+"""The worker's step that embeds new and changed entries."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+import numpy as np
+
+from memhelper.config import Config
+from memhelper.index.analysis.documents import corpus_of
+from memhelper.index.embeddings import ModelFiles, fetch_model, load_embedder, model_name, signs, text_to_embed
+from memhelper.index.sqlite.values import unpack
+from memhelper.index.sqlite.vectors import EmbeddingSetup, read_setup
+from memhelper.model.entry import fingerprint
+from memhelper.model.policy import is_candidate
+
+_BATCH = 64
+
+Writing = Callable[[], AbstractContextManager[sqlite3.Connection]]
+
+
+class _Pending(NamedTuple):
+    """An entry that waits for its vector."""
+
+    id: int
+    packed: bytes
+    corpus: int
+    text: str
+
+
+class _StoredVector(NamedTuple):
+    signs: bytes
+    vector: bytes  # 8 bits for each dimension
+
+
+def embed_pending(config: Config, writing: Writing, stopping: Callable[[], bool]) -> None:
+    """Embed the entries that wait. `writing` gives a transaction under the worker's lock; the model runs outside it."""
+    files = _set_up(config, writing)
+    while not stopping():
+        with writing() as db:
+            batch = _next_batch(db)
+            if not batch:
+                db.execute("DELETE FROM meanings WHERE id IS NULL")
+                return
+            known = {pending.text: _known_vector(db, pending.text) for pending in batch}
+        vectors = {text: vector or _embed(files, text) for text, vector in known.items()}
+        with writing() as db:
+            for pending in batch:
+                _save(db, pending, vectors[pending.text])
+
+
+def _set_up(config: Config, writing: Writing) -> ModelFiles:
+    """Get the model and tell readers where it is. Another model's vectors are dropped."""
+    with writing() as db:
+        old = read_setup(db)
+    model = model_name(config)
+    if old and old.model == model and all(map(os.path.isfile, old.files)):
+        load_embedder(old.files)  # damaged files are reported even when nothing waits
+        return old.files
+    files = fetch_model(config)
+    load_embedder(files)
+    with writing() as db:
+        if not old or old.model != model:
+            db.execute("INSERT OR IGNORE INTO unembedded (id) SELECT id FROM meanings WHERE id IS NOT NULL")
+            db.execute("DELETE FROM meanings")
+        setup = EmbeddingSetup(model, files, edition=os.urandom(8).hex())
+        db.execute("INSERT OR REPLACE INTO meta (key, value) VALUES ('semantic', ?)", (json.dumps(setup),))
+    return files
+
+
+def _next_batch(db: sqlite3.Connection) -> list[_Pending]:
+    sql = "SELECT id, entry FROM unembedded CROSS JOIN entries USING (id) ORDER BY id DESC LIMIT ?"
+    batch = []
+    for entry_id, packed in db.execute(sql, (_BATCH,)):
+        entry = unpack(packed)
+        batch.append(_Pending(entry_id, packed, corpus_of(entry.scope, is_candidate(entry)), text_to_embed(entry)))
+    return batch
+
+
+def _known_vector(db: sqlite3.Connection, text: str) -> _StoredVector | None:
+    row = db.execute("SELECT signs, vector FROM meanings WHERE text = ? LIMIT 1", (fingerprint(text),)).fetchone()
+    return _StoredVector(*row) if row else None
+
+
+def _embed(files: ModelFiles, text: str) -> _StoredVector:
+    vector = load_embedder(files).embed(text)
+    scale = 127 / max(np.abs(vector).max(), 1e-9)
+    return _StoredVector(signs(vector), np.round(vector * scale).astype(np.int8).tobytes())
+
+
+def _save(db: sqlite3.Connection, pending: _Pending, vector: _StoredVector) -> None:
+    """Store the vector. An entry that changed while the model ran stays in the queue."""
+    if not db.execute("SELECT 1 FROM entries WHERE id = ? AND entry = ?", (pending.id, pending.packed)).fetchone():
+        return
+    db.execute(
+        "INSERT OR REPLACE INTO meanings (id, corpus, text, signs, vector) VALUES (?, ?, ?, ?, ?)",
+        (pending.id, pending.corpus, fingerprint(pending.text), *vector),
+    )
+    db.execute("DELETE FROM unembedded WHERE id = ?", (pending.id,))

@@ -1,0 +1,204 @@
+"""The `Retriever` for SQLite: FTS5 scores the matching rows, or the postings do where that is quicker."""
+
+import sqlite3
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from memhelper.config import Config
+from memhelper.index.analysis.documents import TARGET_IMPACT, corpus_of, kind_and_tag_terms, source_term
+from memhelper.index.analysis.query import UNIT, Query, QueryParser
+from memhelper.index.retriever import (
+    NearRow,
+    QuestionEmbedder,
+    QuestionVector,
+    RankFeatures,
+    TextSearch,
+    WordStatistics,
+)
+from memhelper.index.sqlite.features import read_features
+from memhelper.index.sqlite.fts5 import Fts5
+from memhelper.index.sqlite.postings import Postings, ScopePostings
+from memhelper.index.sqlite.scores import Fts5Scores, Scores
+from memhelper.index.sqlite.values import as_json
+
+if TYPE_CHECKING:
+    from memhelper.index.sqlite.vectors import VectorSearch
+
+_FEW_ROWS = 20  # below this FTS5 is as quick as the arrays
+_ROWS_PER_IMPORT = 20_000  # FTS5 scores about this many rows in the time that it takes to import numpy
+_FIRST_SEARCHES = 2  # one question may search a scope and the global store
+_MAX_CACHED_CORPORA = 12
+_PASSAGE_WORDS = 500
+_STOP_WORD_SCORE = UNIT // 10
+
+
+class _Corpus:
+    """What reads one corpus, as of one state of the index."""
+
+    def __init__(self, db: sqlite3.Connection, number: int, others: tuple[int, ...]) -> None:
+        self.number = number
+        self.fts5 = Fts5(db, number)
+        self.terms = ScopePostings(db, number)
+        self.parser = QueryParser(self.terms, [ScopePostings(db, other) for other in others])
+
+
+class SqliteRetriever:
+    """Searches through one connection. It keeps what it has read of recent words until the index changes."""
+
+    def __init__(self, db: sqlite3.Connection, config: Config) -> None:
+        self._db = db
+        self._config = config
+        self._corpora: dict[tuple[int, tuple[int, ...]], _Corpus] = {}
+        self._cached_version: tuple[int, int] | None = None
+        self._searches = 0
+        self._vectors: VectorSearch | None = None
+
+    def search(self, search: TextSearch) -> "SqliteMatches":
+        corpus = self._corpus(corpus_of(search.scope), tuple(map(corpus_of, search.other_scopes)))
+        query = corpus.parser.parse(search.text, search.guess_weight, search.max_words)
+        matches = SqliteMatches(self, corpus, query, self._scores(corpus, query))
+        matches.keep_only(kind_and_tag_terms(search.kind, search.tags))
+        matches.boost(query.titles, 1 + search.title_boost)
+        matches.boost(query.dates.in_month, 1 + search.date_boost)
+        matches.boost(query.dates.near_day, 1 + search.date_boost / 2)
+        matches.boost(query.dates.on_day, 1 + search.date_boost / 4)
+        return matches
+
+    def features(self, ids: list[int]) -> list[RankFeatures]:
+        return read_features(self._db, ids)
+
+    def related_ids(self, scope: str | None, passage: str, limit: int) -> list[int]:
+        if not limit:
+            return []
+        found: dict[int, int] = {}
+        for candidates in (False, True):
+            corpus = self._corpus(corpus_of(scope, candidates))
+            scores = self._scores(corpus, corpus.parser.parse(passage, 0, _PASSAGE_WORDS))
+            ids = scores.best(limit)
+            found.update(zip(ids, scores.scores(ids), strict=True))
+        return sorted(found, key=lambda row_id: (found[row_id], row_id), reverse=True)[:limit]
+
+    def word_statistics(self, scope: str | None, text: str, ids: Collection[int]) -> list[WordStatistics]:
+        corpus = self._corpus(corpus_of(scope))
+        statistics = []
+        for word, terms in corpus.parser.terms_by_word(text).items():
+            postings = corpus.terms.postings(terms)
+            row_count = sum(len(each.impacts) for each in postings)
+            found_in = frozenset(row_id for row_id in ids if _any_has(postings, row_id))
+            statistics.append(WordStatistics(word, terms, row_count, corpus.terms.size, found_in))
+        return statistics
+
+    def question_embedder(self) -> QuestionEmbedder:
+        return self.vectors().question_embedder()
+
+    def vectors(self) -> "VectorSearch":
+        if self._vectors is None:
+            from memhelper.index.sqlite.vectors import VectorSearch
+
+            self._vectors = VectorSearch(self._db, self._config)
+        return self._vectors
+
+    def texts(self, ids: Iterable[int]) -> dict[int, str]:
+        """Return each row's own terms in order, with a space after each."""
+        sql = "SELECT d.id, labels || '| ' || body FROM json_each(?) CROSS JOIN documents AS d ON d.id = value"
+        return dict(self._db.execute(sql, (as_json(ids),)))
+
+    def _corpus(self, number: int, others: tuple[int, ...] = ()) -> _Corpus:
+        # The first number tells of other connections' changes, and the second of this one's.
+        version = (self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes)
+        if version != self._cached_version or len(self._corpora) > _MAX_CACHED_CORPORA:
+            self._cached_version = version
+            self._corpora = {}
+        if (number, others) not in self._corpora:
+            self._corpora[number, others] = _Corpus(self._db, number, others)
+        return self._corpora[number, others]
+
+    def _scores(self, corpus: _Corpus, query: Query) -> Scores:
+        """Score every row that matches the query's words, its date, or else its stop words."""
+        terms = query.terms
+        scores: Scores
+        if self._arrays_pay(sum(corpus.parser.row_counts[term] for term in terms)):
+            from memhelper.index.sqlite.array_scores import ArrayScores
+
+            scores = ArrayScores(dict(zip(terms, corpus.terms.postings(terms), strict=True)), query.words)
+        else:
+            scores = Fts5Scores(corpus.fts5, query.words)
+        for rows in corpus.terms.postings(query.dates.matching):
+            scores.add_to_each(rows, query.dates.score)
+        if query.stop_words:
+            for adjacent in (False, True):
+                ids = corpus.fts5.rows_with_stop_words(query.stop_words, adjacent)
+                scores.add(dict.fromkeys(ids, _STOP_WORD_SCORE))
+        return scores
+
+    def _arrays_pay(self, rows: int) -> bool:
+        """Decide how to score this many rows. A process that answers one question should not wait for numpy."""
+        if rows < _FEW_ROWS:
+            return False
+        self._searches += 1
+        return self._searches > _FIRST_SEARCHES or rows > _ROWS_PER_IMPORT
+
+
+class SqliteMatches:
+    """The rows that match one search. See `Matches`."""
+
+    def __init__(self, retriever: SqliteRetriever, corpus: _Corpus, query: Query, scores: Scores) -> None:
+        self._retriever = retriever
+        self._corpus = corpus
+        self._query = query
+        self._scores = scores
+        self._filters: list[Postings] = []
+        self._most_by_targets = TARGET_IMPACT * sum(sum(word.values()) for word in query.words)
+        self.is_weak_match = query.is_weak_match
+        self.by_stop_words = bool(query.stop_words)
+
+    def keep_only(self, filter_terms: list[str]) -> None:
+        """Drop the rows that lack any of these terms."""
+        self._filters = self._corpus.terms.postings(filter_terms)
+        for rows in self._filters:
+            self._scores.keep(rows)
+
+    def boost(self, filter_terms: list[str], factor: float) -> None:
+        """Multiply the boost of the rows that have any of these terms."""
+        rows = [each for each in self._corpus.terms.postings(filter_terms) if each.ids]
+        if rows:
+            self._scores.boost(rows, factor)
+
+    def best(self, count: int) -> list[int]:
+        return self._scores.best(count)
+
+    def best_from_sources(self, sources: Iterable[int], least: float, count: int) -> list[int]:
+        rows = self._corpus.terms.postings([source_term(source) for source in sources])
+        return self._scores.best_among(rows, least, count)
+
+    def scores(self, ids: list[int]) -> list[int]:
+        return self._scores.scores(ids)
+
+    def boosts(self, ids: list[int]) -> list[float]:
+        return self._scores.boosts(ids)
+
+    def add(self, scores: Mapping[int, int]) -> None:
+        self._scores.add(scores)
+
+    def nearest(self, vector: QuestionVector, count: int, also: list[int]) -> list[NearRow]:
+        return self._retriever.vectors().nearest(self._corpus.number, vector, self._filters, count, also)
+
+    def phrase_counts(self, ids: list[int]) -> dict[int, int]:
+        pairs = self._query.pairs
+        if not pairs:
+            return {}
+        texts = self._retriever.texts(ids)
+        return {row_id: sum(pair in text for pair in pairs) for row_id, text in texts.items()}
+
+    def has_title_in_question(self, row_id: int) -> bool:
+        return _any_has(self._corpus.terms.postings(self._query.titles), row_id)
+
+    def is_only_by_link_targets(self, row_id: int, score: int) -> bool:
+        if score > self._most_by_targets:
+            return False
+        text = self._retriever.texts([row_id])[row_id]
+        return not any(f"{term} " in text for term in self._query.terms)
+
+
+def _any_has(rows: list[Postings], row_id: int) -> bool:
+    return any(postings.has(row_id) for postings in rows)

@@ -1,0 +1,111 @@
+"""A read from start to end: prepare, then retrieve, fuse, expand, fold and present, then check the anchors.
+
+The five steps in the middle see one snapshot of the index and hold the reader's lock, so they must be quick.
+What is slow comes before or after them.
+"""
+
+from collections.abc import Callable, Iterable
+
+from msgspec import structs
+
+from memhelper.index.catalog import Catalog, View
+from memhelper.index.reader import Reader
+from memhelper.index.retriever import Matches, TextSearch
+from memhelper.recall.budget import facts_within
+from memhelper.recall.facts import Fact, Groups, check_groups, present
+from memhelper.recall.question import Hit, Question
+from memhelper.recall.ranking import Ranker
+from memhelper.recall.selection import anchored, expand, fold, newest
+
+_POOL_GROWTH = 8
+
+Finder = Callable[[Catalog, Question], list[Hit]]
+
+
+def grab(reader: Reader, question: Question, max_tokens: int | None = None) -> list[Fact]:
+    """Return the best facts for the question, as far as they fit."""
+    groups = recall(reader, question, find_hits)
+    if max_tokens is not None:
+        return facts_within(groups, max_tokens)
+    return [fact for group in groups for fact in group]
+
+
+def recall(reader: Reader, question: Question, find: Finder) -> Groups:
+    """Run one read. `find` is `find_hits`, or a function that adds to its hits or leaves some out."""
+    question = prepare(reader, question)
+    drafts = reader.read(lambda catalog: present(catalog, find(catalog, question), question))
+    return check_groups(reader.config, drafts)
+
+
+def find_hits(catalog: Catalog, question: Question) -> list[Hit]:
+    """Return the best entries of all the scopes, then those one link away, and add those anchored to the files."""
+    if not question.limit:
+        return []
+    hits = _merge([search(catalog, question, view) for view in question.views], question.limit)
+    if question.files:
+        hits = _with_anchored(catalog, question, hits)
+    return hits
+
+
+def search(catalog: Catalog, question: Question, view: View) -> list[Hit]:
+    """Return one scope's `limit` best entries, then up to `limit` more that are one link away."""
+    if not question.has_words:
+        return fold(catalog, newest(catalog, question, view), view)
+    matches = retrieve(catalog, question, view)
+    ranker = Ranker(catalog, matches, question, view)
+    pool = max(question.weights.pool, 3 * question.limit)
+    while True:
+        ranking = ranker.fuse(pool)
+        best, linked = expand(catalog, ranker, ranking.entries, question, view)
+        if len(best) == question.limit or ranking.is_complete:
+            return fold(catalog, best + linked, view)
+        pool *= _POOL_GROWTH  # expired entries, superseded ones or many changes to one value took the places
+
+
+def prepare(reader: Reader, question: Question) -> Question:
+    """Embed the question and look its files up in the code graph, without holding the reader's lock."""
+    config = reader.config
+    if config.semantic and question.has_words:
+        embedder = reader.read(lambda catalog: catalog.retriever.question_embedder())
+        question = structs.replace(question, vector=embedder.embed(question.query))
+    if question.files:
+        from memhelper.code.graph.queries import related_files
+
+        related = {view.scope: related_files(config, view.scope, question.files) for view in question.views}
+        question = structs.replace(question, related_files=related)
+    return question
+
+
+def retrieve(catalog: Catalog, question: Question, view: View) -> Matches:
+    """Give a text score to every entry of the view that shares a word or a date with the question."""
+    weights = question.weights
+    wanted = TextSearch(
+        text=question.query,
+        scope=view.scope,
+        other_scopes=view.beside,
+        kind=view.kind,
+        tags=view.tags,
+        max_words=weights.max_words,
+        guess_weight=weights.guess,
+        title_boost=weights.title,
+        date_boost=weights.date,
+    )
+    return catalog.retriever.search(wanted)
+
+
+def _merge(hits_by_scope: list[list[Hit]], limit: int) -> list[Hit]:
+    if len(hits_by_scope) == 1:
+        return hits_by_scope[0]
+    best = _by_score(hit for hits in hits_by_scope for hit in hits[:limit])
+    linked = _by_score(hit for hits in hits_by_scope for hit in hits[limit:])
+    return best[:limit] + linked[:limit]
+
+
+def _with_anchored(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
+    added = anchored(catalog, question, hits)
+    paths = {hit.entry.path for hit in added}
+    return _by_score([hit for hit in hits if hit.entry.path not in paths] + added)
+
+
+def _by_score(hits: Iterable[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: -hit.score)

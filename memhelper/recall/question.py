@@ -1,0 +1,87 @@
+"""The two ends of a search: the question with the weights that rank its answers, and the hit."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, structs
+
+from memhelper.index.catalog import View
+from memhelper.index.retriever import QuestionVector
+from memhelper.model.entry import Entry
+
+Preset = Literal["knowledge", "recent", "connected"]
+Via = Literal["link", "file"]
+
+
+class Weights(NamedTuple):
+    """How much each signal counts. docs/ranking.md says what they are, and docs/benchmarks.md what each is worth."""
+
+    seeds: int = 10  # this many of the best matches support other entries
+    # Shares of a match's score.
+    guess: float = 0.6
+    meaning: float = 1.25
+    link: float = 0.35
+    second_link: float = 0.15
+    max_link: float = 0.8
+    source: float = 0.5
+    # The most that a score is raised by.
+    phrase: float = 0.1
+    title: float = 0.5
+    date: float = 1
+    degree: float = 0.1
+    recency: float = 0.05
+    promoted: float = 0.15
+    # Pruning.
+    pool: int = 30
+    nearest: int = 1000
+    max_words: int = 32
+
+
+PRESETS: dict[Preset, Weights] = {
+    "knowledge": Weights(),
+    "recent": Weights(recency=2, pool=1000),
+    "connected": Weights(link=0.7, second_link=0.3, degree=2, pool=1000),
+}
+
+
+class Question(Struct, frozen=True):
+    """What a reader asks for."""
+
+    query: str
+    view: View
+    limit: int = 10
+    files: tuple[str, ...] = ()
+    include_global: bool = False
+    preset: Preset | Weights = "knowledge"
+    explain: bool = False
+    # `pipeline.prepare` fills these in before the snapshot is taken, because they are slow to work out.
+    vector: QuestionVector | None = None
+    related_files: Mapping[str | None, list[str]] = {}  # in each scope: the files, then their neighbours in the code
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.query.strip())
+
+    @property
+    def weights(self) -> Weights:
+        if isinstance(self.preset, Weights):
+            return self.preset
+        return PRESETS[self.preset]
+
+    @property
+    def views(self) -> list[View]:
+        """One view for each scope that is searched."""
+        view = self.view
+        if not self.include_global or view.scope is None:
+            return [view]
+        return [structs.replace(view, beside=(None,)), structs.replace(view, scope=None, beside=(view.scope,))]
+
+
+class Hit(NamedTuple):
+    """An entry that answers a question."""
+
+    entry: Entry
+    score: float
+    via: Via | None = None
+    signals: dict[str, float] | None = None  # each signal's share of the score, when asked to explain
+    is_weak_match: bool = False  # it rests on words like "do it" alone: an answer to grab, but noise in a prompt
