@@ -1,10 +1,15 @@
-"""What one caller may reach. A refusal depends on the grant and the request alone, never on what the store holds."""
+"""Decides what one caller may reach.
+
+A refusal depends on the grant and the request alone, never on what the store holds.
+"""
 
 import re
 from typing import Any
 
 from msgspec import Struct
 
+from memhelper.code.diffs.parse import parse_diff
+from memhelper.code.paths import split_spec, tidy
 from memhelper.errors import MemhelperError
 from memhelper.model.entry import BOARD_PREFIX
 from memhelper.store.layout import checked_scope
@@ -30,33 +35,37 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True):
     def reaches(self, scope: str | None) -> bool:
         if self.limits is None or scope in self.limits.scopes:
             return True
-        patterns = [BOARD_PREFIX + board for board in self.limits.boards]
-        return scope is not None and any(
-            scope.startswith(pattern[:-1]) if pattern.endswith("*") else scope == pattern for pattern in patterns
-        )
+        return scope is not None and any(_is_board_named(scope, pattern) for pattern in self.limits.boards)
 
     def named_scopes(self) -> list[str | None]:
-        """Those that the grant spells out."""
+        """List the scopes and boards that the grant names in full."""
         if self.limits is None:
             return []
         return [*self.limits.scopes, *(BOARD_PREFIX + name for name in self.limits.boards if not name.endswith("*"))]
 
     def admitted(self, scope: str | None) -> str | None:
-        """The scope as the store spells it. Raises AccessError."""
-        if not self.reaches(scope := checked_scope(scope)):
+        """Return the scope as the store spells it, or raise AccessError if the token does not reach it."""
+        scope = checked_scope(scope)
+        if not self.reaches(scope):
             where = f"the scope '{one_line(scope, 100)}'" if scope else "the global store"
             raise AccessError(f"This token does not reach {where}. It reaches {self.reach()}.")
         return scope
 
-    def default_scope(self, servers: str | None) -> str | None:
+    def default_scope(self, servers_default: str | None) -> str | None:
         """The server's default if the token reaches it, else the global store, else the token's only scope."""
-        own = (self.limits and self.limits.scopes) or self.named_scopes()
-        for scope in (servers, None, *(own if len(own) == 1 else ())):
+        own = self.named_scopes()
+        if self.limits and self.limits.scopes:  # a board counts only for a token that has no scope
+            own = list(self.limits.scopes)
+        candidates = [servers_default, None]
+        if len(own) == 1:
+            candidates += own
+        for scope in candidates:
             if self.reaches(scope):
                 return scope
         raise AccessError(f"Name a scope. This token reaches {self.reach()}.")
 
     def reach(self) -> str:
+        """Say in words what the token reaches."""
         if self.limits is None:
             return "everything"
         scopes = (scope or "the global store" for scope in self.limits.scopes)
@@ -66,36 +75,45 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True):
 FULL_ACCESS = Access(name=None, may_propose=True, limits=None)
 
 
+def _is_board_named(scope: str, pattern: str) -> bool:
+    if pattern.endswith("*"):
+        return scope.startswith(BOARD_PREFIX + pattern[:-1])
+    return scope == BOARD_PREFIX + pattern
+
+
 def confined(access: Access, arguments: dict[str, Any], default_scope: str | None) -> dict[str, Any]:
-    """A tool's arguments with their scope settled, and with no way left into another. Raises AccessError."""
+    """Settle the scope of a tool's arguments, and leave them no way into another. Raises AccessError."""
     scope = access.admitted(arguments["scope"]) if "scope" in arguments else access.default_scope(default_scope)
     if arguments.get("include_global"):
         access.admitted(None)
     arguments = arguments | {"scope": scope}
     if access.limits is None:
         return arguments
-    if isinstance(listed := arguments.get("op"), list):
+    listed = arguments.get("op")
+    if isinstance(listed, list):
         arguments["op"] = [_confined_fields(access, each) if isinstance(each, dict) else each for each in listed]
     return _confined_fields(access, arguments)
 
 
 def _confined_fields(access: Access, fields: dict[str, Any]) -> dict[str, Any]:
-    from memhelper.code.paths import split_spec
-
-    if isinstance(board := fields.get("board"), str):
+    """Check the fields that could lead out of the scope: a board, paths and a diff."""
+    board = fields.get("board")
+    if isinstance(board, str):
         access.admitted(board)
     for given in (fields.get("files"), fields.get("paths")):
-        for spec in given if isinstance(given, list) else [given]:
+        specs = given if isinstance(given, list) else [given]
+        for spec in specs:
             if isinstance(spec, str):
-                _check_path(split_spec(spec)[0])
+                path, _ = split_spec(spec)
+                _check_path(path)
     diff = fields.get("diff")
-    return fields | {"diff": _confined_diff(diff)} if diff and isinstance(diff, str) else fields
+    if diff and isinstance(diff, str):
+        return fields | {"diff": _confined_diff(diff)}
+    return fields
 
 
 def _confined_diff(diff: str) -> str:
-    """Without the names of blobs, which fetch any file of a repository that other scopes' projects may share."""
-    from memhelper.code.diffs.parse import parse_diff
-
+    """Take the names of blobs out of a diff. They fetch any file of a repository, which other scopes may share."""
     diff = re.sub(r"(?m)^index .*\n?", "", diff)
     for file in parse_diff(diff):
         if file.old_blob:
@@ -106,8 +124,7 @@ def _confined_diff(diff: str) -> str:
 
 
 def _check_path(path: str) -> None:
-    """Any other path could name a worktree that is another scope's project."""
-    from memhelper.code.paths import tidy
-
-    if not (inner := tidy(path)) or inner.startswith("~/") or path.startswith("~/"):
+    """Allow only a path inside the project. Any other could name a worktree that is another scope's project."""
+    inner = tidy(path)
+    if not inner or inner.startswith("~/") or path.startswith("~/"):
         raise AccessError(f"This token may only name paths relative to the project, unlike '{one_line(path)}'.")

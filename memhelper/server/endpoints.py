@@ -1,4 +1,4 @@
-"""Plain functions as JSON routes."""
+"""Turns plain functions into JSON routes."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""What a caller is told of a fault that is not theirs."""
+"""Keeps the text of an unexpected error from a caller."""
 
 import traceback
 from pathlib import Path
@@ -7,7 +7,7 @@ from memhelper.log import Log
 
 
 def masked(error: Exception, log: Log) -> str:
-    """An unexpected error may quote anything, so only the log gets its text."""
+    """Log an unexpected error, and return what the caller is told instead. Its own text may quote anything."""
     frames = reversed(traceback.extract_tb(error.__traceback__)[-5:])
     places = " < ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
     log.warning(f"A call failed with {type(error).__name__}: {error} (at {places})")

@@ -1,4 +1,4 @@
-"""What every HTTP request passes first: Host, Origin and the bearer token."""
+"""Checks the Host, the Origin and the bearer token of every HTTP request, before any route sees it."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from memhelper.server.access import FULL_ACCESS, Access
 from memhelper.server.tokens import Token, access_of, read_tokens
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
-_HOST = r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?"
+_HOST = r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -38,30 +38,37 @@ def json_response(content: Any, status: int = 200, headers: dict[str, str] | Non
 def host_name(host: str) -> str | None:
     """The name or address in `name[:port]`, or None if it is anything else."""
     found = re.fullmatch(_HOST, host.lower())
-    return (found[1] or found[2]) if found else None
+    if not found:
+        return None
+    return found["ipv6"] or found["name"]
 
 
 class Keys:
     """The tokens as they are now. Once a server has needed one, it needs one for as long as it runs."""
 
     def __init__(self, folder: Path, log: Log, required: bool) -> None:
-        self._folder, self.required = folder, required
+        self.required = required
+        self._folder = folder
         self._log = log
         self._complaint: str | None = None
 
     def tokens(self) -> list[Token]:
-        """Raises StoreError."""
+        """Read the tokens. Raises StoreError, and logs each new cause once."""
         try:
             tokens = read_tokens(self._folder)
         except StoreError as error:
             if str(error) != self._complaint:
                 self._log.warning(f"{error} Until then every call is refused.")
-            self.required, self._complaint = True, str(error)
+            self.required = True
+            self._complaint = str(error)
             raise
-        self.required, self._complaint = self.required or tokens is not None, None
+        self._complaint = None
+        if tokens is not None:
+            self.required = True
         return tokens or []
 
     def access(self, authorization: str) -> Access | None:
+        """Find what the sender of an Authorization header may reach. None means that they are refused."""
         tokens = self.tokens()
         scheme, _, secret = authorization.partition(" ")
         if scheme.lower() == "bearer":
@@ -74,7 +81,10 @@ class Gate:
     """Leaves the caller's Access in `request.state.access`, except on the public paths, which hold no memory."""
 
     def __init__(self, app: ASGIApp, keys: Keys, hosts: Collection[str], public_paths: Collection[str]) -> None:
-        self._app, self._keys, self._hosts, self._public_paths = app, keys, hosts, public_paths
+        self._app = app
+        self._keys = keys
+        self._hosts = hosts
+        self._public_paths = public_paths
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -82,8 +92,13 @@ class Gate:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = None if scope["type"] == "lifespan" else self._check_sender(scope) or self._check_token(scope)
-        await (refusal or self._app)(scope, receive, send_with_headers)
+        refusal = None
+        if scope["type"] != "lifespan":
+            refusal = self._check_sender(scope) or self._check_token(scope)
+        if refusal:
+            await refusal(scope, receive, send_with_headers)
+        else:
+            await self._app(scope, receive, send_with_headers)
 
     def _check_sender(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)

@@ -1,4 +1,4 @@
-"""Where the server listens, and whether it may."""
+"""Opens the server's socket, if it is safe to listen there."""
 
 import ipaddress
 import socket
@@ -39,7 +39,7 @@ class Listener(NamedTuple):
 
 
 def listen(config: Config, host: str, port: int, public_hosts: Sequence[str]) -> Listener:
-    """Nothing is bound unless it is loopback alone, or there are tokens."""
+    """Bind the address. Without tokens, only loopback is allowed."""
     hosts = {name for public in public_hosts for name in _names(public)}
     family, address = _resolve(host, port)
     is_private = ipaddress.ip_address(address).is_loopback and not public_hosts
@@ -53,13 +53,15 @@ def listen(config: Config, host: str, port: int, public_hosts: Sequence[str]) ->
         raise MemhelperError(f"Cannot listen on {host}:{port}: {error}. Choose another --port or --host.") from None
     # Accepted sockets inherit it. Without it, each answer on a kept connection waits for a delayed acknowledgement.
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    hosts |= set() if host_name(host) in (None, "localhost", "127.0.0.1") else {host.lower()}
+    if host_name(host) not in (None, "localhost", "127.0.0.1"):
+        hosts.add(host.lower())
     return Listener(bound, Keys(config.folder, config.log, required=tokens is not None), frozenset(hosts))
 
 
 def _names(public_host: str) -> tuple[str, str]:
     """The name for Host, and the name with its port for Origin."""
-    if not (name := host_name(public_host)):
+    name = host_name(public_host)
+    if not name:
         raise UsageError(f"--public-host takes NAME or NAME:PORT, such as memory.example.com, not '{public_host}'.")
     return name, public_host.lower()
 

@@ -1,4 +1,4 @@
-"""The tools over the Model Context Protocol."""
+"""Serves the tools over the Model Context Protocol."""
 
 import json
 from collections.abc import Callable

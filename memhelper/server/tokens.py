@@ -1,4 +1,4 @@
-"""Bearer tokens. Only their hashes are kept, in a file that only its owner can read."""
+"""Adds, reads and revokes bearer tokens. Only their hashes are kept, in a file that only its owner can read."""
 
 import hashlib
 import hmac
@@ -31,10 +31,12 @@ class Token(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def read_tokens(folder: Path) -> list[Token] | None:
-    """None if no token was ever added. Raises StoreError."""
+    """Read the tokens, or None if none was ever added. Raises StoreError."""
     try:
         data = read_if_there(folder / TOKENS)
-        return None if data is None else msgspec.json.decode(data or b"[]", type=list[Token])
+        if data is None:
+            return None
+        return msgspec.json.decode(data or b"[]", type=list[Token])
     except OSError as error:
         raise StoreError(f"Cannot read {folder / TOKENS}: {error.strerror}. Run as the user who owns it.") from None
     except (msgspec.DecodeError, ValueError):
@@ -47,7 +49,7 @@ def access_of(secret: str, tokens: list[Token]) -> Access | None:
 
 
 def add_token(folder: Path, access: Access) -> str:
-    """Returns the secret, which cannot be had again."""
+    """Store a new token and return its secret, which cannot be had again."""
     if not re.fullmatch(_NAME, access.name or ""):
         raise UsageError("A token's name is up to 64 letters, digits, dots, dashes or underscores, such as build-bot.")
     secret = f"mh_{secrets.token_urlsafe(32)}"
@@ -59,7 +61,10 @@ def add_token(folder: Path, access: Access) -> str:
 
 
 def revoke_token(folder: Path, name: str) -> int:
-    """Returns how many are left. The file stays when none is, so that a server stays closed after a restart too."""
+    """Remove a token and return how many are left.
+
+    The file stays when none is, so that a server stays closed after a restart too.
+    """
     with _editing(folder) as tokens:
         names = [token.access.name or "" for token in tokens]
         if name not in names:
@@ -74,7 +79,8 @@ def _editing(folder: Path) -> Iterator[list[Token]]:
     inbox.prepare(folder)
     file = folder / TOKENS
     with FileLock(file.with_suffix(".lock")):
-        yield (tokens := read_tokens(folder) or [])
+        tokens = read_tokens(folder) or []
+        yield tokens
         file.touch(0o600)
         file.chmod(0o600)  # write_file keeps the mode that it finds
         write_file(file, msgspec.json.format(msgspec.json.encode(tokens)) + b"\n")

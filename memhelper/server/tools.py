@@ -18,8 +18,11 @@ _INSTRUCTIONS = (
 )
 
 Schema = dict[str, Any]
-_TEXT, _NUMBER, _FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
-_TEXTS, _OBJECT = {"type": "array", "items": _TEXT}, {"type": "object"}
+_TEXT = {"type": "string"}
+_NUMBER = {"type": "integer"}
+_FLAG = {"type": "boolean"}
+_OBJECT = {"type": "object"}
+_TEXTS = {"type": "array", "items": _TEXT}
 _OBJECTS = {"type": "array", "items": _OBJECT}
 _PYTHON_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list[str]}
 
@@ -122,22 +125,27 @@ TOOLS = {
 
 
 class Tools:
+    """Offers the tools to a caller and runs them, as far as the caller's access allows."""
+
     def __init__(self, memory: Memhelper, default_scope: str | None = None, allow_propose: bool = False) -> None:
-        self._memory, self._default_scope, self._allow_propose = memory, default_scope, allow_propose
+        self._memory = memory
+        self._default_scope = default_scope
+        self._allow_propose = allow_propose
 
     def instructions(self, access: Access) -> str:
         if self._default_scope is None or not access.reaches(self._default_scope):
             return _INSTRUCTIONS
-        scope = f"Calls that name no scope use '{one_line(self._default_scope, 100)}'."
-        wider = " For the user's global memories too, pass include_global to grab or inject." * access.reaches(None)
-        return f"{_INSTRUCTIONS} {scope}{wider}"
+        text = f"{_INSTRUCTIONS} Calls that name no scope use '{one_line(self._default_scope, 100)}'."
+        if access.reaches(None):
+            text += " For the user's global memories too, pass include_global to grab or inject."
+        return text
 
     def offered(self, access: Access) -> dict[str, Tool]:
         may_propose = self._allow_propose and access.may_propose
         return {name: tool for name, tool in TOOLS.items() if may_propose or name != "propose"}
 
     def call(self, name: str, given: dict[str, Any], access: Access) -> dict[str, Any]:
-        """Raises MemhelperError. An unknown argument is one: a misspelled scope must not read the global store."""
+        """Run a tool, and return its result as a JSON object. Raises MemhelperError."""
         if name not in TOOLS:
             raise UsageError(f"There is no tool '{name[:40]}'. {did_you_mean(name[:40], list(self.offered(access)))}")
         if name not in self.offered(access):
@@ -151,14 +159,17 @@ class Tools:
 
 
 def _checked(name: str, given: dict[str, Any]) -> dict[str, Any]:
-    tool, arguments = TOOLS[name], {}
+    """Convert a tool's arguments. An unknown one is refused, or a misspelled scope would read the global store."""
+    tool = TOOLS[name]
+    arguments = {}
     for key, value in given.items():
         if key not in tool.arguments:
             raise UsageError(f"{name} has no argument '{key[:40]}'. {did_you_mean(key[:40], list(tool.arguments))}")
         if value is not None:
             # propose checks its own fields, and answers with a receipt.
             arguments[key] = value if name == "propose" else _converted(key, value, tool.arguments[key])
-    if missing := [key for key in tool.required if key not in arguments]:
+    missing = [key for key in tool.required if key not in arguments]
+    if missing:
         raise UsageError(f"{name} needs the argument '{missing[0]}'.")
     return arguments
 

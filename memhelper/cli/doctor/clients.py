@@ -1,10 +1,10 @@
-"""The entries that `setup` wrote, in this folder, beside the config and in the user's settings."""
+"""Checks the entries that `setup` wrote: in this folder, beside the config and in the user's settings."""
 
 import os
 import shutil
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
 from memhelper.config import Config
@@ -15,57 +15,81 @@ from memhelper.integrations.setup.server_entry import arguments_of, passed_varia
 from memhelper.store.atomic import read_if_there
 from memhelper.text import decode
 
-_Check = Callable[[str, Config | None, Path, str], Iterator[Result]]
+
+class _SettingsFile(NamedTuple):
+    path: Path
+    client: Client
+    fix: str  # says which command writes it anew
+    holds_hooks: bool = False
 
 
 def check_clients(config: Config | None) -> Iterator[Result]:
-    files: dict[Path, tuple[_Check, str]] = {}
+    files = {file.path: file for file in _settings_files(config)}
+    results = [result for file in files.values() for result in _check_file(file, config)]
+    if not results:
+        yield warning("None is set up here.", f"Run 'memhelper setup {'|'.join(CLIENTS)}'.")
+    yield from results
+
+
+def _settings_files(config: Config | None) -> Iterator[_SettingsFile]:
+    projects = [Path.cwd()]
+    if config:
+        projects.append(config.base)
     for name, client in CLIENTS.items():
-        for project in (Path.cwd(), *([config.base] if config else []), None):
-            flag, where = ("", f" in {project}") if project else (" --user", "")
-            files[client.servers_file(project)] = (
-                partial(_server, client),
-                f"Run 'memhelper setup {name}{flag}'{where}.",
-            )
-            if hooks := client.hooks_file(project):
-                files[hooks] = _hooks, f"Run 'memhelper setup {name}{flag} --hooks'{where}."
-    results = [result for file, (check, fix) in files.items() for result in _check_file(check, config, file, fix)]
-    yield from results or [warning("None is set up here.", f"Run 'memhelper setup {'|'.join(CLIENTS)}'.")]
+        for project in (*projects, None):
+            command = f"memhelper setup {name}"
+            if project:
+                where = f" in {project}"
+            else:
+                command += " --user"
+                where = ""
+            yield _SettingsFile(client.servers_file(project), client, f"Run '{command}'{where}.")
+            hooks = client.hooks_file(project)
+            if hooks:
+                yield _SettingsFile(hooks, client, f"Run '{command} --hooks'{where}.", holds_hooks=True)
 
 
-def _check_file(check: _Check, config: Config | None, file: Path, fix: str) -> Iterator[Result]:
+def _check_file(file: _SettingsFile, config: Config | None) -> Iterator[Result]:
     try:
-        if "memhelper" in (text := decode(read_if_there(file) or b"")):
-            yield from check(text, config, file, fix)
+        text = decode(read_if_there(file.path) or b"")
+        if "memhelper" not in text:
+            return
+        if file.holds_hooks:
+            yield from dict.fromkeys(_check_command(file, handler.command, config) for handler in our_handlers(text))
+        else:
+            yield from _check_server(file, text, config)
     except (OSError, ValueError) as error:
-        yield failure(f"{file} cannot be read: {error}.", "Fix that file.")
+        yield failure(f"{file.path} cannot be read: {error}.", "Fix that file.")
 
 
-def _server(client: Client, text: str, config: Config | None, file: Path, fix: str) -> Iterator[Result]:
-    if (entry := read_entry(client, text)) is None:
+def _check_server(file: _SettingsFile, text: str, config: Config | None) -> Iterator[Result]:
+    entry = read_entry(file.client, text)
+    if entry is None:
         return
     if "url" in entry:
-        yield ok(f"{file}: a server at a URL, which was not called")
+        yield ok(f"{file.path}: a server at a URL, which was not called")
         return
     words = [str(entry.get("command")), *arguments_of(entry)]
-    result = _command(words, config, file, fix)
-    missing = [name for name in variables(config) if name not in passed_variables(entry)] if config else []
-    is_passed_on = not missing or result.status != "ok" or "--worker" not in words
-    yield result if is_passed_on else failure(f"{file} does not pass on {', '.join(missing)}.", fix)
+    result = _check_command(file, words, config)
+    if config:
+        missing = [name for name in variables(config) if name not in passed_variables(entry)]
+        if missing and result.status == "ok" and "--worker" in words:  # only the worker needs them
+            result = failure(f"{file.path} does not pass on {', '.join(missing)}.", file.fix)
+    yield result
 
 
-def _hooks(text: str, config: Config | None, file: Path, fix: str) -> Iterator[Result]:
-    yield from dict.fromkeys(_command(words, config, file, fix) for _, words in our_handlers(text))
-
-
-def _command(words: list[str], config: Config | None, file: Path, fix: str) -> Result:
-    named = words[words.index("--config") + 1] if "--config" in words[:-1] else None
-    if any("${" in word for word in (words[0], named or "")):
-        return ok(f"{file}: its paths hold the client's variables, and were not checked")
-    if not shutil.which(words[0]):
-        return failure(f"{file} runs {words[0]}, which is missing or not executable.", fix)
-    if named and not os.path.isfile(named):
-        return failure(f"{file} names the config {named}, which is missing.", fix)
-    if named and config and not os.path.samefile(named, config.file):
-        return warning(f"{file} uses another config, {named}.", f"If that is not meant: {fix}")
-    return ok(str(file))
+def _check_command(file: _SettingsFile, words: list[str], config: Config | None) -> Result:
+    """See that the program and the config that a command names are there."""
+    program = words[0]
+    named_config = ""
+    if "--config" in words[:-1]:
+        named_config = words[words.index("--config") + 1]
+    if "${" in program or "${" in named_config:
+        return ok(f"{file.path}: its paths hold the client's variables, and were not checked")
+    if not shutil.which(program):
+        return failure(f"{file.path} runs {program}, which is missing or not executable.", file.fix)
+    if named_config and not os.path.isfile(named_config):
+        return failure(f"{file.path} names the config {named_config}, which is missing.", file.fix)
+    if named_config and config and not os.path.samefile(named_config, config.file):
+        return warning(f"{file.path} uses another config, {named_config}.", f"If that is not meant: {file.fix}")
+    return ok(str(file.path))

@@ -1,4 +1,4 @@
-"""Whether git still runs the pre-commit check, and whether a lock keeps the worker from using git."""
+"""Checks that git still runs the pre-commit check, and that no lock keeps the worker from using git."""
 
 import os
 import re
@@ -36,13 +36,15 @@ def check_git(config: Config) -> Iterator[Result]:
 
 
 def _check_hook(hook: Hook) -> Iterator[Result]:
-    """Says nothing of a repository in which the check was never set up."""
+    """Check that commits still run our check. A repository in which it was never set up gives no result."""
     fix = f"Run 'memhelper setup pre-commit' in {hook.top}, with --remove if you no longer want the check."
     caller = next((file for file in _files_that_run(hook) if re.search(_CALLS_CHECK, file.read_bytes())), None)
     if caller is None:
         if _was_set_up(hook):
             yield failure(f"Commits in {hook.top} are no longer checked: the hook was replaced or turned off.", fix)
-    elif missing := _missing_program(caller):
+        return
+    missing = _missing_program(caller)
+    if missing:
         yield failure(f"{caller} runs {missing}, which is missing, so commits are not checked.", fix)
     elif hook.manager and caller == hook.runner:
         yield warning(f"{hook.manager} will remove the check from {caller} at its next install.", fix)

@@ -22,7 +22,12 @@ def failure(message: str, fix: str) -> Result:
 
 
 def failure_from(error: object, fix: str, subject: str = "") -> Result:
-    """Our errors end in a sentence that gives the fix. `fix` is for one that does not."""
-    cause, _, own_fix = str(error).rpartition(". ")
-    lead = f"{subject}: " if subject and not str(error).startswith(f"{subject}: ") else ""
-    return failure(f"{lead}{cause}.", own_fix) if cause else failure(lead + own_fix, fix)
+    """Make a failure of an error. Our errors end in a sentence that gives the fix; `fix` is for one that does not."""
+    message = str(error)
+    cause, _, own_fix = message.rpartition(". ")
+    prefix = ""
+    if subject and not message.startswith(f"{subject}: "):
+        prefix = f"{subject}: "
+    if cause:
+        return failure(f"{prefix}{cause}.", own_fix)
+    return failure(prefix + message, fix)

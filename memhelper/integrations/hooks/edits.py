@@ -1,4 +1,4 @@
-"""What a tool call is about to do to files: Claude Code's Edit, MultiEdit and Write, and Codex's apply_patch."""
+"""Works out what Claude Code's Edit, MultiEdit and Write, and Codex's apply_patch, are about to do to files."""
 
 import json
 import os
@@ -10,7 +10,10 @@ from typing import Any, NamedTuple
 from memhelper.filenames import os_path
 from memhelper.text import decode, normalize
 
-_PATCHED_FILE = r"(?m)^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?"
+_FILE_HEADING = re.compile(
+    r"^[ \t]*\*\*\* (?P<action>Add|Update|Delete) File: (?P<name>.+)\n?(?:\*\*\* Move to: (?P<new_name>.+)\n?)?",
+    re.MULTILINE,
+)
 _MAX_FILE_BYTES = 5_000_000
 
 
@@ -20,90 +23,140 @@ class FileEdit(NamedTuple):
     after: str | None
     moved_to: str | None = None
 
+    @property
+    def target(self) -> str:
+        return self.moved_to or self.path
+
     def diff(self) -> str:
-        names = ((self.path, self.before), (self.moved_to or self.path, self.after))
-        old, new = ("/dev/null" if text is None else json.dumps(name, ensure_ascii=False) for name, text in names)
-        hunks = list(unified_diff(_lines(self.before), _lines(self.after), lineterm=""))[2:]
-        return "\n".join((f"--- {old}", f"+++ {new}", *hunks, ""))
+        header = [f"--- {_diff_name(self.path, self.before)}", f"+++ {_diff_name(self.target, self.after)}"]
+        hunks = list(unified_diff(_lines(self.before), _lines(self.after), lineterm=""))[len(header) :]
+        return "\n".join([*header, *hunks, ""])
 
 
-def edits_of(tool: str | None, given: Any, folder: str) -> list[FileEdit]:
-    """Relative paths start at the folder."""
+class _Replacement(NamedTuple):
+    old: str
+    new: str
+    everywhere: bool = False
+
+
+def edits_of(tool: str | None, tool_input: Any, folder: str) -> list[FileEdit]:
+    """List the edits that a tool call makes. Relative paths start at the folder."""
     if tool == "apply_patch":
-        return list(_patched(normalize(given["command"]), folder))
+        return list(_edits_in_patch(normalize(tool_input["command"]), folder))
     if tool not in ("Write", "Edit", "MultiEdit"):
         return []
-    path = _real(folder, given["file_path"])
+    path = _real_path(folder, tool_input["file_path"])
     if tool == "Write":
-        return [FileEdit(path, text_of(path), normalize(given["content"]))]
-    return [_replaced(path, given["edits"] if tool == "MultiEdit" else [given])]
+        return [FileEdit(path, text_on_disk(path), normalize(tool_input["content"]))]
+    steps = tool_input["edits"] if tool == "MultiEdit" else [tool_input]
+    replacements = [
+        _Replacement(normalize(step["old_string"]), normalize(step["new_string"]), bool(step.get("replace_all")))
+        for step in steps
+    ]
+    return [_apply_replacements(path, replacements)]
 
 
-def _real(folder: str, name: str) -> str:
-    return os.path.realpath(os_path(folder) / name)
-
-
-def _replaced(path: str, steps: list[dict[str, Any]]) -> FileEdit:
-    before = text_of(path)
-    text, pairs = before or "", [(normalize(step["old_string"]), normalize(step["new_string"])) for step in steps]
-    for step, (old, new) in zip(steps, pairs, strict=True):
-        if old not in text:
-            return _fragments(path, pairs)
-        text = text.replace(old, new, -1 if old and step.get("replace_all") else 1)
-    return FileEdit(path, before, text)
-
-
-def _patched(patch: str, folder: str) -> Iterator[FileEdit]:
-    parts = re.split(_PATCHED_FILE, re.split(r"(?m)^\*\*\* End Patch", patch)[0])[1:]
-    for action, name, new_name, body in zip(*[iter(parts)] * 4, strict=True):
-        path = _real(folder, name.strip())
-        if action == "Update":
-            yield _updated(path, body)._replace(moved_to=new_name and _real(folder, new_name.strip()))
-        else:
-            yield FileEdit(path, text_of(path), "\n".join(_side(body, "+")) if action == "Add" else None)
-
-
-def _updated(path: str, body: str) -> FileEdit:
-    """A chunk has no line numbers: it stands after the last one, and after the line that its `@@` quotes."""
-    before, parts = text_of(path), ["", *re.split(r"(?m)^@@(.*)\n", body)]
-    lines, at = _lines(before), 0
-    for heading, chunk in zip(parts[::2], parts[1::2], strict=True):
-        old, new = _side(chunk, "-"), _side(chunk, "+")
-        if heading.strip() and (found := _find(lines, [heading], at)) is not None:
-            at = found + 1
-        if "\n*** End of File" in chunk or (new and not old):
-            at = max(at, len(lines) - len(old))
-        if (found := _find(lines, old, at)) is None:
-            return _fragments(path, [("\n".join(_side(body, "-")), "\n".join(_side(body, "+")))])
-        lines[found : found + len(old)] = new
-        at = found + len(new)
-    return FileEdit(path, before, "\n".join(lines))
-
-
-def _fragments(path: str, pairs: list[tuple[str, str]]) -> FileEdit:
-    """Clients match more loosely than this, so an edit whose place is not found is still judged by its own lines."""
-    return FileEdit(path, "\n".join(old for old, _ in pairs), "\n".join(new for _, new in pairs))
-
-
-def _side(chunk: str, sign: str) -> list[str]:
-    return [line[1:] for line in _lines(chunk) if line[:1] in ("", " ", sign)]
-
-
-def _find(lines: list[str], wanted: list[str], first: int) -> int | None:
-    for tidy in (str.rstrip, str.strip):
-        have, want = list(map(tidy, lines)), list(map(tidy, wanted))
-        for at in range(first, len(have) - len(want) + 1):
-            if have[at : at + len(want)] == want:
-                return at
-    return None
-
-
-def _lines(text: str | None) -> list[str]:
-    return text.removesuffix("\n").split("\n") if text else []
-
-
-def text_of(path: str) -> str | None:
+def text_on_disk(path: str) -> str | None:
+    """The text of a file, or None if it is missing or too large to check."""
     if not os.path.isfile(path) or os.path.getsize(path) > _MAX_FILE_BYTES:
         return None
     with open(path, "rb") as file:
         return decode(file.read())
+
+
+def _apply_replacements(path: str, replacements: list[_Replacement]) -> FileEdit:
+    before = text_on_disk(path)
+    text = before or ""
+    for replacement in replacements:
+        if replacement.old not in text:
+            return _unplaced(path, replacements)
+        if replacement.everywhere and replacement.old:
+            text = text.replace(replacement.old, replacement.new)
+        else:
+            text = text.replace(replacement.old, replacement.new, 1)
+    return FileEdit(path, before, text)
+
+
+def _edits_in_patch(patch: str, folder: str) -> Iterator[FileEdit]:
+    patch = re.split(r"(?m)^\*\*\* End Patch", patch)[0]
+    headings = list(_FILE_HEADING.finditer(patch))
+    ends = [heading.start() for heading in headings[1:]] + [len(patch)]
+    for heading, end in zip(headings, ends, strict=False):
+        path = _real_path(folder, heading["name"].strip())
+        body = patch[heading.end() : end]
+        if heading["action"] == "Add":
+            yield FileEdit(path, text_on_disk(path), "\n".join(_side(body, "+")))
+        elif heading["action"] == "Delete":
+            yield FileEdit(path, text_on_disk(path), None)
+        elif heading["new_name"]:
+            yield _apply_chunks(path, body)._replace(moved_to=_real_path(folder, heading["new_name"].strip()))
+        else:
+            yield _apply_chunks(path, body)
+
+
+def _apply_chunks(path: str, body: str) -> FileEdit:
+    """Apply the chunks of a patch to a file.
+
+    A chunk has no line numbers: it stands after the last one, and after the line that its `@@` quotes.
+    """
+    before = text_on_disk(path)
+    lines = _lines(before)
+    position = 0
+    parts = ["", *re.split(r"(?m)^@@(.*)\n", body)]  # a quoted line and a chunk, by turns
+    for quoted, chunk in zip(parts[::2], parts[1::2], strict=True):
+        old = _side(chunk, "-")
+        new = _side(chunk, "+")
+        if quoted.strip():
+            quoted_at = _find_lines(lines, [quoted], position)
+            if quoted_at is not None:
+                position = quoted_at + 1
+        if "\n*** End of File" in chunk or (new and not old):
+            position = max(position, len(lines) - len(old))
+        start = _find_lines(lines, old, position)
+        if start is None:
+            return _unplaced(path, [_Replacement("\n".join(_side(body, "-")), "\n".join(_side(body, "+")))])
+        lines[start : start + len(old)] = new
+        position = start + len(new)
+    return FileEdit(path, before, "\n".join(lines))
+
+
+def _unplaced(path: str, replacements: list[_Replacement]) -> FileEdit:
+    """Make an edit of the replaced lines alone.
+
+    Clients match more loosely than this module, so an edit whose place is not found is still judged.
+    """
+    before = "\n".join(replacement.old for replacement in replacements)
+    after = "\n".join(replacement.new for replacement in replacements)
+    return FileEdit(path, before, after)
+
+
+def _side(chunk: str, sign: str) -> list[str]:
+    """The lines of a chunk before the change, for "-", or after it, for "+"."""
+    return [line[1:] for line in _lines(chunk) if line[:1] in ("", " ", sign)]
+
+
+def _find_lines(lines: list[str], wanted: list[str], first: int) -> int | None:
+    """Find where a run of lines starts. Indentation is ignored only if nothing matches with it."""
+    for strip in (str.rstrip, str.strip):
+        stripped_lines = list(map(strip, lines))
+        stripped_wanted = list(map(strip, wanted))
+        for start in range(first, len(lines) - len(wanted) + 1):
+            if stripped_lines[start : start + len(wanted)] == stripped_wanted:
+                return start
+    return None
+
+
+def _real_path(folder: str, name: str) -> str:
+    return os.path.realpath(os_path(folder) / name)
+
+
+def _diff_name(path: str, text: str | None) -> str:
+    if text is None:
+        return "/dev/null"
+    return json.dumps(path, ensure_ascii=False)
+
+
+def _lines(text: str | None) -> list[str]:
+    if not text:
+        return []
+    return text.removesuffix("\n").split("\n")

@@ -1,4 +1,4 @@
-"""What each conversation has been told. It is kept in the user's cache folder, as readers write nothing in memory."""
+"""Keeps what each conversation has been told, in the user's cache folder, as readers write nothing in memory."""
 
 import os
 import sqlite3
@@ -27,19 +27,21 @@ def digest(*parts: object) -> str:
 @contextmanager
 def already_told(event: HookEvent) -> Iterator[set[str]]:
     """The conversation's digests; what is added to them is kept. Hooks that run side by side take turns here."""
-    conversation, now = digest(event.session_id, event.agent_id), time.time()
+    conversation = digest(event.session_id, event.agent_id)
+    now = time.time()
     with closing(_open() if event.session_id else _connect(":memory:")) as db:
         db.execute("DELETE FROM told WHERE at < ?", (now - _KEPT_SECONDS,))
         if event.hook_event_name == "SessionStart" and event.source in ("clear", "compact"):
             db.execute("DELETE FROM told WHERE conversation = ?", (conversation,))
         told = {item for (item,) in db.execute("SELECT item FROM told WHERE conversation = ?", (conversation,))}
         yield told
+        rows = [(conversation, item, now) for item in told]
         with suppress(sqlite3.Error), db:
-            db.executemany("INSERT OR IGNORE INTO told VALUES (?, ?, ?)", [(conversation, item, now) for item in told])
+            db.executemany("INSERT OR IGNORE INTO told (conversation, item, at) VALUES (?, ?, ?)", rows)
 
 
 def _open() -> sqlite3.Connection:
-    """Without a usable cache the hook repeats itself, which is better than silence."""
+    """Open the cache. Without a usable one the hook repeats itself, which is better than silence."""
     with suppress(OSError, RuntimeError, sqlite3.Error):
         file = _cache_folder() / "memhelper" / "conversations.db"
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -64,6 +66,9 @@ def _connect(location: str) -> sqlite3.Connection:
 
 
 def _cache_folder() -> Path:
-    if named := os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"):
+    named = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
+    if named:
         return Path(named)
-    return Path.home() / ("Library/Caches" if sys.platform == "darwin" else ".cache")
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Caches"
+    return Path.home() / ".cache"

@@ -1,4 +1,4 @@
-"""Edits to files that belong to the user: all worked out first, then shown or written."""
+"""Edits files that belong to the user. All edits are worked out first, and then shown or written."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -24,11 +24,16 @@ class Edit:
     def summary(self) -> str:
         if self.before == self.after:
             return f"{self.path} needs no change."
-        return f"{'Created' if self.before is None else 'Removed' if self.after is None else 'Changed'} {self.path}."
+        if self.before is None:
+            return f"Created {self.path}."
+        if self.after is None:
+            return f"Removed {self.path}."
+        return f"Changed {self.path}."
 
     def diff(self) -> Iterator[str]:
-        """Without context, and redacted: other entries in such files hold keys."""
-        before, after = (decode(data or b"").splitlines() for data in (self.before, self.after))
+        """Show the change without context lines, and redacted, since other entries in such files hold keys."""
+        before = decode(self.before or b"").splitlines()
+        after = decode(self.after or b"").splitlines()
         return map(redact, unified_diff(before, after, str(self.path), str(self.path), n=0, lineterm=""))
 
     def write(self) -> None:
@@ -46,7 +51,10 @@ class Edit:
 
 
 def edit_text(path: Path, change: Callable[[str | None], str | None]) -> Edit:
-    """`change` sees neither a byte-order mark nor CRLF, and raises ValueError for a text that it cannot use."""
+    """Work out an edit that keeps the file's encoding and line ends. None stands for no file.
+
+    `change` sees neither a byte-order mark nor CRLF, and raises ValueError for a text that it cannot use.
+    """
     before = read_if_there(path)
     try:
         saved = decode_as_saved(before or b"", errors="strict")

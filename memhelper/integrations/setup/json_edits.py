@@ -8,94 +8,140 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from memhelper.integrations.setup.jsonc import Member, Node, parse
+from memhelper.loose_json import JsonNode, Member, parse
 
 Keys = Sequence[str | int]
 
+_USUAL_INDENT = "  "
+
 
 def get(text: str | None, keys: Keys) -> Any:
-    """None where there is no such value."""
+    """The value that the keys lead to, or None if there is none."""
     nodes = _walk(text or "", keys)
-    return nodes[-1].value if len(nodes) > len(keys) else None
+    if len(nodes) <= len(keys):
+        return None
+    return nodes[-1].value
 
 
 def put(text: str | None, keys: Keys, value: Any) -> str:
-    """`text` is None for a file that does not exist. A number that is no place in its list appends to it."""
+    """Set the value that the keys lead to, and make the objects and lists that are missing on the way.
+
+    `text` is None for a file that does not exist. A number that is no place in its list appends to it.
+    """
     nodes = _walk(text or "", keys)
     for key in reversed(keys[len(nodes) :]):
         value = [value] if isinstance(key, int) else {key: value}
-    if text is None or not nodes:
-        return ("" if text is None else f"{text}\n") + _render(value, "", "  ") + "\n"
-    node, step = nodes[-1], _indent_step(text, nodes[0])
+    if text is None:
+        return _render(value, "", _USUAL_INDENT) + "\n"
+    if not nodes:
+        return f"{text}\n{_render(value, '', _USUAL_INDENT)}\n"
+
+    step = _indent_step(text, nodes[0])
     if len(nodes) <= len(keys):
-        return _append(text, node, keys[len(nodes) - 1], value, step)
-    if node.value == value:
-        return text
-    was_one_line = "\n" not in text[node.start : node.end]
-    new = _render(value, _indent_at(text, node.start), None if was_one_line else step)
-    return text[: node.start] + new + text[node.end :]
+        return _append(text, nodes[-1], keys[len(nodes) - 1], value, step)
+    return _replace(text, nodes[-1], value, step)
 
 
 def delete(text: str, keys: Keys) -> str | None:
-    """None when nothing is left of the file."""
+    """Take out the value that the keys lead to. Returns None when nothing is left of the file."""
     nodes = _walk(text, keys)
     if len(nodes) <= len(keys):
         return text
     if not keys:
-        before, after = text[: nodes[0].start], text[nodes[0].end :]
-        if before.endswith("\n"):
-            return before[:-1] + after.removeprefix("\n")
-        return f"{before}{{}}{after}" if (before + after).strip() else None
+        return _without_root(text, nodes[0])
+
     parent = nodes[-2]
-    member = next(member for member in parent.members if member.key == keys[-1])
-    rest = text[member.node.end : parent.end - 1]
-    if text[parent.start + 1 : member.first.start].strip() or rest.strip(" \t\r\n,"):
-        return _without(text, parent, member)
-    if rest.startswith(mark := f"\n\n{_indent_at(text, parent.start)}"):
-        return text[: parent.start + 1] + text[member.node.end + len(mark) :]
+    member = parent.member(keys[-1])
+    assert member
+    before = text[parent.start + 1 : member.first_token.start]
+    after = text[member.node.end : parent.end - 1]
+    if before.strip() or after.strip(" \t\r\n,"):  # other members or comments stay
+        return _without_member(text, parent, member)
+    blank_line = _blank_line(text, parent)
+    if after.startswith(blank_line):
+        return text[: parent.start + 1] + text[member.node.end + len(blank_line) :]
     return delete(text, keys[:-1])
 
 
-def _walk(text: str, keys: Keys) -> list[Node]:
-    """The root and the values along the keys, as far as they exist."""
-    nodes = [root] if (root := parse(text)) else []
-    for depth, key in enumerate(keys if nodes else ()):
-        kind, word = (list, "a list") if isinstance(key, int) else (dict, "an object")
-        if not isinstance(nodes[-1].value, kind):
-            raise ValueError(f"{repr(keys[depth - 1]) if depth else 'the whole file'} must be {word}")
-        if not (member := nodes[-1].member(key)):
+def _walk(text: str, keys: Keys) -> list[JsonNode]:
+    """List the root and the values along the keys, as far as they exist."""
+    root = parse(text)
+    if root is None:
+        return []
+    nodes = [root]
+    name = "the whole file"
+    for key in keys:
+        if isinstance(key, int) and not isinstance(nodes[-1].value, list):
+            raise ValueError(f"{name} must be a list")
+        if isinstance(key, str) and not isinstance(nodes[-1].value, dict):
+            raise ValueError(f"{name} must be an object")
+        member = nodes[-1].member(key)
+        if member is None:
             break
         nodes.append(member.node)
+        name = repr(key)
     return nodes
 
 
-def _append(text: str, parent: Node, key: str | int, value: Any, step: str) -> str:
-    outer, label = _indent_at(text, parent.start), f"{json.dumps(key)}: " if isinstance(key, str) else ""
-    head, tail = text[: parent.last], text[parent.last :]
+def _replace(text: str, node: JsonNode, value: Any, step: str) -> str:
+    if node.value == value:
+        return text
+    new = _render_inline(value)
+    if _spans_lines(text, node):
+        new = _render(value, _indent_at(text, node.start), step)
+    return text[: node.start] + new + text[node.end :]
+
+
+def _append(text: str, parent: JsonNode, key: str | int, value: Any, step: str) -> str:
+    """Add a last member to an object or list, laid out like the members that it has."""
+    label = f"{json.dumps(key)}: " if isinstance(key, str) else ""
+    head = text[: parent.content_end]
+    tail = text[parent.content_end :]
     if not parent.members:
-        mark = f"\n\n{outer}" if parent.last == parent.start + 1 else ""
-        return f"{head}\n{outer}{step}{label}{_render(value, outer + step, step)}{mark}{tail}"
+        indent = _indent_at(text, parent.start) + step
+        new = f"\n{indent}{label}{_render(value, indent, step)}"
+        if parent.content_end == parent.start + 1:  # not even a comment is in it
+            new += _blank_line(text, parent)
+        return head + new + tail
+
     last = parent.members[-1]
-    if "\n" in text[parent.start : parent.end]:
-        indent = _indent_at(text, last.first.start)
+    if _spans_lines(text, parent):
+        indent = _indent_at(text, last.first_token.start)
         new = f"\n{indent}{label}{_render(value, indent, step)}"
     else:
-        new = f" {label}{_render(value, '', None)}"
+        new = f" {label}{_render_inline(value)}"
     if last.comma is not None:
         return f"{head}{new},{tail}"
     return f"{head[: last.node.end]},{head[last.node.end :]}{new}{tail}"
 
 
-def _without(text: str, parent: Node, member: Member) -> str:
-    head, tail = text[: member.first.lead], text[member.node.end :]
+def _without_root(text: str, root: JsonNode) -> str | None:
+    before = text[: root.start]
+    after = text[root.end :]
+    if before.endswith("\n"):  # as `put` leaves a file that had no value
+        return before[:-1] + after.removeprefix("\n")
+    if (before + after).strip():
+        return before + "{}" + after
+    return None
+
+
+def _without_member(text: str, parent: JsonNode, member: Member) -> str:
+    """Take out a member, with its own comma or else the comma before it."""
+    head = text[: member.first_token.space_start]
+    tail = text[member.node.end :]
     if member.comma is not None:
         tail = text[member.node.end : member.comma] + text[member.comma + 1 :]
-    elif len(parent.members) > 1 and (comma := parent.members[-2].comma):
+    elif len(parent.members) > 1:
+        comma = parent.members[-2].comma
+        assert comma
         head = head[:comma] + head[comma + 1 :]
-    space = text[member.first.lead : member.first.start]
-    # What shared its last line must not move up into a comment.
-    is_safe = "//" not in head.rpartition("\n")[2] or _parses_alike(head + tail, head + space + tail)
-    return head + tail if is_safe else head + space + tail
+
+    # What shared the member's last line must not move up into a comment.
+    with_space = head + text[member.first_token.space_start : member.first_token.start] + tail
+    may_end_in_comment = "//" in head.rpartition("\n")[2]
+    if may_end_in_comment and not _parses_alike(head + tail, with_space):
+        return with_space
+    return head + tail
 
 
 def _parses_alike(text: str, other: str) -> bool:
@@ -105,14 +151,30 @@ def _parses_alike(text: str, other: str) -> bool:
         return False
 
 
-def _render(value: Any, indent: str, step: str | None) -> str:
+def _render(value: Any, indent: str, step: str) -> str:
     return json.dumps(value, indent=step, ensure_ascii=False).replace("\n", f"\n{indent}")
+
+
+def _render_inline(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _spans_lines(text: str, node: JsonNode) -> bool:
+    return "\n" in text[node.start : node.end]
+
+
+def _blank_line(text: str, parent: JsonNode) -> str:
+    """The mark that `put` leaves in an object or list that it found empty."""
+    return f"\n\n{_indent_at(text, parent.start)}"
 
 
 def _indent_at(text: str, place: int) -> str:
     line = text[text.rfind("\n", 0, place) + 1 : place]
-    return line[: len(line) - len(line.lstrip(" \t"))]
+    return line.removesuffix(line.lstrip(" \t"))
 
 
-def _indent_step(text: str, root: Node) -> str:
-    return (_indent_at(text, root.members[0].first.start) if root.members else "") or "  "
+def _indent_step(text: str, root: JsonNode) -> str:
+    """One level of indentation, as this file has it."""
+    if not root.members:
+        return _USUAL_INDENT
+    return _indent_at(text, root.members[0].first_token.start) or _USUAL_INDENT

@@ -1,4 +1,4 @@
-"""Where each client keeps its settings, and how it spells them."""
+"""Knows where each client keeps its settings, and how it spells them."""
 
 import os
 import sys
@@ -19,7 +19,7 @@ class Client:
     edit_tools: str = ""
 
     def servers_file(self, project: Path | None) -> Path:
-        """That of a project's folder, or else the user's own."""
+        """The file that lists the MCP servers of a project's folder, or else the user's own."""
         return project / self.project_file if project else self.user_file()
 
     def hooks_file(self, project: Path | None) -> Path | None:
@@ -42,38 +42,38 @@ def _application_settings() -> Path:
 
 CLIENTS = {
     "claude": Client(
-        "mcpServers",
-        "${%s}",
-        ".mcp.json",
-        lambda: folder_named_by("CLAUDE_CONFIG_DIR", "") / ".claude.json",
-        "Start Claude Code anew, and approve the server if it asks.",
-        ".claude/settings.json",
-        lambda: folder_named_by("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
-        "Edit|MultiEdit|Write",
+        servers_key="mcpServers",
+        reference="${%s}",
+        project_file=".mcp.json",
+        user_file=lambda: folder_named_by("CLAUDE_CONFIG_DIR", "") / ".claude.json",
+        next_step="Start Claude Code anew, and approve the server if it asks.",
+        project_hooks=".claude/settings.json",
+        user_hooks=lambda: folder_named_by("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
+        edit_tools="Edit|MultiEdit|Write",
     ),
     "codex": Client(
-        "mcp_servers",
-        None,
-        ".codex/config.toml",
-        lambda: folder_named_by("CODEX_HOME", ".codex") / "config.toml",
-        "Start Codex anew. It reads a project's settings once you trust the folder, and runs hooks once you trust "
-        "them under /hooks.",
-        ".codex/hooks.json",
-        lambda: folder_named_by("CODEX_HOME", ".codex") / "hooks.json",
-        "apply_patch",
+        servers_key="mcp_servers",
+        reference=None,
+        project_file=".codex/config.toml",
+        user_file=lambda: folder_named_by("CODEX_HOME", ".codex") / "config.toml",
+        next_step="Start Codex anew. It reads a project's settings once you trust the folder, and runs hooks once "
+        "you trust them under /hooks.",
+        project_hooks=".codex/hooks.json",
+        user_hooks=lambda: folder_named_by("CODEX_HOME", ".codex") / "hooks.json",
+        edit_tools="apply_patch",
     ),
     "cursor": Client(
-        "mcpServers",
-        "${env:%s}",
-        ".cursor/mcp.json",
-        lambda: Path.home() / ".cursor/mcp.json",
-        "Switch the server on in Cursor's MCP settings.",
+        servers_key="mcpServers",
+        reference="${env:%s}",
+        project_file=".cursor/mcp.json",
+        user_file=lambda: Path.home() / ".cursor/mcp.json",
+        next_step="Switch the server on in Cursor's MCP settings.",
     ),
     "vscode": Client(
-        "servers",
-        "${env:%s}",
-        ".vscode/mcp.json",
-        lambda: _application_settings() / "Code/User/mcp.json",
-        "Start the server with VS Code's command 'MCP: List Servers'.",
+        servers_key="servers",
+        reference="${env:%s}",
+        project_file=".vscode/mcp.json",
+        user_file=lambda: _application_settings() / "Code/User/mcp.json",
+        next_step="Start the server with VS Code's command 'MCP: List Servers'.",
     ),
 }

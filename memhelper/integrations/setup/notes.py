@@ -1,4 +1,4 @@
-"""What `setup` tells of a client's settings as they now are."""
+"""Tells the user what a client's settings allow, once `setup` has changed them."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,14 +12,17 @@ from memhelper.text import decode
 
 
 def notes(client: Client, project: Path | None, server: Edit, adds_hooks: bool) -> Iterator[str]:
-    old, new = (arguments_of(read_entry(client, decode(data or b""))) for data in (server.before, server.after))
-    if dropped := [option for option in _options(old) if option not in _options(new)]:
+    old = arguments_of(read_entry(client, decode(server.before or b"")))
+    new = arguments_of(read_entry(client, decode(server.after or b"")))
+    dropped = [option for option in _options(old) if option not in _options(new)]
+    if dropped:
         yield redact(f"The server no longer gets: {', '.join(dropped)}.")
     if "--allow-propose" in new:
         yield "The agent may propose changes to memory. To end that, run setup with --remove and then anew."
     else:
         yield "The agent can only read memory. --allow-propose lets it propose changes."
-    if (file := client.hooks_file(project)) and not (adds_hooks or _has_hooks(file)):
+    hooks_file = client.hooks_file(project)
+    if hooks_file and not (adds_hooks or _has_hooks(hooks_file)):
         yield "Hooks are off. With --hooks, memories come unasked and edits are guarded."
     if project:
         yield "These settings hold this machine's paths, so keep them out of git, or have each clone run setup."
@@ -29,7 +32,10 @@ def _options(arguments: list[str]) -> list[str]:
     """Each flag together with its values."""
     options: list[str] = []
     for word in arguments:
-        options.append(word if word.startswith("-") or not options else f"{options.pop()} {word}")
+        if word.startswith("-") or not options:
+            options.append(word)
+        else:
+            options[-1] += f" {word}"
     return options
 
 

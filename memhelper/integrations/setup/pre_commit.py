@@ -1,4 +1,4 @@
-"""The git hook that runs `memhelper check --staged`, before whatever hook was there."""
+"""Installs and removes the git hook that runs `memhelper check --staged`, before whatever hook was there."""
 
 import json
 import os
@@ -37,7 +37,9 @@ class Hook(NamedTuple):
 
     @property
     def first_line(self) -> bytes:
-        return os.fsencode(f"# memhelper: begin{f' for {str(self.repository)!r}' * self.is_shared}\n")
+        if self.is_shared:
+            return os.fsencode(f"# memhelper: begin for {str(self.repository)!r}\n")
+        return b"# memhelper: begin\n"
 
     def is_in(self, file: Path) -> bool:
         return self.first_line in (read_if_there(file) or b"")
@@ -47,14 +49,10 @@ class Hook(NamedTuple):
 
 
 def hook_of(folder: Path) -> Hook:
-    """git knows about core.hooksPath and worktrees."""
-    try:
-        hooks, repository, top = (
-            (folder / os.fsdecode(run_git(folder, "rev-parse", *question)).removesuffix("\n")).resolve()
-            for question in (["--git-path", "hooks"], ["--git-common-dir"], ["--show-toplevel"])
-        )
-    except GitError as error:
-        raise UsageError(str(error)) from None
+    """Find the pre-commit hook of the repository that holds a folder."""
+    hooks = _git_path(folder, "--git-path", "hooks")  # git knows about core.hooksPath and worktrees
+    repository = _git_path(folder, "--git-common-dir")
+    top = _git_path(folder, "--show-toplevel")
     is_own = any(map(hooks.is_relative_to, (repository, top, repository.parent)))
     runner = hooks / "pre-commit"
     hook = Hook(runner, runner, top, repository, is_shared=not is_own, manager=None)
@@ -67,6 +65,14 @@ def hook_of(folder: Path) -> Hook:
     if b"call_lefthook" in script:
         return hook._replace(manager="lefthook")
     return hook
+
+
+def _git_path(folder: Path, *options: str) -> Path:
+    try:
+        output = run_git(folder, "rev-parse", *options)
+    except GitError as error:
+        raise UsageError(str(error)) from None
+    return (folder / os.fsdecode(output).removesuffix("\n")).resolve()
 
 
 def require_project(config: Config, repository: Path) -> None:
@@ -82,7 +88,8 @@ def install(hook: Hook, command: list[str], dry_run: bool) -> list[Edit]:
 
 def uninstall(hook: Hook, dry_run: bool) -> list[Edit]:
     edits = [_remove(hook, dry_run), *_remove_from_runner(hook, dry_run)]
-    if (record := read_if_there(hook.record)) is not None:
+    record = read_if_there(hook.record)
+    if record is not None:
         edits.append(Edit(hook.record, record, None))
     return edits
 
@@ -110,25 +117,31 @@ def _add(hook: Hook, command: list[str], dry_run: bool) -> Edit:
     script = hook.without_ours(_NEW if old is None else old)
     is_other_program = (script.startswith(b"#!") and not re.match(_SHELL, script)) or b"\0" in script
     if is_other_program and not is_run_by_sh:
-        if os.path.lexists(kept := hook.file.with_name(_KEPT)):
+        kept = hook.file.with_name(_KEPT)
+        if os.path.lexists(kept):
             raise MemhelperError(f"{kept} is in the way. Delete it if it is no longer needed.")
         if not dry_run:
             hook.file.rename(kept)
-        old, script = None, _CHAINING
+        old = None
+        script = _CHAINING
     top = script.index(b"\n") + 1 if script.startswith(b"#!") else 0
     return Edit(hook.file, old, script[:top] + _block(hook, command) + script[top:], mode=0o755)
 
 
 def _remove(hook: Hook, dry_run: bool) -> Edit:
     old = read_if_there(hook.file)
-    if not old or (script := hook.without_ours(old)) == old:
+    script = hook.without_ours(old or b"")
+    if not old or script == old:
         return Edit(hook.file, old, old)
-    if script == _CHAINING and os.path.lexists(kept := hook.file.with_name(_KEPT)):
+    kept = hook.file.with_name(_KEPT)
+    if script == _CHAINING and os.path.lexists(kept):
         original = read_if_there(kept)
         if not dry_run:
             kept.replace(hook.file)
         return Edit(hook.file, old, original, is_done=True)
-    return Edit(hook.file, old, None if script == _NEW and not hook.file.is_symlink() else script)
+    if script == _NEW and not hook.file.is_symlink():
+        return Edit(hook.file, old, None)
+    return Edit(hook.file, old, script)
 
 
 def _block(hook: Hook, command: list[str]) -> bytes:

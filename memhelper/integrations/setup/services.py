@@ -1,4 +1,4 @@
-"""The worker as a service of supervisord or systemd."""
+"""Writes the settings that make the worker a service of supervisord or systemd."""
 
 import re
 import shlex

@@ -10,12 +10,13 @@ import tomlkit
 
 
 def get(text: str | None, keys: Sequence[str]) -> Any:
-    """None where there is no such value. Raises ValueError."""
+    """The value that the keys lead to, or None if there is none. Raises ValueError."""
     value: Any = tomllib.loads(text or "")
     for depth, key in enumerate(keys):
         if not isinstance(value, dict):
             raise ValueError(f"'{keys[depth - 1]}' must be a table")
-        if (value := value.get(key)) is None:
+        value = value.get(key)
+        if value is None:
             break
     return value
 
@@ -32,15 +33,16 @@ def put(text: str | None, keys: Sequence[str], value: Any) -> str:
         with suppress(ValueError):  # an inline table cannot be added to from outside
             tomllib.loads(appended)
             return appended
-        value, plain = tomlkit.inline_table(), value
-        value.update(plain)
+        inline = tomlkit.inline_table()
+        inline.update(value)
+        value = inline
     document = tomlkit.parse(text or "")
     _table(document, keys[:-1])[keys[-1]] = value
     return tomlkit.dumps(document)
 
 
 def delete(text: str, keys: Sequence[str]) -> str | None:
-    """None when nothing is left of the file."""
+    """Take out the table that the keys lead to. Returns None when nothing is left of the file."""
     if get(text, keys) is None:
         return text
     document = tomlkit.parse(text)
@@ -50,14 +52,18 @@ def delete(text: str, keys: Sequence[str]) -> str | None:
     lines = r"(?:(?:\r?\n[ \t]*(?:#[^\r\n]*)?)*?\r?\n[ \t]*[^\s#\[][^\r\n]*)*"
     cut = re.sub(rf"(?:\A|(?:\r?\n){{1,2}})[ \t]*\[[ \t]*{name}[ \t]*[.\]][^\r\n]*{lines}", "", text)
     with suppress(ValueError):
-        if _filled(tomllib.loads(cut)) == _filled(document.unwrap()):
-            return None if text.startswith("[") and not cut.strip() else cut
+        if _without_empty_tables(tomllib.loads(cut)) == _without_empty_tables(document.unwrap()):
+            is_all_ours = text.startswith("[") and not cut.strip()
+            return None if is_all_ours else cut
     return tomlkit.dumps(document)
 
 
 def _table(document: Any, keys: Sequence[str]) -> Any:
-    return _table(document[keys[0]], keys[1:]) if keys else document
+    table = document
+    for key in keys:
+        table = table[key]
+    return table
 
 
-def _filled(values: dict[str, Any]) -> dict[str, Any]:
+def _without_empty_tables(values: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value != {}}

@@ -23,7 +23,7 @@ _SAFE_URL = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
 def outline(text: str, slug_of: SlugOf) -> list[Node]:
-    """`slug_of` tells which entry a link's name means, if any."""
+    """Turn Markdown into a tree. `slug_of` tells which entry a link's name means, if any."""
     root = _element("div")
     open_elements = [root]
     for token in _flat(_PARSER.parse(text[:MAX_RENDERED])):
@@ -35,14 +35,20 @@ def outline(text: str, slug_of: SlugOf) -> list[Node]:
             siblings.append(open_elements[-1])
         else:
             siblings.append(_leaf(token, slug_of))
-    rest = [_element("pre", text[MAX_RENDERED:])] if len(text) > MAX_RENDERED else []
-    return [*root["children"], *rest]
+    nodes: list[Node] = root["children"]
+    if len(text) > MAX_RENDERED:
+        nodes.append(_element("pre", text[MAX_RENDERED:]))
+    return nodes
 
 
 def plain_text(text: str) -> str:
     """The words without their markup."""
-    tokens = _flat(_PARSER.parse(text))
-    return "".join(f" {token.content}" if token.block or token.tag == "br" else _words(token) for token in tokens)
+    pieces = []
+    for token in _flat(_PARSER.parse(text)):
+        if token.block or token.tag == "br":
+            pieces.append(" ")
+        pieces.append(_words(token))
+    return "".join(pieces)
 
 
 def _flat(tokens: list[Token]) -> Iterator[Token]:
@@ -57,14 +63,19 @@ def _opened(token: Token, slug_of: SlugOf) -> Element:
     if token.tag == "a":
         return _link(str(token.attrs["href"]), slug_of)
     tag = "span" if token.hidden else token.tag  # the paragraphs of a tight list are hidden
-    return _element(tag) | ({"start": token.attrs["start"]} if "start" in token.attrs else {})
+    element = _element(tag)
+    if "start" in token.attrs:
+        element["start"] = token.attrs["start"]
+    return element
 
 
 def _leaf(token: Token, slug_of: SlugOf) -> Node:
     match token.type:
         case "wiki_link":
             target = target_of(token.content)
-            return _element("a", _words(token)) | {"slug": slug_of(target)} if target else _words(token)
+            if not target:
+                return _words(token)
+            return _element("a", _words(token)) | {"slug": slug_of(target)}
         case "image":  # never loaded: fetching it would tell its host who reads what
             return _link(str(token.attrs["src"]), slug_of) | {"children": [f"[image: {token.content}]"]}
         case "task":
@@ -89,7 +100,9 @@ def _link(url: str, slug_of: SlugOf) -> Element:
 
 
 def _words(token: Token) -> str:
-    return token.content.rpartition("|")[2] if token.type == "wiki_link" else token.content
+    if token.type == "wiki_link":  # [[target|label]] shows its label
+        return token.content.rpartition("|")[2]
+    return token.content
 
 
 def _element(tag: str, *children: Node) -> Element:
@@ -97,7 +110,8 @@ def _element(tag: str, *children: Node) -> Element:
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:
-    if not (found := _WIKI_LINK.match(state.src, state.pos, state.posMax)):
+    found = _WIKI_LINK.match(state.src, state.pos, state.posMax)
+    if not found:
         return False
     if not silent:
         state.push("wiki_link", "a", 0).content = found[1]
