@@ -1,4 +1,4 @@
-"""Times that lie in the future, because a file, a row or this machine's clock was wrong.
+"""Deals with times that lie in the future because a file, a row or this machine's clock was wrong.
 
 Such a time says nothing about when something happened, so nothing waits for it and nothing yields to it.
 """
@@ -34,13 +34,16 @@ def has_elapsed(seconds: float, since: float) -> bool:
 
 
 def written_at(file: Path) -> float | None:
-    """When the file was last written, or None if all of its times lie in the future."""
+    """Return when the file was last written, or None if all of its times lie in the future."""
     status = file.stat()
-    return next((moment for moment in (status.st_mtime, status.st_ctime) if not is_future(moment)), None)
+    for moment in (status.st_mtime, status.st_ctime):
+        if not is_future(moment):
+            return moment
+    return None
 
 
 def age_of(file: Path) -> float:
-    """The seconds since the file was last written. One with no credible time is touched, to age from now on."""
+    """Return the seconds since the file was last written. One with no credible time is touched, to age from now on."""
     moment = written_at(file)
     if moment is None:
         with suppress(OSError):

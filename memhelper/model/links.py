@@ -1,8 +1,9 @@
-"""Links and tags in an entry's body, as Obsidian, Foam and Claude Code write them."""
+"""Finds the links and tags in an entry's body, as Obsidian, Foam and Claude Code write them."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from memhelper.text import normalize
 
@@ -19,12 +20,15 @@ _NOT_IN_TAG = r"""\s!"#$%&'()*+,.:;<=>?@^`{|}~\[\]\\\u2000-\u200c\u200e-\u206f\u
 _INLINE_TAG = rf"(?<!\S)#([^{_NOT_IN_TAG}/-][^{_NOT_IN_TAG}]{{0,99}}+)"
 # An issue's number, or a colour. Three signs with one digit are more often a word, such as e2e or ec2.
 _NO_TAG = r"(?i)\d+|(?=(?:.*\d){2}|(?=.{6}).*\d|(.)\1*$)(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})"
+# Where a heading or a block's id starts. "C# tips" has none.
+_FRAGMENT = r"(?<![CFcf])#|(?<=\w[CFcf])#|#(?![\s#]|$|\.md\b|[-_])|\^"
 _NOTE = r"(?i)\.(md|markdown)$"
 _ATTACHMENT = r"(?i)\.(png|jpe?g|gif|svg|webp|avif|bmp|heic|pdf|mp[34]|m4a|wav|ogg|mov|webm|canvas|base|docx|xlsx)$"
 
 
 def body_links(body: str) -> list[str]:
-    """The targets of wiki-links, embeds, Markdown links and `@` includes, without labels or headings."""
+    """Return the targets of wiki-links, embeds, Markdown links and `@` includes, without labels or headings."""
+    # Here and below, a quick test for a sign spares most bodies a slow pattern.
     if "[" not in body and "@" not in body:
         return []
     prose = without_code(body)
@@ -34,74 +38,95 @@ def body_links(body: str) -> list[str]:
     if "@" in prose:
         names += re.findall(_INCLUDE, prose)
     targets = dict.fromkeys(map(target_of, names))
-    return [target for target in targets if target and not ("." in target and re.search(_ATTACHMENT, target))]
+    return [target for target in targets if target and not re.search(_ATTACHMENT, target)]
 
 
 def included_files(body: str) -> list[str]:
-    """The Markdown files that Claude Code's `@path` pulls in."""
+    """Return the Markdown files that Claude Code's `@path` pulls in."""
     return list(dict.fromkeys(re.findall(_INCLUDE, without_code(body))))
 
 
 def body_tags(body: str) -> list[str]:
+    """Return the #tags in the prose."""
     if "#" not in body:
         return []
-    found = dict.fromkeys(re.findall(_INLINE_TAG, re.sub(_WIKI_LINK, "[]", without_code(body))))
+    prose = re.sub(_WIKI_LINK, "[]", without_code(body))
+    found = dict.fromkeys(re.findall(_INLINE_TAG, prose))
     return [tag for tag in found if not re.fullmatch(_NO_TAG, tag)]
 
 
 def target_of(link: str) -> str:
-    """`[[Run Book.md#Steps|label]]` names `Run Book`."""
+    """Return the name in a link: `[[Run Book.md#Steps|label]]` names `Run Book`."""
     if link.replace("-", "").isalnum():
         return link
-    name = link.strip().lstrip("![").rstrip("]").split("|")[0].rstrip("\\")
-    name = re.split(r"(?<![CFcf])#|(?<=\w[CFcf])#|#(?![\s#]|$|\.md\b|[-_])|\^", name)[0]  # "C# tips" has no heading
-    return re.sub(_NOTE, "", name.strip().replace("\\", "/").replace("\xa0", " "))
+    inner = link.strip().lstrip("![").rstrip("]")
+    without_label = inner.partition("|")[0].rstrip("\\")  # in a table, the bar has a backslash before it
+    name = re.split(_FRAGMENT, without_label)[0]
+    name = name.strip().replace("\\", "/").replace("\xa0", " ")
+    return re.sub(_NOTE, "", name)
 
 
 def link_key(name: str) -> str:
-    """What two names must share for one to resolve the other."""
-    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold().replace("’", "'")
+    """Return what two names must share for one to resolve the other."""
+    if name.isascii():
+        return name.lower()
+    return unicodedata.normalize("NFC", name).casefold().replace("’", "'")
 
 
 def loose_key(name: str) -> str:
-    """A key that also ignores how words are joined, as Foam does: `[[Run Book]]` finds run-book.md."""
+    """Return a key that also ignores how words are joined, as Foam does: `[[Run Book]]` finds run-book.md."""
     return link_key(name).replace(" ", "-").replace("_", "-")
 
 
 def without_code(body: str) -> str:
-    """The text outside code and comments."""
+    """Return the text outside code and comments."""
     if "```" in body or "~~~" in body or "    " in body or "\t" in body:
         body = "\n".join(_prose_lines(body))
     if "`" in body:
         body = re.sub(_INLINE_CODE, "", body)
-    return re.sub(_COMMENT, "", body) if "<!--" in body or "%%" in body else body
+    if "<!--" in body or "%%" in body:
+        body = re.sub(_COMMENT, "", body)
+    return body
 
 
 def _prose_lines(body: str) -> Iterator[str]:
-    """Indented lines are code only after a blank line, and never within a list."""
-    match_fence, match_item = re.compile(_FENCE).match, re.compile(_LIST_ITEM).match
-    fence, in_list, in_paragraph = "", False, False
+    """Yield the lines outside code blocks. Indented lines are code only after a blank line, and never in a list."""
+    fence_pattern = re.compile(_FENCE)
+    item_pattern = re.compile(_LIST_ITEM)
+    fence = ""  # the one that is open
+    in_list = False
+    in_paragraph = False
     for line in body.split("\n"):
         if fence:
-            bare = line.strip(" \t>")
-            fence = "" if bare.startswith(fence) and not bare.strip(fence[0]) else fence
-        elif not line.strip():
+            if _closes(fence, line):
+                fence = ""
+            continue
+        opening = fence_pattern.match(line)
+        if opening:
+            fence = opening[1]
+        if opening or not line.strip():
             in_paragraph = False
             yield ""
-        elif found := match_fence(line):
-            fence, in_paragraph = found[1], False
-            yield ""
-        elif (is_item := match_item(line)) or in_list or in_paragraph or not line.startswith(("    ", "\t")):
-            in_list = bool(is_item) or (in_list and (in_paragraph or line[0] in " \t"))
+            continue
+        if item_pattern.match(line):
+            in_list = True
+        elif not in_paragraph and not line.startswith((" ", "\t")):
+            in_list = False
+        if in_list or in_paragraph or not line.startswith(("    ", "\t")):
             in_paragraph = True
             yield line
 
 
-def _linked_files(prose: str) -> Iterator[str]:
-    from urllib.parse import unquote
+def _closes(fence: str, line: str) -> bool:
+    bare = line.strip(" \t>")
+    return bare.startswith(fence) and not bare.strip(fence[0])
 
+
+def _linked_files(prose: str) -> Iterator[str]:
+    """Yield the notes that Markdown links lead to."""
     for target in dict.fromkeys((*re.findall(_MARKDOWN_LINK, prose), *re.findall(_DEFINITION, prose))):
-        path = unquote(re.split(r""" ["']|#""", target.strip("<>"))[0].strip())
+        without_title_or_heading = re.split(r""" ["']|#""", target.strip("<>"))[0]
+        path = unquote(without_title_or_heading.strip())
         # Obsidian lets the extension go, which leaves a name or a relative path.
         is_bare = not re.search(r"^/|/$|\?|\.[^/]*$", path)
         if ":" not in path and not path.startswith("//") and (is_bare or re.search(_NOTE, path)):

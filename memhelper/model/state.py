@@ -1,4 +1,4 @@
-"""The current value of a subject's attribute, folded from its assertions."""
+"""Works out the current value of a subject's attribute from its assertions."""
 
 import re
 from collections.abc import Iterable
@@ -17,27 +17,34 @@ _LAST_MOMENT = datetime(9999, 12, 31, tzinfo=UTC).timestamp()
 
 
 class ValueChange(NamedTuple):
+    """An assertion with its time and its entry's slug."""
+
     at: float
     slug: str
     assertion: Assertion
 
 
 class Value(NamedTuple):
+    """A current value, and the entries that it comes from."""
+
     value: str | int | float
     unit: str | None
     slugs: list[str]  # the base first, then what was added to it
 
 
 class Abstention(NamedTuple):
+    """Why the assertions give no value."""
+
     reason: str
 
 
 def state_key(subject: str, attribute: str) -> str:
+    """Return what all assertions about one value share, however they spell its names."""
     return f"{loose_key(subject.strip())}\n{loose_key(attribute.strip())}"
 
 
 def fold(entries: Iterable[Entry]) -> Value | Abstention:
-    """The latest `set` plus the later `add`s. The order of the entries never matters."""
+    """Return the latest `set` plus the later `add`s. The order of the entries never matters."""
     changes = []
     for entry in sorted(entries, key=lambda entry: entry.slug):
         if entry.assertion:
@@ -45,7 +52,7 @@ def fold(entries: Iterable[Entry]) -> Value | Abstention:
             if at is None:
                 return Abstention(f"the time of {entry.slug} is unreadable")
             changes.append(ValueChange(at, entry.slug, entry.assertion))
-    changes.sort(key=lambda change: change[:2])
+    changes.sort(key=lambda change: (change.at, change.slug))
     sets = [change for change in changes if change.assertion.op == "set"]
     if not sets:
         return Abstention("there is no base: nothing sets the value that is added to")
@@ -56,36 +63,47 @@ def fold(entries: Iterable[Entry]) -> Value | Abstention:
     return _sum(base, [change for change in changes if change.at > base.at])
 
 
-def after_future_changes(said: Assertion, earlier: Iterable[Entry], place: int = 0) -> Assertion:
-    """The new assertion, dated just after any earlier one whose time in the future would otherwise override it.
+def after_future_changes(said: Assertion, earlier: Iterable[Entry], position: int = 0) -> Assertion:
+    """Date the new assertion just after any earlier one whose time in the future would otherwise override it.
 
-    `place` keeps the assertions of one request in their order.
+    `position` keeps the assertions of one request in their order.
     """
     key = state_key(said.subject, said.attribute)
-    rivals = (e for e in earlier if e.assertion and state_key(e.assertion.subject, e.assertion.attribute) == key)
-    at = seconds(said.at) or 0
-    times = (_time_of(entry) or 0 for entry in rivals)
-    ahead = [time for time in times if clock.is_future(time) and time >= at and not clock.is_before(at, time)]
-    if not ahead:
+    said_at = seconds(said.at) or 0
+    overriding = []
+    for entry in earlier:
+        if entry.assertion and state_key(entry.assertion.subject, entry.assertion.attribute) == key:
+            at = _time_of(entry) or 0
+            if clock.is_future(at) and at >= said_at and not clock.is_before(said_at, at):
+                overriding.append(at)
+    if not overriding:
         return said
-    moment = min(max(ahead), _LAST_MOMENT) + (place + 1) / 1000
+    moment = min(max(overriding), _LAST_MOMENT) + (position + 1) / 1000
     return structs.replace(said, at=datetime.fromtimestamp(moment, UTC).isoformat())
 
 
-def _time_of(entry: Entry) -> float | None:
-    own = entry.assertion.at if entry.assertion else None
-    return seconds(own or entry.observed or entry.updated)
-
-
 def number(value: str | int | float) -> Decimal | None:
+    """Return the value as an exact number, or None if it is text."""
     text = str(value).strip()
-    return Decimal(text) if re.fullmatch(r"[+-]?\d{1,25}(\.\d{1,25})?(e[+-]?\d\d?)?", text) else None
+    if re.fullmatch(r"[+-]?\d{1,25}(\.\d{1,25})?(e[+-]?\d\d?)?", text):
+        return Decimal(text)
+    return None
+
+
+def _time_of(entry: Entry) -> float | None:
+    if entry.assertion and entry.assertion.at:
+        return seconds(entry.assertion.at)
+    return seconds(entry.observed or entry.updated)
 
 
 def _sum(base: ValueChange, additions: list[ValueChange]) -> Value | Abstention:
-    value, unit, total = base.assertion.value, base.assertion.unit, number(base.assertion.value)
+    """Add the later changes to the value that was set."""
+    value = base.assertion.value
+    unit = base.assertion.unit
+    total = number(value)
     # Without a unit or a sum, 1.10 may be a version and 007 a name.
-    if not additions and (total is None or (not unit and str(_plain(total)) != str(value))):
+    is_text = total is None or (not unit and str(_plain(total)) != str(value))
+    if is_text and not additions:
         return Value(value, unit, [base.slug])
     for change in additions:
         amount = number(change.assertion.value)
@@ -99,8 +117,10 @@ def _sum(base: ValueChange, additions: list[ValueChange]) -> Value | Abstention:
 
 
 def _meaning(assertion: Assertion) -> tuple[object, ...]:
+    """Return what two assertions share if they say the same."""
     amount = number(assertion.value)
-    return assertion.op, assertion.value if amount is None else amount, _unit(assertion)
+    value = assertion.value if amount is None else amount
+    return assertion.op, value, _unit(assertion)
 
 
 def _unit(assertion: Assertion) -> str:
@@ -108,4 +128,6 @@ def _unit(assertion: Assertion) -> str:
 
 
 def _plain(amount: Decimal) -> int | float:
-    return int(amount) if amount == amount.to_integral_value() else float(amount)
+    if amount == amount.to_integral_value():
+        return int(amount)
+    return float(amount)

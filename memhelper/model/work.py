@@ -1,4 +1,4 @@
-"""The kinds of entry that track work, and the ways in which their status may change."""
+"""Lists the kinds of entry that track work, and the ways in which their status may change."""
 
 WORK_KINDS = ("todo", "plan", "review", "investigation", "report", "handoff")
 NEXT_STATUS = {
