@@ -11,11 +11,12 @@ from memhelper.model.links import included_files
 from memhelper.sources.formats.markdown import read_markdown
 from memhelper.sources.model import Part
 from memhelper.sources.parts import SECTION_BYTES, PartMaker
+from memhelper.store.format.frontmatter import find_frontmatter
 from memhelper.store.layout import slugify
 from memhelper.text import one_line
 
 _ONLY_INCLUDES = re.compile(r"(?:\s*+(?:- )?@\S++)++\s*+")
-_RULE_HEADER = re.compile(r"\s*+---[ \t]*\n((?:(?:[\w-]++[ \t]*:|[ \t#]|- ).*\n|\n)*+)---[ \t]*(?:\n|\Z)")
+_KEY_LINES = re.compile(r"(?:(?:[\w-]++[ \t]*:|[ \t#]|- ).*\n|\n)*+")  # unlike prose between two rules
 _GLOB = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")  # the commas of *.{ts,tsx} part nothing
 
 
@@ -94,11 +95,12 @@ def _applies_to(folder: str, globs: Sequence[str] = ()) -> str:
 
 def _split_rule(text: str) -> tuple[dict[str, str], str]:
     """Cursor writes its values unquoted, so `globs: *.ts` is usual, and is no YAML."""
-    if not (found := _RULE_HEADER.match(text)):
+    found = find_frontmatter(text)
+    if not found or not _KEY_LINES.fullmatch(found.header):
         return {}, text
-    fields = re.findall(r"(?m)^([\w-]++)[ \t]*:(.*(?:\n(?:[ \t]|- ).*)*)", found[1])
+    fields = re.findall(r"(?m)^([\w-]++)[ \t]*:(.*(?:\n(?:[ \t]|- ).*)*)", found.header)
     values = {key.lower().replace("_", ""): re.sub(r"(?m)(?:^|[ \t])# .*", "", value).strip() for key, value in fields}
-    return values, text[found.end() :]
+    return values, found.body
 
 
 def _globs(value: str) -> list[str]:
