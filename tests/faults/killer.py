@@ -1,7 +1,7 @@
 """Usage: killer.py TEMPLATE. For each step of a tick: copies the home, and kills a worker with SIGKILL at that step.
 
-A step is a file's rename, removal or flush, or a database commit. The copies are TEMPLATE-1, TEMPLATE-2 and so on;
-in the last one the worker got through.
+A step is a file's rename, removal or flush, or a database's commit or vacuum.
+The copies are TEMPLATE-1, TEMPLATE-2 and so on; in the last one the worker got through.
 """
 
 import itertools
@@ -29,10 +29,18 @@ def work_until(step, config):
 
     def traced(*arguments, connect=sqlite3.connect, **options):
         db = connect(*arguments, **options)
-        db.set_trace_callback(lambda statement: statement == "COMMIT" and count())
+        db.set_trace_callback(lambda statement: statement in ("COMMIT", "VACUUM") and count())
         return db
 
-    os.replace, os.fsync, sqlite3.connect = counted(os.replace), counted(os.fsync), traced
+    def removal(path, unlink=os.unlink, **options):
+        if os.path.lexists(path):
+            count()
+        unlink(path, **options)
+
+    os.replace = counted(os.replace)
+    os.fsync = counted(os.fsync)
+    os.unlink = removal
+    sqlite3.connect = traced
     Memhelper(config).work()
 
 

@@ -5,8 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from memhelper.model import dates
+from memhelper.model.operations import Purge
 from memhelper.store import inbox
 from tests.curation.replies import add, update
+from tests.governance.test_purge import SLUG, TEXT, traces
 from tests.home import Home
 
 
@@ -31,10 +34,15 @@ def outcome(home):
     }
 
 
-def after_every_kill(home):
+def killed_copies(home):
     subprocess.run([sys.executable, Path(__file__).with_name("killer.py"), home.root], check=True)
     copies = [Home(root).configure(**home.settings) for root in home.root.parent.glob(f"{home.root.name}-*")]
     assert len(copies) > 15
+    return copies
+
+
+def after_every_kill(home):
+    copies = killed_copies(home)
     wanted = outcome(home)
     for copy in copies:
         assert outcome(copy) == wanted, copy.root.name
@@ -72,3 +80,26 @@ def test_a_deletion(home):
     file.unlink()
     home.memory.propose("remember", content="New.")
     assert after_every_kill(home)["events"] == [("old", "deleted"), ("over", "expired")]
+
+
+def test_a_purge(home):
+    home.note("kept", "Lunch is at noon.")
+    home.ok("remember", TEXT, "--slug", SLUG)
+    home.ok("update", SLUG, "Ana got over her zymurgitis.")
+    home.ok("link", "kept", SLUG)
+    requests = inbox.FolderInbox(home.folder)
+    request_id = requests.new_id()
+    requests.leave(request_id, inbox.Request(inbox.VERSION, "person", dates.utc_stamp(), (Purge(SLUG),)))
+    assert traces(home)
+
+    copies = killed_copies(home)
+    answered = [copy for copy in copies if inbox.FolderInbox(copy.folder).read_receipt(request_id)]
+    assert 1 < len(answered) < len(copies)
+    for copy in answered:  # a receipt means that the text is gone, even if no worker ever runs again
+        assert traces(copy) == [], copy.root.name
+
+    wanted = outcome(home)
+    assert [slug for slug, *_ in wanted["entries"]] == ["kept"] and wanted["receipts"] == ["applied"] * 4
+    for copy in copies:
+        assert outcome(copy) == wanted, copy.root.name
+        assert traces(copy) == [], copy.root.name
