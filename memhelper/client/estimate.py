@@ -2,7 +2,9 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import closing, nullcontext
+from contextlib import closing
+from functools import partial
+from itertools import chain
 from typing import TypedDict
 
 from memhelper.config import Config
@@ -11,18 +13,19 @@ from memhelper.index.backend import scratch_index
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.model import dates
+from memhelper.model.entry import Entry
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
 from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
 from memhelper.worker.curation.calls import tokens_of
 from memhelper.worker.curation.prompting import distill_request, memory_room
-from memhelper.worker.ingest.redaction_upgrade import adopt_digests
 from memhelper.worker.ingest.source_changes import (
     SourceChanges,
     clean_inputs,
     is_extractive,
     pending_parts,
-    signature_of,
+    upgrade_of,
 )
+from memhelper.worker.ingest.upgrade import ledger_signature
 from memhelper.worker.write.ledger import Ledger, NewerLedgerError, Pending
 from memhelper.worker.write.sqlite_ledger import scratch_ledger
 from memhelper.worker.write.tombstones import Tombstones
@@ -40,7 +43,7 @@ def estimate(config: Config, reader: Reader) -> Estimate:
     result = Estimate(sources=0, parts=0, calls=0, tokens=0, problems=[])
     with closing(_copy_of_ledger(config, result)) as ledger:
         for source_input in clean_inputs(config):
-            _queue(config, source_input, ledger, result)
+            _queue(config, source_input, ledger, reader, result)
         if not is_extractive(config):
             with closing(scratch_index(config)) as scratch:  # a dry run must not write to the stored index
                 tombstones = Tombstones(scratch.archived)
@@ -60,24 +63,30 @@ def _copy_of_ledger(config: Config, result: Estimate) -> Ledger:
         return scratch_ledger()
 
 
-def _queue(config: Config, source_input: Input, ledger: Ledger, result: Estimate) -> None:
+def _queue(config: Config, source_input: Input, ledger: Ledger, reader: Reader, result: Estimate) -> None:
+    """Queue the input's new parts in the scratch ledger, as a tick would."""
     scan = Scan()
-    with closing(SourceChanges(config, source_input, ledger, nullcontext)) as changes, ledger.transaction():
+    upgrade = upgrade_of(config, ledger, source_input.name)
+    with closing(SourceChanges(config, source_input, ledger)) as changes, ledger.transaction():
         try:
-            for source in (source for chunk in changes.changed(scan, set()) for source in chunk):
+            for source in chain.from_iterable(changes.changed(scan, set())):
                 try:
                     content = source.read()
                 except SourceError as error:
                     scan.problems.append(f"{source.id}: {error}")
                     continue
                 parts = pending_parts(source.id, content, dates.stamp())
-                signature = signature_of(source, config)
-                adopt_digests(ledger, source.id, signature, parts)
+                upgrade.carry_over(source, content, parts, partial(_citing, reader, source.id)).record(ledger)
+                signature = ledger_signature(source, is_extractive(config))
                 ledger.record(source_input.name, source.id, signature, content.scope, parts)
                 result["sources"] += 1
         except InputAwayError as error:
             scan.problems.append(str(error))
     result["problems"] += scan.problems
+
+
+def _citing(reader: Reader, source: str) -> list[Entry]:
+    return reader.read(lambda catalog: catalog.citing(source))
 
 
 def _costs(catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Iterator[tuple[int, int]]:

@@ -33,21 +33,27 @@ class Part:
 
 @dataclass(frozen=True, slots=True)
 class Content:
+    """What reading a source gives."""
+
     scope: str | None
     parts: tuple[Part, ...]
     modified: str | None = None  # ISO time of a file
     checkpoint: str | None = None  # where the reading ended, for a source that grows at its end
+    checksum: str | None = None  # of a whole file's bytes and settings; unlike its signature, a copy has the same
     # With the columns that are withheld by name, if it has any. Older facts may quote them. Never for the model.
     unabridged: tuple[Part, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A file or a row, which has not been read yet."""
+
     id: str  # attached:<path> or dbrow:<key>:<table>:<primary key>
     signature: str  # cheap to get, and different whenever read() would be
     read: Callable[[], Content]  # raises SourceError
     # Only the parts after a checkpoint, or None if the source has to be read whole. Raises SourceError.
     read_after: Callable[[str], Content | None] | None = None
+    modified_at: float | None = None  # a file's time, in seconds
 
 
 @dataclass(slots=True)
@@ -80,6 +86,8 @@ class Rereadable(Protocol):
 
 
 class Input(Protocol):
+    """One item of `input_files` or `input_dbs`."""
+
     @property
     def name(self) -> str:
         """Unique within a config, stable across runs and clones, and free of secrets."""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memhelper.worker.ingest import redaction_upgrade
+from memhelper.worker.ingest import upgrade
 from memhelper.worker.ingest.redacted_quotes import holds_quote
 from tests.curation.replies import add
 
@@ -16,7 +16,7 @@ NOTE = f"# Shop\n\n{MISSED}\n\n# Widget\n\n{ALTERED}\n"
 def first_release(monkeypatch):
     """The worker has an earlier version of the rules, which redacts this note as the first release did."""
     with monkeypatch.context() as patch:
-        patch.setattr(redaction_upgrade, "_RULES_VERSION", 1)
+        patch.setattr(upgrade, "READER_VERSION", 1)
         for module in ("ingest.source_changes", "curation.prompting"):
             patch.setattr(f"memhelper.worker.{module}.redact", lambda text, also: text.replace(ALTERED, ALTERED_THEN))
         yield patch

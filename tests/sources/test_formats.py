@@ -1,3 +1,4 @@
+import csv
 import sys
 import zipfile
 from datetime import datetime
@@ -276,3 +277,30 @@ def test_a_tag_that_never_closes_does_not_silence_the_page(tmp_path, tag):
 )
 def test_a_first_row_that_may_be_data_is_not_lost(tmp_path, text, expected):
     assert texts_of(tmp_path, "a.csv", text) == expected
+
+
+def test_a_long_csv_field_is_read_without_changing_the_hosts_limit(tmp_path):
+    before = csv.field_size_limit()
+    assert "".join(texts_of(tmp_path, "a.csv", "name,note\nAl," + "y" * (before + 1))).count("y") == before + 1
+    assert csv.field_size_limit() == before
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<table><private><tr><td>hidden</td></tr></private></table><p>end",
+        "<ul><li><PRIVATE class=x>hidden<li>hidden</private></ul><p>end",
+        "<div><nav><ul><li>hidden</ul></nav></div><p>end",
+        "<!-- <nav> --><nav>hidden</nav>" + "<font>" * 5000 + "end",
+        "<html><body><nav>hidden</nav></body></html><p>end",
+    ],
+    ids=lambda value: value[:30],
+)
+def test_untidy_html_hides_what_it_should_and_no_more(tmp_path, page):
+    [text] = texts_of(tmp_path, "a.html", page)
+    assert "hidden" not in text and text.endswith("end")
+
+
+def test_markdown_headings_are_those_of_the_document(tmp_path):
+    text = "# A\n- item\n  ```\n  code\n\n#\xa0B\n> # quoted\n\ntwo\nlines\n---\n"
+    assert [headings for headings, _ in sections(tmp_path, "a.md", text)] == [("A",), ("B",)]

@@ -5,13 +5,12 @@ import re
 import sqlite3
 import tempfile
 import time
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import sqlalchemy
-from sqlalchemy.exc import DBAPIError, SAWarning, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from memhelper.config import Config, InputDatabase, expand
 from memhelper.errors import ConfigError
@@ -129,8 +128,6 @@ class Connection:
 @contextmanager
 def connect(config: Config, database: InputDatabase) -> Iterator[Connection]:
     """Raises InputAwayError when the database cannot be reached, or is lost within the block."""
-    # About types that it does not know, such as xml. Their values are read as text.
-    warnings.filterwarnings("ignore", category=SAWarning, module=r"memhelper\.")
     if database.driver == "sqlite":
         file = SQLiteFile(config.path(database.path or "", "input_dbs.path"))
         engine = _sqlite_engine(file)

@@ -1,11 +1,13 @@
 """One item of `input_files`: a folder or a single file."""
 
+import hashlib
 import json
 import os
 import re
 import stat
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -23,7 +25,7 @@ from memhelper.model.source_id import is_file
 from memhelper.sources.files.mounts import seems_unmounted
 from memhelper.sources.files.place import Place, label_of
 from memhelper.sources.files.walk import Walk
-from memhelper.sources.formats.read import Reading, read_after, read_file
+from memhelper.sources.formats.read import ParsedFile, read_after, read_file
 from memhelper.sources.formats.transcripts import Checkpoint
 from memhelper.sources.identity import digest, unique_name
 from memhelper.sources.model import Content, InputAwayError, Scan, Source
@@ -88,7 +90,8 @@ class FolderInput:
             projects = config.projects if ".jsonl" in file.name.lower() else ()  # they pick a transcript's scope
             signature = digest((status.st_size, status.st_mtime_ns, status.st_ctime_ns, settings, projects))
             read = partial(self._read, file, status, settings)
-            yield Source(place.id_of(file), signature, read, partial(self._read_after, file, status, settings))
+            read_after = partial(self._read_after, file, status, settings)
+            yield Source(place.id_of(file), signature, read, read_after, status.st_mtime)
             count += 1
         self._passed_over, scan.cursor = walk.passed_over, str(count)
 
@@ -101,7 +104,8 @@ class FolderInput:
 
     def _read(self, file: Path, status: os.stat_result, settings: object) -> Content:
         _let_settle(status)
-        return self._content(read_file(file, self._maker), status, settings)
+        content = self._content(read_file(file, self._maker), status, settings)
+        return replace(content, checksum=_checksum(file, status, settings))
 
     def _read_after(self, file: Path, status: os.stat_result, settings: object, stored: str) -> Content | None:
         position = msgspec.convert(json.loads(stored), _Position)
@@ -114,7 +118,7 @@ class FolderInput:
         content = self._content(reading, status, settings)
         return content if content.scope == position.scope else None
 
-    def _content(self, reading: Reading, status: os.stat_result, settings: object) -> Content:
+    def _content(self, reading: ParsedFile, status: os.stat_result, settings: object) -> Content:
         scope = self._scope_of(reading.working_folder)
         position = None
         if reading.checkpoint:
@@ -157,7 +161,20 @@ class FolderInput:
         return others | {memory: "memory folder", _real(self._config.file): "config file"}
 
 
+def _checksum(file: Path, status: os.stat_result, settings: object) -> str | None:
+    """Hash the file with the settings that shape its parts. Return None if it has changed since it had this status."""
+    try:
+        with file.open("rb") as stream:
+            contents = hashlib.file_digest(stream, "sha256").hexdigest()
+        if file.stat().st_ctime_ns == status.st_ctime_ns:
+            return digest((contents, settings))
+    except OSError:
+        pass
+    return None
+
+
 def _let_settle(status: os.stat_result) -> None:
+    """Wait until a further edit would give the file another time, so that the next pass notices it."""
     outwait_tick(status.st_mtime_ns)
     outwait_tick(status.st_ctime_ns)
 

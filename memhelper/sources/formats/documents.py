@@ -1,8 +1,7 @@
-"""PDF, Word and Excel files, through the libraries of the `documents` extra."""
+"""Reads PDF, Word and Excel files, through the libraries of the `documents` extra."""
 
 import logging
 import re
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,14 +11,14 @@ from memhelper.sources.formats import limits
 from memhelper.sources.formats.archives import check_archive
 from memhelper.sources.formats.tables import table_parts
 from memhelper.sources.model import Part, SourceError
-from memhelper.sources.parts import Block, PartMaker
+from memhelper.sources.parts import Heading, PartMaker
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _SPACING = {f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}tab": "\t", f"{_WORD}noBreakHyphen": "-"}
 
 
 def read_pdf(file: Path, maker: PartMaker) -> Iterator[Part]:
-    """Pages are no headings, so that a page more or less changes only the parts near it."""
+    """Read a PDF as one run of text. Pages are no headings, so a page more or less changes only the parts near it."""
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its warnings quote the file, uncleaned
@@ -28,12 +27,14 @@ def read_pdf(file: Path, maker: PartMaker) -> Iterator[Part]:
         raise SourceError("the PDF is encrypted. Save a copy without a password.")
     if len(reader.pages) > limits.PDF_PAGES:
         raise limits.too_much(f"the PDF is over the limit of {limits.PDF_PAGES:,} pages")
-    pages, size = [], 0
+    pages = []
+    size = 0
     for page in reader.pages:
-        pages.append((0, text := page.extract_text()))
+        text = page.extract_text()
+        pages.append(text)
         size += len(text)
         limits.check_size(size, limits.TEXT_BYTES, "its text")
-    if not any(text.strip() for _, text in pages):
+    if not any(text.strip() for text in pages):
         raise SourceError("the PDF holds no text, so it is probably a scan. Run OCR on it, with ocrmypdf for example.")
     return maker.document(pages)
 
@@ -44,14 +45,13 @@ def read_docx(file: Path, maker: PartMaker) -> Iterator[Part]:
     check_archive(file, limits.DOCX_XML_BYTES)
     document = Document(str(file))
     levels = {style.style_id: _heading_level(style) for style in document.styles}
-    return maker.document(_word_blocks(document.element.body, levels))
+    return maker.document(_word_outline(document.element.body, levels))
 
 
 def read_xlsx(file: Path, maker: PartMaker) -> Iterator[Part]:
     from openpyxl import load_workbook
 
     check_archive(file, limits.XLSX_XML_BYTES)
-    warnings.filterwarnings("ignore", module="openpyxl")  # about features that it would lose on saving
     with file.open("rb") as stream:
         book = load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         for sheet in book.worksheets:
@@ -71,35 +71,50 @@ def _sheet_rows(sheet: Any) -> Iterator[list[str]]:
 
 
 def _heading_level(style: Any) -> int:
-    """By the built-in name, which is English in every language's Word, or by the outline level."""
-    if found := re.fullmatch(r"title|heading ([1-8])", (style.name or "").lower()):
+    """Return a style's level, or 0: by its built-in name, which is English in every Word, or its outline level."""
+    found = re.fullmatch(r"title|heading ([1-8])", (style.name or "").lower())
+    if found:
         return int(found[1] or 0) + 1
     outline = style.element.xpath("w:pPr/w:outlineLvl/@w:val")
-    return int(outline[0]) + 2 if outline and outline[0] in "01234567" else 0
+    if outline and outline[0] in "01234567":
+        return int(outline[0]) + 2
+    return 0
 
 
-def _word_blocks(container: Any, levels: dict[str, int]) -> Iterator[Block]:
-    """Reads the XML itself, because python-docx passes over content controls and tracked insertions."""
+def _word_outline(container: Any, levels: dict[str, int]) -> Iterator[Heading | str]:
+    """Read the XML itself, because python-docx passes over content controls and tracked insertions."""
     for element in container:
         if element.tag == f"{_WORD}p":
-            if text := _paragraph_text(element).strip():
-                level = levels.get(element.style, 0)
-                listed = not level and (element.xpath("w:pPr/w:numPr") or (element.style or "").startswith("List"))
-                yield level, f"- {text}" if listed else text
+            text = _paragraph_text(element).strip()
+            if not text:
+                continue
+            if levels.get(element.style):
+                yield Heading(levels[element.style], text)
+            elif element.xpath("w:pPr/w:numPr") or (element.style or "").startswith("List"):
+                yield f"- {text}"
+            else:
+                yield text
         elif element.tag == f"{_WORD}tbl":
-            yield 0, "\n".join(" | ".join(_cell_texts(row, levels)) for row in _children(element, "tr"))
+            yield "\n".join(_row_text(row, levels) for row in _children(element, "tr"))
         else:
-            yield from _word_blocks(element, levels)
+            yield from _word_outline(element, levels)
 
 
 def _children(element: Any, tag: str) -> Iterator[Any]:
     """The nearest descendants with the tag."""
     for child in element:
-        yield from [child] if child.tag == _WORD + tag else _children(child, tag)
+        if child.tag == _WORD + tag:
+            yield child
+        else:
+            yield from _children(child, tag)
 
 
-def _cell_texts(row: Any, levels: dict[str, int]) -> Iterator[str]:
-    return (" ".join(text for _, text in _word_blocks(cell, levels)) for cell in _children(row, "tc"))
+def _row_text(row: Any, levels: dict[str, int]) -> str:
+    cells = []
+    for cell in _children(row, "tc"):
+        texts = [item.text if isinstance(item, Heading) else item for item in _word_outline(cell, levels)]
+        cells.append(" ".join(texts))
+    return " | ".join(cells)
 
 
 def _paragraph_text(element: Any) -> str:
@@ -107,4 +122,9 @@ def _paragraph_text(element: Any) -> str:
         return element.text or ""
     if str(element.tag).endswith(("}pPr", "}del", "}moveFrom", "}Fallback")):
         return ""
-    return _SPACING.get(element.tag) or "".join(map(_paragraph_text, element)) + "\n" * (element.tag == f"{_WORD}p")
+    if element.tag in _SPACING:
+        return _SPACING[element.tag]
+    text = "".join(map(_paragraph_text, element))
+    if element.tag == f"{_WORD}p":
+        return text + "\n"
+    return text

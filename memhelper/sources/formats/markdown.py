@@ -1,36 +1,36 @@
-"""Markdown and plain text."""
+"""Reads Markdown and plain text. markdown-it-py finds the headings, and the text between them stays as it is."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from memhelper import plain_yaml
 from memhelper.sources.fields import first_time, time_fields
 from memhelper.sources.model import Part
-from memhelper.sources.parts import Block, PartMaker
+from memhelper.sources.parts import Heading, PartMaker
 
 _FRONTMATTER = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIRST_KEY = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\"']?[\w-]++[\"']?:(?:\s|\Z)|\Z)")
 _PROSE_LINE = re.compile(r"(?m)^(?![\w-]+:)[^\s#-]")
-_FENCE = re.compile(r"\s*+(?:(?:[-*+]|\d+[.)]) +)?(`{3,}+(?!.*`)|~{3,}+)")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0](.*)|$)")
-_UNDERLINE = re.compile(r" {0,3}(={2,}|-{2,})[ \t]*$")
-_NOT_A_TITLE = re.compile(r" {4}|\t|\s*([-*+] |\d+[.)] |[>|<]|```|~~~|[-*_]{3}|$)")
+_HASHES = re.compile(r" {0,3}#")
 
 
 def read_plain(text: str, maker: PartMaker) -> Iterator[Part]:
-    return maker.sections([(0, maker.clean(text))])
+    return maker.sections([maker.clean(text)])
 
 
 def read_markdown(text: str, maker: PartMaker) -> Iterator[Part]:
-    """Sections under their headings. Frontmatter gives only a title, a description and a time."""
+    """Make a part of each section. Frontmatter gives only a title, a description and a time."""
     header, body = _without_frontmatter(maker.clean(text))
-    blocks = list(_blocks(body))
-    if description := header.get("description") or header.get("summary"):
-        blocks[0] = (0, f"{description}\n\n{blocks[0][1].strip()}")
-    if header.get("title") and not any(level == 1 for level, _ in blocks):
-        blocks.insert(0, (1, header["title"]))
-    return maker.sections(blocks, first_time(header[name] for name in time_fields(tuple(header))))
+    outline = _outline(body)
+    description = header.get("description") or header.get("summary")
+    if description:
+        outline[0] = f"{description}\n\n{str(outline[0]).strip()}"
+    has_top_heading = any(isinstance(item, Heading) and item.level == 1 for item in outline)
+    if header.get("title") and not has_top_heading:
+        outline.insert(0, Heading(1, header["title"]))
+    return maker.sections(outline, first_time(header[name] for name in time_fields(tuple(header))))
 
 
 def _without_frontmatter(text: str) -> tuple[dict[str, str], str]:
@@ -47,34 +47,33 @@ def _without_frontmatter(text: str) -> tuple[dict[str, str], str]:
     return {key.lower(): value for key, value in header.items() if isinstance(value, str)}, text[found.end() :]
 
 
-def _blocks(text: str) -> Iterator[Block]:
-    """Text and headings by turns, starting with text."""
-    lines: list[str] = []
-    fence = ""
-    for line in text.split("\n"):
-        heading = None
-        if fence:
-            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
-                fence = ""
-        elif found := _FENCE.match(line):
-            fence = found[1]
-        elif found := _HEADING.match(line):
-            heading = (len(found[1]), _title(found[2] or ""))
-        elif (found := _UNDERLINE.match(line)) and _ends_with_title(lines):
-            heading = (1 if "=" in found[1] else 2, lines.pop())
-        if heading:
-            yield from ((0, "\n".join(lines)), heading)
-            lines = []
+def _outline(text: str) -> list[Heading | str]:
+    """Return texts and headings by turns, starting with a text."""
+    from markdown_it import MarkdownIt
+
+    # Only the blocks are needed. Without the rule for HTML, Markdown right below a tag counts, as it does in MDX.
+    parser = MarkdownIt("commonmark").disable(["normalize", "inline", "text_join", "html_block"])
+    tokens = parser.parse(re.sub(r"(?m)^( {0,3}#{1,6})\xa0", r"\1 ", text))  # a no-break space is a common slip
+    lines = text.split("\n")
+    outline: list[Heading | str] = []
+    section_start = 0
+    for token, content in pairwise(tokens):
+        if token.type != "heading_open" or token.map is None:
+            continue
+        start, end = token.map
+        if token.markup.startswith("#"):
+            starts_section = bool(_HASHES.match(lines[start]))  # not behind a quote's or a list's mark
         else:
-            lines.append(line)
-    yield 0, "\n".join(lines)
+            starts_section = token.level == 0 and _is_underlined_title(lines[start:end])
+        if starts_section:
+            outline.append("\n".join(lines[section_start:start]))
+            outline.append(Heading(int(token.tag.removeprefix("h")), content.content))
+            section_start = end
+    outline.append("\n".join(lines[section_start:]))
+    return outline
 
 
-def _title(text: str) -> str:
-    """Without closing hashes, but with the one of C#."""
-    bare = text.rstrip().rstrip("#")
-    return bare if not bare or bare[-1].isspace() else text
-
-
-def _ends_with_title(lines: list[str]) -> bool:
-    return bool(lines) and not _NOT_A_TITLE.match(lines[-1]) and (len(lines) == 1 or not lines[-2].strip())
+def _is_underlined_title(lines: list[str]) -> bool:
+    """Whether a title is meant. A paragraph, table or tag with a rule right below it is a heading only by accident."""
+    *title, underline = lines
+    return len(title) == 1 and len(underline.strip()) > 1 and not title[0].lstrip().startswith(("|", "<"))

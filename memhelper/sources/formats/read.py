@@ -1,4 +1,4 @@
-"""The reader for each kind of file."""
+"""Picks the reader for a file by its ending, and explains why a file cannot be read."""
 
 import traceback
 from collections.abc import Callable, Iterable, Iterator
@@ -31,10 +31,12 @@ _DOCUMENT_READERS: dict[str, Callable[[Path, PartMaker], Iterable[Part]]] = {
 }
 _LINES = (".jsonl", ".jsonl.zst")
 _ENDINGS = (*_TEXT_READERS, *_DOCUMENT_READERS, *_LINES)
-_PARSERS = ("pypdf", "docx", "openpyxl", "lxml", "xml", "zipfile", "zstandard", "html", "_markupbase")
+_PARSERS = ("pypdf", "docx", "openpyxl", "lxml", "xml", "zipfile", "zstandard", "markdown_it")
 
 
-class Reading(NamedTuple):
+class ParsedFile(NamedTuple):
+    """What a reader has found in a file."""
+
     parts: tuple[Part, ...]
     working_folder: str = ""  # of a transcript
     checkpoint: transcripts.Checkpoint | None = None
@@ -44,27 +46,29 @@ def is_supported(name: str) -> bool:
     return name.lower().endswith(_ENDINGS)
 
 
-def read_file(file: Path, maker: PartMaker) -> Reading:
-    """Raises SourceError."""
+def read_file(file: Path, maker: PartMaker) -> ParsedFile:
+    """Read a whole file. Raises SourceError."""
     with _explained_failures(file, maker):
         if file.name.lower().endswith(_LINES) and transcripts.is_transcript(file):
             return _read_transcript(transcripts.Transcript(file), maker)
-        return Reading(_collect(_parts(file, maker)))
+        return ParsedFile(_collect(_parts(file, maker)))
 
 
-def read_after(file: Path, maker: PartMaker, checkpoint: transcripts.Checkpoint) -> Reading | None:
+def read_after(file: Path, maker: PartMaker, checkpoint: transcripts.Checkpoint) -> ParsedFile | None:
     """What was added to a transcript, or None if it has changed in another way. Raises SourceError."""
     with _explained_failures(file, maker):
         transcript = transcripts.Transcript(file, checkpoint)
         if not transcript.has_only_grown():
             return None
         reading = _read_transcript(transcript, maker)
-        return None if transcript.revises_earlier_parts() else reading
+        if transcript.revises_earlier_parts():
+            return None
+        return reading
 
 
-def _read_transcript(transcript: transcripts.Transcript, maker: PartMaker) -> Reading:
+def _read_transcript(transcript: transcripts.Transcript, maker: PartMaker) -> ParsedFile:
     parts = _collect(transcript.parts(maker))
-    return Reading(parts, transcript.working_folder, transcript.checkpoint())
+    return ParsedFile(parts, transcript.working_folder, transcript.checkpoint())
 
 
 @contextmanager
@@ -97,7 +101,8 @@ def _is_from_parser(error: Exception) -> bool:
 
 
 def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
-    ending, size = file.suffix.lower(), file.stat().st_size
+    ending = file.suffix.lower()
+    size = file.stat().st_size
     if size == 0:
         return ()
     if ending in _DOCUMENT_READERS:
@@ -118,7 +123,9 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
 
 
 def _collect(parts: Iterable[Part]) -> tuple[Part, ...]:
-    collected, size = [], 0
+    """Gather the parts, and stop as soon as they are past a limit."""
+    collected = []
+    size = 0
     for part in parts:
         collected.append(part)
         size += len(part.text)

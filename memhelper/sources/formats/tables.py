@@ -1,12 +1,14 @@
 """Rows of a CSV file or a sheet, each under its column names."""
 
-import csv
+import importlib.util
 import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import chain, islice, zip_longest
+from types import ModuleType
 
 from memhelper.sources.fields import first_time, lines_of, time_fields
 from memhelper.sources.formats import limits
@@ -19,7 +21,6 @@ _DELIMITERS = "\t;,|"
 
 
 def read_csv(text: str, maker: PartMaker) -> Iterator[Part]:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.TEXT_BYTES))
     if declared := re.match(r'(?i)"?sep=(.)"?\n', text):  # Excel's hint
         delimiter, text = declared[1], text[declared.end() :]
     else:
@@ -53,7 +54,21 @@ def _parts_of(filled: Iterator[list[str]], maker: PartMaker, headings: tuple[str
 
 def _rows(text: str, delimiter: str, quoted: bool = True) -> Iterator[list[str]]:
     quote = '"' if quoted else "\x01"  # a character that no text holds
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t", quotechar=quote)
+    rows: Iterator[list[str]] = _own_csv().reader(
+        io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t", quotechar=quote
+    )
+    return rows
+
+
+@cache
+def _own_csv() -> ModuleType:
+    """Load a second instance of Python's CSV parser. Its limit on a field's size is not the host program's."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(limits.TEXT_BYTES)
+    return module
 
 
 def _quotes_pair_up(text: str, delimiter: str) -> bool:
@@ -69,7 +84,7 @@ def _is_one_column(text: str, delimiter: str) -> bool:
 def _fit(text: str, delimiter: str) -> tuple[int, int]:
     """How many rows agree on a width of several columns, and that width."""
     widths = Counter[int]()
-    with suppress(csv.Error):
+    with suppress(_own_csv().Error):
         rows = islice(filter(None, _rows(text, delimiter)), SAMPLE_ROWS)
         widths.update(len(row) for row in rows if len(row) > 1)
     width, agreeing = widths.most_common(1)[0] if widths else (0, 0)

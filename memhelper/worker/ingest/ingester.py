@@ -1,4 +1,8 @@
-"""Reads the inputs: queues what is new for the model, and checks that quoted evidence is still there."""
+"""Reads the inputs, queues what is new for the model, and checks that quoted evidence is still there.
+
+`Ingester` runs a thread for each input. `InputPass.run` shows the steps of a pass, and `InputPass.take_in` what becomes
+of each source that has changed.
+"""
 
 import threading
 import time
@@ -8,12 +12,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from memhelper.config import Config
 from memhelper.disk.repository import Repository
+from memhelper.index.catalog import Catalog
 from memhelper.model import clock, dates
-from memhelper.model.entry import Evidence, Freshness
+from memhelper.model.entry import Entry, Evidence, Freshness
 from memhelper.model.quotes import canonical
 from memhelper.model.source_id import is_file
+from memhelper.redact import redact
 from memhelper.sources.model import (
     Content,
     Input,
@@ -25,16 +30,18 @@ from memhelper.sources.model import (
     Source,
     SourceError,
 )
+from memhelper.worker.ingest import upgrade
 from memhelper.worker.ingest.extractive import Extractor
 from memhelper.worker.ingest.redacted_quotes import holds_quote
-from memhelper.worker.ingest.redaction_upgrade import adopt_digests
 from memhelper.worker.ingest.source_changes import (
+    LastPass,
     SourceChanges,
     clean_inputs,
     is_extractive,
     pending_parts,
-    signature_of,
+    upgrade_of,
 )
+from memhelper.worker.ingest.upgrade import CarryOver, is_from_other_reader, ledger_signature
 from memhelper.worker.runtime.report import InputStatus, TickProgress
 from memhelper.worker.runtime.threads import in_background
 from memhelper.worker.write.ledger import Pending
@@ -43,37 +50,52 @@ from memhelper.worker.write.workspace import Workspace
 
 FULL_PASS_SECONDS = 3600  # how long a deleted row may go unnoticed behind a cursor, or an edit behind a checkpoint
 _PARTS_PER_WRITE = 300
+_PROBLEMS_IN_STATUS = 20
 
 
-class Read(NamedTuple):
+class Reading(NamedTuple):
+    """A source that was just read, with its redacted parts as the ledger queues them."""
+
     source: Source
     content: Content
     parts: list[Pending]
-    is_appended: bool  # the content is only what follows the source's checkpoint
+    carry_over: CarryOver | None  # None if the content is only what follows the source's checkpoint
+
+    @property
+    def is_appended(self) -> bool:
+        return self.carry_over is None
+
+
+class _Failure(NamedTuple):
+    signature: str
+    problem: str
 
 
 class Ingester:
+    """Reads all inputs in each tick, and remembers between ticks what could not be read."""
+
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._config = workspace, workspace.config
+        self._workspace = workspace
         self.inputs = clean_inputs(workspace.config)
-        self._unusable: dict[str, tuple[str, str]] = {}  # signature and problem, so a bad file is parsed only once
+        self._failures: dict[str, _Failure] = {}  # by source, so that a bad file is parsed only once
         self._threads: dict[str, threading.Thread] = {}
         self._advanced: dict[str, float] = {}  # when each input last made progress
         self._away: set[str] = set()  # the inputs that could not be reached in this tick
         self._requeued: set[str] = set()  # the sources that were found edited just before a call, in this tick
 
     def retry(self) -> None:
-        self._unusable.clear()
+        """Have the sources that could not be read tried again."""
+        self._failures.clear()
 
     def start(self, progress: TickProgress) -> None:
         """Read each input in a thread of its own, so that one which hangs holds up no other."""
         self._forget_removed_inputs()
         self._away.clear()
         self._requeued.clear()
-        for each in self.inputs:
-            if each.name not in self.unfinished():
-                self._advanced[each.name] = time.monotonic()
-                self._threads[each.name] = in_background(partial(self._ingest, each, progress))
+        for source_input in self.inputs:
+            if source_input.name not in self.unfinished():
+                self._note_advance(source_input.name)
+                self._threads[source_input.name] = in_background(partial(self._ingest, source_input, progress))
 
     def wait(self, stall_seconds: float) -> None:
         """Return when each input is done, or has made no progress for that long."""
@@ -83,269 +105,360 @@ class Ingester:
                 self._workspace.check()
 
     def unfinished(self) -> list[str]:
+        """Return the names of the inputs that are still being read."""
         return [name for name, thread in self._threads.items() if thread.is_alive()]
 
     def still_current(self, parts: list[Pending], progress: TickProgress) -> list[Pending]:
-        """The waiting parts that may go to the model now. Since a row was read, it may have gone, changed or moved.
+        """Return the waiting parts that may go to the model now.
 
-        Rows that cannot be looked up go on waiting.
+        Since a row was read, it may have gone, changed or moved. Rows that cannot be looked up go on waiting.
         """
         held: set[Pending] = set()
-        for each in self.inputs:
-            if not isinstance(each, Rereadable):
+        for source_input in self.inputs:
+            if not isinstance(source_input, Rereadable):
                 continue
-            with self._workspace.locked():
-                ids = self._workspace.ledger.signatures(each.name, [part.source for part in parts])
+            name = source_input.name
+            ids = self._workspace.ledger.signatures(name, [part.source for part in parts])
             if not ids:
                 continue
             reread = Reread()
-            if each.name not in self._away and each.name not in self.unfinished():
+            if name not in self._away and name not in self.unfinished():
                 try:
-                    reread = each.reread(ids)
+                    reread = source_input.reread(ids)
                 except InputAwayError as error:
-                    self._away.add(each.name)
+                    self._away.add(name)
                     progress.problem(str(error))
             own = {part for part in parts if part.source in ids}
-            held |= own - self._catch_up(each.name, own, reread, progress)
+            held |= own - self._catch_up(self._new_pass(source_input, progress), own, reread)
         return [part for part in parts if part not in held]
 
-    def _catch_up(self, name: str, waiting: set[Pending], reread: Reread, progress: TickProgress) -> set[Pending]:
-        """Bring the ledger up to date with sources that were read again. Returns the waiting parts that stand."""
-        self._record_gone(reread.gone, reread.deleted.__contains__)
-        standing = {part for part in waiting if part.source in reread.trusted}
-        for read in self._read(reread.present, set(), Scan(), lambda *_: dates.stamp()):
-            source, content, parts, _ = read
-            own = {part for part in waiting if part.source == source.id}
-            same = {part for part in own if part.scope == content.scope}
-            if source.id not in self._requeued:  # or a row that reads differently each time would never be sent
-                keys = {part.key for part in parts}
-                same = {part for part in same if part.key in keys}
-            if same != own:
-                self._requeued.add(source.id)
-                self._take_in(name, [read], Extractor(self._workspace, progress, self._is_read), progress)
-            standing |= same
-        return standing
-
     def _ingest(self, source_input: Input, progress: TickProgress) -> None:
-        scan, away = Scan(), False
-        with self._workspace.step(f"Reading {source_input.name}", progress):
+        """Make one pass over the input, and report how it went."""
+        name = source_input.name
+        scan = Scan()
+        with self._workspace.step(f"Reading {name}", progress):
             try:
-                self._pass_over(source_input, scan, Extractor(self._workspace, progress, self._is_read), progress)
+                self._new_pass(source_input, progress).run(scan, partial(self._note_advance, name))
             except InputAwayError as error:
                 scan.problems.append(str(error))
-                self._away.add(source_input.name)
-                away = True
+                self._away.add(name)
         for problem in scan.problems:
             progress.problem(problem)
         progress.count("skipped", scan.skipped.total())
-        problems = scan.problems[:20]
-        progress.inputs.append(
-            InputStatus(name=source_input.name, away=away, skipped=dict(scan.skipped), problems=problems)
-        )
+        problems = scan.problems[:_PROBLEMS_IN_STATUS]
+        status = InputStatus(name=name, away=name in self._away, skipped=dict(scan.skipped), problems=problems)
+        progress.inputs.append(status)
 
-    def _pass_over(self, source_input: Input, scan: Scan, extractor: Extractor, progress: TickProgress) -> None:
-        workspace, name, mode = self._workspace, source_input.name, is_extractive(self._config)
-        with workspace.locked():
-            unchecked = set(filter(source_input.owns, workspace.catalog.unchecked_sources()))
-            cursor, full_at, last_mode = workspace.ledger.get(f"cursor {name}") or (None, 0, mode)
-        scan.last_cursor = cursor
-        if not unchecked and last_mode == mode and not clock.has_elapsed(FULL_PASS_SECONDS, since=full_at):
-            scan.cursor = cursor
+    def _catch_up(self, input_pass: "InputPass", waiting: set[Pending], reread: Reread) -> set[Pending]:
+        """Bring the ledger up to date with sources that were read again. Return the waiting parts that stand."""
+        _record_gone(self._workspace, reread.gone, lambda source: source in reread.deleted)
+        standing = {part for part in waiting if part.source in reread.trusted}
+        for reading in input_pass.read(reread.present, Scan(), whole=set()):
+            source = reading.source.id
+            own = {part for part in waiting if part.source == source}
+            same = {part for part in own if part.scope == reading.content.scope}
+            if source not in self._requeued:  # or a row that reads differently each time would never be sent
+                keys = {part.key for part in reading.parts}
+                same = {part for part in same if part.key in keys}
+            if same != own:
+                self._requeued.add(source)
+                input_pass.take_in([reading])
+            standing |= same
+        return standing
+
+    def _new_pass(self, source_input: Input, progress: TickProgress) -> "InputPass":
+        return InputPass(self._workspace, source_input, progress, self._failures, self._is_read)
+
+    def _is_read(self, source: str) -> bool:
+        return any(source_input.owns(source) for source_input in self.inputs)
+
+    def _note_advance(self, name: str) -> None:
+        self._advanced[name] = time.monotonic()
+
+    def _forget_removed_inputs(self) -> None:
+        ledger = self._workspace.ledger
+        names = [source_input.name for source_input in self.inputs]
+        for name in set(ledger.get("inputs", [])) - set(names):
+            _record_gone(self._workspace, ledger.present_sources(name), is_deleted=lambda _: False)
+            LastPass().save(ledger, name)
+        ledger.put("inputs", names)
+
+
+class InputPass:
+    """Reads what has changed in one input, and takes it in. `is_read` says whether any input has a source."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        source_input: Input,
+        progress: TickProgress,
+        failures: dict[str, _Failure],
+        is_read: Callable[[str], bool],
+    ) -> None:
+        self._workspace = workspace
+        self._config = workspace.config
+        self._input = source_input
+        self._progress = progress
+        self._failures = failures
+        self._is_read = is_read
+        self._is_copied = is_extractive(workspace.config)
+        self._extractor = Extractor(workspace, progress, is_read)
+        self._upgrade = upgrade_of(workspace.config, workspace.ledger, source_input.name)
+        self._committed_times = cache(_committed_times)
+
+    def run(self, scan: Scan, note_advance: Callable[[], None]) -> None:
+        """Take in the new and changed sources, and then note those that are gone. Raises InputAwayError."""
+        name = self._input.name
+        ledger = self._workspace.ledger
+        cited = self._workspace.read(lambda catalog: catalog.unchecked_sources())
+        unchecked = set(filter(self._input.owns, cited))  # their quotes have not been looked for yet
+
+        last = LastPass.load(ledger, name)
+        scan.last_cursor = last.cursor
+        if unchecked or self._needs_full_pass(last):
+            full_pass_at = time.time()
         else:
-            full_at = time.time()
-        time_of, done = partial(_source_time, self._config, cache(_committed_times)), 0
-        with closing(SourceChanges(self._config, source_input, workspace.ledger, workspace.locked)) as changes:
-            whole = unchecked | self._due_for_whole_reading()
-            for sources in changes.changed(scan, whole):
-                self._advanced[name] = time.monotonic()
+            full_pass_at = last.full_pass_at
+            scan.cursor = last.cursor
+
+        whole = unchecked | self._due_for_whole_reading()
+        done = 0
+        with closing(SourceChanges(self._config, self._input, ledger)) as changes:
+            for sources in changes.changed(scan, also=whole):
+                note_advance()
                 unchecked -= {source.id for source in sources}
-                for batch in _in_batches(self._read(sources, whole, scan, time_of)):
-                    self._take_in(name, batch, extractor, progress)
-                    self._advanced[name] = time.monotonic()
+                for batch in _in_batches(self.read(sources, scan, whole)):
+                    self.take_in(batch)
+                    note_advance()
                     done += len(batch)
-                    progress.advance(f"Reading {name}", done, None)
+                    self._progress.advance(f"Reading {name}", done, None)
             if scan.complete:
                 for gone in changes.gone():
-                    self._advanced[name] = time.monotonic()
-                    self._withdraw_excluded(gone, progress)
-                    self._record_gone(gone, source_input.owns)
-        self._record_gone(unchecked, lambda source: scan.complete and source_input.owns(source), in_ledger=False)
-        with workspace.locked():
-            workspace.ledger.put(f"cursor {name}", [scan.cursor, full_at if scan.cursor else 0, mode])
+                    note_advance()
+                    self._withdraw_excluded(gone)
+                    _record_gone(self._workspace, gone, is_deleted=self._input.owns)
 
-    def _due_for_whole_reading(self) -> set[str]:
-        """Transcripts of which only the end was read for a while. Samples can miss an edit that keeps the length."""
-        with self._workspace.locked():
-            appended = self._workspace.ledger.appended_since()
-        return {source for source, since in appended.items() if clock.has_elapsed(FULL_PASS_SECONDS, since)}
+        _mark_unavailable(self._workspace, unchecked, lambda source: scan.complete and self._input.owns(source))
+        if not scan.cursor:
+            full_pass_at = 0
+        LastPass(scan.cursor, full_pass_at, self._is_copied, upgrade.READER_VERSION).save(ledger, name)
 
-    def _read_appended(self, source: Source, time_of: Callable[[str, Content], str]) -> Read | None:
-        """What the source has gained at its end, or None if it has to be read whole."""
-        workspace = self._workspace
-        # Word-for-word copies are matched against all of a source's parts.
-        if source.read_after is None or is_extractive(self._config):
-            return None
-        with workspace.locked():
-            checkpoint = workspace.ledger.checkpoint(source.id)
-            if checkpoint is None:
-                return None
-            earlier_keys = workspace.ledger.keys_of(source.id)
-        content = source.read_after(checkpoint)
-        if content is None:
-            return None
-        parts = pending_parts(source.id, content, time_of(source.id, content), earlier_keys)
-        return Read(source, content, parts, is_appended=True)
-
-    def _read_whole(self, source: Source, time_of: Callable[[str, Content], str]) -> Read:
-        content = source.read()
-        parts = pending_parts(source.id, content, time_of(source.id, content))
-        return Read(source, content, parts, is_appended=False)
-
-    def _read(
-        self, sources: list[Source], whole: set[str], scan: Scan, time_of: Callable[[str, Content], str]
-    ) -> Iterator[Read]:
+    def read(self, sources: list[Source], scan: Scan, whole: set[str]) -> Iterator[Reading]:
         """Read each source as far as needed, and those named in `whole` from their start."""
         for source in sources:
             self._workspace.check()
             try:
-                signature, problem = self._unusable.get(source.id, ("", ""))
-                if problem and signature == source.signature:
-                    raise SourceError(problem)
-                appended = None if source.id in whole else self._read_appended(source, time_of)
-                read = appended or self._read_whole(source, time_of)
+                failure = self._failures.get(source.id)
+                if failure and failure.signature == source.signature:
+                    raise SourceError(failure.problem)
+                appended = None if source.id in whole else self._read_appended(source)
+                reading = appended or self._read_whole(source)
             except SourceError as error:
-                if isinstance(error, ReaderBugError):
-                    self._config.log.exception(f"Reading {source.id} failed.", error.__cause__ or error)
-                with self._workspace.locked():
-                    self._workspace.ledger.drop_checkpoint(source.id)
-                self._unusable[source.id] = source.signature, str(error)
-                scan.problems.append(f"{source.id}: {error}")
-                scan.skipped["unreadable"] += 1
-                self._record_gone([source.id], lambda _: False, in_ledger=False)
+                self._note_failure(source, error, scan)
             else:
-                yield read
+                yield reading
 
-    def _take_in(self, name: str, batch: list[Read], extractor: Extractor, progress: TickProgress) -> None:
-        workspace, copies = self._workspace, is_extractive(self._config)
-        self._leave_old_scopes(batch, progress)
-        if copies:
-            for read in batch:
-                extractor.add_source(read.source.id, read.content.scope, read.parts)
-            extractor.write()
-        with workspace.locked():
-            workspace.index.set_quote_states([state for read in batch for state in self._quote_states(read)])
-            with workspace.ledger.transaction():
-                for read in batch:
-                    self._record(name, read)
-        progress.count("sources", len(batch))
+    def take_in(self, batch: list[Reading]) -> None:
+        """Copy the sources' parts or queue them for the model, and check the quotes that were taken from them."""
+        for reading in batch:
+            self._leave_old_scope(reading)
+        if self._is_copied:
+            self._copy(batch)
+        with self._workspace.locked():
+            states = []
+            for reading in batch:
+                states += self._quote_states(reading)
+            self._workspace.set_quote_states(states)
+            with self._workspace.ledger.transaction():
+                for reading in batch:
+                    self._record(reading)
+        self._progress.count("sources", len(batch))
 
-    def _record(self, name: str, read: Read) -> None:
+    def _needs_full_pass(self, last: LastPass) -> bool:
+        if last.is_copied != self._is_copied or last.reader_version != upgrade.READER_VERSION:
+            return True
+        return clock.has_elapsed(FULL_PASS_SECONDS, since=last.full_pass_at)
+
+    def _due_for_whole_reading(self) -> set[str]:
+        """Return the transcripts of which only the end was read for a while. Samples can miss an edit."""
+        appended = self._workspace.ledger.appended_since()
+        return {source for source, since in appended.items() if clock.has_elapsed(FULL_PASS_SECONDS, since)}
+
+    def _read_appended(self, source: Source) -> Reading | None:
+        """Read what the source has gained at its end. Return None if it has to be read whole."""
         ledger = self._workspace.ledger
-        source, content, parts, is_appended = read
-        signature = signature_of(source, self._config)
-        copies = is_extractive(self._config)
-        if is_appended:
-            ledger.record_appended(source.id, signature, parts)
+        if source.read_after is None or self._is_copied:  # copies are matched against all of a source's parts
+            return None
+        checkpoint = ledger.checkpoint(source.id)
+        if checkpoint is None or is_from_other_reader(ledger.signature_of(source.id)):
+            return None
+        content = source.read_after(checkpoint)
+        if content is None:
+            return None
+        parts = pending_parts(source.id, content, self._time_of(source, content), ledger.keys_of(source.id))
+        return Reading(source, content, parts, carry_over=None)
+
+    def _read_whole(self, source: Source) -> Reading:
+        content = source.read()
+        parts = pending_parts(source.id, content, self._time_of(source, content))
+        carry_over = self._upgrade.carry_over(source, content, parts, partial(self._citing, source.id))
+        return Reading(source, content, parts, carry_over)
+
+    def _time_of(self, source: Source, content: Content) -> str:
+        """Return when the source last spoke: a file's last commit, else its last edit, else now."""
+        if content.modified:
+            file = original_file(self._config, source.id)
+            committed = self._committed_times(file.parent).get(file.name)
+            for moment in (committed, content.modified):
+                if moment and not clock.is_future(dates.seconds(moment) or 0):
+                    return moment
+        return dates.stamp()
+
+    def _note_failure(self, source: Source, error: SourceError, scan: Scan) -> None:
+        if isinstance(error, ReaderBugError):
+            self._config.log.exception(f"Reading {source.id} failed.", error.__cause__ or error)
+        self._workspace.ledger.drop_checkpoint(source.id)
+        self._failures[source.id] = _Failure(source.signature, str(error))
+        scan.problems.append(f"{source.id}: {error}")
+        scan.skipped["unreadable"] += 1
+        _mark_unavailable(self._workspace, [source.id], is_deleted=lambda _: False)
+
+    def _leave_old_scope(self, reading: Reading) -> None:
+        """Withdraw a source's facts from the scope that it has left, as whoever moved it does not want them there."""
+        source = reading.source.id
+        for scope in self._workspace.ledger.scope_changed(source, reading.content.scope):
+            entries = [entry for entry in self._citing(source) if entry.scope == scope]
+            plan = partial(withdraw, entries, "its source left the scope")
+            for entry in self._workspace.change(plan, self._progress):
+                self._progress.problem(f"{source} has another scope now, and {entry.path} stays. Move or forget it.")
+
+    def _copy(self, batch: list[Reading]) -> None:
+        for reading in batch:
+            if not self._keeps_old_copies(reading):
+                self._extractor.add_source(reading.source.id, reading.content.scope, reading.parts)
+        self._extractor.write()
+
+    def _keeps_old_copies(self, reading: Reading) -> bool:
+        """Whether an older reader's copies stay. They do not if one shows what now counts as a secret."""
+        if not (reading.carry_over and reading.carry_over.note.keeps_copies):
+            return False
+        bodies = [entry.body for entry in self._copies_of(reading.source.id)]
+        return all(redact(body, self._config.redact) == body for body in bodies)
+
+    def _quote_states(self, reading: Reading) -> list[tuple[Evidence, Freshness]]:
+        """Look for each quote that entries have taken from the source."""
+        source = reading.source.id
+        if reading.is_appended:  # what a source gains at its end takes no quote away
+            quotes = self._workspace.read(lambda catalog: catalog.missing_quotes_from(source))
         else:
-            waiting = [] if copies or self._was_distilled_unabridged(source, content) else parts
-            adopt_digests(ledger, source.id, signature, waiting)
-            ledger.record(name, source.id, signature, content.scope, waiting)
-        if content.checkpoint and not copies:
-            ledger.record_checkpoint(source.id, signature, content.checkpoint, time.time() if is_appended else None)
+            quotes = self._workspace.read(lambda catalog: catalog.quotes_from(source))
+        if not quotes:
+            return []
+        parts = reading.parts + _unabridged_parts(reading)
+        keys = {part.key for part in parts}
+        # With and without headings, as a quote may run across a place where the source is now split.
+        text = canonical(" ".join([part.whole_text for part in parts] + [part.text for part in parts]))
+        states: list[tuple[Evidence, Freshness]] = []
+        for evidence in quotes:
+            is_carried = reading.carry_over and reading.carry_over.vouches_for(evidence.quote, keys)
+            is_fresh = is_carried or holds_quote(text, evidence.quote)
+            states.append((evidence, "fresh" if is_fresh else "stale"))
+        return states
+
+    def _record(self, reading: Reading) -> None:
+        """Write the reading to the ledger, which queues the parts that it did not have."""
+        ledger = self._workspace.ledger
+        source = reading.source
+        content = reading.content
+        signature = ledger_signature(source, self._is_copied)
+        appended_at = None
+        if reading.carry_over is None:
+            ledger.record_appended(source.id, signature, reading.parts)
+            appended_at = time.time()
+        else:
+            needs_no_call = self._is_copied or self._was_distilled_unabridged(reading)
+            reading.carry_over.record(ledger)
+            ledger.record(self._input.name, source.id, signature, content.scope, [] if needs_no_call else reading.parts)
+        if content.checkpoint and not self._is_copied:
+            ledger.record_checkpoint(source.id, signature, content.checkpoint, appended_at)
         elif source.read_after:
             ledger.drop_checkpoint(source.id)
 
-    def _was_distilled_unabridged(self, source: Source, content: Content) -> bool:
-        """Leaving a column out of a row that the model has seen whole is no reason to send it again."""
-        parts = _unabridged_parts(source, content)
-        for part in parts:
-            holders = self._workspace.catalog.marked(part.scope, "digest", part.digest)
-            if self._workspace.ledger.had_facts(part) is None and all(entry.extracted for entry in holders):
-                return False
-        return bool(parts)
+    def _was_distilled_unabridged(self, reading: Reading) -> bool:
+        """Whether the model has seen this row with the columns that are withheld now, which is seen enough."""
+        parts = _unabridged_parts(reading)
+        return bool(parts) and all(map(self._was_distilled, parts))
 
-    def _is_read(self, source: str) -> bool:
-        return any(each.owns(source) for each in self.inputs)
+    def _was_distilled(self, part: Pending) -> bool:
+        if self._workspace.ledger.had_facts(part) is not None:
+            return True
+        holders = self._workspace.read(lambda catalog: catalog.marked(part.scope, "digest", part.digest))
+        return any(not entry.copied_body_hash for entry in holders)
 
-    def _leave_old_scopes(self, batch: list[Read], progress: TickProgress) -> None:
-        """Whoever moves a source to another scope does not want its facts to stay behind."""
-        workspace = self._workspace
-        with workspace.locked():
-            for source, content, *_ in batch:
-                for scope in workspace.ledger.scope_changed(source.id, content.scope):
-                    entries = workspace.catalog.marked(scope, "source", source.id)
-                    for entry in workspace.change(partial(withdraw, entries, "its source left the scope"), progress):
-                        progress.problem(
-                            f"{source.id} has another scope now, and {entry.path} stays. Move or forget it."
-                        )
-
-    def _withdraw_excluded(self, gone: list[str], progress: TickProgress) -> None:
-        """Word-for-word copies of a file go once that file is excluded."""
-        workspace = self._workspace
+    def _withdraw_excluded(self, gone: list[str]) -> None:
+        """Archive the word-for-word copies of files that are excluded now."""
         for source in gone:
             if is_file(source) and not self._is_read(source):
-                with workspace.locked():
-                    copies = [entry for entry in workspace.catalog.citing(source) if entry.extracted]
-                    workspace.change(partial(withdraw, copies, f"{source} is excluded"), progress)
+                plan = partial(withdraw, self._copies_of(source), f"{source} is excluded")
+                self._workspace.change(plan, self._progress)
 
-    def _quote_states(self, read: Read) -> list[tuple[Evidence, Freshness]]:
-        source, content, parts, is_appended = read
-        catalog = self._workspace.catalog
-        # What a source gains at its end takes no quote away.
-        quotes = catalog.missing_quotes_from(source.id) if is_appended else catalog.quotes_from(source.id)
-        if not quotes:
-            return []
-        parts = [*parts, *_unabridged_parts(source, content)]
-        # With and without headings, as a quote may run across a place where the source is now split.
-        text = canonical(" ".join([*(part.whole_text for part in parts), *(part.text for part in parts)]))
-        return [(evidence, "fresh" if holds_quote(text, evidence.quote) else "stale") for evidence in quotes]
+    def _citing(self, source: str) -> list[Entry]:
+        return self._workspace.read(lambda catalog: catalog.citing(source))
 
-    def _record_gone(self, sources: Iterable[str], is_deleted: Callable[[str], bool], in_ledger: bool = True) -> None:
-        """A source that is merely excluded or unreadable leaves its evidence unknown, not orphaned."""
-        workspace = self._workspace
-        if not (sources := list(sources)):
-            return
-        with workspace.locked():
-            quotes = [evidence for source in sources for evidence in workspace.catalog.quotes_from(source)]
-            workspace.index.set_quote_states([(e, "orphaned" if is_deleted(e.source) else "unknown") for e in quotes])
-            with workspace.ledger.transaction():
-                for source in sources if in_ledger else ():
-                    workspace.ledger.record_gone(source)
-
-    def _forget_removed_inputs(self) -> None:
-        ledger, names = self._workspace.ledger, [each.name for each in self.inputs]
-        with self._workspace.locked():
-            for name in set(ledger.get("inputs", [])) - set(names):
-                self._record_gone(ledger.present_sources(name), lambda _: False)
-                ledger.put(f"cursor {name}", None)
-            ledger.put("inputs", names)
+    def _copies_of(self, source: str) -> list[Entry]:
+        return [entry for entry in self._citing(source) if entry.copied_body_hash]
 
 
-def _unabridged_parts(source: Source, content: Content) -> list[Pending]:
-    return pending_parts(source.id, Content(content.scope, content.unabridged), time="")
+def _mark_unavailable(workspace: Workspace, sources: Iterable[str], is_deleted: Callable[[str], bool]) -> None:
+    """Mark the quotes of a deleted source as orphaned, and those of one that is excluded or unreadable as unknown."""
+    states: list[tuple[Evidence, Freshness]] = []
+    for source in sources:
+        quotes = workspace.read(partial(_quotes_from, source))
+        if quotes:
+            state: Freshness = "orphaned" if is_deleted(source) else "unknown"
+            states += [(evidence, state) for evidence in quotes]
+    if states:
+        workspace.set_quote_states(states)
 
 
-def _in_batches(reads: Iterator[Read]) -> Iterator[list[Read]]:
-    batch, size = list[Read](), 0
-    for read in reads:
-        batch.append(read)
-        size += len(read.parts)
-        if size >= _PARTS_PER_WRITE:
+def _quotes_from(source: str, catalog: Catalog) -> list[Evidence]:
+    return catalog.quotes_from(source)
+
+
+def _record_gone(workspace: Workspace, sources: list[str], is_deleted: Callable[[str], bool]) -> None:
+    if not sources:
+        return
+    with workspace.locked():
+        _mark_unavailable(workspace, sources, is_deleted)
+        with workspace.ledger.transaction():
+            for source in sources:
+                workspace.ledger.record_gone(source)
+
+
+def _unabridged_parts(reading: Reading) -> list[Pending]:
+    return pending_parts(reading.source.id, Content(reading.content.scope, reading.content.unabridged), time="")
+
+
+def _in_batches(readings: Iterator[Reading]) -> Iterator[list[Reading]]:
+    """Group readings, so that many small sources share one write."""
+    batch: list[Reading] = []
+    parts = 0
+    for reading in readings:
+        batch.append(reading)
+        parts += len(reading.parts)
+        if parts >= _PARTS_PER_WRITE:
             yield batch
-            batch, size = [], 0
+            batch = []
+            parts = 0
     if batch:
         yield batch
 
 
-def _source_time(config: Config, committed: Callable[[Path], dict[str, str]], source_id: str, content: Content) -> str:
-    if not content.modified:
-        return dates.stamp()
-    file = original_file(config, source_id)
-    known = (committed(file.parent).get(file.name), content.modified)
-    credible = (each for each in known if each and not clock.is_future(dates.seconds(each) or 0))
-    return next(credible, None) or dates.stamp()
-
-
 def _committed_times(folder: Path) -> dict[str, str]:
-    repository = Repository.around(folder) if folder.is_dir() else None
-    return repository.committed_times() if repository else {}
+    """Return, by name, when each file of the folder was last committed."""
+    if not folder.is_dir():
+        return {}
+    repository = Repository.around(folder)
+    if repository is None:
+        return {}
+    return repository.committed_times()

@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
-from contextlib import AbstractContextManager, closing
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import islice
+from typing import NamedTuple
 
 from memhelper.config import Config
 from memhelper.model.entry import fingerprint
@@ -12,14 +13,40 @@ from memhelper.redact import redact
 from memhelper.sources.inputs import open_inputs
 from memhelper.sources.model import Content, Input, Scan, Source
 from memhelper.store.block import strip_blocks
-from memhelper.worker.ingest.redaction_upgrade import with_rules_version
+from memhelper.worker.ingest.upgrade import Upgrade, ledger_signature
 from memhelper.worker.write.ledger import Ledger, Pending
 
 _CHUNK = 500
 
 
+class LastPass(NamedTuple):
+    """How the last pass over an input ended."""
+
+    cursor: str | None = None
+    full_pass_at: float = 0  # when the last pass that asked for everything began
+    is_copied: bool = False  # under `provider: extractive`
+    reader_version: int | None = None  # the first release wrote none
+
+    @classmethod
+    def load(cls, ledger: Ledger, input_name: str) -> "LastPass":
+        stored = ledger.get(f"cursor {input_name}") or []
+        return cls(*stored)._replace(reader_version=ledger.get(f"reader version {input_name}"))
+
+    def save(self, ledger: Ledger, input_name: str) -> None:
+        ledger.put(f"reader version {input_name}", self.reader_version)
+        ledger.put(f"cursor {input_name}", [self.cursor, self.full_pass_at, self.is_copied])
+
+
+def upgrade_of(config: Config, ledger: Ledger, input_name: str) -> Upgrade:
+    """Return what carries the input's sources over from the readers that last read them."""
+    last = LastPass.load(ledger, input_name)
+    if last.reader_version is None:
+        return Upgrade(ledger, is_extractive(config), first_release_passed_at=last.full_pass_at)
+    return Upgrade(ledger, is_extractive(config))
+
+
 def clean_inputs(config: Config) -> list[Input]:
-    """The config's inputs, whose text comes without secrets or injected memory."""
+    """Open the config's inputs, whose text comes without secrets or injected memory."""
     return open_inputs(config, lambda text: redact(strip_blocks(text), config.redact))
 
 
@@ -27,20 +54,19 @@ def is_extractive(config: Config) -> bool:
     return config.ai is not None and config.ai.provider == "extractive"
 
 
-def signature_of(source: Source, config: Config) -> str:
-    """Copying a source word for word does not count as distilling it, nor the other way round."""
-    return with_rules_version(f"x{source.signature}" if is_extractive(config) else source.signature)
-
-
 def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str = "") -> list[Pending]:
-    """`earlier_keys` are those of the parts before this content, if it is only the source's end."""
-    parts, seen = [], Counter[str]()
+    """Give each part its key, its scope and a time, as the ledger queues it.
+
+    `earlier_keys` are those of the parts before this content, if it is only the source's end.
+    """
+    parts = []
+    repeats = Counter[str]()
     for part in content.parts:
         digest = fingerprint("\n".join((*part.headings, part.text)))
-        if digest not in seen:
-            seen[digest] = earlier_keys.count(digest)
-        key = f"{digest}+{seen[digest]}" if seen[digest] else digest
-        seen[digest] += 1
+        if digest not in repeats:
+            repeats[digest] = earlier_keys.count(digest)
+        key = f"{digest}+{repeats[digest]}" if repeats[digest] else digest
+        repeats[digest] += 1
         parts.append(
             Pending(source_id, key, content.scope, part.headings, part.text, part.time or time, bool(part.time))
         )
@@ -48,12 +74,12 @@ def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str
 
 
 class SourceChanges:
-    """One pass over an input. Memory stays bounded: the ids that it saw are kept in a temporary file."""
+    """Makes one pass over an input. The ids that it saw are kept in a temporary file, so memory stays bounded."""
 
-    def __init__(
-        self, config: Config, source_input: Input, ledger: Ledger, locked: Callable[[], AbstractContextManager[object]]
-    ) -> None:
-        self._config, self._input, self._ledger, self._locked = config, source_input, ledger, locked
+    def __init__(self, config: Config, source_input: Input, ledger: Ledger) -> None:
+        self._is_copied = is_extractive(config)
+        self._input = source_input
+        self._ledger = ledger
         self._seen = sqlite3.connect("")
         self._seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY) WITHOUT ROWID")
 
@@ -61,27 +87,28 @@ class SourceChanges:
         self._seen.close()
 
     def changed(self, scan: Scan, also: set[str]) -> Iterator[list[Source]]:
-        """Chunks of the sources that differ from the ledger or are named in `also`."""
+        """Yield chunks of the sources that differ from the ledger or are named in `also`."""
         with closing(_as_generator(self._input.sources(scan))) as sources:
             while chunk := list(islice(sources, _CHUNK)):
                 ids = [source.id for source in chunk]
-                self._seen.executemany("INSERT OR IGNORE INTO seen VALUES (?)", zip(ids))
-                with self._locked():
-                    known = self._ledger.signatures(self._input.name, ids)
-                yield [s for s in chunk if s.id in also or known.get(s.id) != signature_of(s, self._config)]
+                self._seen.executemany("INSERT OR IGNORE INTO seen (id) VALUES (?)", zip(ids))
+                known = self._ledger.signatures(self._input.name, ids)
+                yield [
+                    source
+                    for source in chunk
+                    if source.id in also or known.get(source.id) != ledger_signature(source, self._is_copied)
+                ]
 
     def gone(self) -> Iterator[list[str]]:
-        """Chunks of the ledger's sources that a complete pass did not see."""
+        """Yield chunks of the ledger's sources that a complete pass did not see."""
         after = ""
-        while True:
-            with self._locked():
-                ids = self._ledger.present_sources(self._input.name, after, _CHUNK)
-            if not ids:
-                return
+        while ids := self._ledger.present_sources(self._input.name, after, _CHUNK):
             after = ids[-1]
-            seen = {id for (id,) in self._seen.execute("SELECT id FROM seen WHERE id BETWEEN ? AND ?", (ids[0], after))}
+            rows = self._seen.execute("SELECT id FROM seen WHERE id BETWEEN ? AND ?", (ids[0], after))
+            seen = {source for (source,) in rows}
             yield [source for source in ids if source not in seen]
 
 
 def _as_generator(sources: Iterator[Source]) -> Generator[Source, None, None]:
+    """Wrap the iterator so that it can be closed, which releases a database connection at once."""
     yield from sources
