@@ -6,14 +6,12 @@ git does so for the attributes `-diff` and `binary`, a diff driver with `binary 
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from memhelper.code.diffs.git import read_blobs
 from memhelper.code.diffs.parse import FileDiff, Hunk, parse_diff
 from memhelper.code.paths import on_disk
 from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import language_of
-from memhelper.disk.git import run_git
+from memhelper.disk.diffs import diff_texts, read_blobs
 
 
 def revealed(root: Path, file: FileDiff, old: bytes | None, live: CodeFile | None) -> FileDiff:
@@ -56,9 +54,5 @@ def _text(path: str | None, data: bytes | None) -> str | None:
 
 def _hunks(before: str, after: str) -> list[Hunk]:
     """By git, since difflib takes quadratic time, and such files are often large."""
-    with TemporaryDirectory(prefix="memhelper-") as folder:
-        Path(folder, "old").write_bytes(before.encode())
-        Path(folder, "new").write_bytes(after.encode())
-        plain = ("--text", "--no-color", "--no-ext-diff", "--no-textconv")
-        diff = run_git(folder, "diff", "--no-index", *plain, "old", "new", accept=1)
+    diff = diff_texts(before, after)
     return [hunk for file in parse_diff(diff.decode(errors="replace")) for hunk in file.hunks]

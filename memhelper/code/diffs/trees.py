@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from memhelper.code.diffs.git import read_blobs, staged_blobs
 from memhelper.code.paths import AnchorError, read_source
 from memhelper.code.scan import project_files
 from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS
 from memhelper.disk.checkouts import checkout_of
+from memhelper.disk.diffs import read_blobs, staged_blobs
 
 _BLOBS_A_CALL = 200
 
