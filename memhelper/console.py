@@ -23,7 +23,7 @@ from memhelper.index.catalog import Catalog
 from memhelper.index.reader import IndexHealth
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_current, is_visible
-from memhelper.recall.facts import Fact, fact_of
+from memhelper.recall.facts import Fact, Groups, fact_of
 from memhelper.recall.question import Preset
 from memhelper.text import one_line
 
@@ -32,7 +32,9 @@ if TYPE_CHECKING:
     from memhelper.code.diffs.git import Diff
     from memhelper.exchange.export import Export
     from memhelper.guard.check import CheckResult
+    from memhelper.guard.edit_check import EditVerdict
     from memhelper.model.operations import Sync
+    from memhelper.recall.context import Brief
     from memhelper.recall.listing import ReviewQueue, StateHistory
     from memhelper.recall.show import HistoryItem, ShownEntry
     from memhelper.store.inbox import Receipt
@@ -159,7 +161,36 @@ class Console(Memhelper):
 
         return self._reader.read_afresh(lambda catalog: export(catalog, scope))
 
+    # What a hook tells an agent unasked
+
+    def brief(self, scope: Scope) -> Brief:
+        """The memories for the start of a conversation."""
+        from memhelper.recall.context import brief
+
+        return brief(self._reader, scope)
+
+    def context_for_prompt(self, prompt: str, scope: Scope) -> Groups:
+        """The few memories that a prompt is about. Small talk gets none."""
+        from memhelper.recall.context import for_prompt, topic_of
+
+        topic = topic_of(prompt)
+        if not topic:
+            return []
+        return for_prompt(self._reader, scope, topic)
+
+    def context_for_files(self, files: Sequence[str], scope: Scope) -> Groups:
+        """The memories that are anchored near these files, or name one of them."""
+        from memhelper.recall.context import for_files
+
+        return for_files(self._reader, scope, files)
+
     # Checking changes to code
+
+    def check_edit(self, files: Sequence[str], make_diff: Callable[[], str], scope: Scope) -> EditVerdict:
+        """Judge an agent's edit of these files before it is made."""
+        from memhelper.guard.edit_check import check_edit
+
+        return check_edit(self._config, self._reader, scope, files, make_diff)
 
     def check_scopes(
         self, scopes: Sequence[Scope], paths: Mapping[Scope, list[str]], diffs: Mapping[Scope, list[Diff]]

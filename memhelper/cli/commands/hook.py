@@ -1,38 +1,40 @@
+"""`memhelper hook` answers an event of Claude Code or Codex. It runs for each prompt, so it imports little."""
+
 import json
 import os
 import sys
 from argparse import ArgumentParser
-from contextlib import chdir
 from pathlib import Path
 
 import msgspec
 
+from memhelper.api import current_folder
 from memhelper.cli.invocation import Handler, Invocation
-from memhelper.config import find_config
+from memhelper.config import find_config, load_config
 from memhelper.errors import UsageError
 from memhelper.filenames import os_path
 from memhelper.integrations.hooks.answer import answer
 from memhelper.integrations.hooks.event import HookEvent
+from memhelper.log import open_log
 from memhelper.text import decode
 
 _HOW = "hook reads an event of Claude Code or Codex on standard input; 'memhelper setup claude --hooks' installs it."
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def hook_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--scope", help="for a folder that is in none of the projects; default: the global store")
 
 
-def run(call: Invocation) -> None:
+def hook(call: Invocation) -> None:
     event = _read_event()
-    try:
-        folder = os_path(Path.cwd()) / (event.cwd or "")
-    except FileNotFoundError:  # the client started this process in a folder that is gone
-        folder = os_path(event.cwd or os.sep)
-        os.chdir(folder.anchor)
-    if call.args.config or os.environ.get("MEMHELPER_CONFIG"):
-        call.args.config = find_config(call.args.config)  # before the folder changes
-    with chdir(next(filter(os.path.isdir, (folder, *folder.parents)))):
-        fields = answer(call.config, msgspec.structs.replace(event, cwd=str(folder)), call.scope)
+    # The client may have started this process in a folder that is gone, and the event's folder may be gone too.
+    named_folder = os_path(current_folder() or os.sep) / (event.cwd or "")
+    nearest_folder = next(filter(os.path.isdir, (named_folder, *named_folder.parents)))
+    folder = os.path.realpath(nearest_folder)
+
+    config = load_config(find_config(call.args.config, Path(folder)), open_log())
+    event = msgspec.structs.replace(event, cwd=str(named_folder))
+    fields = answer(config, event, folder, call.scope)
     if fields:
         print(json.dumps({"hookSpecificOutput": {"hookEventName": event.hook_event_name, **fields}}))
 
@@ -47,4 +49,4 @@ def _read_event() -> HookEvent:
         raise UsageError(f"This is no event ({error}). {_HOW}") from None
 
 
-HANDLERS = {"hook": Handler(add_arguments, run)}
+HANDLERS = {"hook": Handler(hook_arguments, hook)}

@@ -1,71 +1,93 @@
-"""The answer to one event. It may deny or query an edit, but never allows one: that would skip the user's prompts."""
+"""Answers one event. The answer may deny or query an edit, but never allows one: that would skip the user's prompts."""
 
 import os
 from collections.abc import Sequence
-from contextlib import chdir
 from pathlib import Path
 
 from memhelper.config import Config
+from memhelper.console import Console
 from memhelper.disk.projects import locate, working_root
-from memhelper.index.backend import open_reader
-from memhelper.index.reader import Reader
 from memhelper.integrations.hooks.event import HookEvent
 from memhelper.integrations.hooks.told import already_told, digest
-from memhelper.recall import context
 from memhelper.recall.facts import Fact, Groups
 from memhelper.recall.inject import fit_block
 from memhelper.store.block import defuse
 from memhelper.text import count_tokens
 
-BRIEF_TOKENS, TOKENS = 800, 400
+BRIEF_TOKENS = 800  # at the start of a conversation
+TOKENS = 400  # for a prompt or an edit
 _VERDICT_TOKENS = 200
 _DENIED = "memhelper blocks this edit. Keep to the decision, or ask the user, who alone can change it."
 _ADVISED = "memhelper advises:"
 
 
-def answer(config: Config, event: HookEvent, outside_scope: str | None) -> dict[str, str]:
-    """The fields of `hookSpecificOutput`, or none. The current folder is the event's, or the nearest that exists."""
-    here = locate(config, Path.cwd())
-    scope, reader = here[0] if here else outside_scope, open_reader(config)
+def answer(config: Config, event: HookEvent, folder: str, outside_scope: str | None) -> dict[str, str]:
+    """Give the fields of `hookSpecificOutput`, or none if there is nothing to say.
+
+    `folder` is where the conversation works, and `outside_scope` is for a folder that is in none of the projects.
+    """
+    project = locate(config, Path(folder))
+    scope = project.scope if project else outside_scope
     if event.hook_event_name == "SessionStart":
-        groups, essential = context.brief(reader, scope)
-        return _context(_news(config, event, groups, essential=essential, tokens=BRIEF_TOKENS))
-    if event.hook_event_name == "UserPromptSubmit" and (topic := context.topic_of(event.prompt or "")):
-        groups = context.for_prompt(reader, scope, topic)
-        return _context(_news(config, event, groups)) if groups else {}
+        brief = Console(config, folder).brief(scope)
+        return _context(_untold(config, event, brief.groups, essential=brief.essential, tokens=BRIEF_TOKENS))
+    if event.hook_event_name == "UserPromptSubmit":
+        groups = Console(config, folder).context_for_prompt(event.prompt or "", scope)
+        if groups:
+            return _context(_untold(config, event, groups))
     if event.hook_event_name in ("PreToolUse", "PostToolUse"):
-        return _about_edit(config, reader, event, scope, is_settled=bool(here or scope))
+        return _answer_edit(config, event, folder, scope, knows_scope=bool(project or scope))
     return {}
 
 
-def _about_edit(
-    config: Config, reader: Reader, event: HookEvent, scope: str | None, is_settled: bool
-) -> dict[str, str]:
+def _answer_edit(config: Config, event: HookEvent, folder: str, scope: str | None, knows_scope: bool) -> dict[str, str]:
+    """Judge an edit that is still to be made, and tell of the memories about its files."""
+    # A prompt needs neither, and would wait for them to load.
     from memhelper.integrations.hooks.edits import edits_of
-    from memhelper.integrations.hooks.guard import verdict_on
     from memhelper.integrations.hooks.promoted import objection
 
-    if not (edits := edits_of(event.tool_name, event.tool_input, event.cwd or ".")):
+    edits = edits_of(event.tool_name, event.tool_input, event.cwd or folder)
+    if not edits:
         return {}
-    if not is_settled:  # a conversation that began above the projects
-        scope = next((found[0] for edit in edits if (found := locate(config, Path(edit.path)))), None)
-    roots = [held[1] for edit in edits if (held := working_root(config.project_roots(scope), Path(edit.path)))]
-    # The current folder says which worktree is meant.
-    with chdir(next(filter(os.path.isdir, roots), ".")):
-        judged = edits if event.hook_event_name == "PreToolUse" else []
-        blocks, lines, decisions = verdict_on(config, reader, scope, judged)
-        if blocks:
-            reason = _news(config, event, decisions, heading=_DENIED, lines=lines)
-            return {"permissionDecision": "deny", "permissionDecisionReason": reason}
-        nearby = context.for_files(reader, scope, [edit.path for edit in edits])
-    named = {_key(fact) for group in decisions for fact in group}
-    groups = decisions + [group for group in nearby if _key(group[0]) not in named]
-    return _context(_news(config, event, groups, heading=_ADVISED, lines=lines)) | objection(
-        config, event.tool_name, judged
-    )
+    files = [edit.path for edit in edits]
+    if not knows_scope:  # a conversation that began above the projects
+        scope = _scope_of(config, files)
+    memory = Console(config, _worktree_of(config, scope, files) or folder)
+
+    judged = edits if event.hook_event_name == "PreToolUse" else []
+    touched = [path for edit in judged for path in (edit.path, edit.target)]
+    verdict = memory.check_edit(touched, lambda: "".join(edit.diff() for edit in judged), scope)
+    if verdict.blocks:
+        reason = _untold(config, event, verdict.decisions, heading=_DENIED, lines=verdict.lines)
+        return {"permissionDecision": "deny", "permissionDecisionReason": reason}
+
+    named = {_key(fact) for group in verdict.decisions for fact in group}
+    nearby = [group for group in memory.context_for_files(files, scope) if _key(group[0]) not in named]
+    advice = _untold(config, event, verdict.decisions + nearby, heading=_ADVISED, lines=verdict.lines)
+    return _context(advice) | objection(config, event.tool_name, judged)
 
 
-def _news(
+def _scope_of(config: Config, files: Sequence[str]) -> str | None:
+    """The scope of the first file that is in a project."""
+    for file in files:
+        project = locate(config, Path(file))
+        if project:
+            return project.scope
+    return None
+
+
+def _worktree_of(config: Config, scope: str | None, files: Sequence[str]) -> str | None:
+    """The project's root in the worktree that the files are in, which need not be the conversation's."""
+    for file in files:
+        found = working_root(config.project_roots(scope), Path(file))
+        if found:
+            _, root = found
+            if os.path.isdir(root):
+                return os.path.realpath(root)
+    return None
+
+
+def _untold(
     config: Config,
     event: HookEvent,
     groups: Groups,
@@ -75,18 +97,32 @@ def _news(
     essential: int = 1,
     tokens: int = TOKENS,
 ) -> str:
-    """What of all this the conversation has not been told, as far as it fits. A denial is always explained."""
+    """Write the verdict's lines and the facts that the conversation has not been told, as far as they fit."""
     with already_told(event) as told:
-        said: list[str] = []
-        for line in dict.fromkeys(lines):
-            fits = not said or count_tokens("".join((*said, line))) <= _VERDICT_TOKENS
-            if fits and (heading == _DENIED or digest(line) not in told):
-                said.append(line)
-        verdict = defuse("\n- ".join((heading, *said))) + "\n" if said else ""
-        new = [untold for group in groups if (untold := [fact for fact in group if _key(fact) not in told])]
-        block, shown = fit_block(new, essential, tokens - count_tokens(verdict), config.injection_max_bytes)
-        told.update(map(digest, said), map(_key, shown))
+        if heading != _DENIED:  # a denial is always explained
+            lines = [line for line in lines if digest(line) not in told]
+        lines = _fitting_lines(lines)
+        verdict = ""
+        if lines:
+            verdict = defuse("\n- ".join([heading, *lines])) + "\n"
+
+        new_groups = []
+        for group in groups:
+            facts = [fact for fact in group if _key(fact) not in told]
+            if facts:
+                new_groups.append(facts)
+        block, shown = fit_block(new_groups, essential, tokens - count_tokens(verdict), config.injection_max_bytes)
+        told.update(map(digest, lines), map(_key, shown))
     return (verdict + block).strip()
+
+
+def _fitting_lines(lines: Sequence[str]) -> list[str]:
+    """Take the first line however long it is, and each other one that still fits."""
+    taken: list[str] = []
+    for line in dict.fromkeys(lines):
+        if not taken or count_tokens("".join([*taken, line])) <= _VERDICT_TOKENS:
+            taken.append(line)
+    return taken
 
 
 def _key(fact: Fact) -> str:
@@ -94,4 +130,6 @@ def _key(fact: Fact) -> str:
 
 
 def _context(text: str) -> dict[str, str]:
-    return {"additionalContext": text} if text else {}
+    if not text:
+        return {}
+    return {"additionalContext": text}

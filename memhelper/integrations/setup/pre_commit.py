@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 
 from memhelper.config import Config
 from memhelper.disk.checkouts import checkout_of
-from memhelper.disk.git import GitError, run_git
+from memhelper.disk.git import GitError
 from memhelper.disk.projects import every_project
+from memhelper.disk.repository import git_folders
 from memhelper.errors import MemhelperError, UsageError
 from memhelper.integrations.setup.files import Edit
 from memhelper.store.atomic import read_if_there
@@ -50,9 +51,10 @@ class Hook(NamedTuple):
 
 def hook_of(folder: Path) -> Hook:
     """Find the pre-commit hook of the repository that holds a folder."""
-    hooks = _git_path(folder, "--git-path", "hooks")  # git knows about core.hooksPath and worktrees
-    repository = _git_path(folder, "--git-common-dir")
-    top = _git_path(folder, "--show-toplevel")
+    try:
+        hooks, repository, top = git_folders(folder)
+    except GitError as error:
+        raise UsageError(str(error)) from None
     is_own = any(map(hooks.is_relative_to, (repository, top, repository.parent)))
     runner = hooks / "pre-commit"
     hook = Hook(runner, runner, top, repository, is_shared=not is_own, manager=None)
@@ -65,14 +67,6 @@ def hook_of(folder: Path) -> Hook:
     if b"call_lefthook" in script:
         return hook._replace(manager="lefthook")
     return hook
-
-
-def _git_path(folder: Path, *options: str) -> Path:
-    try:
-        output = run_git(folder, "rev-parse", *options)
-    except GitError as error:
-        raise UsageError(str(error)) from None
-    return (folder / os.fsdecode(output).removesuffix("\n")).resolve()
 
 
 def require_project(config: Config, repository: Path) -> None:
