@@ -10,9 +10,9 @@ from msgspec import structs
 from memhelper.config import explain
 from memhelper.errors import StoreError, UsageError
 from memhelper.exchange.batch import ImportBatch
+from memhelper.model import exchange
 from memhelper.model.entry import revision_of
-from memhelper.store import exchange
-from memhelper.store.exchange import EntryRecord, Heading, HistoryRecord, content_fields
+from memhelper.model.exchange import EntryRecord, Heading, HistoryRecord, content_fields
 from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import checked_scope

@@ -270,8 +270,8 @@ def reply_needs_review(entries: Sequence[Entry], review: str) -> bool:
     return review == "all" and not all(is_candidate(entry) for entry in entries)
 
 
-def trust_of_distilled(review: str) -> str | None:
-    """Return the `trust` field of a new entry from a model. None leaves the field out, which means normal."""
+def initial_trust(review: str) -> str | None:
+    """Return the `trust` field of a distilled, copied or imported entry. None leaves it out, which means normal."""
     if review == "all":
         return "candidate"
     return None

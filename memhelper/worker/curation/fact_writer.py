@@ -253,7 +253,7 @@ class FactWriter:
             "aliases": action.aliases,
             "kind": action.kind,
             **self._fields_of(fact),
-            "trust": policy.trust_of_distilled(self._changes.config.review),
+            "trust": policy.initial_trust(self._changes.config.review),
             "links.supersedes": [entry.slug for entry in supersedes],
             "assertion": self._dated_assertion(fact),
         }

@@ -74,8 +74,9 @@ def withdraw(entries: list[Entry], reason: str, changes: Changes) -> list[Entry]
 
 def review_fields(config: Config) -> dict[str, str]:
     """Return the header fields that make a copy wait for approval, where the config asks for that."""
-    if config.review == "all":
-        return {"trust": "candidate"}
+    trust = policy.initial_trust(config.review)
+    if trust:
+        return {"trust": trust}
     return {}
 
 

@@ -14,9 +14,9 @@ from memhelper.worker.write.ledger import Pending
 def purge_hashes(entry: Entry) -> Iterator[str]:
     """Yield what a purge keeps: enough to know the entry's evidence again, and too little to read it."""
     yield from entry.digests
-    if entry.extracted and entry.evidence:
+    if entry.copied_body_hash and entry.evidence:
         # The quote of a word-for-word copy is only its opening, which other texts may share.
-        yield entry.extracted
+        yield entry.copied_body_hash
         yield from map(_opening_hash, entry.evidence)
     else:
         yield from map(_quote_hash, entry.evidence)

@@ -1,1 +1,0 @@
-from memhelper.model.exchange import *  # noqa: F403

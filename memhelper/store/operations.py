@@ -1,1 +1,0 @@
-from memhelper.model.operations import *  # noqa: F403

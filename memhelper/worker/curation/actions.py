@@ -1,1 +1,0 @@
-from memhelper.worker.curation.prompting import SCHEMA as SCHEMA
