@@ -260,6 +260,31 @@ def test_the_judge_sees_little_and_no_secret(tmp_path, shop):
     assert result["verdict"] == "advise" and "did not read" in result["warnings"][0]
 
 
+def private_notes(secret):
+    filler = "# filler\n" * 10
+    return f"{PAY}# <private>\n{filler}# payroll is {secret}\n{filler}# </private>\n"
+
+
+def test_the_judge_sees_no_hunk_from_the_middle_of_a_private_span(tmp_path, shop):
+    config = judged(tmp_path, {"verdict": "compatible"})
+    write(shop, {FILE: private_notes("late")})
+    git(shop, "add", "-A")
+    write(shop, {FILE: private_notes("frozen").replace("100", "1234")})
+    diff = git(shop, "diff")
+    assert "payroll" in diff and "private" not in diff
+    check(config, diff=diff)
+    asked = (tmp_path / "asked").read_text()
+    assert "1234" in asked and "payroll" not in asked and "filler" not in asked
+
+
+def test_the_judge_is_not_shown_a_hunk_that_may_be_private(tmp_path, shop):
+    config = judged(tmp_path, {"verdict": "compatible"})
+    write(shop, {FILE: private_notes("late")})
+    result = check(config, diff=f"--- a/{FILE}\n+++ b/{FILE}\n@@\n no such line\n-# payroll is late\n")
+    assert not (tmp_path / "asked").exists()
+    assert result["verdict"] == "advise" and "which of its lines are private" in result["warnings"][0]
+
+
 @pytest.mark.parametrize("way", ["library", "hook"])
 def test_the_judge_is_asked_once_though_a_write_lands_meanwhile(tmp_path, shop, way):
     config = judged(tmp_path, {})
