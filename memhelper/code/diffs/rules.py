@@ -24,7 +24,7 @@ _WHAT_REMAINS = {
 
 
 class Breach(NamedTuple):
-    rule: Literal["forbid", "require"]
+    rule: Literal["forbid", "require", "judge"]
     path: str
     line: int | None
     message: str

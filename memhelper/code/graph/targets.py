@@ -1,7 +1,8 @@
-"""The files of the graph that some paths or a diff are about."""
+"""Finds the files of the graph that some paths or a diff are about."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.graph.indexer import NEEDS_EXTRA
@@ -11,52 +12,91 @@ from memhelper.code.syntax.languages import SCRIPTS, language_of
 from memhelper.errors import MissingExtraError
 
 
-def changed_files(
-    graph: CodeGraph, roots: list[Path], specs: Sequence[str], changes: list[ChangedFile]
-) -> tuple[dict[GraphFile, list[str]], dict[str, str]]:
-    """The files with their changed symbols (none: all), and the paths whose radius is in doubt, with the reason."""
-    wanted, changed, unknown = list(_in_diff(graph, changes)), dict[GraphFile, list[str]](), dict[str, str]()
-    for given, symbol in map(split_spec, specs):
+class ChangedCode(NamedTuple):
+    """What a change touches in the graph."""
+
+    symbols: dict[GraphFile, list[str]]  # an empty list stands for the whole file
+    unknown: dict[str, str]  # the paths whose dependents are in doubt, with the reason
+
+
+class _Wanted(NamedTuple):
+    root: Path
+    path: str  # a file or a folder
+    symbols: list[str]
+
+
+def changed_files(graph: CodeGraph, roots: list[Path], specs: Sequence[str], changes: list[ChangedFile]) -> ChangedCode:
+    """Look up the files of a diff, and those that `PATH[::SYMBOL]` specs name."""
+    wanted = list(_in_diff(graph, changes))
+    unknown: dict[str, str] = {}
+    for spec in specs:
+        given, symbol = split_spec(spec)
         try:
             root, path = place(roots, given)
         except AnchorError:
             unknown[given] = "outside the project"
             continue
-        if symbol and not _defines(graph, file_at(graph, roots, root, path), symbol):
-            unknown[f"{path}::{symbol}"] = "no such symbol"
-        wanted.append((root, path, [symbol] if symbol else []))
-    for root, path, symbols in wanted:
-        files = [file] if (file := file_at(graph, roots, root, path)) else graph.files(path)
+        symbols = []
+        if symbol:
+            symbols.append(symbol)
+            if not _defines(graph, file_at(graph, roots, root, path), symbol):
+                unknown[f"{path}::{symbol}"] = "no such symbol"
+        wanted.append(_Wanted(root, path, symbols))
+
+    changed: dict[GraphFile, list[str]] = {}
+    for each in wanted:
+        files = _files_at(graph, roots, each)
         if not files:
-            unknown[path] = "not in the code index: missing, or ignored by git"
+            unknown[each.path] = "not in the code index: missing, or ignored by git"
         for file in files:
-            changed[file] = [*changed.get(file, []), *symbols] if symbols and changed.get(file) != [] else []
-            if doubt := doubt_about(file):
+            is_whole_file = not each.symbols or changed.get(file) == []
+            if is_whole_file:
+                changed[file] = []
+            else:
+                changed.setdefault(file, []).extend(each.symbols)
+            doubt = doubt_about(file)
+            if doubt:
                 unknown[file.path] = doubt
-    return changed, unknown
+    return ChangedCode(changed, unknown)
 
 
 def file_at(graph: CodeGraph, roots: list[Path], root: Path, path: str) -> GraphFile | None:
-    """Two projects of a scope may have the same path. A root in another worktree counts as the first that has it."""
-    return graph.file_in(graph.roots[roots.index(root)], path) if root in roots else graph.file(path)
+    """Find a file in one project, since two may have the path. A root in another worktree takes the first match."""
+    if root in roots:
+        return graph.file_in(graph.roots[roots.index(root)], path)
+    return graph.file(path)
 
 
 def doubt_about(file: GraphFile) -> str | None:
+    """Say why the graph may not know all that depends on a file."""
     if file.problem == NEEDS_EXTRA:
         return str(MissingExtraError("the code graph", "code"))
     if file.problem:
         return f"the file {file.problem}"
-    is_traced = language_of(file.path) in ("python", *SCRIPTS)
-    return None if is_traced else "only Python, JavaScript and TypeScript are traced"
+    if language_of(file.path) not in ("python", *SCRIPTS):
+        return "only Python, JavaScript and TypeScript are traced"
+    return None
 
 
-def _in_diff(graph: CodeGraph, changes: list[ChangedFile]) -> Iterator[tuple[Path, str, list[str]]]:
-    """A file that the diff has yet to create is left out: nothing can depend on it."""
+def _files_at(graph: CodeGraph, roots: list[Path], wanted: _Wanted) -> list[GraphFile]:
+    file = file_at(graph, roots, wanted.root, wanted.path)
+    if file:
+        return [file]
+    return graph.files(wanted.path)
+
+
+def _in_diff(graph: CodeGraph, changes: list[ChangedFile]) -> Iterator[_Wanted]:
+    """Yield the changed paths, but for a file that the diff has yet to create: nothing can depend on that."""
     for change in changes:
-        diff = change.diff
-        symbols = change.touched_symbols() if diff.old == diff.new else []
-        yield from ((change.root, path, symbols) for path in diff.paths if path == diff.old or graph.file(path))
+        symbols = []
+        if change.diff.old == change.diff.new:
+            symbols = change.touched_symbols()
+        for path in change.diff.paths:
+            if path == change.diff.old or graph.file(path):
+                yield _Wanted(change.root, path, symbols)
 
 
 def _defines(graph: CodeGraph, file: GraphFile | None, symbol: str) -> bool:
-    return bool(file and any(f".{each.name}".endswith(f".{symbol}") for each in graph.facts(file).symbols))
+    if file is None:
+        return False
+    return any(f".{defined.name}".endswith(f".{symbol}") for defined in graph.facts(file).symbols)

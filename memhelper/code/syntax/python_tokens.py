@@ -1,8 +1,8 @@
-"""Python, with all undone that black, ruff and their like may change."""
+"""Respells Python so that all that black, ruff and their like may change is undone."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memhelper.code.syntax.languages import field, parts, text_of
@@ -33,12 +33,12 @@ _BINDINGS = {
 
 
 def respell(node: Node) -> Sequence[Node | str] | None:
-    """What stands for the node, or None for its own tokens."""
+    """Return what stands for a node, or None if its own tokens do."""
     kind = node.type
     if kind == "identifier":
         return None
     if kind in ("block", "module"):
-        return ["{", *(piece for statement in parts(node) for piece in (*_statement(statement), ";")), "}"]
+        return _block(node)
     if kind in _STRINGS:
         return _string(node)
     if kind in ("integer", "float"):
@@ -47,74 +47,125 @@ def respell(node: Node) -> Sequence[Node | str] | None:
         return needed_parentheses(node, _binding)
     if kind in _TUPLES or (kind == "expression_statement" and _has_comma(node)):
         items = parts(node)
-        return items if len(items) == 1 and not _has_comma(node) else ["(,", *_listed(items), ")"]
+        if len(items) == 1 and not _has_comma(node):
+            return items
+        return ["(,", *_listed(items), ")"]
     if kind in ("import_from_statement", "future_import_statement", "with_clause", "delete_statement"):
         return _without_brackets(node)
     if kind == "subscript" and len(parts(node)) == 2 and _has_comma(node):
-        return [parts(node)[0], "[", "(,", parts(node)[1], ")", "]"]
+        value, index = parts(node)
+        return [value, "[", "(,", index, ")", "]"]
     if kind == "case_clause":
         return _case(node)
     if kind == "class_definition":
         return [child for child in node.children if child.type != "argument_list" or parts(child)]
-    if kind == "argument_list" and len(items := parts(node)) == 1 and items[0].type == "generator_expression":
-        return items
+    if kind == "argument_list" and [part.type for part in parts(node)] == ["generator_expression"]:
+        return parts(node)
     if kind == "format_specifier":
-        return ["".join(text_of(node).split()).replace("'", '"') if parts(node) else text_of(node)]
+        return [_format_specifier(node)]
     return None
 
 
 def _binding(node: Node) -> Binding | None:
+    """Tell how tightly an expression binds, which decides whether parentheses around it matter."""
     if node.type in ("binary_operator", "boolean_operator"):
         operator = field(node, "operator")
         if operator == "**":
             return Binding(14, "right")
-        return Binding(_OPERATORS.get(operator, 12), "both" if operator in ("and", "or") else "left")
+        if operator in ("and", "or"):
+            return Binding(_OPERATORS[operator], "both")
+        return Binding(_OPERATORS.get(operator, 12), "left")
     return _BINDINGS.get(node.type)
 
 
-def _statement(node: Node) -> list[Node | str]:
-    """A docstring counts by its words, since formatters re-indent it."""
-    inner = parts(node)[0] if node.type == "expression_statement" and len(parts(node)) == 1 else node
-    if unwrapped(inner).type not in _STRINGS:
-        return [node]
-    return ["".join(piece.split()) if isinstance(piece, str) else piece for piece in _string(unwrapped(inner))]
-
-
-def _string(node: Node) -> list[Node | str]:
-    """Adjacent literals read as one, since formatters join them."""
-    pieces: list[Node | str] = []
-    for literal in parts(node) if node.type == "concatenated_string" else [node]:
-        prefix = text_of(literal.child(0)).lower().rstrip("'\"")
-        pieces = pieces or ["".join(letter for letter in prefix if letter in "bt") + '"']
-        for piece in _contents(literal, prefix):
-            if isinstance(piece, str) and isinstance(pieces[-1], str):
-                pieces[-1] += piece
-            else:
-                pieces.append('"' + piece if isinstance(piece, str) else piece)
+def _block(node: Node) -> list[Node | str]:
+    """Mark a block and its statements with braces and semicolons, since indentation leaves no tokens."""
+    pieces: list[Node | str] = ["{"]
+    for statement in parts(node):
+        pieces += _statement(statement)
+        pieces.append(";")
+    pieces.append("}")
     return pieces
 
 
-def _contents(literal: Node, prefix: str) -> Iterator[Node | str]:
-    """The text between the quotes, and the expressions in it."""
-    data, start = literal.text or b"", literal.start_byte
-    done = literal.children[0].end_byte - start
-    closing = len(data) - (done - len(prefix))
-    for hole in (*(child for child in literal.children if child.type == "interpolation"), None):
-        text = data[done : hole.start_byte - start if hole else closing].decode("utf-8", "replace")
-        if "f" in prefix or "t" in prefix:
-            text = text.replace("{{", "{").replace("}}", "}")
-        if text := text.replace("\\", "\\\\") if "r" in prefix else unescaped(text):
-            yield text
-        if hole:
-            yield hole
-            done = hole.end_byte - start
+def _statement(node: Node) -> list[Node | str]:
+    """Respell a docstring without its white space, since formatters re-indent it."""
+    inner = node
+    if node.type == "expression_statement" and len(parts(node)) == 1:
+        inner = parts(node)[0]
+    inner = unwrapped(inner)
+    if inner.type not in _STRINGS:
+        return [node]
+    pieces = _string(inner)
+    for position, piece in enumerate(pieces):
+        if isinstance(piece, str):
+            pieces[position] = "".join(piece.split())
+    return pieces
+
+
+def _format_specifier(node: Node) -> str:
+    """Respell the `:>{width}` of an f-string. Formatters touch it only if it holds an expression."""
+    text = text_of(node)
+    if not parts(node):
+        return text
+    return "".join(text.split()).replace("'", '"')
+
+
+def _string(node: Node) -> list[Node | str]:
+    """Respell a string. Adjacent literals read as one, since formatters join them."""
+    literals = [node]
+    if node.type == "concatenated_string":
+        literals = parts(node)
+    pieces: list[Node | str] = []
+    for literal in literals:
+        prefix = text_of(literal.child(0)).lower().rstrip("'\"")
+        if not pieces:
+            meaningful_prefix = "".join(letter for letter in prefix if letter in "bt")
+            pieces.append(meaningful_prefix + '"')
+        for piece in _contents(literal, prefix):
+            if not isinstance(piece, str):
+                pieces.append(piece)
+            elif isinstance(pieces[-1], str):
+                pieces[-1] += piece
+            else:
+                pieces.append('"' + piece)
+    return pieces
+
+
+def _contents(literal: Node, prefix: str) -> list[Node | str]:
+    """List the runs of text between the quotes, and the expressions between those."""
+    data = literal.text or b""
+    offset = literal.start_byte
+    position = literal.children[0].end_byte - offset
+    quote_length = position - len(prefix)
+    pieces: list[Node | str] = []
+    for child in literal.children:
+        if child.type == "interpolation":
+            pieces.append(_literal_text(data[position : child.start_byte - offset], prefix))
+            pieces.append(child)
+            position = child.end_byte - offset
+    pieces.append(_literal_text(data[position : len(data) - quote_length], prefix))
+    return [piece for piece in pieces if piece != ""]
+
+
+def _literal_text(data: bytes, prefix: str) -> str:
+    """Spell a run of text the same whether or not its literal is raw or formatted."""
+    text = data.decode("utf-8", "replace")
+    if "f" in prefix or "t" in prefix:
+        text = text.replace("{{", "{").replace("}}", "}")
+    if "r" in prefix:
+        return text.replace("\\", "\\\\")
+    return unescaped(text)
 
 
 def _without_brackets(node: Node) -> list[Node | str]:
-    """A statement whose list of names may be in parentheses or not."""
+    """Respell a statement whose list of names may be in parentheses or not."""
     pieces: list[Node | str] = []
     for child in node.children:
-        inner = unwrapped(parts(child)[0] if child.type == "with_item" else child)
+        item = child
+        if child.type == "with_item":
+            item = parts(child)[0]
+        inner = unwrapped(item)
         if inner.type in _TUPLES:
             pieces += parts(inner)
         elif child.type not in ("(", ")", ","):
@@ -123,7 +174,7 @@ def _without_brackets(node: Node) -> list[Node | str]:
 
 
 def _case(node: Node) -> list[Node | str]:
-    """`case a, b:` reads as `case (a, b):`."""
+    """Respell `case a, b:` as `case (a, b):`."""
     patterns = [child for child in parts(node) if child.type == "case_pattern"]
     if not _has_comma(node):
         return list(node.children)

@@ -1,4 +1,4 @@
-"""The named definitions of a file: `charge`, `Cart`, `Cart.total`."""
+"""Finds the named definitions of a file, such as `charge`, `Cart` and `Cart.total`."""
 
 from __future__ import annotations
 
@@ -35,6 +35,8 @@ _MAX_DEPTH = 100
 
 
 class Symbol(NamedTuple):
+    """A definition under its qualified name."""
+
     name: str
     kind: str
     nodes: list[Node]  # with its decorators; overloads and accessors share one name
@@ -49,111 +51,154 @@ class Symbol(NamedTuple):
         holder = self.nodes[-1].parent
         while holder and holder.type in ("lexical_declaration", "variable_declaration", "ambient_declaration"):
             holder = holder.parent
-        leading = holder.children if holder and holder.type == "export_statement" else []
-        return [word for word in leading if word.type in ("export", "default")]
+        if not holder or holder.type != "export_statement":
+            return []
+        return [word for word in holder.children if word.type in ("export", "default")]
+
+
+class _Defined(NamedTuple):
+    """What one node defines."""
+
+    name: str
+    kind: str
+    body: Node | None  # where its members are
 
 
 def find_symbols(language: str, root: Node) -> dict[str, Symbol]:
-    """By qualified name, outer symbols before those within them."""
+    """Map the symbols by qualified name, outer symbols before those within them."""
     symbols: dict[str, Symbol] = {}
     for symbol in _within(language, root, "", local=False, depth=0):
-        if known := symbols.get(symbol.name):
-            known.nodes.extend(symbol.nodes)
+        if symbol.name in symbols:
+            symbols[symbol.name].nodes.extend(symbol.nodes)
         else:
             symbols[symbol.name] = symbol
     return symbols
 
 
 def _within(language: str, holder: Node, prefix: str, local: bool, depth: int) -> Iterator[Symbol]:
-    """`local` is set inside a function, where only functions and classes count."""
+    """Yield the symbols below a node. `local` is set inside a function, where only functions and classes count."""
     if depth > _MAX_DEPTH:
         return
     for node in holder.named_children:
-        node_type = node.type
-        if local and node_type == "expression_statement":
+        if local and node.type == "expression_statement":
             continue
-        name, kind, body = _definition(language, node)
-        if name and not (local and kind == "variable"):
-            yield Symbol(prefix + name, kind, _with_decorators(node, holder))
-            if body:
-                yield from _within(language, body, f"{prefix}{name}.", local or kind == "function", depth + 1)
-        elif node_type in _WRAPPERS or node.is_error:
+        defined = _definition(language, node)
+        if defined and defined.name and not (local and defined.kind == "variable"):
+            name = prefix + defined.name
+            yield Symbol(name, defined.kind, _with_decorators(node, holder))
+            if defined.body:
+                yield from _within(language, defined.body, f"{name}.", local or defined.kind == "function", depth + 1)
+        elif node.type in _WRAPPERS or node.is_error:
             yield from _within(language, node, prefix, local, depth + 1)
-        elif node_type == "impl_item" and (body := node.child_by_field_name("body")):
-            yield from _within(language, body, f"{prefix}{_bare_type(field(node, 'type'))}.", local, depth + 1)
-        elif language in SCRIPTS and not local and (body := _called_at_once(node)):
-            yield from _within(language, body, prefix, local, depth + 1)
+        elif node.type == "impl_item":
+            body = node.child_by_field_name("body")
+            owner = _bare_type(field(node, "type"))
+            if body:
+                yield from _within(language, body, f"{prefix}{owner}.", local, depth + 1)
+        elif language in SCRIPTS and not local:
+            body = _called_at_once(node)
+            if body:
+                yield from _within(language, body, prefix, local, depth + 1)
 
 
-def _definition(language: str, node: Node) -> tuple[str, str, Node | None]:
-    """The name that a node defines (or none), its kind, and where its members are."""
-    node_type = node.type
-    if kind := _KIND_OF.get(node_type):
-        named = node.child_by_field_name("name") or node.child_by_field_name("property")
-        named = named or next(iter(parts(node)), None)
-        if not named or named.type.endswith("_pattern"):
-            return "", "", None
-        name = text_of(named).strip("'\"")
-        if language == "php":
-            name = name.lstrip("$")
-        if receiver := parts(node.child_by_field_name("receiver")):
-            name = f"{_bare_type(field(receiver[0], 'type'))}.{name}"
-        if kind == "variable":
-            return name, *_value(node.child_by_field_name("value"))
-        return name, kind, node.child_by_field_name("body")
+def _definition(language: str, node: Node) -> _Defined | None:
+    if node.type in _KIND_OF:
+        return _declaration(language, node)
     if language == "python":
-        if node_type in ("assignment", "type_alias_statement"):
-            name = field(node, "left").partition("[")[0] if node_type != "assignment" else field(node, "left")
-            return name.strip("() \n") if name.strip("() \n").isidentifier() else "", "variable", None
-    elif language in SCRIPTS:
+        return _python_variable(node)
+    if language in SCRIPTS:
         return _script_definition(node)
-    return "", "", None
+    return None
 
 
-def _script_definition(node: Node) -> tuple[str, str, Node | None]:
+def _declaration(language: str, node: Node) -> _Defined | None:
+    """Read a node whose type says what it declares."""
+    name_node = node.child_by_field_name("name") or node.child_by_field_name("property") or _first_part(node)
+    if not name_node or name_node.type.endswith("_pattern"):
+        return None
+    name = text_of(name_node).strip("'\"")
+    if language == "php":
+        name = name.lstrip("$")
+    receivers = parts(node.child_by_field_name("receiver"))  # of a Go method
+    if receivers:
+        owner = _bare_type(field(receivers[0], "type"))
+        name = f"{owner}.{name}"
+    kind = _KIND_OF[node.type]
+    if kind == "variable":
+        return _named_value(name, node.child_by_field_name("value"))
+    return _Defined(name, kind, node.child_by_field_name("body"))
+
+
+def _python_variable(node: Node) -> _Defined | None:
+    if node.type not in ("assignment", "type_alias_statement"):
+        return None
+    name = field(node, "left")
+    if node.type == "type_alias_statement":
+        name = name.partition("[")[0]
+    name = name.strip("() \n")
+    if not name.isidentifier():
+        return None
+    return _Defined(name, "variable", None)
+
+
+def _script_definition(node: Node) -> _Defined | None:
+    """Read `a.b = …`, a function in an object literal, or `export default …`."""
     if node.type == "assignment_expression":
         target = "".join(field(node, "left").split())
         name = target.removeprefix("module.").removeprefix("exports.").replace(".prototype.", ".")
         if "." in target and all(word.replace("$", "_").isidentifier() for word in name.split(".")):
-            return name, *_value(node.child_by_field_name("right"))
+            return _named_value(name, node.child_by_field_name("right"))
     elif node.type == "pair":
-        kind, body = _value(node.child_by_field_name("value"))
-        if kind == "function":
-            return field(node, "key").strip("'\""), kind, body
-    elif node.type == "export_statement" and (value := node.child_by_field_name("value")):
-        return "default", *_value(value)
-    return "", "", None
+        defined = _named_value(field(node, "key").strip("'\""), node.child_by_field_name("value"))
+        if defined.kind == "function":
+            return defined
+    elif node.type == "export_statement":
+        value = node.child_by_field_name("value")
+        if value:
+            return _named_value("default", value)
+    return None
 
 
-def _value(node: Node | None) -> tuple[str, Node | None]:
-    if node and node.type in (*_FUNCTION_VALUES, "class"):
-        return "class" if node.type == "class" else "function", node.child_by_field_name("body")
-    return "variable", node if node and node.type == "object" else None
+def _named_value(name: str, value: Node | None) -> _Defined:
+    """Define a name as a function, a class or a variable, by the value that it is given."""
+    if value and value.type in _FUNCTION_VALUES:
+        return _Defined(name, "function", value.child_by_field_name("body"))
+    if value and value.type == "class":
+        return _Defined(name, "class", value.child_by_field_name("body"))
+    if value and value.type == "object":
+        return _Defined(name, "variable", value)
+    return _Defined(name, "variable", None)
 
 
 def _called_at_once(node: Node) -> Node | None:
-    """The body of `(function () { … })()`, which older scripts wrap everything in."""
+    """Return the body of `(function () { … })()`, which older scripts wrap everything in."""
     inner: Node | None = node
     while inner and inner.type in ("call_expression", "parenthesized_expression", "unary_expression"):
-        inner = next(iter(parts(inner)), None)
-    return inner.child_by_field_name("body") if inner and inner != node and inner.type in _FUNCTION_VALUES else None
+        inner = _first_part(inner)
+    if inner and inner != node and inner.type in _FUNCTION_VALUES:
+        return inner.child_by_field_name("body")
+    return None
+
+
+def _first_part(node: Node) -> Node | None:
+    return next(iter(parts(node)), None)
 
 
 def _with_decorators(node: Node, holder: Node) -> list[Node]:
+    """Return a definition with the decorators, attributes and keywords that belong to it."""
     if holder.type in _DECLARED_BY_PARENT:
         return [holder]
     if holder.type in ("lexical_declaration", "variable_declaration") and node == parts(holder)[0]:
         return [holder.children[0], node]  # `const` or `let`
-    nodes, before = [node], node
-    while (earlier := before.prev_named_sibling) and (
-        earlier.is_extra or earlier.type in ("decorator", "attribute_item")
-    ):
-        before = earlier
+    nodes = [node]
+    earlier = node.prev_named_sibling
+    while earlier and (earlier.is_extra or earlier.type in ("decorator", "attribute_item")):
         if not earlier.is_extra:
             nodes.insert(0, earlier)
+        earlier = earlier.prev_named_sibling
     return nodes
 
 
 def _bare_type(written: str) -> str:
-    """`Cart` for `*Cart[T]` and `&shop::Cart<T>`."""
+    """Return `Cart` for `*Cart[T]` and `&shop::Cart<T>`."""
     return written.partition("<")[0].partition("[")[0].rpartition("::")[2].strip("*& ")

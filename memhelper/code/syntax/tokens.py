@@ -21,6 +21,7 @@ _LITERAL = re.compile(r"string|char(acter)?_literal|rune_literal|heredoc$|nowdoc
 
 
 def tokens_of(language: str, nodes: Sequence[Node]) -> list[str]:
+    """List the tokens of some nodes, without comments and trailing commas."""
     respell: Callable[[Node], Sequence[Node | str] | None] = _respell_plainly
     if language == "python":
         respell = python_tokens.respell
@@ -36,25 +37,37 @@ def tokens_of(language: str, nodes: Sequence[Node]) -> list[str]:
             tokens.append(item)
         elif not item.is_extra or item.is_error:
             pieces = respell(item)
-            waiting.extend(reversed((item.children or text_of(item).split()) if pieces is None else pieces))
+            if pieces is None:
+                pieces = item.children or text_of(item).split()
+            waiting.extend(reversed(pieces))
     return tokens
 
 
 def _respell_plainly(node: Node) -> Sequence[Node | str] | None:
-    """Go, Rust, Java and PHP, whose formatters change little but space and trailing commas."""
-    kind, holder = node.type, node.parent if node.type in ("block", ",", ";") else None
+    """Respell Go, Rust, Java and PHP, whose formatters change little but space and trailing commas."""
+    kind = node.type
     if node.is_named and _LITERAL.search(kind):
-        text = text_of(node)
-        if kind in ("string", "encapsed_string") and not re.search(r"[$\\]", text):
-            return [f'"{text[1:-1]}"']
-        return [re.sub(r"\n\s*", "\n", text) if text.startswith('"""') else text]
+        return [_literal(node)]
+    if kind not in ("block", ",", ";"):
+        return None
+    holder = node.parent
     if holder is None:
         return None
-    if kind == ",":
-        return [] if holder.type in ("match_arm", "where_clause") else None
+    if kind == "," and holder.type in ("match_arm", "where_clause"):
+        return []
     if kind == ";":  # gofmt writes line ends instead, and rustfmt adds one after a jump
         is_go = holder.type in ("statement_list", "block", "field_declaration_list", "source_file")
-        return [] if is_go or text_of(holder).startswith(("return", "break", "continue")) else None
-    if holder.type in ("match_arm", "closure_expression") and len(parts(node)) == 1:
+        if is_go or text_of(holder).startswith(("return", "break", "continue")):
+            return []
+    if kind == "block" and holder.type in ("match_arm", "closure_expression") and len(parts(node)) == 1:
         return parts(node)  # rustfmt adds these braces when a line grows too long
     return None
+
+
+def _literal(node: Node) -> str:
+    text = text_of(node)
+    if node.type in ("string", "encapsed_string") and not re.search(r"[$\\]", text):
+        return f'"{text[1:-1]}"'  # PHP's two kinds of quotes mean the same here
+    if text.startswith('"""'):
+        return re.sub(r"\n\s*", "\n", text)  # a Java text block may be re-indented
+    return text
