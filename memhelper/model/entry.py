@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Literal, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Trust = Literal["candidate", "normal", "promoted"]
 Freshness = Literal["fresh", "stale", "orphaned", "unknown"]
@@ -89,8 +89,10 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     former_slugs: tuple[str, ...] = ()  # entries merged into this one; links to them lead here
     evidence: tuple[Evidence, ...] = ()
     digests: tuple[str, ...] = ()  # hashes of the source parts that this was distilled from
-    written: str | None = None  # the body's fingerprint as the model left it, which tells of a later hand edit
-    extracted: str | None = None  # on a word-for-word copy: the body's fingerprint when it was copied
+    # The body's fingerprint as the model left it, which tells of a later hand edit. It is stored as `written`.
+    model_body_hash: str | None = field(default=None, name="written")
+    # On a word-for-word copy, the body's fingerprint when it was copied. It is stored as `extracted`.
+    copied_body_hash: str | None = field(default=None, name="extracted")
     anchors: tuple[Anchor, ...] = ()
     rules: tuple[Rule, ...] = ()
     assertion: Assertion | None = None
@@ -113,14 +115,6 @@ class Entry(Struct, frozen=True, omit_defaults=True):
             levels = tag.split("/")
             tags += ["/".join(levels[: depth + 1]) for depth in range(len(levels))]
         return united(tags)
-
-    @property
-    def model_body_hash(self) -> str | None:
-        return self.written
-
-    @property
-    def copied_body_hash(self) -> str | None:
-        return self.extracted
 
     @property
     def text(self) -> str:
