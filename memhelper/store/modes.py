@@ -9,7 +9,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from memhelper.store.layout import INDEX, LEDGER
+from memhelper.store.layout import INDEX
 
 EVERYONE = 0o777
 GROUP = 0o770
@@ -37,17 +37,6 @@ def folder_limit(folder: Path, inner: str) -> int:
             limit &= _limit(folder, os.stat(folder / inner), stat.S_IXOTH, stat.S_IXGRP)
         inner = inner.rpartition("/")[0]
     return limit
-
-
-def restrict_databases(folder: Path, limit: int) -> None:
-    """Narrow the mode of the index and the ledger. The most private entry decides for all that is in them."""
-    for database in (INDEX, LEDGER):
-        for suffix in ("", "-wal", "-shm"):
-            file = folder / f"{database}{suffix}"
-            with suppress(FileNotFoundError):
-                mode = stat.S_IMODE(file.stat().st_mode)
-                if mode & ~limit:
-                    file.chmod(mode & limit)
 
 
 def request_limit(folder: Path) -> int:

@@ -1,10 +1,10 @@
 """Answers the catalog's look-ups with SQL. `index/catalog.py` says what each one means."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from typing import TypeVar, cast
+from typing import cast
 
 from memhelper.config import Config
 from memhelper.index.catalog import BrokenLink, Catalog, LookupKind, Neighbour
@@ -15,8 +15,7 @@ from memhelper.model.entry import Entry, Evidence, Freshness, fingerprint
 from memhelper.model.links import target_of
 from memhelper.text import normalize
 
-T = TypeVar("T")
-_MAX_MEMOS = 12
+_MAX_CACHED_SCOPES = 1000
 
 
 class SqliteCatalog(Catalog):
@@ -31,7 +30,7 @@ class SqliteCatalog(Catalog):
         self.config = config
         self.retriever = SqliteRetriever(db, config)
         self._data_version: int | None = None
-        self._memos: dict[object, object] = {}
+        self._has_conflicts: dict[str | None, bool] = {}  # by scope; each search asks, so snapshots share the answer
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -39,18 +38,12 @@ class SqliteCatalog(Catalog):
         try:
             self.db.execute("BEGIN")
             (version,) = self.db.execute("PRAGMA data_version").fetchone()
-            if version != self._data_version or len(self._memos) > _MAX_MEMOS:
+            if version != self._data_version or len(self._has_conflicts) > _MAX_CACHED_SCOPES:
                 self._data_version = version
-                self._memos = {}
+                self._has_conflicts = {}
             yield
         finally:
             self.db.rollback()
-
-    def memo(self, key: object, make: Callable[[], T]) -> T:
-        """Return what `make` returns. A catalog that reads by snapshots keeps it until the index changes."""
-        if self._data_version is None or key not in self._memos:
-            self._memos[key] = make()
-        return cast(T, self._memos[key])
 
     def is_whole(self) -> bool:
         """Whether the first full scan has been committed."""
@@ -155,7 +148,10 @@ class SqliteCatalog(Catalog):
 
     def has_conflicts(self, scope: str | None) -> bool:
         sql = "SELECT 1 FROM links INDEXED BY links_conflicting WHERE scope = ? AND type = 'conflicts' LIMIT 1"
-        return self.memo(("conflicts", scope), lambda: self._exists(sql, scope or ""))
+        is_writers_catalog = self._data_version is None  # it takes no snapshots, and so cannot keep an answer
+        if is_writers_catalog or scope not in self._has_conflicts:
+            self._has_conflicts[scope] = self._exists(sql, scope or "")
+        return self._has_conflicts[scope]
 
     def in_conflict(self, scope: str | None) -> list[Entry]:
         where = "WHERE id IN (SELECT id FROM links WHERE scope = ? AND type = 'conflicts')"

@@ -1,13 +1,14 @@
 """Looks after the index's file: its state on disk, its permissions, and its repair."""
 
 import os
+import stat
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from memhelper.disk.sqlite import is_corrupt, remove_orphaned_log
-from memhelper.store.layout import DATA, INDEX
+from memhelper.store.layout import DATA, INDEX, LEDGER
 
 # It holds the size and time with which a worker left a sound index, so that a routine start need not check each page.
 _CLOSED_AS = f"{DATA}/index-closed"
@@ -33,6 +34,7 @@ class IndexFile:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / INDEX
+        self._ledger = folder / LEDGER
         self._closed_as = folder / _CLOSED_AS
         # Each read looks at both files, and strings are quicker for that than paths.
         self._name = str(self.path)
@@ -61,6 +63,16 @@ class IndexFile:
     def written_ns(self) -> int:
         """Tell when a worker last wrote to the index. An empty log does not count, since a reader can leave one."""
         return max((status.st_mtime_ns for status in self._statuses() if status.st_size), default=0)
+
+    def restrict(self, mode_limit: int) -> None:
+        """Narrow the mode of the index and the ledger. The most private entry decides for all that is in them."""
+        for database in (self.path, self._ledger):
+            for suffix in ("", "-wal", "-shm"):
+                file = Path(f"{database}{suffix}")
+                with suppress(FileNotFoundError):
+                    mode = stat.S_IMODE(file.stat().st_mode)
+                    if mode & ~mode_limit:
+                        file.chmod(mode & mode_limit)
 
     def repair(self, report_problem: Callable[[str], None]) -> None:
         """Delete the file if it is damaged, so that it is built anew."""

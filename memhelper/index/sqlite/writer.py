@@ -201,7 +201,7 @@ class SqliteIndex:
     def _restrict_access(self, mode_limit: int) -> None:
         """Close the stored index to those who may not read a text that is about to go into it."""
         if self._file and mode_limit != modes.EVERYONE:
-            modes.restrict_databases(self._folder, mode_limit)
+            self._file.restrict(mode_limit)
 
     def _is_gone(self, path: str) -> bool:
         """Whether the file is known not to exist. One in a folder that cannot be entered may still be there."""
