@@ -33,6 +33,7 @@ def test_every_config_key_is_documented():
     keys = {field.name for section in SECTIONS for field in msgspec.structs.fields(section)} - {
         "file",
         "log",
+        "working_folder",
     }  # no keys
     assert [key for key in keys if not re.search(rf"`{key}[`:]", MANUAL)] == []
 
