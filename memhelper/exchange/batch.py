@@ -19,6 +19,8 @@ SLUG_BYTES = 66  # leaves room for what tells it from a namesake
 
 @dataclass
 class ImportBatch:
+    """Collects what the readers of one import find."""
+
     config: Config
     scope: str | None
     notes: list[Note] = field(default_factory=list)
@@ -32,7 +34,8 @@ class ImportBatch:
     _slugs: set[str] = field(default_factory=set)
 
     def without_secrets(self, text: str) -> str:
-        if not (secrets := find_secrets(text, self.config.redact)):
+        secrets = find_secrets(text, self.config.redact)
+        if not secrets:
             return text
         self.redacted.update(secret.type for secret in secrets)
         return redact(text, self.config.redact)
@@ -41,7 +44,7 @@ class ImportBatch:
         return self.without_secrets(strip_blocks(normalize(text).replace("\0", "")))
 
     def label(self, source: str, place: str, slug: str, description: str) -> Label:
-        """A key and a slug that no other note of this import has, and that a rerun gives again."""
+        """Give a note a key and a slug that no other note of this import has, and that a rerun gives again."""
         place = f"{source}\0{place}"
         self._places[place] += 1
         key = fingerprint(f"{place}\0{self._places[place]}")
@@ -61,7 +64,7 @@ class ImportBatch:
         self.problems.append(one_line(redact(f"{where}: {problem}"), 1000))
 
     def source_of(self, file: Path) -> str:
-        """A name for the file on which two clones, or two machines of one user, agree where that is possible."""
+        """Return the file's source id, on which two clones, or two machines of one user, agree if possible."""
         config = self.config
         roots = {config.base: ".", **{root: _relative(root, config.base) for root in config.project_roots(self.scope)}}
         for root, name in {**roots, Path.home(): roots.get(Path.home(), "~")}.items():

@@ -1,4 +1,4 @@
-"""A whole scope as the lines of an export file."""
+"""Writes a whole scope as the lines of an export file."""
 
 import json
 import platform
@@ -27,7 +27,7 @@ class Export(NamedTuple):
 
 
 def export(catalog: Catalog, scope: str | None) -> Export:
-    """The catalog must be up to date with the folder."""
+    """Return the scope's entries and history as lines. The catalog must be up to date with the folder."""
     folder = catalog.config.folder
     live = sorted(catalog.newest(scope), key=lambda entry: entry.path)
     events = archive.scope_history(folder, scope)

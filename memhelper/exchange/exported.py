@@ -30,23 +30,24 @@ def is_export(file: Path) -> bool:
     return first.startswith("{") and f'"format":"{exchange.FORMAT}"' in first.replace(" ", "")
 
 
-def read_export(haul: ImportBatch, file: Path, keep_scope: bool) -> None:
+def read_export(batch: ImportBatch, file: Path, keep_scope: bool) -> None:
     lines = _lines(file)
     heading = _heading(file, next(lines)[1])
-    haul.scope = checked_scope(heading.scope) if keep_scope else haul.scope
-    haul.origin = f"{heading.store} {heading.scope or ''}"
-    decoder, count = msgspec.json.Decoder(EntryRecord | HistoryRecord), 0
+    batch.scope = checked_scope(heading.scope) if keep_scope else batch.scope
+    batch.origin = f"{heading.store} {heading.scope or ''}"
+    decoder = msgspec.json.Decoder(EntryRecord | HistoryRecord)
+    count = 0
     for number, line in lines:
         count += 1
         try:
-            haul.records.append(_fitted(haul, decoder.decode(line)))
+            batch.records.append(_fitted(batch, decoder.decode(line)))
         except msgspec.ValidationError as error:
-            haul.problem(f"{file}, line {number}", f"{explain(error)}.")
+            batch.problem(f"{file}, line {number}", f"{explain(error)}.")
         except (msgspec.DecodeError, ValueError, StoreError, RecursionError) as error:
-            haul.problem(f"{file}, line {number}", f"{str(error).rstrip('.')}.")
+            batch.problem(f"{file}, line {number}", f"{str(error).rstrip('.')}.")
     if count < heading.records:
-        haul.problem(file, f"it is cut short: it has {count} of {heading.records} records. Copy or export it again.")
-    haul.records = _with_lineage(haul.records)
+        batch.problem(file, f"it is cut short: it has {count} of {heading.records} records. Copy or export it again.")
+    batch.records = _with_lineage(batch.records)
 
 
 def _start(file: Path) -> bytes:
@@ -65,28 +66,31 @@ def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
 
 def _heading(file: Path, line: bytes) -> Heading:
     try:
-        if (version := msgspec.json.decode(line, type=_Version).version) > exchange.VERSION:
+        version = msgspec.json.decode(line, type=_Version).version
+        if version > exchange.VERSION:
             raise UsageError(f"{file} has format version {version}, from a newer memhelper than this one. Upgrade it.")
         return msgspec.json.decode(line, type=Heading)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"The first line of {file} is damaged ({error}). Export it again.") from None
 
 
-def _fitted(haul: ImportBatch, record: EntryRecord | HistoryRecord) -> EntryRecord | HistoryRecord:
+def _fitted(batch: ImportBatch, record: EntryRecord | HistoryRecord) -> EntryRecord | HistoryRecord:
     """The bytes change only where they hold a secret or name another scope."""
-    if (data := record.data) is not None:
+    data = record.data
+    if data is not None:
         if len(data) > MAX_ENTRY_BYTES:
             raise ValueError(f"its file is larger than {MAX_ENTRY_BYTES:,} bytes")
-        if (text := decode(data)) != (clean := haul.without_secrets(text)):
+        text = decode(data)
+        if text != (clean := batch.without_secrets(text)):
             data = clean.encode()
-        if parse_entry(data, "entry.md", haul.scope, 0).scope not in (None, haul.scope):
-            data = splice(data, {"scope": haul.scope})
+        if parse_entry(data, "entry.md", batch.scope, 0).scope not in (None, batch.scope):
+            data = splice(data, {"scope": batch.scope})
     if isinstance(record, EntryRecord):
         if data is None:
             raise ValueError("the entry has no text")
         return structs.replace(record, **content_fields(data))
     revision = None if data is None else revision_of(data)
-    event = structs.replace(record.event, reason=haul.without_secrets(record.event.reason), revision=revision)
+    event = structs.replace(record.event, reason=batch.without_secrets(record.event.reason), revision=revision)
     return structs.replace(record, event=event, **content_fields(data))
 
 

@@ -30,31 +30,34 @@ def is_graph(start: str) -> bool:
     return re.search(r'(?m)^[ \t]*+\{(?:[^{\n]*?,)?\s*+"type"\s*+:\s*+"(?:entity|relation)"', start) is not None
 
 
-def read_graph(haul: ImportBatch, file: Path, text: str) -> None:
-    source, items = haul.source_of(file), list(_items(haul, file, text))
+def read_graph(batch: ImportBatch, file: Path, text: str) -> None:
+    source = batch.source_of(file)
+    items = list(_items(batch, file, text))
     entities: dict[str, list[_Entity]] = {}
     for _, item in items:
         if isinstance(item, _Entity):
             entities.setdefault(item.name, []).append(item)
-    labels = {name: _label(haul, source, same[0]) for name, same in entities.items()}
+    labels = {name: _label(batch, source, same[0]) for name, same in entities.items()}
     links: dict[str, dict[str, list[Label]]] = {}
     for where, item in items:
         if not isinstance(item, _Relation):
             continue
-        if missing := [name for name in (item.origin, item.to) if name not in labels]:
-            haul.problem(where, f"the relation is left out, as the file has no entity '{one_line(missing[0], 80)}'.")
+        missing = [name for name in (item.origin, item.to) if name not in labels]
+        if missing:
+            batch.problem(where, f"the relation is left out, as the file has no entity '{one_line(missing[0], 80)}'.")
             continue
-        link_type = slugify(haul.clean(item.type_name.strip() or "related")).replace("-", "_")
+        link_type = slugify(batch.clean(item.type_name.strip() or "related")).replace("-", "_")
         links.setdefault(item.origin, {}).setdefault(link_type, []).append(labels[item.to])
     for name, same in entities.items():
-        title, kind = one_line(haul.clean(name), 300), one_line(haul.clean(same[0].entity_type or "")).lower()
-        said = dict.fromkeys(haul.clean(each).strip() for entity in same for each in entity.observations or ())
+        title = one_line(batch.clean(name), 300)
+        kind = one_line(batch.clean(same[0].entity_type or "")).lower()
+        said = dict.fromkeys(batch.clean(each).strip() for entity in same for each in entity.observations or ())
         body = "\n".join("- " + each.replace("\n", "\n  ") for each in said if each) or title
         note = Note(labels[name], source, body, kind or None, aliases=(title,), links=links.get(name, {}))
-        haul.add(note, f"{file}, entity '{title}'")
+        batch.add(note, f"{file}, entity '{title}'")
 
 
-def _items(haul: ImportBatch, file: Path, text: str) -> Iterator[tuple[str, _Entity | _Relation]]:
+def _items(batch: ImportBatch, file: Path, text: str) -> Iterator[tuple[str, _Entity | _Relation]]:
     decoder = msgspec.json.Decoder(_Entity | _Relation)
     for number, line in enumerate(text.split("\n"), 1):
         where = f"{file}, line {number}"
@@ -62,11 +65,12 @@ def _items(haul: ImportBatch, file: Path, text: str) -> Iterator[tuple[str, _Ent
             if line.strip():
                 yield where, decoder.decode(line)
         except msgspec.ValidationError as error:
-            haul.problem(where, f"it is no entity or relation ({explain(error)}).")
+            batch.problem(where, f"it is no entity or relation ({explain(error)}).")
         except (msgspec.DecodeError, RecursionError) as error:
-            haul.problem(where, f"{error}.")
+            batch.problem(where, f"{error}.")
 
 
-def _label(haul: ImportBatch, source: str, entity: _Entity) -> Label:
-    name, kind = haul.clean(entity.name), haul.clean(entity.entity_type or "")
-    return haul.label(source, entity.name, slugify(name), f"{name} ({kind})" if kind else name)
+def _label(batch: ImportBatch, source: str, entity: _Entity) -> Label:
+    name = batch.clean(entity.name)
+    kind = batch.clean(entity.entity_type or "")
+    return batch.label(source, entity.name, slugify(name), f"{name} ({kind})" if kind else name)

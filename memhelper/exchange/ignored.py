@@ -1,4 +1,4 @@
-"""What git keeps out of a project must not reach a memory folder, which is usually committed."""
+"""Finds out what git ignores, as that must not reach a memory folder, which is usually committed."""
 
 import os
 from pathlib import Path
@@ -9,7 +9,7 @@ from memhelper.disk.repository import git_ignores
 
 
 def is_git_ignored(file: Path, named: Path) -> bool:
-    """Whoever names an ignored folder wants what is in it. Only git knows tracked files and the user's own patterns."""
+    """Whether git ignores the file. Whoever names an ignored folder wants what is in it, so that does not count."""
     if not file.is_relative_to(named) or file == named:
         return git_ignores(file) is True
     verdict = git_ignores(file)
@@ -23,13 +23,17 @@ def is_git_ignored(file: Path, named: Path) -> bool:
 
 def _top_of(path: Path) -> Path | None:
     checkout = checkout_of(str(path.parent))
-    return Path(checkout.top) if checkout else None
+    if checkout:
+        return Path(checkout.top)
+    return None
 
 
 def _patterns_ignore(file: Path, named: Path) -> bool:
-    ignores, path = ignores_above(str(named)), named
+    ignores = ignores_above(str(named))
+    path = named
     for name in file.relative_to(named).parts:
-        ignores, path = ignores_in(str(path), os.listdir(path), ignores), path / name
+        ignores = ignores_in(str(path), os.listdir(path), ignores)
+        path = path / name
         if is_ignored(ignores, str(path), path.is_dir()):
             return True
     return False

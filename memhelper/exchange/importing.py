@@ -1,4 +1,4 @@
-"""The asking side of an import: reads a path, and sends what it holds through the inbox in chunks."""
+"""Reads a path, and sends what it holds to the worker through the inbox, in chunks."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,7 +22,8 @@ from memhelper.worker.write.changes import Changes
 
 T = TypeVar("T")
 # Small enough that an agent's proposal does not wait long behind one.
-CHUNK_ITEMS, CHUNK_BYTES = 200, 2_000_000
+CHUNK_ITEMS = 200
+CHUNK_BYTES = 2_000_000
 
 
 class ImportReport(TypedDict):
@@ -42,9 +43,9 @@ class ImportReport(TypedDict):
 
 
 def import_path(config: Config, path: Path, scope: str | None, keep_scope: bool, dry_run: bool) -> ImportReport:
-    haul = ImportBatch(config, scope)
-    read_path(haul, path, keep_scope)
-    requests = [Request(inbox.VERSION, "person", dates.utc_stamp(), (op,), haul.scope) for op in _operations(haul)]
+    batch = ImportBatch(config, scope)
+    read_path(batch, path, keep_scope)
+    requests = [Request(inbox.VERSION, "person", dates.utc_stamp(), (op,), batch.scope) for op in _operations(batch)]
     if dry_run:
         reports = open_reader(config).read_afresh(lambda catalog: _rehearse(catalog, requests))
     else:
@@ -54,7 +55,7 @@ def import_path(config: Config, path: Path, scope: str | None, keep_scope: bool,
         return [item for report in reports for item in report.get(outcome, ())]
 
     return ImportReport(
-        scope=haul.scope,
+        scope=batch.scope,
         dry_run=dry_run,
         added=every("added"),
         updated=every("updated"),
@@ -63,31 +64,33 @@ def import_path(config: Config, path: Path, scope: str | None, keep_scope: bool,
         left_out=every("left_out"),
         renamed=every("renamed"),
         archived=every("archived"),
-        ignored=haul.ignored,
+        ignored=batch.ignored,
         history=len(every("history")),
-        redacted=sorted(haul.redacted),
-        problems=haul.problems + every("problems"),
+        redacted=sorted(batch.redacted),
+        problems=batch.problems + every("problems"),
     )
 
 
-def _operations(haul: ImportBatch) -> Iterator[Import]:
-    present = {source: set[str]() for source in haul.whole}
-    for note in haul.notes:
+def _operations(batch: ImportBatch) -> Iterator[Import]:
+    present = {source: set[str]() for source in batch.whole}
+    for note in batch.notes:
         present.get(note.source, set()).add(note.label.key)
     if present:  # first, so that a section that moved to another file is not taken for a repeat and then archived
         yield Import(present=present)
-    yield from (Import(notes=notes) for notes in _chunks(haul.notes))
-    yield from (Import(records=records, origin=haul.origin) for records in _chunks(haul.records))
+    yield from (Import(notes=notes) for notes in _chunks(batch.notes))
+    yield from (Import(records=records, origin=batch.origin) for records in _chunks(batch.records))
 
 
 def _chunks(items: Sequence[T]) -> Iterator[tuple[T, ...]]:
-    chunk, size = list[T](), 0
+    chunk = list[T]()
+    size = 0
     for item in items:
         chunk.append(item)
         size += len(msgspec.json.encode(item))
         if len(chunk) == CHUNK_ITEMS or size > CHUNK_BYTES:
             yield tuple(chunk)
-            chunk, size = [], 0
+            chunk = []
+            size = 0
     if chunk:
         yield tuple(chunk)
 
@@ -106,6 +109,7 @@ def _rehearse(catalog: Catalog, requests: list[Request]) -> list[dict[str, Any]]
     changes = Changes(catalog)
     contexts = [Context(changes, request) for request in requests]
     for context in contexts:
-        assert isinstance(operation := context.request.operations[0], Import)
+        operation = context.request.operations[0]
+        assert isinstance(operation, Import)
         take_in(context, operation)
     return [context.report for context in contexts]

@@ -1,4 +1,4 @@
-"""CLAUDE.md and AGENTS.md, a note for each section; the rules of Cursor and Claude Code, a note for each file."""
+"""Reads CLAUDE.md and AGENTS.md, a note for each section, and the rules of Cursor and Claude Code, one a file."""
 
 import os
 import re
@@ -20,19 +20,20 @@ _KEY_LINES = re.compile(r"(?:(?:[\w-]++[ \t]*:|[ \t#]|- ).*\n|\n)*+")  # unlike 
 _GLOB = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")  # the commas of *.{ts,tsx} part nothing
 
 
-def read_sections(haul: ImportBatch, file: Path, text: str, folder: str = "") -> None:
-    """`folder` is the part of the project that the file speaks of, where that is not all of it."""
-    add_sections(haul, file, text, sections(haul, text), "convention", folder)
+def read_sections(batch: ImportBatch, file: Path, text: str, folder: str = "") -> None:
+    """Add a note for each section. `folder` is the part of the project that the file speaks of, if not all of it."""
+    add_sections(batch, file, text, sections(batch, text), "convention", folder)
 
 
-def sections(haul: ImportBatch, text: str) -> list[Part]:
-    return list(read_markdown(text, PartMaker(haul.clean, 2 * SECTION_BYTES)))
+def sections(batch: ImportBatch, text: str) -> list[Part]:
+    return list(read_markdown(text, PartMaker(batch.clean, 2 * SECTION_BYTES)))
 
 
 def add_sections(
-    haul: ImportBatch, file: Path, text: str, parts: list[Part], kind: str | None, folder: str = ""
+    batch: ImportBatch, file: Path, text: str, parts: list[Part], kind: str | None, folder: str = ""
 ) -> None:
-    source, own_names = haul.source_of(file), (file.name.lower(), file.stem.lower())
+    source = batch.source_of(file)
+    own_names = (file.name.lower(), file.stem.lower())
     has_title = _has_title(text, parts)
     for part in parts:
         if _ONLY_INCLUDES.fullmatch(part.text) or (is_only_heading(part) and part.text.lower() in own_names):
@@ -40,9 +41,9 @@ def add_sections(
         trail = part.headings or (file.name,)
         above = [heading for heading in trail[:-1] if heading.lower() not in own_names]
         slug = _slug(folder, [*(trail[1:-1] if has_title else above), trail[-1]])
-        label = haul.label(source, "\0".join(trail), slug, _described(folder, " > ".join((*above, trail[-1]))))
+        label = batch.label(source, "\0".join(trail), slug, _described(folder, " > ".join((*above, trail[-1]))))
         aliases = tuple(dict.fromkeys(map(one_line, above)))
-        haul.add(Note(label, source, part.text + _applies_to(folder), kind, aliases=aliases), str(file))
+        batch.add(Note(label, source, part.text + _applies_to(folder), kind, aliases=aliases), str(file))
 
 
 def is_only_heading(part: Part) -> bool:
@@ -56,8 +57,8 @@ def included(file: Path, text: str) -> list[Path]:
     return [other for other in named if os.path.isfile(other) and other.resolve().is_relative_to(root)]
 
 
-def read_rule(haul: ImportBatch, file: Path, text: str, folder: str = "") -> None:
-    header, body = _split_rule(haul.clean(text))
+def read_rule(batch: ImportBatch, file: Path, text: str, folder: str = "") -> None:
+    header, body = _split_rule(batch.clean(text))
     name = file.parent.name if file.stem.upper() == "RULE" else file.stem
     description = " ".join(header.get("description", "").lstrip(">|-").split())
     if description[:1] in ("'", '"') and description.endswith(description[0]):
@@ -66,31 +67,35 @@ def read_rule(haul: ImportBatch, file: Path, text: str, folder: str = "") -> Non
     body = body.strip("\n").rstrip() or description
     globs = [] if is_always else _globs(header.get("globs") or header.get("paths", ""))
     body = body and body + _applies_to(folder, globs)
-    source = haul.source_of(file)
-    label = haul.label(source, "", _slug(folder, [name]), _described(folder, description or name))
-    haul.add(Note(label, source, body, "convention", pinned=is_always), str(file))
+    source = batch.source_of(file)
+    label = batch.label(source, "", _slug(folder, [name]), _described(folder, description or name))
+    batch.add(Note(label, source, body, "convention", pinned=is_always), str(file))
 
 
 def _has_title(text: str, parts: list[Part]) -> bool:
-    """One heading of the first level over the whole file tells no section from another."""
+    """Whether one first-level heading stands over the whole file, and so tells no section from another."""
     outermost = {part.headings[0] for part in parts if part.headings}
     return len(outermost) == 1 and not re.search(rf"(?m)^ *##+[ \t]+{re.escape(min(outermost))}[ \t#\r]*$", text)
 
 
 def _slug(folder: str, trail: list[str]) -> str:
-    """Where there is too little room, the outermost names give way."""
+    """Join the folder and the headings to a slug. Where there is too little room, the outermost names give way."""
     names = [*folder.split("/"), *trail]
     slugs = (slugify(" ".join(names[start:])) for start in range(len(names)))
     return next((slug for slug in slugs if len(slug.encode()) <= SLUG_BYTES), slugify(trail[-1]))
 
 
 def _described(folder: str, description: str) -> str:
-    return f"{folder}: {description}" if folder else description
+    if folder:
+        return f"{folder}: {description}"
+    return description
 
 
 def _applies_to(folder: str, globs: Sequence[str] = ()) -> str:
     places = (", ".join(f"`{glob}`" for glob in globs), folder and f"`{folder}/`")
-    return f"\n\nApplies to: {' in '.join(filter(None, places))}" if any(places) else ""
+    if any(places):
+        return f"\n\nApplies to: {' in '.join(filter(None, places))}"
+    return ""
 
 
 def _split_rule(text: str) -> tuple[dict[str, str], str]:

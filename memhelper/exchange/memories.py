@@ -1,4 +1,4 @@
-"""A Claude Code memory folder: a file for each memory, and MEMORY.md, which lists them and may hold notes too."""
+"""Reads a Claude Code memory folder: a file for each memory, and MEMORY.md, which lists them and may hold notes."""
 
 import os
 import re
@@ -19,7 +19,7 @@ _POINTER = re.compile(r"(?m)^[ \t]*+(?:[-*+] +)?\[([^\[\]\n]*)\]\((?:\./)?([^()\
 
 
 def is_memory(file: Path) -> bool:
-    """A project may have a MEMORY.md of its own, which does not make memories of its other documents."""
+    """Whether the file is a memory. A project's own MEMORY.md does not make memories of its other documents."""
     folder = file.parent
     if not os.path.isfile(folder / INDEX):
         return folder.name == "memory" and ".claude" in folder.parts
@@ -27,30 +27,34 @@ def is_memory(file: Path) -> bool:
     return not is_project or any(_pointer_to(file))
 
 
-def read_memory(haul: ImportBatch, file: Path, text: str) -> None:
-    entry, source = parse_entry(haul.clean(text).encode(), file.name, None, 0), haul.source_of(file)
-    if entry.withheld or entry.scope not in (None, haul.scope):
-        haul.problem(file, f"{entry.withheld or f'it names the scope {entry.scope!r}. Import it with that --scope'}.")
+def read_memory(batch: ImportBatch, file: Path, text: str) -> None:
+    entry = parse_entry(batch.clean(text).encode(), file.name, None, 0)
+    source = batch.source_of(file)
+    if entry.withheld or entry.scope not in (None, batch.scope):
+        batch.problem(file, f"{entry.withheld or f'it names the scope {entry.scope!r}. Import it with that --scope'}.")
         return
     for warning in entry.warnings:
-        haul.problem(file, warning)
-    title, hook = map(haul.clean, _pointer_to(file))
-    label = haul.label(source, "", safe_slug(entry.slug), entry.description or hook or title or entry.slug)
+        batch.problem(file, warning)
+    title, hook = map(batch.clean, _pointer_to(file))
+    label = batch.label(source, "", safe_slug(entry.slug), entry.description or hook or title or entry.slug)
     aliases = tuple(dict.fromkeys(name for name in (entry.name, title, *entry.aliases) if name and name != label.slug))
     note = Note(label, source, entry.body or entry.description, entry.kind, entry.tags, aliases, updated=entry.observed)
-    haul.add(note, str(file))
+    batch.add(note, str(file))
 
 
-def read_index(haul: ImportBatch, file: Path, text: str) -> None:
-    """A line that points to a memory is that memory's title. All else is a note in its own right."""
+def read_index(batch: ImportBatch, file: Path, text: str) -> None:
+    """Read MEMORY.md. A line that points to a memory is that memory's title, and all else is a note of its own."""
 
     def unless_there(pointer: re.Match[str]) -> str:
-        return "" if unquote(pointer[2]) in names else pointer[0]
+        if unquote(pointer[2]) in names:
+            return ""
+        return pointer[0]
 
     names = {other.name for other in file.parent.iterdir()}
-    before, rest = sections(haul, text), sections(haul, _POINTER.sub(unless_there, text))
+    before = sections(batch, text)
+    rest = sections(batch, _POINTER.sub(unless_there, text))
     # A heading that stood over such lines alone says nothing.
-    add_sections(haul, file, text, [part for part in rest if not is_only_heading(part) or part in before], None)
+    add_sections(batch, file, text, [part for part in rest if not is_only_heading(part) or part in before], None)
 
 
 def _pointer_to(file: Path) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.disk.checkouts import checkout_of
 from memhelper.errors import UsageError
@@ -24,84 +25,117 @@ _GRAPHS = ("memory.jsonl", "memory.json")
 _RULE_HOMES = (".cursor", ".claude")
 _NOT_THE_PROJECT = ("node_modules", "vendor", "site-packages", "__MACOSX")
 
-Reader = Callable[..., None]  # takes the haul, the file and its text
+FileReader = Callable[..., None]  # takes the batch, the file and its text
 
 
-def read_path(haul: ImportBatch, path: Path, keep_scope: bool) -> None:
-    """`keep_scope` sends an export to the scope that it came from. Raises UsageError if there is nothing to read."""
+class _Job(NamedTuple):
+    """A file that waits to be read."""
+
+    file: Path
+    reader: FileReader
+    folder: str  # the part of the project that it gives instructions for; empty for all of it
+
+
+def read_path(batch: ImportBatch, path: Path, keep_scope: bool) -> None:
+    """Read a file or folder into the batch. Raises UsageError if there is nothing to read.
+
+    `keep_scope` sends an export to the scope that it came from.
+    """
     if not (path.is_dir() or path.is_file()):
         raise UsageError(f"{path} is no file or folder. {KNOWN}")
     path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
     if path.is_file() and exported.is_export(path):
-        exported.read_export(haul, path, keep_scope)
+        exported.read_export(batch, path, keep_scope)
         return
-    if path.is_relative_to(haul.config.folder.resolve()):
+    if path.is_relative_to(batch.config.folder.resolve()):
         raise UsageError(f"{path} lies in the memory folder, which is indexed anyway.")
-    if path.is_dir():
-        found = [(file, reader) for file in _files_in(haul, path) if (reader := _reader_by_name(file))]
-    else:
-        found = [(path, reader)] if (reader := _reader_by_name(path) or _reader_by_content(path)) else []
-    if not found:
+    readers = _readers_for(batch, path)
+    if not readers:
         raise UsageError(f"{path} holds no format that import knows. {KNOWN}")
-    _read_all(haul, path, found)
+    _read_all(batch, path, readers)
 
 
-def _read_all(haul: ImportBatch, named: Path, found: list[tuple[Path, Reader]]) -> None:
+def _readers_for(batch: ImportBatch, named: Path) -> dict[Path, FileReader]:
+    """Return each file that import knows, with its reader. A file that is named may also be known by its content."""
+    if named.is_dir():
+        readers = {file: _reader_by_name(file) for file in _files_in(batch, named)}
+    else:
+        readers = {named: _reader_by_name(named) or _reader_by_content(named)}
+    return {file: reader for file, reader in readers.items() if reader}
+
+
+def _read_all(batch: ImportBatch, named: Path, readers: dict[Path, FileReader]) -> None:
+    """Read the files and those that they include, each once, and leave out what git ignores."""
     root = named if named.is_dir() else named.parent
-    project = _project_round(haul, named)
-    waiting = [(file, reader, _folder_of(haul, file, project)) for file, reader in found]
-    listed, seen = {file.resolve() for file, _ in found}, set[tuple[Path, str]]()
-    for file, reader, folder in waiting:
-        real = file.resolve()
-        if not seen.isdisjoint({(real, folder), (real, "")}):  # CLAUDE.md is often a link to AGENTS.md
+    project = _project_around(batch, named) or root
+    jobs = [_Job(file, reader, _folder_of(batch, file, project)) for file, reader in readers.items()]
+    listed = {file.resolve() for file in readers}
+    folders_read: dict[Path, set[str]] = {}
+    for job in jobs:  # the list grows meanwhile
+        real = job.file.resolve()
+        folders = folders_read.setdefault(real, set())
+        if job.folder in folders or "" in folders:  # CLAUDE.md is often a link to AGENTS.md
             continue
-        if file != named and any(is_git_ignored(each, root) for each in {file, real}):
-            haul.ignored.append(haul.clean(str(file)))
+        if job.file != named and any(is_git_ignored(each, root) for each in {job.file, real}):
+            batch.ignored.append(batch.clean(str(job.file)))
             continue
-        seen.add((real, folder))
-        takes_folder = reader in (instructions.read_sections, instructions.read_rule)
-        text = _read_file(haul, real, partial(reader, folder=folder) if takes_folder else reader)
-        for other in instructions.included(file, text) if reader is instructions.read_sections else ():
-            if (other := other.resolve()) not in listed:
-                listed.add(other)
-                waiting.append((other, _reader_by_name(other) or reader, folder))
+        folders.add(job.folder)
+
+        reader = job.reader
+        if reader in (instructions.read_sections, instructions.read_rule):
+            reader = partial(reader, folder=job.folder)
+        text = _read_file(batch, real, reader)
+        if job.reader is not instructions.read_sections:
+            continue
+        for included in map(Path.resolve, instructions.included(job.file, text)):
+            if included not in listed:
+                listed.add(included)
+                jobs.append(_Job(included, _reader_by_name(included) or job.reader, job.folder))
 
 
-def _project_round(haul: ImportBatch, named: Path) -> Path:
-    """So that a file gives the same entries whether it is named or found."""
+def _project_around(batch: ImportBatch, named: Path) -> Path | None:
+    """Find the innermost project that holds the path, so that a file gives the same entries whether named or found."""
+    roots = [root.resolve() for root in batch.config.project_roots(batch.scope)]
     checkout = checkout_of(str(named))
-    roots = [root.resolve() for root in haul.config.project_roots(haul.scope)]
-    roots += [Path(checkout.top)] if checkout else []
-    holders = (root for root in roots if named.is_relative_to(root))
-    return max(holders, key=lambda root: len(root.parts), default=named if named.is_dir() else named.parent)
+    if checkout:
+        roots.append(Path(checkout.top))
+    holders = [root for root in roots if named.is_relative_to(root)]
+    return max(holders, key=lambda root: len(root.parts), default=None)
 
 
-def _folder_of(haul: ImportBatch, file: Path, project: Path) -> str:
-    """The sub-folder of the project that a file gives instructions for."""
+def _folder_of(batch: ImportBatch, file: Path, project: Path) -> str:
+    """Return the sub-folder of the project that a file gives instructions for."""
     folders = file.parent.relative_to(project).parts
     is_loose_rule = _reader_by_name(file) is instructions.read_rule and set(_RULE_HOMES).isdisjoint(folders)
     names = takewhile(lambda name: name not in (*_RULE_HOMES, ".codex"), folders)
-    return "" if is_loose_rule else haul.clean("/".join(names))
+    if is_loose_rule:
+        return ""
+    return batch.clean("/".join(names))
 
 
-def _read_file(haul: ImportBatch, file: Path, reader: Reader) -> str:
-    problems = len(haul.problems)
+def _read_file(batch: ImportBatch, file: Path, reader: FileReader) -> str:
+    """Hand the file's text to the reader, and return it. A file that cannot be read is reported, and gives none."""
+    problems_before = len(batch.problems)
     try:
         if file.stat().st_size > MAX_FILE_BYTES:
-            haul.problem(file, f"it is larger than {MAX_FILE_BYTES:,} bytes. Split it.")
-        elif "\0" in (text := decode(file.read_bytes())):
-            haul.problem(file, "it is not a text file.")
-        else:
-            reader(haul, file, text)
-            haul.whole += [haul.source_of(file)] * (len(haul.problems) == problems)
-            return text
+            batch.problem(file, f"it is larger than {MAX_FILE_BYTES:,} bytes. Split it.")
+            return ""
+        text = decode(file.read_bytes())
+        if "\0" in text:
+            batch.problem(file, "it is not a text file.")
+            return ""
+        reader(batch, file, text)
     except OSError as error:
-        haul.problem(file, f"{error.strerror}. Make it readable.")
-    return ""
+        batch.problem(file, f"{error.strerror}. Make it readable.")
+        return ""
+    if len(batch.problems) == problems_before:
+        batch.whole.append(batch.source_of(file))
+    return text
 
 
-def _reader_by_name(file: Path) -> Reader | None:
-    name, folders = file.name.lower(), [part.lower() for part in file.parts[:-1]]
+def _reader_by_name(file: Path) -> FileReader | None:
+    name = file.name.lower()
+    folders = [part.lower() for part in file.parts[:-1]]
     if name in _INSTRUCTIONS:
         return instructions.read_sections
     if name in _GRAPHS:
@@ -114,18 +148,22 @@ def _reader_by_name(file: Path) -> Reader | None:
         return instructions.read_rule
     if file.name == memories.INDEX:
         return memories.read_index
-    return memories.read_memory if memories.is_memory(file) else None
+    if memories.is_memory(file):
+        return memories.read_memory
+    return None
 
 
-def _reader_by_content(file: Path) -> Reader | None:
+def _reader_by_content(file: Path) -> FileReader | None:
     with file.open("rb") as stream:
-        return graph.read_graph if graph.is_graph(decode(stream.read(1_000_000))) else None
+        if graph.is_graph(decode(stream.read(1_000_000))):
+            return graph.read_graph
+        return None
 
 
-def _files_in(haul: ImportBatch, root: Path) -> Iterator[Path]:
-    """Shallow files first, and none that a link takes out of the folder."""
-    memory = haul.config.folder.resolve()
-    for folder, children, names in os.walk(root, onerror=lambda error: haul.problem(error.filename, f"{error}.")):
+def _files_in(batch: ImportBatch, root: Path) -> Iterator[Path]:
+    """Yield the files that may be known, shallow ones first, and none that a link takes out of the folder."""
+    memory = batch.config.folder.resolve()
+    for folder, children, names in os.walk(root, onerror=lambda error: batch.problem(error.filename, f"{error}.")):
         children[:] = sorted(name for name in children if _is_own(Path(folder, name)) and Path(folder, name) != memory)
         files = (Path(folder, name) for name in sorted(names) if _may_be_known(name.lower()))
         yield from (file for file in files if os.path.isfile(file) and file.resolve().is_relative_to(root))
@@ -136,6 +174,7 @@ def _may_be_known(name: str) -> bool:
 
 
 def _is_own(folder: Path) -> bool:
+    """Whether the folder belongs to the project itself, and not to a tool or a dependency."""
     if folder.parent.name in _RULE_HOMES:  # the rest is plugins, worktrees and the memories of other projects
         return folder.name == "rules"
     is_hidden = folder.name.startswith(".") and folder.name not in _RULE_HOMES

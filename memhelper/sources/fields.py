@@ -22,7 +22,8 @@ _TIME_NAMES = tuple(
     )
 )
 _EPOCH = re.compile(r"\d{9,19}(\.\d*)?")
-_EARLIEST, _LATEST = 3e8, 5e9  # 1979 to 2128, in seconds
+_EARLIEST = 3e8
+_LATEST = 5e9  # 1979 to 2128, in seconds
 
 
 def words_of(name: str) -> list[str]:
@@ -57,12 +58,16 @@ def text_of(value: object) -> str:
         return ""
     if isinstance(value, bytes | memoryview):
         text = decode(bytes(value))
-        return "" if looks_binary(text) else text
+        if looks_binary(text):
+            return ""
+        return text
     if isinstance(value, bool | dict | list):
         return json.dumps(value, ensure_ascii=False, default=str)
     if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
         return value.date().isoformat()
-    return value.isoformat() if isinstance(value, date) else str(value)
+    if isinstance(value, date):
+        return value.isoformat()
+    return str(value)
 
 
 def looks_binary(text: str) -> bool:

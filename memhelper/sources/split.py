@@ -51,7 +51,8 @@ def _cuts(data: bytes, limit: int, boundary: re.Pattern[bytes]) -> list[int]:
     for rank in sorted(ranks):
         place = rank & 0xFFFFFFFF  # packed into one number, since a large file has millions
         after = min(bisect(cuts, place), len(cuts) - 1)
-        start, end = cuts[after - 1], cuts[after]
+        start = cuts[after - 1]
+        end = cuts[after]
         if end - start > limit and min(place - start, end - place) >= shortest:
             cuts.insert(after, place)
     return cuts

@@ -63,14 +63,19 @@ class Choice:
         return names.withholds(self.database, name)
 
     def _reason_to_skip(self, name: str) -> str | None:
-        database, child = self.database, self.descendants.get(name)
+        database = self.database
+        child = self.descendants.get(name)
         if self._is_excluded(name):
             return "excluded table"
         if not names.selects(database, name):
-            return "excluded table" if database.include_tables else "housekeeping table"
+            if database.include_tables:
+                return "excluded table"
+            return "housekeeping table"
         if child and child.is_partition:
             has_reader = any(each in self.found and names.selects(database, each) for each in child.ancestors)
-            return "partition" if has_reader or not database.include_tables else None
+            if has_reader or not database.include_tables:
+                return "partition"
+            return None
         return None
 
     def _is_excluded(self, name: str) -> bool:

@@ -33,7 +33,8 @@ _SQLITE_AWAY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_IOERR", "SQLITE_CANTOPEN
 
 class Connection:
     def __init__(self, connection: sqlalchemy.Connection, driver: str, file: SQLiteFile | None) -> None:
-        self.driver, self.inspector = driver, sqlalchemy.inspect(connection)
+        self.driver = driver
+        self.inspector = sqlalchemy.inspect(connection)
         self._connection = connection
         self._file = file
         self._deadline = time.monotonic() + READ_SECONDS
@@ -64,7 +65,9 @@ class Connection:
     def value(self, sql: str) -> Any:
         """The first value of a query that gives one row at most."""
         rows = list(self.rows(sql))
-        return rows[0][0] if rows else None
+        if rows:
+            return rows[0][0]
+        return None
 
     @contextmanager
     def step(self) -> Iterator[None]:
@@ -148,7 +151,9 @@ def _masked(cause: str, password: str) -> str:
     Anywhere else the same letters are part of the message, and a mask would show what they are.
     """
     typed = re.escape(password)
-    return re.sub(rf"(?<=:){typed}(?=@)|(?<=password=){typed}(?!\w)", "***", cause) if password else cause
+    if password:
+        return re.sub(rf"(?<=:){typed}(?=@)|(?<=password=){typed}(?!\w)", "***", cause)
+    return cause
 
 
 def _cause(error: BaseException) -> str:
@@ -177,14 +182,16 @@ def _server_engine(config: Config, database: InputDatabase) -> sqlalchemy.Engine
         raise ConfigError("input_dbs.port is not a number from 1 to 65535. Correct it.")
     options: dict[str, Any] = {"connect_timeout": CONNECT_SECONDS}
     if database.driver == "mysql":
-        scheme, prepare = "mysql+pymysql", _prepare_mysql
+        scheme = "mysql+pymysql"
+        prepare = _prepare_mysql
         # The greeting is read under read_timeout, so that stays short until the server has answered.
         options |= {"charset": "utf8mb4", "read_timeout": CONNECT_SECONDS, "write_timeout": READ_SECONDS}
         options |= {"unix_socket": host} if host and host.startswith("/") else {}
         options |= {"password": password.encode()} if password else {}  # PyMySQL would take it for Latin-1
         options |= tls.mysql_options(config, database)
     else:
-        scheme, prepare = "postgresql+psycopg", _prepare_postgres
+        scheme = "postgresql+psycopg"
+        prepare = _prepare_postgres
         options |= {"client_encoding": "utf8", "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
         options |= {"prepare_threshold": None}  # a prepared statement would stay behind in a pooled session
         options |= tls.postgres_options(config, database)

@@ -38,7 +38,9 @@ _LITERAL = re.compile(r"-?\d[\d.e+-]*|'[\w :.+/-]+'")
 def as_mark(value: object) -> str | None:
     """A number or a time as an SQL literal. Anything else cannot serve as a mark."""
     literal = repr(value) if isinstance(value, int | float) else f"'{value}'"
-    return literal if value is not None and _LITERAL.fullmatch(literal) else None
+    if value is not None and _LITERAL.fullmatch(literal):
+        return literal
+    return None
 
 
 def state_of_files(file: Path) -> str:

@@ -28,7 +28,9 @@ _READS_THE_CLOCK = re.compile(r"'now'|current_(date|time)|(unixepoch|date|time|j
 class DatabaseInput:
     def __init__(self, config: Config, database: InputDatabase, maker: PartMaker, taken_names: Collection[str]) -> None:
         self.name = unique_name(f"db:{_key(database)}", taken_names)
-        self._config, self._database, self._maker = config, database, maker
+        self._config = config
+        self._database = database
+        self._maker = maker
         self._earlier = config.input_dbs[: config.input_dbs.index(database)]
         self._withheld_ids: set[str] = set()
         self._covers: Callable[[str], bool] = lambda _: True  # whether the last pass could see a table's rows
@@ -52,7 +54,8 @@ class DatabaseInput:
             database = self._with_scope()
             shape = self._shape(database)
             settings = digest((shape, self._prefix, [replace(db, password=None) for db in (*self._earlier, database)]))
-            before, after = Cursor.read(scan.cursor, settings), Cursor(settings, self._state_of_files())
+            before = Cursor.read(scan.cursor, settings)
+            after = Cursor(settings, self._state_of_files())
             if after.files and after.files == before.files:
                 scan.complete = False
                 scan.problems += before.problems
@@ -61,8 +64,11 @@ class DatabaseInput:
 
             with self._tables(scan, before, after) as tables:
                 yield from tables.sources()
-        self._withheld_ids, self._covers, self._owned_tables = tables.withheld_ids, tables.covers, {}
-        after.problems, after.skipped = list(scan.problems), dict(scan.skipped)
+        self._withheld_ids = tables.withheld_ids
+        self._covers = tables.covers
+        self._owned_tables = {}
+        after.problems = list(scan.problems)
+        after.skipped = dict(scan.skipped)
         scan.cursor = after.text()
 
     def reread(self, ids: Collection[str]) -> Reread:
@@ -70,7 +76,8 @@ class DatabaseInput:
             return tables.reread(ids)
 
     def pauses_compaction(self) -> bool:
-        if not (sql := self._database.compaction_pause_when):
+        sql = self._database.compaction_pause_when
+        if not sql:
             return False
 
         from memhelper.sources.databases.connection import connect
@@ -129,7 +136,9 @@ class DatabaseInput:
             state = state_of_files(self._config.path(database.path or "", "input_dbs.path"))
         except OSError as error:
             raise InputAwayError(f"{database.path}: {error.strerror}. Mount it, or correct input_dbs.") from None
-        return None if any(map(_READS_THE_CLOCK.search, (database.query or "", *database.where.values()))) else state
+        if any(map(_READS_THE_CLOCK.search, (database.query or "", *database.where.values()))):
+            return None
+        return state
 
     @contextmanager
     def _away_on_failure(self) -> Iterator[None]:

@@ -66,7 +66,9 @@ def _read_on_request(connection: Connection, schema: str | None) -> list[str]:
 
 def other_schemas(connection: Connection) -> list[str]:
     """Those with tables that discovery does not see."""
-    return [row[0] for row in connection.rows(_OTHER_SCHEMAS)] if connection.driver == "postgres" else []
+    if connection.driver == "postgres":
+        return [row[0] for row in connection.rows(_OTHER_SCHEMAS)]
+    return []
 
 
 def descendants(connection: Connection, database: InputDatabase) -> dict[str, Descendant]:

@@ -22,7 +22,8 @@ def highest_mark(connection: Connection, table: Table, column: str) -> str | Non
     quoted = connection.quote(column)
     highest = f"SELECT {table.in_utc(column, f'MAX({quoted})')} FROM {table.relation}"
     value = connection.value(highest)
-    if present := _present_if_before(value, column, connection.driver):
+    present = _present_if_before(value, column, connection.driver)
+    if present:
         value = connection.value(f"{highest} WHERE {table.in_utc(column, quoted)} <= {present}")
     return as_mark(value)
 
@@ -43,6 +44,7 @@ def _present_if_before(value: object, column: str, driver: str) -> str | None:
         presents = (int(now * unit) for unit in _EPOCH_UNITS if names.is_time(column))  # else it is a counter
         return next((str(present) for present in presents if present < value < present * _FAR_FUTURE), None)
     if value == "infinity" or (seconds(str(value)) or 0) > now:
-        between, zone = "T" if str(value)[10:11] == "T" else " ", "+00" if driver == "postgres" else ""
+        between = "T" if str(value)[10:11] == "T" else " "
+        zone = "+00" if driver == "postgres" else ""
         return f"'{datetime.fromtimestamp(now, UTC):%Y-%m-%d{between}%H:%M:%S}{zone}'"
     return None

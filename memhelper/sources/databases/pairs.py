@@ -23,7 +23,8 @@ def find_pair(texts: Sequence[str], key: Sequence[str], content: Sequence[str]) 
     """A name column beside a value column, or else a text key that is no id beside the row's text."""
     usable = [column for column in texts if names.is_content(column) or column.lower() == "key"]
     for value in content:
-        if valued := _VALUE.fullmatch(names.snake(value)):
+        valued = _VALUE.fullmatch(names.snake(value))
+        if valued:
             for name in sorted(texts, key=lambda column: (column not in key, "key" not in column.lower())):
                 named = _NAME.fullmatch(names.snake(name))
                 if named and (named[1] == valued[1] if named[1] else name in usable):
@@ -37,7 +38,8 @@ def find_pair(texts: Sequence[str], key: Sequence[str], content: Sequence[str]) 
 
 def pair_text(pair: Pair, row: dict[str, object]) -> str:
     """`name: value`, and a line for each other column."""
-    name, value = text_of(row[pair.name]).strip(), text_of(row[pair.value]).strip()
+    name = text_of(row[pair.name]).strip()
+    value = text_of(row[pair.value]).strip()
     if not _LIKE_AN_ID.search(name):
         value = lines_of([(name, value)]) or name
     elif names.is_content(pair.name):

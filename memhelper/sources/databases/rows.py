@@ -27,7 +27,10 @@ Row = Sequence[Any]  # the key, then content, times and scope
 
 class TableRows:
     def __init__(self, table: Table, database: InputDatabase, maker: PartMaker, prefix: str, settings: str) -> None:
-        self._table, self._database, self._maker, self._prefix = table, database, maker, prefix
+        self._table = table
+        self._database = database
+        self._maker = maker
+        self._prefix = prefix
         self._settings = digest((settings, table.content, table.pair, table.times))[:8]
         self._content = slice(len(table.key), len(table.key) + len(table.content))
         self._times = slice(self._content.stop, self._content.stop + len(table.times))
@@ -52,7 +55,8 @@ class TableRows:
     def find(self, connection: Connection, conditions: list[str], ids: Collection[str]) -> list[Source]:
         """Those of these rows that are still there. An index finds them where the id spells out the key."""
         found: list[Source] = []
-        if by_key := self._key_conditions(connection, ids):
+        by_key = self._key_conditions(connection, ids)
+        if by_key:
             with suppress(SourceError), connection.step():  # such as a digest that is compared with a UUID
                 found = [row for row in self.sources(connection, conditions + by_key) if row.id in ids]
                 if len(found) == len(ids) or self._table.has_integer_key:
@@ -103,7 +107,9 @@ class TableRows:
 
     def _identified(self, rows: Iterator[Row]) -> Iterator[tuple[str, str, Row]]:
         """Each row with its id and signature."""
-        width, last_key, repeats = len(self._table.key), None, 0
+        width = len(self._table.key)
+        last_key = None
+        repeats = 0
         recent: set[str] = set()
         for row in map(tuple, rows):
             content = digest(row)
@@ -128,7 +134,9 @@ class TableRows:
         """Readable, unless the key is itself a secret: ids end up in entries and logs."""
         texts = [value.hex() if isinstance(value, bytes) else text_of(value) for value in values]
         key = ",".join(_UNSAFE_IN_KEY.sub(lambda found: f"%{ord(found[0]):02X}", text) for text in texts)
-        return digest(key) if self._secret_key or len(key) > 200 or self._maker.clean(key) != key else key
+        if self._secret_key or len(key) > 200 or self._maker.clean(key) != key:
+            return digest(key)
+        return key
 
     def _read(self, row: Row, scope: str | None) -> Content:
         values = dict(zip(self._table.content, row[self._content], strict=True))
@@ -139,7 +147,8 @@ class TableRows:
         return Content(scope, self._parts(shown, time), unabridged=self._parts(values, time))
 
     def _parts(self, values: dict[str, object], time: str | None) -> tuple[Part, ...]:
-        if pair := self._table.pair:
+        pair = self._table.pair
+        if pair:
             text = pair_text(pair, values | {column: None for column in pair if column not in values})
         elif len(values) == 1:
             text = text_of(*values.values())

@@ -82,7 +82,8 @@ class TableScan:
         return table in self._read or self._choice.is_dropped(table)
 
     def _chosen_tables(self) -> Iterator[str]:
-        connection, database = self.connection, self.database
+        connection = self.connection
+        database = self.database
         self._choice = choice = Choice(database, table_names(connection, database), descendants(connection, database))
         self.scan.skipped.update(choice.skipped)
         for problem in choice.problems:
@@ -105,7 +106,8 @@ class TableScan:
             self.scan.skipped["table without text"] += 1
             return
         conditions = list(self._choice.conditions(table.name))
-        mark, since = None, self.before.marks.get(table.name)
+        mark = None
+        since = self.before.marks.get(table.name)
         if table.updated:
             mark = highest_mark(self.connection, table, table.updated)
             if since:
@@ -138,7 +140,8 @@ class TableScan:
     def _report_rows(self, table: Table, rows: TableRows, withheld_before: int) -> None:
         self.withheld_ids |= rows.withheld_ids
         self.scan.complete &= rows.withheld <= REMEMBERED_IDS
-        if withheld := max(rows.withheld, withheld_before):
+        withheld = max(rows.withheld, withheld_before)
+        if withheld:
             self.after.withheld[table.name] = withheld
             self._report(
                 f"{table.name}: {counted(withheld, 'row')} withheld for want of a scope in "
@@ -151,7 +154,8 @@ class TableScan:
             )
 
     def _report_unknown_columns(self, tables: list[Table]) -> None:
-        database, known = self.database, [set(map(str.lower, table.columns)) for table in tables]
+        database = self.database
+        known = [set(map(str.lower, table.columns)) for table in tables]
         wanted = [("primary_key", database.primary_key), *(("content_columns", (c,)) for c in database.content_columns)]
         for setting in ("scope_column", "time_column", "updated_column"):
             wanted += [(setting, (column,))] if (column := getattr(database, setting)) else []

@@ -122,7 +122,9 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
 
 def _holds_text(kind: object) -> bool:
     base = getattr(kind, "data_type", None)  # of a PostgreSQL domain
-    return _holds_text(base) if base else isinstance(kind, _TEXT_TYPES)
+    if base:
+        return _holds_text(base)
+    return isinstance(kind, _TEXT_TYPES)
 
 
 def _reflect(connection: Connection, name: str) -> _Shape:

@@ -35,7 +35,8 @@ def mysql_options(config: Config, database: InputDatabase) -> dict[str, Any]:
     context.check_hostname = mode == "verify-full"
     if mode == "require" and not database.ssl_ca:
         context.verify_mode = ssl.CERT_NONE
-    if certificate := _file(config, database, "ssl_cert"):
+    certificate = _file(config, database, "ssl_cert")
+    if certificate:
         try:
             context.load_cert_chain(certificate, _file(config, database, "ssl_key"), password="")
         except ssl.SSLError:

@@ -1,4 +1,4 @@
-"""One item of `input_files`: a folder or a single file."""
+"""Lists and reads one item of `input_files`: a folder or a single file."""
 
 import hashlib
 import json
@@ -42,9 +42,13 @@ class _Position(Struct):
 
 
 class FolderInput:
+    """Makes a source of each file that the walk finds. It implements `Input`."""
+
     def __init__(self, config: Config, folder: InputFolder, maker: PartMaker, taken_names: Collection[str]) -> None:
         self.name = unique_name(f"files:{label_of(folder)}", taken_names)
-        self._config, self._folder, self._maker = config, folder, maker
+        self._config = config
+        self._folder = folder
+        self._maker = maker
         self._passed_over: set[Path] = set()
 
     def owns(self, source_id: str) -> bool:
@@ -73,7 +77,8 @@ class FolderInput:
         return False
 
     def _sources(self, place: Place, scan: Scan) -> Iterator[Source]:
-        config, mode = self._config, place.root.stat().st_mode
+        config = self._config
+        mode = place.root.stat().st_mode
         walk = Walk(place.root, self._exclude(place.root), self._reserved(place.root), scan)
         settings = (self._scope_of(""), config.max_source_bytes, config.redact)
         if stat.S_ISDIR(mode):
@@ -93,7 +98,8 @@ class FolderInput:
             read_after = partial(self._read_after, file, status, settings)
             yield Source(place.id_of(file), signature, read, read_after, status.st_mtime)
             count += 1
-        self._passed_over, scan.cursor = walk.passed_over, str(count)
+        self._passed_over = walk.passed_over
+        scan.cursor = str(count)
 
     def _check_mounted(self, root: Path, last_count: str) -> None:
         if seems_unmounted(root, int(last_count) if last_count.isdecimal() else 0):
@@ -112,31 +118,35 @@ class FolderInput:
         if position.settings != digest(settings):
             return None
         _let_settle(status)
-        reading = read_after(file, self._maker, position.checkpoint)
-        if reading is None:
+        parsed = read_after(file, self._maker, position.checkpoint)
+        if parsed is None:
             return None
-        content = self._content(reading, status, settings)
-        return content if content.scope == position.scope else None
+        content = self._content(parsed, status, settings)
+        if content.scope == position.scope:
+            return content
+        return None
 
-    def _content(self, reading: ParsedFile, status: os.stat_result, settings: object) -> Content:
-        scope = self._scope_of(reading.working_folder)
+    def _content(self, parsed: ParsedFile, status: os.stat_result, settings: object) -> Content:
+        scope = self._scope_of(parsed.working_folder)
         position = None
-        if reading.checkpoint:
+        if parsed.checkpoint:
             # Python's own JSON can hold a folder name that is no valid Unicode.
-            position = json.dumps(msgspec.to_builtins(_Position(digest(settings), scope, reading.checkpoint)))
+            position = json.dumps(msgspec.to_builtins(_Position(digest(settings), scope, parsed.checkpoint)))
         modified = None
         with suppress(ValueError, OverflowError, OSError):
             modified = stamp(datetime.fromtimestamp(status.st_mtime, UTC).astimezone())
-        return Content(scope, reading.parts, modified, position)
+        return Content(scope, parsed.parts, modified, position)
 
     def _scope_of(self, working_folder: str) -> str | None:
-        """A transcript belongs to the project that it was held in. Any other file has no working folder."""
+        """Return the scope of the project that a transcript was held in, or else that of the input."""
         is_path = os.path.isabs(working_folder) and "\0" not in working_folder
         found = locate(self._config, Path(working_folder)) if is_path else None
-        return found[0] if found else self._folder.scope and expand(self._folder.scope, "scope")
+        if found:
+            return found[0]
+        return self._folder.scope and expand(self._folder.scope, "scope")
 
     def _exclude(self, root: Path) -> Patterns:
-        patterns = [each for pattern in self._folder.exclude for each in _readings(pattern, self._folder.path)]
+        patterns = [each for pattern in self._folder.exclude for each in _spellings(pattern, self._folder.path)]
         try:
             return Patterns.of(root, patterns)
         except Exception as error:  # pathspec's own error, or that of whichever regex engine it picked
@@ -148,8 +158,10 @@ class FolderInput:
                 yield self._config.path(folder.path, "input_files"), folder
 
     def _reserved(self, root: Path) -> dict[Path, str]:
-        """What the walk must leave alone. Raises ConfigError when that is the root itself."""
-        mine, memory, name = _real(root), _real(self._config.folder), self._folder.path
+        """Return what the walk must leave alone, and why. Raises ConfigError when that is the root itself."""
+        mine = _real(root)
+        memory = _real(self._config.folder)
+        name = self._folder.path
         if mine.is_relative_to(memory):
             raise ConfigError(f"{name} lies in the memory folder, which is never a source. Change input_files.")
         if mine == _real(self._config.file):
@@ -179,9 +191,10 @@ def _let_settle(status: os.stat_result) -> None:
     outwait_tick(status.st_ctime_ns)
 
 
-def _readings(pattern: str, folder: str) -> list[str]:
-    """A pattern that was typed on Windows, or from the config's folder, excludes what it was meant to."""
-    typed, start = normalize(pattern), folder.removeprefix("./").rstrip("/") + "/"
+def _spellings(pattern: str, folder: str) -> list[str]:
+    """Return what a pattern may mean if it was typed on Windows, or from the config's folder."""
+    typed = normalize(pattern)
+    start = folder.removeprefix("./").rstrip("/") + "/"
     slashed = re.sub(r"(?<=[\w.*])\\(?=[\w.*]|$)", "/", typed).removeprefix("./")
     from_config = ["/" + slashed.removeprefix(start)] if slashed.startswith(start) and slashed != start else []
     return list(dict.fromkeys((slashed, *from_config)))

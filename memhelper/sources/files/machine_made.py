@@ -44,7 +44,9 @@ def _in_home(folder: Path, names: Set[str]) -> set[str]:
     others = {name for name in names - transcripts if not name.lower().endswith(_NOTES)}
     is_in_use = bool(names & (_CLAUDE_HOME | _CODEX_HOME) - {"settings.json", "config.toml"})
     # The .claude of a project has only settings, and folders that people wrote.
-    return others if is_in_use else {name for name in others if not os.path.isdir(folder / name)}
+    if is_in_use:
+        return others
+    return {name for name in others if not os.path.isdir(folder / name)}
 
 
 def _in_project(folder: Path, names: Set[str]) -> set[str]:
@@ -55,18 +57,23 @@ def _in_project(folder: Path, names: Set[str]) -> set[str]:
     found = {name for name in names if name == "sessions-index.json"}
     if "memory" in names and os.path.exists(folder / "memory" / "MEMORY.md"):
         found.add("memory")
-    return found if len(found) == 2 or (found and any(_is_transcript(folder / name) for name in names)) else set()
+    if len(found) == 2 or (found and any(_is_transcript(folder / name) for name in names)):
+        return found
+    return set()
 
 
 def _in_session(folder: Path, names: Set[str]) -> set[str]:
-    if not (found := set(names & _IN_A_SESSION)):
+    found = set(names & _IN_A_SESSION)
+    if not found:
         return found
     is_session = (
         _SESSION_ID.fullmatch(folder.name)
         or folder.parts[-4:-2] == (".claude", "projects")
         or any(_is_transcript(Path(f"{folder}{ending}")) for ending in (".jsonl", ".jsonl.zst"))
     )
-    return found if is_session else set()
+    if is_session:
+        return found
+    return set()
 
 
 def _is_home(folder: Path, names: Set[str], usual_name: str, signs: Set[str]) -> bool:

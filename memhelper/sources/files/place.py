@@ -42,4 +42,6 @@ class Place:
             return None
         else:
             file = Path(os.path.normpath(self.base / name))
-        return file if file.is_relative_to(self.root) and self.id_of(file) == source_id else None
+        if file.is_relative_to(self.root) and self.id_of(file) == source_id:
+            return file
+        return None

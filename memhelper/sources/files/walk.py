@@ -42,7 +42,8 @@ class Walk:
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: _natural(entry.name))
         names = {entry.name for entry in entries}
-        ignores, no_sources = ignores_in(str(folder), names, outer), machine_made(real, names)
+        ignores = ignores_in(str(folder), names, outer)
+        no_sources = machine_made(real, names)
         for entry in entries:
             path = folder / entry.name
             try:
@@ -74,8 +75,12 @@ class Walk:
         if entry.name in _TOOL_FOLDERS or is_ignored(ignores, entry.path, is_folder):
             return "ignored"
         if is_folder:
-            return "nested too deeply" if len(path.parts) - len(self.root.parts) > MAX_DEPTH else None
-        return None if entry.is_file() and is_supported(entry.name) else "binary or unsupported"
+            if len(path.parts) - len(self.root.parts) > MAX_DEPTH:
+                return "nested too deeply"
+            return None
+        if entry.is_file() and is_supported(entry.name):
+            return None
+        return "binary or unsupported"
 
 
 def _natural(name: str) -> tuple[list[str | int], str]:

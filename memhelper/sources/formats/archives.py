@@ -37,11 +37,13 @@ def check_archive(file: Path, xml_limit: int) -> None:
 
 def _nodes_held(xml: IO[bytes], name: str) -> int:
     """About the most that a parser holds at once. Of a streamed row or string, only one node stays."""
-    is_streamed, tag_cost = _STREAMED.match(name), _STYLE_COST if name.endswith("/styles.xml") else 1
+    is_streamed = _STREAMED.match(name)
+    tag_cost = _STYLE_COST if name.endswith("/styles.xml") else 1
     records = since_record = most = 0
     while chunk := xml.read(1 << 16):
         since_record += chunk.count(b"<") * tag_cost + chunk.count(b"=")
         most = max(most, since_record)
         if is_streamed and (ended := len(_RECORD_END.findall(chunk))):
-            records, since_record = records + ended, 0
+            records = records + ended
+            since_record = 0
     return records + most

@@ -43,8 +43,12 @@ def is_header(first: list[str], rest: list[list[str]]) -> bool | None:
     if any(top in below or _SENTENCE.fullmatch(top) for top, below in columns):
         return False
     if len(set(map(_kind, tops))) > 1:  # names are written in one style
-        return None if differing else False
-    return True if differing and tops[0].islower() else None
+        if differing:
+            return None
+        return False
+    if differing and tops[0].islower():
+        return True
+    return None
 
 
 def is_unlike(row: list[str], data: list[list[str]]) -> bool:
@@ -64,5 +68,9 @@ def _is_column_name(cell: str) -> bool:
 
 def _kind(cell: str) -> str:
     if _FIGURE.fullmatch(cell):
-        return "year" if _YEAR.fullmatch(cell) else "figure"
-    return "lower case" if cell[0].islower() else "other text"
+        if _YEAR.fullmatch(cell):
+            return "year"
+        return "figure"
+    if cell[0].islower():
+        return "lower case"
+    return "other text"

@@ -9,8 +9,9 @@ from memhelper import plain_yaml
 from memhelper.sources.fields import first_time, time_fields
 from memhelper.sources.model import Part
 from memhelper.sources.parts import Heading, PartMaker
+from memhelper.store.format.frontmatter import find_frontmatter, load_frontmatter
 
-_FRONTMATTER = re.compile(r"\s*+---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
+_MAX_FRONTMATTER_CHARACTERS = 100_000
 _FIRST_KEY = re.compile(r"(?:\s*+#.*\n)*+\s*+(?:[\"']?[\w-]++[\"']?:(?:\s|\Z)|\Z)")
 _PROSE_LINE = re.compile(r"(?m)^(?![\w-]+:)[^\s#-]")
 _HASHES = re.compile(r" {0,3}#")
@@ -34,17 +35,18 @@ def read_markdown(text: str, maker: PartMaker) -> Iterator[Part]:
 
 
 def _without_frontmatter(text: str) -> tuple[dict[str, str], str]:
-    found = _FRONTMATTER.match(text[:100_000])
-    if not found or not _FIRST_KEY.match(found[1]):
+    """Return the frontmatter's text values, read leniently, and the rest of the document."""
+    found = find_frontmatter(text)
+    if not found or len(found.header) > _MAX_FRONTMATTER_CHARACTERS or not _FIRST_KEY.match(found.header):
         return {}, text
     header = None
     with suppress(plain_yaml.YamlError):
-        header = plain_yaml.load(re.sub(r"(?m)(?<=: )(\[REDACTED:[^\]\n]*\].*)$", "''", found[1]))
+        header = load_frontmatter(re.sub(r"(?m)(?<=: )(\[REDACTED:[^\]\n]*\].*)$", "''", found.header)).value
     if not isinstance(header, dict):
-        if _PROSE_LINE.search(found[1]):  # text between two rules
-            return {}, found[1] + "\n" + text[found.end() :]
-        header = {key: value.strip(" '\"") for key, value in re.findall(r"(?m)^([\w-]+): (.*)", found[1])}
-    return {key.lower(): value for key, value in header.items() if isinstance(value, str)}, text[found.end() :]
+        if _PROSE_LINE.search(found.header):  # text between two rules
+            return {}, found.header + "\n" + found.body
+        header = {key: value.strip(" '\"") for key, value in re.findall(r"(?m)^([\w-]+): (.*)", found.header)}
+    return {key.lower(): value for key, value in header.items() if isinstance(value, str)}, found.body
 
 
 def _outline(text: str) -> list[Heading | str]:

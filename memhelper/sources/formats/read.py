@@ -117,7 +117,8 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
         raise SourceError("the file holds binary data, not text. Save it as text, or add it to exclude.")
     if reader not in (markdown.read_plain, tables.read_csv):  # which build nothing for a line
         limits.check_nodes(sum(map(text.count, "\n[{<")), "lines and brackets")
-    if line := conflict_line(text):  # neither side is a fact yet
+    line = conflict_line(text)
+    if line:  # neither side is a fact yet
         raise SourceError(f"line {line} has git conflict markers. Resolve the conflict.")
     return reader(text.replace("\0", "").removesuffix("\x1a"), maker)
 

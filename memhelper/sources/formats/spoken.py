@@ -28,12 +28,15 @@ def spoken(text: str) -> str:
     text = _without_spans(_as_typed(text.strip())).strip()
     if text.startswith("# Context from my IDE setup"):
         text = text.partition(_IDE_REQUEST)[2].strip()
-    return "" if text.startswith(_CLIENT_NOTICES) else text
+    if text.startswith(_CLIENT_NOTICES):
+        return ""
+    return text
 
 
 def _as_typed(text: str) -> str:
     """A slash command with its arguments, unless they only set up the client."""
-    command, name = _COMMAND.match(text), _COMMAND_NAME.search(text)
+    command = _COMMAND.match(text)
+    name = _COMMAND_NAME.search(text)
     if not (command and name and command[1].strip()) or name[1] in _CLIENT_COMMANDS:
         return text
     return f"/{name[1]} {command[1].strip()}{text[command.end() :]}"
@@ -42,7 +45,9 @@ def _as_typed(text: str) -> str:
 def _without_spans(text: str) -> str:
     """People write about these tags too: in code, or without closing them. Those stay."""
     last_closing = {found[1]: found.start() for found in _CLOSING.finditer(text)}
-    kept, position, is_start = [], 0, True
+    kept = []
+    position = 0
+    is_start = True
     while found := _CODE_OR_OPENING.search(text, position):
         before = text[position : found.start()]
         is_start = is_start and not before.strip()
@@ -51,7 +56,8 @@ def _without_spans(text: str) -> str:
         else:
             end = len(text) if found[1] and is_start else None
         kept.append(before if end else before + found[0])
-        position, is_start = end or found.end(), is_start and bool(end)
+        position = end or found.end()
+        is_start = is_start and bool(end)
     return "".join(kept) + text[position:]
 
 
@@ -60,4 +66,6 @@ def _end_of_span(text: str, opening: re.Match[str], starts_line: bool) -> int | 
     closing = f"</{opening[1]}>"
     again = -1 if starts_line else text.find(opening[0], opening.end())
     end = text.find(closing, opening.end(), again if again >= 0 else None)
-    return end + len(closing) if end >= 0 else None
+    if end >= 0:
+        return end + len(closing)
+    return None

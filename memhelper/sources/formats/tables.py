@@ -21,8 +21,10 @@ _DELIMITERS = "\t;,|"
 
 
 def read_csv(text: str, maker: PartMaker) -> Iterator[Part]:
-    if declared := re.match(r'(?i)"?sep=(.)"?\n', text):  # Excel's hint
-        delimiter, text = declared[1], text[declared.end() :]
+    declared = re.match(r'(?i)"?sep=(.)"?\n', text)
+    if declared:  # Excel's hint
+        delimiter = declared[1]
+        text = text[declared.end() :]
     else:
         delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text[:200_000], candidate))
         if _is_one_column(text[:200_000], delimiter):

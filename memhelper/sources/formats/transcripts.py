@@ -92,7 +92,8 @@ class Transcript:
                 return
             end.working_folder = end.working_folder or turns.working_folder(line)
             end.started = end.started or first_time([line.get("timestamp")])
-            if turn := turns.turn_of(line, end.started):
+            turn = turns.turn_of(line, end.started)
+            if turn:
                 yield turn
 
     def _without_echoes(self, said: list[turns.Turn]) -> Iterator[turns.Turn]:

@@ -58,11 +58,14 @@ def working_folder(line: Line) -> str:
         context = "".join(text for text in _texts(line.get("content")) if text.startswith("<environment_context>"))
         found = re.search(r"(?:<cwd>|Current working directory: )([^<\n]+)", context)
         folder = found and found[1]
-    return folder if isinstance(folder, str) else ""
+    if isinstance(folder, str):
+        return folder
+    return ""
 
 
 def turn_of(line: Line, started: str | None) -> Turn | None:
-    kind, payload = line.get("type"), _object(line, "payload")
+    kind = line.get("type")
+    payload = _object(line, "payload")
     message = _object(line, "message")
     if any(map(line.get, _NOT_SAID)) or message.get("model") == "<synthetic>":
         return None
@@ -70,20 +73,25 @@ def turn_of(line: Line, started: str | None) -> Turn | None:
     content: object
     if "toolUseResult" in line:
         said = (*_answers(_object(line, "toolUseResult")), *_reasons_for_refusing(message.get("content")))
-        role, content = kind, "\n\n".join(said)
+        role = kind
+        content = "\n\n".join(said)
     elif kind in ("user", "assistant"):
-        role, content = kind, message.get("content")
+        role = kind
+        content = message.get("content")
     elif kind == "attachment":
-        role, content = "user", _typed_meanwhile(_object(line, "attachment"))
+        role = "user"
+        content = _typed_meanwhile(_object(line, "attachment"))
     elif kind == "retained_context" and payload.get("type") == "verified_answer":
         answers = {str(each.get("question")): each.get("answer") for each in _blocks(payload.get("questions"))}
-        role, content = "user", "\n\n".join(_answers({"answers": answers}))
+        role = "user"
+        content = "\n\n".join(_answers({"answers": answers}))
     elif kind == "event_msg":
         item = _object(payload, "item") if payload.get("type") == "item_completed" else payload
         role = _CODEX_ROLES.get(str(item.get("type")))
         content = item.get("message") or item.get("content") or item.get("text")
     elif kind in ("response_item", "message"):
-        role, content = (payload or line).get("role"), (payload or line).get("content")
+        role = (payload or line).get("role")
+        content = (payload or line).get("content")
     else:
         return None
     if role not in ("user", "assistant") or not (text := "\n\n".join(filter(None, map(spoken, _texts(content))))):
@@ -95,7 +103,9 @@ def _typed_meanwhile(attachment: Line) -> Any:
     """A message sent while the agent worked. Background tasks and other agents use the same queue."""
     is_prompt = attachment.get("type") == "queued_command" and attachment.get("commandMode", "prompt") == "prompt"
     is_users = _object(attachment, "origin").get("kind", "human") == "human" and not attachment.get("isMeta")
-    return attachment.get("prompt") if is_prompt and is_users else None
+    if is_prompt and is_users:
+        return attachment.get("prompt")
+    return None
 
 
 def _answers(result: Line) -> Iterator[str]:
@@ -103,7 +113,8 @@ def _answers(result: Line) -> Iterator[str]:
     if "questions" in result or result.keys() <= {"answers", "annotations"}:
         for question, answer in _object(result, "answers").items():
             notes = _object(_object(result, "annotations"), question).get("notes")
-            if said := _listed([*(answer if isinstance(answer, list) else [answer]), notes]):
+            said = _listed([*(answer if isinstance(answer, list) else [answer]), notes])
+            if said:
                 yield f"Q: {question}\nA: {said}"
 
 
@@ -126,9 +137,13 @@ def _texts(content: Any) -> Iterator[str]:
 
 
 def _blocks(content: Any) -> list[Line]:
-    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
+    if isinstance(content, list):
+        return [block for block in content if isinstance(block, dict)]
+    return []
 
 
 def _object(line: Line, key: str) -> Line:
     value = line.get(key)
-    return value if isinstance(value, dict) else {}
+    if isinstance(value, dict):
+        return value
+    return {}
