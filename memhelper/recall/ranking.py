@@ -7,7 +7,7 @@ import math
 import time
 from collections import defaultdict
 from itertools import islice
-from operator import attrgetter
+from operator import attrgetter, mul
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -77,9 +77,12 @@ class Ranker:
 
         neighbours = {other for seed in seeds for other in seed.features.neighbours}
         entries |= self._unexpired(sorted(neighbours.difference(best)))
-        if not is_complete and self._may_be_overtaken(best):
-            lifted = self._lifted_by_source(best, pool, by_source) | self._lifted_by_link(neighbours, entries)
-            entries |= self._unexpired(sorted(lifted.difference(entries)))
+        if not is_complete:
+            first, middle, last = self._boosted_scores([best[0], best[pool // 2], best[-1]])
+            if last < _CLOSE_FIELD * first:
+                lifted = self._lifted_by_source(by_source, first, middle, pool)
+                lifted |= self._lifted_by_link(neighbours, entries)
+                entries |= self._unexpired(sorted(lifted.difference(entries)))
 
         ranked = self._ranked(entries, self._link_support(seeds, entries), by_source)
         return Ranking(self._with_phrases(ranked), is_complete)
@@ -140,23 +143,21 @@ class Ranker:
             self.is_weak_match = False
 
     def _unexpired(self, ids: list[int]) -> dict[int, RankFeatures]:
-        return {each.id: each for each in self._catalog.retriever.features(ids) if not has_passed(each.valid_until)}
+        features = self._catalog.retriever.features(ids)
+        return {each.id: each for each in features if each.valid_until is None or not has_passed(each.valid_until)}
 
     def _seeds(self, best: dict[int, RankFeatures]) -> list[_Seed]:
         current = (features for features in best.values() if not self.successors(features))
         chosen = list(islice(current, self._weights.seeds))
         return list(map(_Seed, chosen, self._matches.scores([features.id for features in chosen])))
 
-    def _boosted_score(self, entry_id: int) -> float:
-        return self._matches.scores([entry_id])[0] * self._matches.boosts([entry_id])[0]
+    def _boosted_scores(self, ids: list[int]) -> list[float]:
+        return list(map(mul, self._matches.scores(ids), self._matches.boosts(ids)))
 
-    def _may_be_overtaken(self, best: list[int]) -> bool:
-        return self._boosted_score(best[-1]) < _CLOSE_FIELD * self._boosted_score(best[0])
-
-    def _lifted_by_source(self, best: list[int], pool: int, by_source: dict[int, int]) -> set[int]:
-        """Return the weaker matches that a seed's source might lift into the better half of the pool."""
+    def _lifted_by_source(self, by_source: dict[int, int], first: float, middle: float, pool: int) -> set[int]:
+        """Return the weaker matches that a seed's source might lift past the middle of the pool."""
         share = self._weights.source
-        least = (1 + share) * self._boosted_score(best[pool // 2]) - share * self._boosted_score(best[0])
+        least = (1 + share) * middle - share * first
         return set(self._matches.best_from_sources(by_source, least, 2 * pool))
 
     def _lifted_by_link(self, neighbours: set[int], entries: dict[int, RankFeatures]) -> set[int]:

@@ -160,6 +160,8 @@ class SqliteMatches:
 
     def boost(self, filter_terms: list[str], factor: float) -> None:
         """Multiply the boost of the rows that have any of these terms."""
+        if not filter_terms:
+            return
         rows = [each for each in self._corpus.terms.postings(filter_terms) if each.ids]
         if rows:
             self._scores.boost(rows, factor)
