@@ -12,7 +12,7 @@ from memhelper.sources.formats import documents, html, limits, markdown, records
 from memhelper.sources.model import Part, ReaderBugError, SourceError
 from memhelper.sources.parts import PartMaker
 from memhelper.store.format.fences import conflict_line
-from memhelper.text import decode, one_line
+from memhelper.text import decode_as_saved, one_line
 
 _TEXT_READERS: dict[str, Callable[[str, PartMaker], Iterable[Part]]] = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".mdc"), markdown.read_markdown),
@@ -112,8 +112,9 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
         data = stream.read(limits.TEXT_BYTES + 1)
     limits.check_size(len(data), limits.TEXT_BYTES)
     reader = records.read_json_lines if ending == ".zst" else _TEXT_READERS.get(ending, markdown.read_plain)
-    text = decode(data)
-    if looks_binary(text):
+    saved = decode_as_saved(data)
+    text = saved.normalized()
+    if saved.is_garbled or looks_binary(text):
         raise SourceError("the file holds binary data, not text. Save it as text, or add it to exclude.")
     if reader not in (markdown.read_plain, tables.read_csv):  # which build nothing for a line
         limits.check_nodes(sum(map(text.count, "\n[{<")), "lines and brackets")
