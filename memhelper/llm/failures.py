@@ -1,4 +1,4 @@
-"""What a provider's words about a failure mean, and how to repeat them safely."""
+"""Tells what a provider's words about a failure mean, and repeats them safely."""
 
 import os
 import re
@@ -34,28 +34,31 @@ _NOTICE = re.compile(
 
 
 def is_overflow(said: str) -> bool:
+    """Tell whether a provider says that the request is too long for the model."""
     return bool(_OVERFLOW.search(said[-_READ_CHARACTERS:]))
 
 
 def is_notice(text: str) -> bool:
+    """Tell whether a text is the provider's notice about a limit or a login, and no reply of the model."""
     # A broken reply may well speak of quotas or logins, because its source did.
     is_attempt = len(text) > 1000 or re.search(r'"action|"verdict|<think', text)
     return not is_attempt and (is_overflow(text) or bool(_NOTICE.search(text)))
 
 
 def secrets_of(ai: Ai) -> list[str]:
-    """The keys and header values that a provider may have been given, and so may repeat."""
+    """List the keys and header values that a provider may have been given, and so may repeat."""
     named = re.compile("(?i)key|token|secret|passw")
     used = " ".join((ai.api_key or "", *ai.command, *ai.headers.values()))
     values = [value for name, value in os.environ.items() if named.search(name) or f"${{{name}}}" in used]
-    typed = [ai.api_key] if ai.api_key and "${" not in ai.api_key else []
+    if ai.api_key and "${" not in ai.api_key:
+        values.append(ai.api_key)
     for header in ai.headers.values():
-        typed += [header, *header.split()[-1:]]  # the token in "Bearer TOKEN" may be repeated alone
-    return [value.strip() for value in values + typed]
+        values += [header, *header.split()[-1:]]  # the token in "Bearer TOKEN" may be repeated alone
+    return [value.strip() for value in values]
 
 
 def quoted(said: str, secrets: Iterable[str] = ()) -> str:
-    """A provider's words, fit for a log. Secrets go before the text is cut, so that no half of one is left."""
+    """Make a provider's words fit for a log. Secrets go before the text is cut, so that no half of one is left."""
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:
             said = said.replace(secret, "[REDACTED:secret]")
@@ -63,13 +66,15 @@ def quoted(said: str, secrets: Iterable[str] = ()) -> str:
 
 
 def failure(problem: str, said: str, secrets: Iterable[str] = ()) -> ModelError:
-    """The error for a call that the provider reported as failed."""
-    kind = ContextOverflowError if is_overflow(said) else ModelUnavailableError
-    return kind(f"{problem}: {quoted(said, secrets)}")
+    """Make the error for a call that the provider reported as failed."""
+    message = f"{problem}: {quoted(said, secrets)}"
+    if is_overflow(said):
+        return ContextOverflowError(message)
+    return ModelUnavailableError(message)
 
 
 def reply_from(text: str, request: ModelRequest, tokens: int = 0, secrets: Iterable[str] = ()) -> Reply:
-    """The reply in a call that the provider reported as done, though it may hold only a notice."""
+    """Read the reply of a call that the provider reported as done, though it may hold only a notice."""
     tokens = tokens or count_tokens(request.system + request.prompt + text)
     try:
         return Reply(read_reply(text, request), tokens)

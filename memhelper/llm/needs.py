@@ -1,4 +1,4 @@
-"""What the configured provider needs of the machine, told without calling it."""
+"""Tells what the configured provider needs of the machine, without calling it."""
 
 import os
 
@@ -14,24 +14,34 @@ def runs_a_program(config: Config) -> bool:
 
 
 def destination(config: Config, ai: Ai) -> str:
-    """The program or host that a call would go to. Raises MemhelperError where the call would fail at once."""
-    if agent := AGENTS.get(ai.provider):
-        return program_of(agent, config)
-    return command_line(config, ai)[0] if ai.provider == "command" else endpoint_of(ai).host
+    """Name the program or host that a call would go to. Raises MemhelperError where the call would fail at once."""
+    if ai.provider in AGENTS:
+        return program_of(AGENTS[ai.provider], config)
+    if ai.provider == "command":
+        return command_line(config, ai)[0]
+    return endpoint_of(ai).host
 
 
 def implied_variables(config: Config) -> list[str]:
-    """Those that the provider reads although the config does not name them."""
-    if not (ai := config.ai):
+    """List the environment variables that the provider reads although the config does not name them."""
+    ai = config.ai
+    if not ai:
         return []
-    if agent := AGENTS.get(ai.provider):
-        keys = () if ai.api_key or ai.base_url or ai.cli_auth_home else agent.key_variables
-        return _set_now(*keys, *agent.home_variables)
+    variables = []
+    if ai.provider in AGENTS:
+        agent = AGENTS[ai.provider]
+        if not (ai.api_key or ai.base_url or ai.cli_auth_home):
+            variables += _set_now(*agent.key_variables)
+        return variables + _set_now(*agent.home_variables)
     service = SERVICES.get(ai.provider)
     if not service or (ai.base_url and ai.base_url.rstrip("/") != service.url):
         return []
-    address = _set_now("OPENAI_BASE_URL") if ai.provider == "openai" and not ai.base_url else []
-    return address + ([] if ai.api_key else [*_set_now(*service.key_variables), *service.key_variables][:1])
+    if ai.provider == "openai" and not ai.base_url:
+        variables += _set_now("OPENAI_BASE_URL")
+    if not ai.api_key:
+        keys = _set_now(*service.key_variables) or list(service.key_variables)
+        variables += keys[:1]
+    return variables
 
 
 def _set_now(*names: str) -> list[str]:

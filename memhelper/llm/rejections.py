@@ -1,4 +1,4 @@
-"""What it means when a chat server turns a request down, and what to do about it."""
+"""Turns a chat server's refusal into an error that says what to do about it."""
 
 import re
 import time
@@ -43,7 +43,7 @@ class ModelGoneError(ModelUnavailableError):
 
 
 def rejection(endpoint: Endpoint, status: int, text: str, headers: Mapping[str, str]) -> ModelError:
-    """The error for a response that holds no reply. Some servers send one with status 200."""
+    """Make the error for a response that holds no reply. Some servers send one with status 200."""
     body = parse(text)
     details = dig(body, "choices", 0, "error") or dig(body, "error") or dig(body, 0, "error") or dig(body, "detail")
     code = dig(details, "code")
@@ -78,11 +78,12 @@ def _words_of(details: Any) -> str:
 
 
 def _retry_after(headers: Mapping[str, str], text: str) -> float | None:
-    """The seconds that the server asks us to wait, if it says."""
+    """Return the seconds that the server asks us to wait, if it says."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         value = headers.get(name, "").strip()
         if re.fullmatch(r"\d+(?:\.\d+)?", value):
             return float(value) * unit
-    if date := parsedate_tz(headers.get("retry-after", "")):
+    date = parsedate_tz(headers.get("retry-after", ""))
+    if date:
         return max(mktime_tz(date) - time.time(), 0)
     return max(map(float, _RETRY_DELAY.findall(text)), default=None)

@@ -1,4 +1,4 @@
-"""The JSON reply within what a model wrote."""
+"""Finds the JSON reply within what a model wrote."""
 
 import json
 import math
@@ -23,13 +23,15 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 @dataclass(frozen=True)
 class _Candidate:
+    """A JSON value of the right form that stands among prose."""
+
     data: dict[str, Any]
     text: str
     ends_line: bool
 
 
 def instructions(request: ModelRequest) -> str:
-    """The system prompt with the schema in it, because many servers ignore a schema or never show it to the model."""
+    """Add the schema to the system prompt, because many servers ignore a schema or never show it to the model."""
     schema = json.dumps(request.schema, separators=(",", ":"))
     return f"{request.system}\n\nAnswer with one JSON object that follows this schema, and nothing else:\n{schema}"
 
@@ -39,7 +41,7 @@ def too_large() -> BadReplyError:
 
 
 def read_reply(text: str, request: ModelRequest) -> dict[str, Any]:
-    """The one whole reply in `text`. Where it is in doubt which that is, or whether it is whole, there is none."""
+    """Return the one whole reply in `text`. Raise BadReplyError if in doubt which that is, or whether it is whole."""
     text = _without_thinking(text.lstrip("\ufeff"))
     candidates: list[_Candidate] = []
     for start, end in _spans(text):
@@ -60,13 +62,16 @@ def read_reply(text: str, request: ModelRequest) -> dict[str, Any]:
 
 
 def _without_thinking(text: str) -> str:
-    if thinking := _THINKING.match(text) or (not _OPENING.match(text.lstrip()) and _THINKING_END.search(text)):
+    thinking = _THINKING.match(text)
+    if not thinking and not _OPENING.match(text.lstrip()):
+        thinking = _THINKING_END.search(text)
+    if thinking:
         return text[thinking.end() :]
     return text
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where the outermost JSON objects and lists lie."""
+    """Yield the start and end of each outermost JSON object or list."""
     end = 0
     while opening := _OPENING.search(text, end):
         depth = 0
@@ -83,36 +88,47 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _plain(value: Any) -> Any:
-    """The value without what JSON in UTF-8 cannot hold."""
+    """Replace what JSON in UTF-8 cannot hold: lone surrogates, infinity and NaN."""
     if isinstance(value, str):
         return _SURROGATE.sub("\ufffd", value)
     if isinstance(value, dict):
         return {_plain(key): _plain(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value
 
 
 def _as_reply(value: Any, schema: dict[str, Any]) -> dict[str, Any] | None:
-    required, fields = schema.get("required", []), schema.get("properties", {})
+    """Return a value as a reply if it has the schema's required fields. A bare list of actions counts too."""
+    required = schema.get("required", [])
     if isinstance(value, list):
-        are_actions = required == ["actions"] and all(isinstance(item, dict) and "action" in item for item in value)
-        return {"actions": value} if are_actions else None
+        if required == ["actions"] and all(isinstance(item, dict) and "action" in item for item in value):
+            return {"actions": value}
+        return None
     for key in required:
-        field = fields.get(key, {})
-        if key not in value or value[key] == field or (field.get("type") == "array" and type(value[key]) is not list):
+        field = schema.get("properties", {}).get(key, {})
+        if key not in value:
+            return None
+        if value[key] == field:  # the model repeats the schema
+            return None
+        if field.get("type") == "array" and not isinstance(value[key], list):
             return None
     return dict(value)
 
 
 def _choose(candidates: list[_Candidate], request: ModelRequest) -> dict[str, Any]:
-    """Among prose, a model also repeats the request's examples and mentions the empty reply."""
+    """Pick the real reply. Among prose, a model also repeats the request's examples and mentions the empty reply."""
     if len(candidates) > 20:
         raise BadReplyError("The text holds several different replies.")
     asked = "".join((request.system + request.prompt).split())
     filled = [each for each in candidates if any(each.data.values())]
-    own = [each.data for each in filled if "".join(each.text.split()) not in asked]
-    replies = own or [each.data for each in candidates[-1:] if each.ends_line and each not in filled]
+    replies = [each.data for each in filled if "".join(each.text.split()) not in asked]
+    if not replies and candidates:
+        last = candidates[-1]
+        if last.ends_line and last not in filled:
+            replies = [last.data]
     if not replies:
         raise BadReplyError("The text holds no JSON reply of the form that was asked for.")
     if any(reply != replies[0] for reply in replies):

@@ -1,4 +1,4 @@
-"""The scripts within files that are not scripts: components, pages and MDX."""
+"""Reads the scripts within files that are not scripts: components, pages and MDX."""
 
 import re
 
@@ -18,16 +18,29 @@ _LINKED = re.compile(r"""<script\b[^>]{0,500}?\ssrc=["']([^"':]+)["']""")
 
 
 def component_facts(source: CodeFile) -> FileFacts | None:
-    """Its imports and calls, or None for a file of another kind. Raises MissingExtraError."""
-    if not (pattern := _CODE.get(source.path.rpartition(".")[2].lower())):
+    """Return a component's imports and calls, or None for a file of another kind. Raises MissingExtraError."""
+    ending = source.path.rpartition(".")[2].lower()
+    if ending not in _CODE:
         return None
-    script, done = "", 0
-    for found in re.finditer(pattern, source.text, re.DOTALL | re.MULTILINE):
-        if part := found.lastgroup:
-            script += (
-                ";" + "\n" * source.text.count("\n", done, found.start(part)) + found[part]
-            )  # lines keep their place
-            done = found.end(part)
-    facts = facts_of(CodeFile(source.path + ".ts", script.encode())) if script else FileFacts()
-    linked = [ImportSite(name) for src in _LINKED.findall(source.text) for name in (src, "./" + src.lstrip("/"))]
-    return FileFacts(imports=facts.imports + linked, calls=facts.calls)
+    facts = FileFacts()
+    script = _script_in(source.text, _CODE[ending])
+    if script:
+        facts = facts_of(CodeFile(source.path + ".ts", script.encode()))
+    imports = list(facts.imports)
+    for address in _LINKED.findall(source.text):
+        imports.append(ImportSite(address))
+        imports.append(ImportSite("./" + address.lstrip("/")))
+    return FileFacts(imports=imports, calls=facts.calls)
+
+
+def _script_in(text: str, pattern: str) -> str:
+    """Join a file's pieces of script, with blank lines between them so that each line keeps its number."""
+    script = ""
+    position = 0
+    for found in re.finditer(pattern, text, re.DOTALL | re.MULTILINE):
+        group = found.lastgroup
+        if group:
+            skipped_lines = text.count("\n", position, found.start(group))
+            script += ";" + "\n" * skipped_lines + found[group]
+            position = found.end(group)
+    return script

@@ -1,4 +1,4 @@
-"""The graph of the files as they are now, whether or not a worker has kept up."""
+"""Provides the graph of the files as they are now, whether or not a worker has kept up."""
 
 import sqlite3
 from collections.abc import Collection, Sequence
@@ -20,22 +20,22 @@ from memhelper.text import counted
 def current_graph(
     config: Config, scope: str | None, removed: Sequence[tuple[Path, CodeFile]] = (), edited: Collection[str] = ()
 ) -> tuple[CodeGraph, list[str]]:
-    """A copy in memory of the stored graph, brought up to date, and warnings. Writes nothing.
+    """Copy the stored graph into memory and bring it up to date there. Return it with warnings.
 
     Files that a diff has `removed` from a working root are put back, to show what still depends on them. That
     the index lags on the paths that it has `edited` is to be expected, and draws no warning.
     """
     roots = config.project_roots(scope)
     own = dict(zip(roots, live_roots(config, scope), strict=True))
-    db, warnings = open_for_writing(":memory:"), []
+    db = open_for_writing(":memory:")
+    warnings = []
     try:
         with closing(open_for_reading(database_file(config))) as stored:
             stored.backup(db)
-        if changed := sorted(filter(language_of, set(update(db, config, own).changed) - set(edited))):
-            names = ", ".join(changed[:3]) + (", …" if len(changed) > 3 else "")
-            warnings.append(
-                f"The code index is behind by {counted(len(changed), 'file')} ({names}); read live instead."
-            )
+        unexpected = set(update(db, config, own).changed) - set(edited)
+        behind = sorted(path for path in unexpected if language_of(path))
+        if behind:
+            warnings.append(_lag_warning(behind))
     except (sqlite3.Error, msgspec.DecodeError):
         db.close()
         db = open_for_writing(":memory:")
@@ -48,3 +48,10 @@ def current_graph(
     with db:
         link(db)
     return CodeGraph(db, roots), warnings
+
+
+def _lag_warning(paths: list[str]) -> str:
+    names = ", ".join(paths[:3])
+    if len(paths) > 3:
+        names += ", …"
+    return f"The code index is behind by {counted(len(paths), 'file')} ({names}); read live instead."

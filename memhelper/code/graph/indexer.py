@@ -1,8 +1,8 @@
-"""Bringing the code graph up to date with the projects."""
+"""Brings the code graph up to date with the projects."""
 
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,17 +33,29 @@ WITH RECURSIVE reached (id) AS (
 
 
 class GraphUpdate(NamedTuple):
+    """What one update of the graph did."""
+
     parsed: int
     changed: list[str]  # the paths that were added, edited or removed
 
 
 class _Read(NamedTuple):
+    """What is stored, or about to be stored, of one file."""
+
     path: str
     signature: str | None
     text_hash: str | None
     problem: str | None = None
     facts: FileFacts | None = None  # None: as they were
     parsed: bool = False
+
+
+class _StoredFile(NamedTuple):
+    id: int
+    root: str
+    full_path: str
+    facts: bytes
+    is_linked: bool
 
 
 def index_projects(config: Config, stopping: Callable[[], bool] = lambda: False) -> int:
@@ -79,26 +91,30 @@ def _index_into(file: Path, config: Config, stopping: Callable[[], bool]) -> int
 def update(
     db: sqlite3.Connection, config: Config, folders: Mapping[Path, Path], stopping: Callable[[], bool] = lambda: False
 ) -> GraphUpdate:
-    """`folders` gives, for each configured root, where its files are to be read."""
-    parsed, changed, reshaped = 0, [], False
+    """Store what changed, and link it. `folders` gives, for each configured root, where its files are to be read."""
+    parsed = 0
+    changed = []
+    must_relink_all = False
     with db:
         for root, folder in folders.items():
             if is_absent(folder):
                 continue
-            rows = db.execute(
-                "SELECT path, signature, text_hash, problem FROM files WHERE root = ?", (root.as_posix(),)
-            )
-            known = {row[0]: _Read(*row) for row in rows}
-            memory = folder / config.folder.relative_to(root) if config.folder.is_relative_to(root) else config.folder
+            known = _known_files(db, root)
+            memory = config.folder
+            if memory.is_relative_to(root):
+                memory = folder / memory.relative_to(root)
             for read in _read_changes(folder, known, memory, stopping):
-                reshaped |= _store(db, root.as_posix(), read)
+                must_relink_all |= _store(db, root.as_posix(), read)
                 parsed += read.parsed
-                changed += [read.path] if read.facts is not None else []
-            for path in () if stopping() else known:
+                if read.facts is not None:
+                    changed.append(read.path)
+            if stopping():
+                break
+            for path in known:  # those that are gone
                 db.execute("DELETE FROM files WHERE root = ? AND path = ?", (root.as_posix(), path))
                 changed.append(path)
-                reshaped = True
-        if reshaped:
+                must_relink_all = True
+        if must_relink_all:
             db.execute("UPDATE files SET linked = 0")
         if not stopping():
             link(db)
@@ -112,8 +128,13 @@ def add_file(db: sqlite3.Connection, root: str, source: CodeFile) -> None:
         db.execute("UPDATE files SET linked = 0")
 
 
+def _known_files(db: sqlite3.Connection, root: Path) -> dict[str, _Read]:
+    rows = db.execute("SELECT path, signature, text_hash, problem FROM files WHERE root = ?", (root.as_posix(),))
+    return {path: _Read(path, signature, text_hash, problem) for path, signature, text_hash, problem in rows}
+
+
 def _read_changes(folder: Path, known: dict[str, _Read], memory: Path, stopping: Callable[[], bool]) -> Iterator[_Read]:
-    """Leaves in `known` the files that are gone."""
+    """Yield the files that are new or differ from `known`, and leave in `known` only those that are gone."""
     for path, status in project_files(folder, [memory]):
         if stopping():
             return
@@ -124,10 +145,10 @@ def _read_changes(folder: Path, known: dict[str, _Read], memory: Path, stopping:
         if old and old.signature == signature:
             continue
         stamp = signature if has_settled(status) else None
-        try:
-            source = read_source(folder, path) if status.st_size <= MAX_PARSED_CHARACTERS else None
-        except AnchorError:
-            source = None
+        source = None
+        if status.st_size <= MAX_PARSED_CHARACTERS:
+            with suppress(AnchorError):
+                source = read_source(folder, path)
         if source is None:
             yield _Read(path, stamp, None, "is too large or cannot be read", FileFacts())
         elif old and old.text_hash == source.text_hash:
@@ -137,51 +158,74 @@ def _read_changes(folder: Path, known: dict[str, _Read], memory: Path, stopping:
 
 
 def _read(source: CodeFile, stamp: str | None) -> _Read:
+    """Take the facts from a source file, a component or a manifest."""
     read = _Read(source.path, stamp, source.text_hash, facts=FileFacts())
     try:
-        if not source.language:
-            facts = component_facts(source) or manifest_facts(source.path, source.text)
-            return read._replace(problem="does not parse") if facts is None else read._replace(facts=facts)
-        return read._replace(facts=facts_of(source), problem="does not parse" if source.broken else None, parsed=True)
+        if source.language:
+            read = read._replace(facts=facts_of(source), parsed=True)
+            if source.broken:
+                return read._replace(problem="does not parse")
+            return read
+        facts = component_facts(source) or manifest_facts(source.path, source.text)
     except MissingExtraError:
         return read._replace(problem=NEEDS_EXTRA)
+    if facts is None:
+        return read._replace(problem="does not parse")
+    return read._replace(facts=facts)
 
 
 def _store(db: sqlite3.Connection, root: str, read: _Read) -> bool:
-    """True if the imports of any other file may now lead elsewhere."""
-    old = db.execute("SELECT id, facts FROM files WHERE root = ? AND path = ?", (root, read.path)).fetchone()
-    insert = "INSERT INTO files (root, path, facts) VALUES (?, ?, '')"
-    file = old[0] if old else db.execute(insert, (root, read.path)).lastrowid
-    db.execute("UPDATE files SET signature = ? WHERE id = ?", (read.signature, file))
+    """Write one file's rows. Return whether the imports of any other file may now lead elsewhere."""
+    row = db.execute("SELECT id, facts FROM files WHERE root = ? AND path = ?", (root, read.path)).fetchone()
+    old_facts = None
+    if row:
+        file_id, old_facts = row
+    else:
+        file_id = db.execute("INSERT INTO files (root, path, facts) VALUES (?, ?, '')", (root, read.path)).lastrowid
+    db.execute("UPDATE files SET signature = ? WHERE id = ?", (read.signature, file_id))
     if read.facts is None:
         return False
-    values = read.text_hash, read.problem, msgspec.msgpack.encode(read.facts), file
-    db.execute("UPDATE files SET text_hash = ?, problem = ?, facts = ?, linked = 0 WHERE id = ?", values)
-    db.execute("DELETE FROM symbols WHERE file = ?", (file,))
-    db.executemany("INSERT INTO symbols VALUES (?, ?)", [(symbol.name, file) for symbol in read.facts.symbols])
-    if not old:
+    db.execute(
+        "UPDATE files SET text_hash = ?, problem = ?, facts = ?, linked = 0 WHERE id = ?",
+        (read.text_hash, read.problem, msgspec.msgpack.encode(read.facts), file_id),
+    )
+    db.execute("DELETE FROM symbols WHERE file = ?", (file_id,))
+    symbols = [(symbol.name, file_id) for symbol in read.facts.symbols]
+    db.executemany("INSERT INTO symbols (name, file) VALUES (?, ?)", symbols)
+    if old_facts is None:
         return True
-    before = _FACTS.decode(old[1])
+    before = _FACTS.decode(old_facts)
     if before.outward() != read.facts.outward():
-        db.execute(_UNLINK_DEPENDENTS, (file,))
-    return (before.package, before.compiler) != (read.facts.package, read.facts.compiler)
+        db.execute(_UNLINK_DEPENDENTS, (file_id,))
+    return before.package != read.facts.package or before.compiler != read.facts.compiler
 
 
 def link(db: sqlite3.Connection) -> None:
     """Work out the edges and calls of the files that wait for it."""
-    waiting = db.execute("SELECT id, root, root || '/' || path FROM files WHERE NOT linked").fetchall()
-    if not waiting:
+    if not db.execute("SELECT 1 FROM files WHERE NOT linked").fetchone():
         return
-    rows = db.execute("SELECT id, root, root || '/' || path, facts FROM files ORDER BY length(root)").fetchall()
-    linker = Linker({name: _FACTS.decode(facts) for _, _, name, facts in rows}, sorted({row[1] for row in rows}))
-    # A project within another has its files under both roots, and a link stays under its own if it can.
-    anywhere = {name: file for file, _, name, _ in rows}
-    ids = {root: anywhere | {row[2]: row[0] for row in rows if row[1] == root} for root in {row[1] for row in waiting}}
-    for file, root, name in waiting:
-        edges = [(file, ids[root][target], kind) for target, kind in linker.edges(name).items()]
-        calls = [(file, call.caller, call.line, ids[root][to.file], to.name) for call, to in linker.calls(name)]
-        db.execute("DELETE FROM edges WHERE file = ?", (file,))
-        db.execute("DELETE FROM calls WHERE file = ?", (file,))
-        db.executemany("INSERT INTO edges VALUES (?, ?, ?)", edges)
-        db.executemany("INSERT INTO calls VALUES (?, ?, ?, ?, ?)", calls)
+    rows = db.execute("SELECT id, root, root || '/' || path, facts, linked FROM files ORDER BY length(root)")
+    files = [_StoredFile(*row) for row in rows]
+    roots = sorted({file.root for file in files})
+    linker = Linker({file.full_path: _FACTS.decode(file.facts) for file in files}, roots)
+    ids_anywhere = {file.full_path: file.id for file in files}
+    for root in roots:
+        own_files = [file for file in files if file.root == root]
+        # A project within another has its files under both roots, and a link stays under its own if it can.
+        ids = ids_anywhere | {file.full_path: file.id for file in own_files}
+        for file in own_files:
+            if not file.is_linked:
+                _link_file(db, linker, file, ids)
     db.execute("UPDATE files SET linked = 1 WHERE NOT linked")
+
+
+def _link_file(db: sqlite3.Connection, linker: Linker, file: _StoredFile, ids: Mapping[str, int]) -> None:
+    edges = [(file.id, ids[target], kind) for target, kind in linker.edges(file.full_path).items()]
+    calls = [
+        (file.id, call.caller, call.line, ids[target.file], target.name)
+        for call, target in linker.calls(file.full_path)
+    ]
+    db.execute("DELETE FROM edges WHERE file = ?", (file.id,))
+    db.execute("DELETE FROM calls WHERE file = ?", (file.id,))
+    db.executemany("INSERT INTO edges (file, target, kind) VALUES (?, ?, ?)", edges)
+    db.executemany("INSERT INTO calls (file, caller, line, target, callee) VALUES (?, ?, ?, ?, ?)", calls)

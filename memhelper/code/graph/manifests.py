@@ -1,4 +1,4 @@
-"""Files that declare dependencies or say how imports resolve."""
+"""Reads the files that declare dependencies or say how imports resolve."""
 
 import json
 import re
@@ -17,27 +17,29 @@ _CONDITIONS = ("types", "import", "require", "default")
 
 
 def manifest_facts(path: str, text: str) -> FileFacts | None:
-    """No facts for a file that is no manifest, and None for a manifest that cannot be read."""
+    """Read a manifest. Return empty facts for any other file, and None for a manifest that cannot be read."""
     name = path.rpartition("/")[2].lower()
     if fnmatch("/" + path, "*/requirements/*.txt"):
         name = "requirements.txt"
     read = next((read for pattern, read in _READERS.items() if fnmatch(name, pattern)), None)
+    if read is None:
+        return FileFacts()
     try:
         # The round trip checks the types of what the file held.
-        return msgspec.json.decode(msgspec.json.encode(read(text)), type=FileFacts) if read else FileFacts()
+        return msgspec.json.decode(msgspec.json.encode(read(text)), type=FileFacts)
     except (ValueError, TypeError, AttributeError, RecursionError, msgspec.MsgspecError):
         return None
 
 
 def _pyproject(text: str) -> FileFacts:
     data = tomllib.loads(text)
-    project, poetry = data.get("project", {}), data.get("tool", {}).get("poetry", {})
+    project = data.get("project", {})
+    poetry = data.get("tool", {}).get("poetry", {})
     groups = {"": project.get("dependencies", [])} | project.get("optional-dependencies", {})
     groups |= data.get("dependency-groups", {})
     found = [each for group, lines in groups.items() for each in _requirements_in(lines, group)]
-    found += [
-        each for each in _listed(poetry, {"dependencies": "", "dev-dependencies": "dev"}) if each.name != "python"
-    ]
+    from_poetry = _listed(poetry, {"dependencies": "", "dev-dependencies": "dev"})
+    found += [each for each in from_poetry if each.name != "python"]
     for group, table in poetry.get("group", {}).items():
         found += _listed(table, {"dependencies": group})
     return FileFacts(dependencies=found)
@@ -49,15 +51,22 @@ def _requirements(text: str) -> FileFacts:
 
 def _requirements_in(lines: list[Any], group: str) -> Iterator[Dependency]:
     for line in lines:
-        if isinstance(line, str) and (found := _REQUIREMENT.match(line[:1000])):
-            yield Dependency(found[1], (found[2] or "").partition(" --")[0].strip(), group)
+        if not isinstance(line, str):
+            continue
+        found = _REQUIREMENT.match(line[:1000])
+        if found:
+            name, version = found.groups(default="")
+            version = version.partition(" --")[0]  # without options such as --hash
+            yield Dependency(name, version.strip(), group)
 
 
 def _package(text: str) -> FileFacts:
     data = json.loads(text)
     exports = data.get("exports")
-    by_path = exports if isinstance(exports, dict) and any(key.startswith(".") for key in exports) else {".": exports}
-    entries = {key: _strings(value) for key, value in (by_path | data.get("imports", {})).items()}
+    is_by_path = isinstance(exports, dict) and any(key.startswith(".") for key in exports)
+    if not is_by_path:
+        exports = {".": exports}
+    entries = {key: _strings(value) for key, value in (exports | data.get("imports", {})).items()}
     entries["."] = entries.get(".", []) + _strings([data.get(key) for key in ("types", "main", "module", "source")])
     groups = {"dependencies": "", "devDependencies": "dev", "peerDependencies": "peer"}
     return FileFacts(
@@ -73,7 +82,8 @@ def _tsconfig(text: str) -> FileFacts:
 
 
 def _cargo(text: str) -> FileFacts:
-    data, groups = tomllib.loads(text), {"dependencies": "", "dev-dependencies": "dev", "build-dependencies": "build"}
+    data = tomllib.loads(text)
+    groups = {"dependencies": "", "dev-dependencies": "dev", "build-dependencies": "build"}
     return FileFacts(dependencies=_listed(data, groups) + _listed(data.get("workspace", {}), groups))
 
 
@@ -96,19 +106,25 @@ def _pom(text: str) -> FileFacts:
 
 
 def _listed(data: Any, groups: dict[str, str]) -> list[Dependency]:
-    return [
-        Dependency(name, str(version.get("version", "") if isinstance(version, dict) else version), group)
-        for key, group in groups.items()
-        for name, version in (data.get(key) or {}).items()
-    ]
+    """Read tables of names and versions. `groups` maps each table's key to the name of its group."""
+    found = []
+    for key, group in groups.items():
+        for name, version in (data.get(key) or {}).items():
+            if isinstance(version, dict):
+                version = version.get("version", "")
+            found.append(Dependency(name, str(version), group))
+    return found
 
 
 def _strings(value: Any) -> list[str]:
+    """Collect all the strings in a JSON value."""
     if isinstance(value, dict):  # a package's own conditions apply only where someone turns them on
         value = [value[key] for key in sorted(value, key=lambda key: key not in _CONDITIONS)]
     if isinstance(value, list):
         return [text for item in value for text in _strings(item)]
-    return [value] if isinstance(value, str) else []
+    if isinstance(value, str):
+        return [value]
+    return []
 
 
 _READERS: dict[str, Callable[[str], FileFacts]] = {

@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript, with all undone that prettier and its like may change."""
+"""Respells JavaScript and TypeScript so that all that prettier and its like may change is undone."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ _FORMATTED_TEMPLATE = re.compile(r"(css|keyframes|createGlobalStyle|styled|html|
 
 
 def respell(node: Node) -> Sequence[Node | str] | None:
-    """What stands for the node, or None for its own tokens."""
+    """Return what stands for a node, or None if its own tokens do."""
     kind = node.type
     if kind == "identifier" or (not node.is_named and kind != ";"):
         return None
@@ -50,12 +50,16 @@ def respell(node: Node) -> Sequence[Node | str] | None:
         case ";":
             return []
         case "empty_statement":
-            return [";"] if node.parent and node.parent.type in ("if_statement", "while_statement") else []
+            if node.parent and node.parent.type in ("if_statement", "while_statement"):
+                return [";"]
+            return []
         case "return_statement" if not parts(node):
             return ["return", ";"]
         case "for_statement":
-            header = [node.child_by_field_name(name) or "" for name in ("initializer", "condition", "increment")]
-            return ["for", header[0], ";", header[1], ";", header[2], ")", parts(node)[-1]]
+            start, test, step = [
+                node.child_by_field_name(name) or "" for name in ("initializer", "condition", "increment")
+            ]
+            return ["for", start, ";", test, ";", step, ")", parts(node)[-1]]
         case "string":
             return [_string(node)]
         case "template_string" | "template_literal_type":
@@ -63,7 +67,8 @@ def respell(node: Node) -> Sequence[Node | str] | None:
         case "number":
             return [number(text_of(node), keep_point=False)]
         case "regex":
-            return [f"/{field(node, 'pattern')}/{''.join(sorted(field(node, 'flags')))}"]
+            flags = "".join(sorted(field(node, "flags")))
+            return [f"/{field(node, 'pattern')}/{flags}"]
         case "parenthesized_expression" | "parenthesized_type":
             return needed_parentheses(node, _binding)
         case "sequence_expression":
@@ -77,7 +82,7 @@ def respell(node: Node) -> Sequence[Node | str] | None:
             return [child for child in node.children if child.type != ","]
         case "union_type" | "intersection_type" if not node.children[0].is_named:
             return node.children[1:]
-        case "jsx_expression" if [text_of(part)[1:-1] for part in parts(node) if part.type == "string"] == [" "]:
+        case "jsx_expression" if _is_lone_space(node):
             return []
         case "jsx_element":
             return _element(node)
@@ -90,32 +95,54 @@ def _binding(node: Node) -> Binding | None:
     operator = field(node, "operator")
     if operator in _LOGICAL:
         return Binding(_LOGICAL[operator], "both")
-    return Binding(14, "right") if operator == "**" else Binding(_OPERATORS.get(operator, _RELATIONAL))
+    if operator == "**":
+        return Binding(14, "right")
+    return Binding(_OPERATORS.get(operator, _RELATIONAL))
+
+
+def _is_lone_space(node: Node) -> bool:
+    """Tell whether a node is the `{" "}` that prettier puts where it breaks a line of markup."""
+    strings = [text_of(part)[1:-1] for part in parts(node) if part.type == "string"]
+    return strings == [" "]
 
 
 def _string(node: Node) -> str:
-    content, holder = text_of(node)[1:-1], node.parent
+    """Respell a string with one kind of quote, or with none if it is a key that needs none."""
+    content = text_of(node)[1:-1]
+    holder = node.parent
     if holder and holder.type == "jsx_attribute":
         return '"' + content.replace("&apos;", "'").replace("&quot;", '"')
     is_key = holder and holder.type in _KEYED and node != holder.child_by_field_name("value")
-    return unescaped(content) if is_key and re.fullmatch(r"[\w$.]+", content) else '"' + unescaped(content)
+    if is_key and re.fullmatch(r"[\w$.]+", content):
+        return unescaped(content)
+    return '"' + unescaped(content)
 
 
 def _template(node: Node) -> list[Node | str]:
-    """Space counts, except in the embedded languages that prettier lays out."""
-    holder, data = node.parent, node.text or b""
-    embedded = holder and holder.type == "call_expression" and _FORMATTED_TEMPLATE.match(field(holder, "function"))
+    """Respell a template. Space counts, except in the embedded languages that prettier lays out."""
+    holder = node.parent
+    is_embedded = holder and holder.type == "call_expression" and _FORMATTED_TEMPLATE.match(field(holder, "function"))
+
+    def respelled(run: bytes) -> str:
+        text = "`" + run.decode("utf-8", "replace")
+        if is_embedded:
+            return re.sub(r"[\s;]", "", text)
+        return text
+
+    data = node.text or b""
     pieces: list[Node | str] = []
-    done = 0
-    for hole in (child for child in node.children if child.type in ("template_substitution", "template_type")):
-        pieces += ["`" + data[done : hole.start_byte - node.start_byte].decode("utf-8", "replace"), hole]
-        done = hole.end_byte - node.start_byte
-    pieces.append("`" + data[done:].decode("utf-8", "replace"))
-    return [re.sub(r"[\s;]", "", piece) if embedded and isinstance(piece, str) else piece for piece in pieces]
+    position = 0
+    for child in node.children:
+        if child.type in ("template_substitution", "template_type"):
+            pieces.append(respelled(data[position : child.start_byte - node.start_byte]))
+            pieces.append(child)
+            position = child.end_byte - node.start_byte
+    pieces.append(respelled(data[position:]))
+    return pieces
 
 
 def _element(node: Node) -> list[Node | str]:
-    """Text in markup counts without its space, which is laid out anew with every line length."""
+    """Respell markup without the space in its text, which is laid out anew with every line length."""
     pieces: list[Node | str] = []
     for child in node.children:
         if child.type not in ("jsx_text", "html_character_reference"):

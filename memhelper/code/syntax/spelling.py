@@ -1,4 +1,4 @@
-"""One spelling for the literals and parentheses that formatters rewrite."""
+"""Gives one spelling to the literals and parentheses that formatters rewrite."""
 
 from __future__ import annotations
 
@@ -23,18 +23,21 @@ class Binding(NamedTuple):
 
 
 def unescaped(text: str) -> str:
-    """A string's content, whichever quotes were round it."""
+    """Spell a string's content the same, whichever quotes were round it."""
 
     def plain(found: re.Match[str]) -> str:
         escape = found[1]
         if escape in ("'", '"'):
             return escape
-        return "" if escape == "\n" else "\\" + escape[0] + escape[1:].lower()
+        if escape == "\n":
+            return ""
+        return "\\" + escape[0] + escape[1:].lower()
 
     return _ESCAPE.sub(plain, text)
 
 
 def number(text: str, keep_point: bool) -> str:
+    """Spell a number in lower case and without needless zeros. With `keep_point`, `1.0` differs from `1`."""
     found = _DECIMAL.fullmatch(text.lower())
     if not found:
         return text.lower()
@@ -42,30 +45,40 @@ def number(text: str, keep_point: bool) -> str:
     fraction = fraction.rstrip("0")
     if fraction == "." and not keep_point:
         fraction = ""
-    return (whole or "0") + fraction + (f"e{sign}{exponent}" if exponent else "") + suffix
+    spelled = (whole or "0") + fraction
+    if exponent:
+        spelled += f"e{sign}{exponent}"
+    return spelled + suffix
 
 
 def unwrapped(node: Node) -> Node:
-    while node.type.startswith("parenthesized_") and len(inner := parts(node)) == 1:
-        node = inner[0]
+    """Return what stands inside any number of parentheses."""
+    while node.type.startswith("parenthesized_") and len(parts(node)) == 1:
+        node = parts(node)[0]
     return node
 
 
 def needed_parentheses(node: Node, binding: Callable[[Node], Binding | None]) -> list[Node | str] | None:
-    """What is in the parentheses, and the parentheses too only if the code would mean something else without."""
-    inner, outer = unwrapped(node), node.parent
+    """Return what is in the parentheses, and the parentheses too only if the code means something else without."""
+    inner = unwrapped(node)
     if inner == node:
         return None
-    held, holder = binding(inner), binding(outer) if outer else None
-    if not (outer and held and holder):
+    outer = node.parent
+    if outer is None:
+        return [inner]
+    inside = binding(inner)
+    outside = binding(outer)
+    if not inside or not outside:
         return [inner]
     if node.start_byte == outer.start_byte:
         side = "left"
-    elif holder.strength <= 2 or outer.type in ("as_expression", "satisfies_expression"):  # these take all that follows
-        return [inner]
-    elif (node == parts(outer)[-1] and outer.children[-1].type != "]") or holder.groups == "neither":
+    elif outside.strength <= 2 or outer.type in ("as_expression", "satisfies_expression"):
+        return [inner]  # these take all that follows
+    elif (node == parts(outer)[-1] and outer.children[-1].type != "]") or outside.groups == "neither":
         side = "right"
     else:
         return [inner]
-    ties_differ = held.strength == holder.strength and holder.groups not in (side, "both")
-    return ["(", inner, ")"] if held.strength < holder.strength or ties_differ else [inner]
+    would_regroup = inside.strength == outside.strength and outside.groups not in (side, "both")
+    if inside.strength < outside.strength or would_regroup:
+        return ["(", inner, ")"]
+    return [inner]

@@ -1,4 +1,7 @@
-"""Codex. It has no switch for all tools: some come with features, and some with its catalog's entry for the model."""
+"""Starts Codex without tools, and reads its output.
+
+It has no switch for all tools: some come with features, and some with its catalog's entry for the model.
+"""
 
 import json
 
@@ -33,7 +36,8 @@ def _launch(call: AgentCall) -> Launch:
         "check_for_update_on_startup": False,
         "analytics.enabled": False,
     }
-    if catalog := _catalog_without_tools(call.survey):
+    catalog = _catalog_without_tools(call.survey)
+    if catalog:
         settings["model_catalog_json"] = call.file("catalog.json", catalog)
     if call.base_url:
         server = {"name": "memhelper", "base_url": call.base_url, "env_key": "CODEX_API_KEY"}
@@ -48,7 +52,10 @@ def _launch(call: AgentCall) -> Launch:
         arguments += ["-c", f"{name}={json.dumps(value, ensure_ascii=False)}"]
     if call.model:
         arguments += ["--model", call.model]
-    return Launch([*arguments, "-"], {"CODEX_API_KEY": call.key} if call.key else {}, call.request.prompt)
+    env = {}
+    if call.key:
+        env["CODEX_API_KEY"] = call.key
+    return Launch([*arguments, "-"], env, call.request.prompt)
 
 
 def _catalog_without_tools(survey: str) -> str | None:
@@ -59,15 +66,18 @@ def _catalog_without_tools(survey: str) -> str | None:
 
 
 def _read(output: Output) -> Answer:
-    text, tokens = None, 0
+    text = output.stdout  # unless a message is found in it
+    tokens = 0
     for event in events(output.stdout):
         if dig(event, "item", "type") == "agent_message":
             text = str(dig(event, "item", "text"))
         if event.get("type") == "turn.failed":
             said = str(dig(event, "error", "message"))
-            return Answer(said, is_whole=False) if "Incomplete response" in said else Answer(failure=said)
+            if "Incomplete response" in said:
+                return Answer(said, is_whole=False)
+            return Answer(failure=said)
         tokens += total(event.get("usage"), "input_tokens", "output_tokens")
-    return Answer(output.stdout if text is None else text, tokens)
+    return Answer(text, tokens)
 
 
 CODEX = Agent(

@@ -1,4 +1,4 @@
-"""OpenCode. It takes no schema, so the prompt alone asks for the form."""
+"""Starts OpenCode without tools, and reads its output. It takes no schema, so the prompt alone asks for the form."""
 
 import json
 from typing import Any
@@ -17,7 +17,12 @@ def _launch(call: AgentCall) -> Launch:
     prompt = call.file("system.txt", instructions(call.request))
     agent = {"mode": "primary", "prompt": f"{{file:{prompt}}}", "permission": {"*": "deny"}}
     settings: dict[str, Any] = {"agent": {"memhelper": agent}, "share": "disabled", "snapshot": False}
-    if options := {name: value for name, value in (("baseURL", call.base_url), ("apiKey", call.key)) if value}:
+    options = {}
+    if call.base_url:
+        options["baseURL"] = call.base_url
+    if call.key:
+        options["apiKey"] = call.key
+    if options:
         settings["provider"] = {provider: {"options": options, "models": {model: {}}}}
     env = {
         "OPENCODE_CONFIG_CONTENT": json.dumps(settings, ensure_ascii=False),
@@ -32,18 +37,22 @@ def _launch(call: AgentCall) -> Launch:
 
 
 def _read(output: Output) -> Answer:
-    parts, tokens, reason = list[str](), 0, None
+    parts: list[str] = []
+    tokens = 0
+    reason = None
     for event in events(output.stdout):
         match event.get("type"):
             case "error":
-                name, message = dig(event, "error", "name"), dig(event, "error", "data", "message")
+                name = dig(event, "error", "name")
+                message = dig(event, "error", "data", "message")
                 return Answer(tokens=tokens, failure=f"{name}: {message}")
             case "step_start":
                 parts.clear()
             case "text":
                 parts.append(str(dig(event, "part", "text")))
             case "step_finish":
-                usage, reason = dig(event, "part", "tokens"), dig(event, "part", "reason")
+                usage = dig(event, "part", "tokens")
+                reason = dig(event, "part", "reason")
                 tokens += total(usage, "input", "output", "reasoning") + total(dig(usage, "cache"), "read", "write")
     return Answer("".join(parts) or output.stdout, tokens, is_whole=reason not in ("length", "content-filter"))
 

@@ -1,4 +1,4 @@
-"""One request through an agent, in an empty folder."""
+"""Sends one request through a coding agent's command line, in an empty folder."""
 
 import os
 from pathlib import Path
@@ -23,13 +23,21 @@ def program_of(agent: Agent, config: Config) -> str:
 
 
 class AgentModel:
+    """A model that is reached by starting Claude Code, Codex or OpenCode once for each request."""
+
     def __init__(self, config: Config, ai: Ai) -> None:
-        self._config, self._ai, self._agent = config, ai, AGENTS[ai.provider]
+        self._config = config
+        self._ai = ai
+        self._agent = AGENTS[ai.provider]
         self._processes = Processes(ai.timeout_seconds)
-        self._survey = None if self._agent.survey else ""
+        self._survey: str | None = None  # what the agent says about itself, asked once
+        if not self._agent.survey:
+            self._survey = ""
 
     def ask(self, request: ModelRequest) -> Reply:
-        answer, secrets, name = self._run(request), secrets_of(self._ai), self._agent.program
+        answer = self._run(request)
+        secrets = secrets_of(self._ai)
+        name = self._agent.program
         error: ModelError
         if answer.failure:
             error = failure(f"{name} failed", answer.failure, secrets)
@@ -46,11 +54,15 @@ class AgentModel:
     def _run(self, request: ModelRequest) -> Answer:
         agent = self._agent
         program = program_of(agent, self._config)
-        model, url, key = (self._setting(name) for name in ("model", "base_url", "api_key"))
+        model = self._setting("model")
+        url = self._setting("base_url")
+        key = self._setting("api_key")
         if url and not key:
             key = "none"  # so that the user's login does not go to a server that it is not meant for
-        overruled = agent.key_variables if key or self._ai.cli_auth_home else ()
-        env = {name: value for name, value in os.environ.items() if name not in overruled}
+        env = dict(os.environ)
+        if key or self._ai.cli_auth_home:
+            for name in agent.key_variables:
+                env.pop(name, None)
         with TemporaryDirectory(prefix="memhelper-", ignore_cleanup_errors=True) as scratch:
             empty = Path(scratch, "empty")
             empty.mkdir()
