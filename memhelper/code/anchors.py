@@ -1,9 +1,10 @@
-"""Taking anchors: from a name, from a diff, or from the paths that a text mentions."""
+"""Makes anchors from a name, from a diff, or from the paths that a text mentions."""
 
 import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 
 from memhelper.code.paths import AnchorError, on_disk, place, read_source, shadowing, split_spec
@@ -18,6 +19,7 @@ _WORD = re.compile(r"[\w./\\@~+$\[\]-]+(?:::[\w$]+(?:(?:\.|::)[\w$]+)*)?")
 
 
 def spec_of(anchor: Anchor) -> str:
+    """Write an anchor as `PATH` or `PATH::SYMBOL`."""
     return f"{anchor.path}::{anchor.symbol}" if anchor.symbol else anchor.path
 
 
@@ -39,14 +41,15 @@ def take_anchor(roots: Sequence[Path], spec: str) -> Anchor:
 
 
 def anchors_in_diff(roots: Sequence[Path], diff: str, working_folder: str | None = None) -> list[Anchor]:
-    """The symbols, else the files, that a diff touches, as it leaves them. Raises UsageError if it is no diff."""
+    """Anchor the symbols, else the files, that a diff touches, as it leaves them. Raises UsageError for no diff."""
     from memhelper.code.diffs.changes import changes_in
 
     if not roots:
         raise AnchorError("The diff has no project: add its folder under 'projects', with this scope.")
     anchors = []
     for change in changes_in(roots, diff, working_folder=working_folder).inside:
-        if source := change.after or (change.diff.new and change.live):
+        source = change.after or change.live
+        if change.diff.new and source:
             _refuse_if_shadowed(roots, change.root, source.path)
             names = [name for name in change.touched_symbols() if name in source.symbols and source.parses(name)]
             symbols = [Anchor(source.path, name, source.symbol_hash(name)) for name in names]
@@ -55,11 +58,15 @@ def anchors_in_diff(roots: Sequence[Path], diff: str, working_folder: str | None
 
 
 def anchors_named_in(roots: Sequence[Path], text: str) -> list[Anchor]:
-    """The files and symbols that a text names and that exist. A symbol that does not falls back to its file."""
-    words = dict.fromkeys(word.rstrip(".") for word in _WORD.findall(text if roots else ""))
+    """Anchor the existing files and symbols that a text names. A missing symbol falls back to its file."""
+    if not roots:
+        return []
+    words = dict.fromkeys(word.rstrip(".") for word in _WORD.findall(text))
+    paths = [word for word in words if _looks_like_path(word)]
     anchors: dict[Anchor, None] = {}
-    for word in [word for word in words if _looks_like_path(word)][:_MAX_WORDS_TRIED]:
-        for spec in dict.fromkeys((word, split_spec(word)[0], word.strip("[]@"))):
+    for word in paths[:_MAX_WORDS_TRIED]:
+        file, _ = split_spec(word)
+        for spec in dict.fromkeys((word, file, word.strip("[]@"))):
             with suppress(MemhelperError):
                 anchors[take_anchor(roots, spec)] = None
                 break
@@ -67,7 +74,10 @@ def anchors_named_in(roots: Sequence[Path], text: str) -> list[Anchor]:
 
 
 def _refuse_if_shadowed(roots: Sequence[Path], root: Path, path: str) -> None:
-    if root in roots and (earlier := shadowing(roots, root, path)):
+    if root not in roots:
+        return
+    earlier = shadowing(roots, root, path)
+    if earlier:
         raise AnchorError(
             f"'{one_line(path)}' in {root} cannot be anchored: {earlier} comes first in this scope and has that path "
             "too. Give each project a scope of its own, or make the folder above them the project."
@@ -79,6 +89,7 @@ def _looks_like_path(word: str) -> bool:
 
 
 def _symbol_meant(source: CodeFile, symbol: str) -> str:
+    """Return the qualified name of the one symbol that `symbol` can mean, or raise an error that says why not."""
     path = source.path
     if not source.language:
         raise AnchorError(f"Symbols cannot be read from {path} (its type or size). Anchor the whole file.")
@@ -88,8 +99,6 @@ def _symbol_meant(source: CodeFile, symbol: str) -> str:
     if source.broken and (not names or source.language == "python"):
         raise AnchorError(f"{path} does not parse. Fix its syntax, or anchor the whole file.")
     if not names:
-        from difflib import get_close_matches
-
         nearest = get_close_matches(symbol[:200], source.symbols, n=5, cutoff=0.4) or list(source.symbols)[:5]
         advice = f"The nearest are: {', '.join(nearest)}." if nearest else "It has none: anchor the whole file."
         raise AnchorError(f"{path} has no symbol '{one_line(symbol)}'. {advice}")
@@ -97,8 +106,7 @@ def _symbol_meant(source: CodeFile, symbol: str) -> str:
 
 
 def _similar_file(root: Path, path: str) -> str:
-    from difflib import get_close_matches
-
+    """Give advice for a path that does not exist."""
     folder, _, name = path.rpartition("/")
     with suppress(OSError):
         for nearest in get_close_matches(name, os.listdir(on_disk(root, folder)), n=1, cutoff=0.8):

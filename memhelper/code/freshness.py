@@ -1,4 +1,4 @@
-"""Whether the code that an entry is anchored to is still what it was."""
+"""Tells whether the code that an entry is anchored to is still what it was."""
 
 import os
 import threading
@@ -15,15 +15,25 @@ from memhelper.errors import MissingExtraError
 from memhelper.model.entry import Anchor, Freshness
 from memhelper.text import one_line
 
-Finding = tuple[Freshness, str | None]
-FRESH: Finding = ("fresh", None)
 _MAX_REMEMBERED = 10_000
 
 
+class AnchorStatus(NamedTuple):
+    """How fresh an anchor is, with a sentence that says why unless it is fresh."""
+
+    state: Freshness
+    reason: str | None
+
+
+FRESH = AnchorStatus("fresh", None)
+
+
 class _Seen(NamedTuple):
+    """The last result for one anchor and file."""
+
     state: tuple[int, ...] | None  # None: the file was too new for its timestamp to be trusted
     text_hash: str
-    finding: Finding
+    result: AnchorStatus
 
 
 class AnchorChecker:
@@ -34,23 +44,27 @@ class AnchorChecker:
         self._last: CodeFile | None = None  # anchors into one file tend to come together, and share its parse
         self._lock = threading.Lock()
 
-    def check(self, roots: Sequence[Path], anchor: Anchor) -> Finding:
+    def check(self, roots: Sequence[Path], anchor: Anchor) -> AnchorStatus:
+        """Check an anchor in the first of the projects that has its file."""
+        if not roots:
+            return _unknown(anchor, "its scope has no project. Add one under 'projects'.")
         try:
-            if not roots:
-                return _unknown(anchor, "its scope has no project. Add one under 'projects'.")
-            if (path := tidy(anchor.path)) is None:
+            path = tidy(anchor.path)
+            if path is None:
                 root, path = place(roots, anchor.path)
                 roots = [root]
             for root in roots:
-                if finding := self._check_in(root, path, anchor):
-                    return finding
+                result = self._check_in(root, path, anchor)
+                if result:
+                    return result
         except AnchorError as error:
             return _unknown(anchor, str(error))
-        if absent := next((root for root in roots if is_absent(root)), None):
-            return _unknown(anchor, f"the project folder {absent} is missing or empty.")
+        for root in roots:
+            if is_absent(root):
+                return _unknown(anchor, f"the project folder {root} is missing or empty.")
         return compare(None, anchor)
 
-    def _check_in(self, root: Path, path: str, anchor: Anchor) -> Finding | None:
+    def _check_in(self, root: Path, path: str, anchor: Anchor) -> AnchorStatus | None:
         file = on_disk(root, path)
         try:
             status = os.stat(file)
@@ -60,38 +74,42 @@ class AnchorChecker:
             return _unknown(anchor, f"{error.strerror}.")
         seen = self._seen.get((file, anchor))
         if seen and seen.state == state_of(status):
-            return seen.finding
+            return seen.result
         stamp = state_of(status) if has_settled(status) else None
-        if (source := read_source(root, path)) is None:
+        source = read_source(root, path)
+        if source is None:
             return None
         with self._lock:
-            if self._last and (self._last.path, self._last.text_hash) == (path, source.text_hash):
+            if self._last and self._last.path == path and self._last.text_hash == source.text_hash:
                 source = self._last
-            finding = seen.finding if seen and seen.text_hash == source.text_hash else compare(source, anchor)
+            result = seen.result if seen and seen.text_hash == source.text_hash else compare(source, anchor)
             if len(self._seen) >= _MAX_REMEMBERED:
                 del self._seen[next(iter(self._seen))]
-            self._seen[file, anchor], self._last = _Seen(stamp, source.text_hash, finding), source
-        return finding
+            self._seen[file, anchor] = _Seen(stamp, source.text_hash, result)
+            self._last = source
+        return result
 
 
-def compare(source: CodeFile | None, anchor: Anchor) -> Finding:
-    """An anchor against one version of its file. None stands for a file that is not there."""
+def compare(source: CodeFile | None, anchor: Anchor) -> AnchorStatus:
+    """Compare an anchor with one version of its file. None stands for a file that is not there."""
     if source is None:
-        return "orphaned", f"{_named(anchor)} is gone: the file no longer exists."
-    finding = _compare_reading(source, anchor)
-    if finding != FRESH and any(_compare_reading(earlier, anchor) == FRESH for earlier in source.earlier_readings):
+        return AnchorStatus("orphaned", f"{_named(anchor)} is gone: the file no longer exists.")
+    result = _compare_reading(source, anchor)
+    if result != FRESH and any(_compare_reading(earlier, anchor) == FRESH for earlier in source.earlier_readings):
         return FRESH
-    return finding
+    return result
 
 
-def _compare_reading(source: CodeFile, anchor: Anchor) -> Finding:
+def _compare_reading(source: CodeFile, anchor: Anchor) -> AnchorStatus:
     try:
-        return _compare_symbol(source, anchor, anchor.symbol) if anchor.symbol else _compare_file(source, anchor)
+        if anchor.symbol:
+            return _compare_symbol(source, anchor, anchor.symbol)
+        return _compare_file(source, anchor)
     except MissingExtraError as error:
         return _unknown(anchor, f"{error}.")
 
 
-def _compare_file(source: CodeFile, anchor: Anchor) -> Finding:
+def _compare_file(source: CodeFile, anchor: Anchor) -> AnchorStatus:
     if not anchor.hash:
         return _unconfirmed(anchor)
     text_hash, _, code_hash = anchor.hash.partition("-")
@@ -102,7 +120,7 @@ def _compare_file(source: CodeFile, anchor: Anchor) -> Finding:
     return _stale(anchor)
 
 
-def _compare_symbol(source: CodeFile, anchor: Anchor, name: str) -> Finding:
+def _compare_symbol(source: CodeFile, anchor: Anchor, name: str) -> AnchorStatus:
     if not source.language:
         return _unknown(anchor, "symbols cannot be read from a file of its type or size.")
     unchanged = name in source.symbols and source.symbol_hash(name) == anchor.hash
@@ -113,20 +131,20 @@ def _compare_symbol(source: CodeFile, anchor: Anchor, name: str) -> Finding:
     if not anchor.hash and source.named(name):
         return _unconfirmed(anchor)
     if name not in source.symbols:
-        return "orphaned", f"{_named(anchor)} is gone: the file no longer defines it."
+        return AnchorStatus("orphaned", f"{_named(anchor)} is gone: the file no longer defines it.")
     return _stale(anchor)
 
 
-def _stale(anchor: Anchor) -> Finding:
-    return "stale", f"{_named(anchor)} has changed since this was written."
+def _stale(anchor: Anchor) -> AnchorStatus:
+    return AnchorStatus("stale", f"{_named(anchor)} has changed since this was written.")
 
 
-def _unconfirmed(anchor: Anchor) -> Finding:
+def _unconfirmed(anchor: Anchor) -> AnchorStatus:
     return _unknown(anchor, "the anchor has no hash yet. 'memhelper confirm' takes one.")
 
 
-def _unknown(anchor: Anchor, why: str) -> Finding:
-    return "unknown", f"{_named(anchor)} cannot be checked: {why}"
+def _unknown(anchor: Anchor, why: str) -> AnchorStatus:
+    return AnchorStatus("unknown", f"{_named(anchor)} cannot be checked: {why}")
 
 
 def _named(anchor: Anchor) -> str:

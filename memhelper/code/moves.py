@@ -1,4 +1,4 @@
-"""Following code that moved unchanged."""
+"""Follows code that has moved without changing."""
 
 import posixpath
 import sqlite3
@@ -15,21 +15,26 @@ _CHECKER = AnchorChecker()  # every anchor is looked at on every tick
 
 
 def follow(config: Config, scope: str | None, anchor: Anchor) -> Anchor | None:
-    """The anchor at its new place, if it is gone from the old one and the same code is at exactly one other."""
-    roots, checker = config.project_roots(scope), _CHECKER
-    if not anchor.hash or checker.check(roots, anchor)[0] != "orphaned":
+    """Return the anchor at its new place, if it is gone from the old one and the same code is at exactly one other."""
+    roots = config.project_roots(scope)
+    if not anchor.hash or _CHECKER.check(roots, anchor).state != "orphaned":
         return None
     candidates: list[GraphFile] = []
     with suppress(sqlite3.Error), closing(CodeGraph.stored(config, scope)) as graph:
         candidates = graph.defining(anchor.symbol) if anchor.symbol else _files_like(graph, anchor.path, anchor.hash)
-    moved = [(file, Anchor(file.path, anchor.symbol, anchor.hash)) for file in candidates]
-    same = [new for file, new in moved if checker.check([Path(file.root)], new)[0] == "fresh"]
+    matches = []
+    for file in candidates:
+        moved = Anchor(file.path, anchor.symbol, anchor.hash)
+        if _CHECKER.check([Path(file.root)], moved).state == "fresh":
+            matches.append(moved)
     # The second check fails where an earlier project of the scope has a file of that path.
-    return same[0] if len(same) == 1 and checker.check(roots, same[0])[0] == "fresh" else None
+    if len(matches) == 1 and _CHECKER.check(roots, matches[0]).state == "fresh":
+        return matches[0]
+    return None
 
 
 def _files_like(graph: CodeGraph, path: str, file_hash: str) -> list[GraphFile]:
-    """Those with the same text, and those of the same name, which may have been reformatted on the way."""
+    """List the files with the same text, and those of the same name, which may have been reformatted on the way."""
     text_hash = file_hash.partition("-")[0]
     if text_hash == CodeFile("", b"").text_hash:
         return []  # one empty file is no sign of another

@@ -1,4 +1,4 @@
-"""Paths as people and agents write them, confined to a project."""
+"""Reads paths as people and agents write them, and confines them to a project."""
 
 import os
 import posixpath
@@ -21,30 +21,35 @@ class AnchorError(MemhelperError):
 
 
 def split_spec(spec: str) -> tuple[str, str | None]:
-    """`src/pay.py::Cart::total()` as the path and `Cart.total`."""
+    """Split `src/pay.py::Cart::total()` into the path and `Cart.total`."""
     path, _, symbol = spec.strip().partition("::")
     return path.strip(), symbol.strip().removesuffix("()").replace("::", ".") or None
 
 
 def tidy(path: str) -> str | None:
-    """A relative path in its stored form, or None if it leads out of the project."""
+    """Return a relative path in its stored form, or None if it leads out of the project."""
     path = posixpath.normpath(normalize(path).replace("\\", "/"))
     leaves = path == ".." or path.startswith(("/", "../")) or path[1:3] == ":/" or "\0" in path
-    return None if leaves else path
+    if leaves:
+        return None
+    return path
 
 
 def place(roots: Sequence[Path], given: str) -> tuple[Path, str]:
-    """The working root and the project path of a file, which need not exist."""
+    """Return the working root and the project path of a file, which need not exist."""
     if not roots:
         raise AnchorError(f"'{one_line(given)}' has no project: add its folder under 'projects', with this scope.")
-    if (path := tidy(given)) and not given.startswith("~/"):
+    path = tidy(given)
+    if path and not given.startswith("~/"):
         root = next((root for root in roots if os.path.lexists(on_disk(root, path))), roots[0])
         if is_inside(root, on_disk(root, path)):
             return root, path
     elif "\0" not in given:
         whole = Path(os.path.realpath(roots[0] / os.path.expanduser(normalize(given))))
-        if found := working_root(roots, whole):
-            return found[1], normalize(whole.relative_to(os.path.realpath(found[1])).as_posix())
+        found = working_root(roots, whole)
+        if found:
+            _, root = found
+            return root, normalize(whole.relative_to(os.path.realpath(root)).as_posix())
     raise AnchorError(
         f"'{one_line(given)}' is outside the project ({', '.join(map(str, roots))}), or links to a place that is. "
         "Name a file inside it, or add its folder under 'projects'."
@@ -52,12 +57,12 @@ def place(roots: Sequence[Path], given: str) -> tuple[Path, str]:
 
 
 def shadowing(roots: Sequence[Path], root: Path, path: str) -> Path | None:
-    """An earlier project of the scope that has this path too, and so is the one that an anchor means by it."""
+    """Find an earlier project of the scope that has this path too, and so is the one that an anchor means."""
     return next((other for other in roots[: roots.index(root)] if os.path.lexists(on_disk(other, path))), None)
 
 
 def on_disk(root: Path, path: str) -> str:
-    """Stored paths are in composed Unicode, but a file's name may not be."""
+    """Return the name to open a file by. Stored paths are in composed Unicode, but a file's name may not be."""
     file = os.path.join(root, to_os(path))
     if path.isascii() or os.path.lexists(file):
         return file
@@ -69,7 +74,7 @@ def is_inside(root: Path, file: str) -> bool:
 
 
 def read_source(root: Path, path: str) -> CodeFile | None:
-    """None if there is no such file. Raises AnchorError if there is one that may not or cannot be read."""
+    """Read a project's file, or return None if there is none. Raises AnchorError if it may not or cannot be read."""
     file = on_disk(root, path)
     try:
         status = os.stat(file)

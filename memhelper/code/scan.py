@@ -1,4 +1,4 @@
-"""The files of a project, less what git would ignore."""
+"""Lists the files of a project, less what git would ignore."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -14,7 +14,7 @@ _NEVER = frozenset((".git", ".hg", ".svn", "node_modules", "__pycache__"))
 
 
 def project_files(root: Path, skipped: Collection[Path] = ()) -> Iterator[tuple[str, os.stat_result]]:
-    """Links are not followed. `skipped` names further folders to leave out."""
+    """Yield each file's path and status. Links are not followed, and `skipped` names further folders to leave out."""
     top = os.path.join(os.path.realpath(root), "")
     left_out = {os.path.realpath(folder) for folder in skipped}
     ignores: Ignores = ()
@@ -44,5 +44,6 @@ def project_files(root: Path, skipped: Collection[Path] = ()) -> Iterator[tuple[
 
 
 def _is_worktree(folder: str, top: str) -> bool:
-    inner, outer = checkout_of(folder), checkout_of(top)
+    inner = checkout_of(folder)
+    outer = checkout_of(top)
     return bool(inner and outer and inner.repository == outer.repository)

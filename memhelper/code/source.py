@@ -1,4 +1,4 @@
-"""One version of one file: its hash, its symbols and theirs."""
+"""Holds one version of one file, and computes its hash, its symbols and theirs."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class CodeFile:
-    """Parses only when asked. What needs the syntax raises MissingExtraError without the `code` extra."""
+    """A file's content, parsed only when asked. What needs the syntax raises MissingExtraError without the extra."""
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
@@ -28,7 +28,9 @@ class CodeFile:
         self.binary = b"\0" in data[:8000] and not _is_wide_text(path, data)
         self.text = "" if self.binary else decode(data)
         self.text_hash = _digest(data if self.binary else self.text.rstrip("\n").encode())
-        self.language = None if self.binary or len(self.text) > MAX_PARSED_CHARACTERS else language_of(path)
+        self.language: str | None = None
+        if not self.binary and len(self.text) <= MAX_PARSED_CHARACTERS:
+            self.language = language_of(path)
 
     @cached_property
     def earlier_readings(self) -> list[CodeFile]:
@@ -48,7 +50,9 @@ class CodeFile:
     def symbols(self) -> dict[str, Symbol]:
         from memhelper.code.syntax.symbols import find_symbols
 
-        return find_symbols(self.language, self.root) if self.language else {}
+        if not self.language:
+            return {}
+        return find_symbols(self.language, self.root)
 
     @property
     def broken(self) -> bool:
@@ -64,11 +68,13 @@ class CodeFile:
         return not any(node.has_error for node in self.symbols[name].nodes)
 
     def named(self, name: str) -> list[str]:
-        """The symbol of that name, else the members that are called so."""
-        return [name] if name in self.symbols else [known for known in self.symbols if known.endswith("." + name)]
+        """List the symbol of that name, else the members that are called so."""
+        if name in self.symbols:
+            return [name]
+        return [known for known in self.symbols if known.endswith("." + name)]
 
     def owners(self) -> dict[int, str]:
-        """The innermost symbol at each line that has one."""
+        """Map each line that has a symbol to the innermost one."""
         return {line: name for name, symbol in self.symbols.items() for span in symbol.spans for line in span}
 
     def symbol_hash(self, name: str) -> str:
@@ -80,15 +86,18 @@ class CodeFile:
 
     def file_hash(self) -> str:
         """`TEXT-CODE`, or `TEXT` where there is no parser. The first part shows 'unchanged' with no parser."""
+        if not self.language:
+            return self.text_hash
         try:
-            return f"{self.text_hash}-{self.code_hash}" if self.language else self.text_hash
+            return f"{self.text_hash}-{self.code_hash}"
         except MissingExtraError:
             return self.text_hash
 
     def _hash(self, nodes: Sequence[Node]) -> str:
         from memhelper.code.syntax.tokens import tokens_of
 
-        return _digest("\0".join(filter(None, tokens_of(self.language or "", nodes))).encode())
+        tokens = [token for token in tokens_of(self.language or "", nodes) if token]
+        return _digest("\0".join(tokens).encode())
 
 
 def _is_wide_text(path: str, data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""The promoted entries that a diff itself edits. A change is held to them as they were before it."""
+"""Finds the promoted entries that a diff itself edits. A change is held to them as they were before it."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -14,22 +14,30 @@ from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import counterpart
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry
-from memhelper.model.policy import is_visible
+from memhelper.model.policy import is_promoted, is_visible
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder
 
 
 class Amendment(NamedTuple):
+    """A promoted entry as it was before a diff edited, removed or superseded it."""
+
     earlier: Entry
     advice: str | None  # None: the edit is not staged, and so is no part of the commit
 
 
 def amendments(catalog: Catalog, scope: str | None, roots: list[Path], diffs: Sequence[Diff]) -> list[Amendment]:
-    memory, inside, unstaged = Path(os.path.realpath(catalog.config.folder)), list[ChangedFile](), list[ChangedFile]()
+    """List the promoted entries of a scope that the diffs amend."""
+    memory = Path(os.path.realpath(catalog.config.folder))
+    inside: list[ChangedFile] = []
+    unstaged: list[ChangedFile] = []
     for diff in diffs:
-        for top in [diff.top] if diff.top else _possible_tops(roots):
+        tops = [diff.top] if diff.top else _possible_tops(roots)
+        for top in tops:
             checkout = checkout_of(top)
-            folder = (checkout and counterpart(memory, checkout)) or memory
+            folder = memory
+            if checkout:
+                folder = counterpart(memory, checkout) or memory
             inside += changes_in([folder], diff.text, top, diff.staged).inside
             if diff.staged and folder.is_relative_to(top):
                 unstaged += changes_in([folder], unstaged_in(top, folder).text, top).inside
@@ -43,33 +51,56 @@ def amendments(catalog: Catalog, scope: str | None, roots: list[Path], diffs: Se
 
 
 def _possible_tops(roots: list[Path]) -> list[str]:
+    """List the folders that a diff's names may start from: the projects' repositories, and the projects."""
     real = [os.path.realpath(root) for root in roots]
-    return list(dict.fromkeys([*(found.top for found in map(checkout_of, real) if found), *real]))
+    repositories = [checkout.top for checkout in map(checkout_of, real) if checkout]
+    return list(dict.fromkeys(repositories + real))
 
 
 def _amended(catalog: Catalog, changes: list[ChangedFile]) -> Iterator[tuple[Entry, str]]:
-    """Each entry that was binding before the changes, with what they do to it."""
-    versions = [[_promoted(catalog, source) for source in change.best_guess()] for change in changes]
-    superseded = {
-        target.path: target
-        for before, after in versions
-        if after
-        for name in set(after.linked("supersedes")) - set(before.linked("supersedes") if before else ())
-        if (target := catalog.find(after.scope, name)) and target.trust == "promoted" and is_visible(target)
-    }
-    for change, (before, _) in zip(changes, versions, strict=True):
-        if before and (before.path in superseded or not catalog.successors(before)):
-            yield before, "edits" if change.diff.new else "removes"
-    newly_promoted = {after.path for before, after in versions if after and not before}
-    yield from ((entry, "supersedes") for path, entry in superseded.items() if path not in newly_promoted)
+    """Yield each entry that was binding before the changes, with a verb for what they do to it."""
+    edited = []
+    superseded = {}
+    newly_promoted = set()
+    for change in changes:
+        versions = change.best_guess()
+        before = _promoted(catalog, versions.before)
+        after = _promoted(catalog, versions.after)
+        if before:
+            verb = "edits" if change.diff.new else "removes"
+            edited.append((before, verb))
+        if after:
+            superseded |= {entry.path: entry for entry in _newly_superseded(catalog, before, after)}
+        if after and not before:
+            newly_promoted.add(after.path)
+    for entry, verb in edited:
+        if entry.path in superseded or not catalog.successors(entry):
+            yield entry, verb
+    for entry in superseded.values():
+        if entry.path not in newly_promoted:
+            yield entry, "supersedes"
+
+
+def _newly_superseded(catalog: Catalog, before: Entry | None, after: Entry) -> Iterator[Entry]:
+    """Yield the promoted entries that an entry supersedes now, and did not before."""
+    names = set(after.linked("supersedes"))
+    if before:
+        names -= set(before.linked("supersedes"))
+    for name in names:
+        target = catalog.find(after.scope, name)
+        if target and is_promoted(target) and is_visible(target):
+            yield target
 
 
 def _promoted(catalog: Catalog, source: CodeFile | None) -> Entry | None:
+    """Read a version of a file as an entry, if it is a visible and promoted one."""
     if source is None or not is_entry_path(source.path):
         return None
     scope = scope_of_folder(catalog.config.folder, scope_folder_of(source.path))
     entry = parse_entry(source.text.encode(), source.path, scope, 0)
-    if entry.trust != "promoted" or not is_visible(entry):
+    if not is_promoted(entry) or not is_visible(entry):
         return None
     known = catalog.at_path(entry.path)
-    return replace(entry, slug=known.slug) if known else entry
+    if known:
+        return replace(entry, slug=known.slug)
+    return entry

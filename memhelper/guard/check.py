@@ -1,4 +1,4 @@
-"""`check`: what a change touches, and whether it breaks a decision."""
+"""Works out what a change touches, and whether it breaks a decision."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -22,10 +22,14 @@ from memhelper.model.entry import Entry
 from memhelper.recall.facts import Fact, fact_of, standing
 from memhelper.text import counted, one_line
 
-MAX_MEMORIES, MAX_CALLERS = 50, 200
+MAX_MEMORIES = 50
+MAX_CALLERS = 200
+_MAX_FROM_OTHER_SCOPES = 20
 
 
 class CheckResult(TypedDict):
+    """The answer of `check`."""
+
     verdict: Literal["ok", "advise", "block"]
     violations: list[Violation]
     memories: list[Fact]
@@ -59,9 +63,12 @@ class Examination(NamedTuple):
 
 
 def check(config: Config, reader: Reader, paths: Sequence[str], diff: str | None, scope: str | None) -> CheckResult:
+    """Check some paths or a diff against the entries of one scope."""
     if not isinstance(diff, str | None) or (diff is None and not paths):
         raise UsageError("check needs paths, or diff: the text of a unified diff.")
-    diffs = [] if diff is None else [Diff(diff)]
+    diffs = []
+    if diff is not None:
+        diffs.append(Diff(diff))
     examined = reader.read(lambda catalog: examine(config, catalog, subject_of(config, catalog, scope, paths, diffs)))
     return conclude(config, examined)
 
@@ -69,45 +76,72 @@ def check(config: Config, reader: Reader, paths: Sequence[str], diff: str | None
 def subject_of(
     config: Config, catalog: Catalog, scope: str | None, paths: Sequence[str], diffs: Sequence[Diff]
 ) -> Subject:
+    """Find the files of the diffs in a scope's projects, and the promoted entries that the diffs edit."""
     roots = live_roots(config, scope)
-    laid = [changes_in(roots, diff.text, diff.top, diff.staged, config.working_folder()) for diff in diffs]
-    changes = DiffChanges([each for one in laid for each in one.inside], [each for one in laid for each in one.outside])
-    amended = amendments(catalog, scope, roots, diffs)
-    return Subject(scope, paths, changes if diffs else None, amended, any(diff.staged for diff in diffs))
+    changes = DiffChanges(inside=[], outside=[])
+    for diff in diffs:
+        found = changes_in(roots, diff.text, diff.top, diff.staged, config.working_folder())
+        changes.inside.extend(found.inside)
+        changes.outside.extend(found.outside)
+    return Subject(
+        scope=scope,
+        paths=paths,
+        changes=changes if diffs else None,
+        amended=amendments(catalog, scope, roots, diffs),
+        staged=any(diff.staged for diff in diffs),
+    )
 
 
 def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = False) -> Examination:
-    """With `across`, the warnings name dependents in the projects of other scopes, which only a person may learn."""
-    scope, paths, changes = subject.scope, subject.paths, subject.changes or DiffChanges([], [])
+    """Find the code that a change reaches and the entries near it.
+
+    With `across`, the warnings name dependents in the projects of other scopes, which only a person may learn.
+    """
+    scope = subject.scope
+    changes = subject.changes or DiffChanges([], [])
     roots = live_roots(config, scope)
-    in_diff = [path for each in changes.inside for path in each.diff.paths]
+    diff_paths = [path for change in changes.inside for path in change.diff.paths]
     removed = [(each.root, each.before) for each in changes.inside if each.before and each.diff.old != each.diff.new]
-    graph, warnings = current_graph(config, scope, removed, in_diff)
     is_memory = exemption(config, scope, roots)
     code = [each for each in changes.inside if not any(is_memory(each.root, path) for path in each.diff.paths)]
+
+    graph, warnings = current_graph(config, scope, removed, diff_paths)
     with closing(graph):
-        changed, unknown = changed_files(graph, roots, paths, code)
+        changed, unknown = changed_files(graph, roots, subject.paths, code)
         radius = radius_of(graph, changed)
-    touched = [*(file.path for file in changed), *in_diff]
-    distances = dict.fromkeys([*touched, *unknown], 0)
-    entries = entries_near(catalog, scope, dict.fromkeys(radius.tests, 1) | radius.dependents | distances)
+
+    distances = dict.fromkeys(radius.tests, 1) | radius.dependents
+    touched = [file.path for file in changed] + diff_paths + list(unknown)
+    distances |= dict.fromkeys(touched, 0)
+    near = entries_near(catalog, scope, distances)
+
     unknown |= dict.fromkeys(changes.outside, "outside the project")
     warnings += _unknown_warnings(unknown)
-    if paths and not unknown and not radius.dependents:
+    if subject.paths and not unknown and not radius.dependents:
         warnings.append(
             "No import of this was found. Code that loads it by name, as a plugin or a script, is not seen."
         )
     if across:
-        warnings += [f"{file.root}/{file.path}, in another scope, depends on this." for file in radius.elsewhere[:20]]
-    for name, found, most in (("memories", entries, MAX_MEMORIES), ("callers", radius.callers, MAX_CALLERS)):
-        warnings += [f"Only the first {most} of {len(found)} {name} are listed."] if len(found) > most else []
-    memories = [_fact(catalog, entry, far) for entry, far in entries[:MAX_MEMORIES]]
-    return Examination(subject, [entry for entry, _ in entries], memories, radius, list(unknown), warnings)
+        for file in radius.elsewhere[:_MAX_FROM_OTHER_SCOPES]:
+            warnings.append(f"{file.root}/{file.path}, in another scope, depends on this.")
+    if len(near) > MAX_MEMORIES:
+        warnings.append(f"Only the first {MAX_MEMORIES} of {len(near)} memories are listed.")
+    if len(radius.callers) > MAX_CALLERS:
+        warnings.append(f"Only the first {MAX_CALLERS} of {len(radius.callers)} callers are listed.")
+    return Examination(
+        subject=subject,
+        entries=[entry for entry, _ in near],
+        memories=[_fact(catalog, entry, distance) for entry, distance in near[:MAX_MEMORIES]],
+        radius=radius,
+        unknown=list(unknown),
+        warnings=warnings,
+    )
 
 
 def conclude(config: Config, examined: Examination) -> CheckResult:
     """Apply the rules and ask the judge. Call this outside a read, which holds a lock and is repeated after a write."""
-    subject, radius = examined.subject, examined.radius
+    subject = examined.subject
+    radius = examined.radius
     changes = subject.changes or DiffChanges([], [])
     roots = live_roots(config, subject.scope)
     earlier = [each.earlier for each in subject.amended]
@@ -116,9 +150,13 @@ def conclude(config: Config, examined: Examination) -> CheckResult:
     )
     doubts += [each.advice for each in subject.amended if each.advice]
     doubts += _blind_spots(roots, subject.scope, changes)
-    is_doubtful = violations or doubts or (examined.unknown and subject.changes is None)
+    verdict: Literal["ok", "advise", "block"] = "ok"
+    if any(violation["blocking"] for violation in violations):
+        verdict = "block"
+    elif violations or doubts or (examined.unknown and subject.changes is None):
+        verdict = "advise"
     return CheckResult(
-        verdict="block" if any(each["blocking"] for each in violations) else "advise" if is_doubtful else "ok",
+        verdict=verdict,
         violations=violations,
         memories=examined.memories,
         dependents=list(radius.dependents),
@@ -131,6 +169,7 @@ def conclude(config: Config, examined: Examination) -> CheckResult:
 
 
 def _blind_spots(roots: list[Path], scope: str | None, changes: DiffChanges) -> Iterator[str]:
+    """Yield a warning for each part of a change that could not be checked properly."""
     if not roots:
         whose = f"The scope '{scope}'" if scope else "The global store"
         yield f"{whose} has no project, so nothing was checked. Add one under 'projects', or name another scope."
@@ -147,8 +186,10 @@ def _blind_spots(roots: list[Path], scope: str | None, changes: DiffChanges) -> 
 def _unknown_warnings(unknown: dict[str, str]) -> Iterator[str]:
     for reason in dict.fromkeys(unknown.values()):
         paths = [one_line(path) for path, why in unknown.items() if why == reason]
-        more = f" and {counted(len(paths) - 3, 'other')}" if len(paths) > 3 else ""
-        yield f"What depends on {', '.join(paths[:3])}{more} is unknown ({reason})."
+        names = ", ".join(paths[:3])
+        if len(paths) > 3:
+            names += f" and {counted(len(paths) - 3, 'other')}"
+        yield f"What depends on {names} is unknown ({reason})."
 
 
 def _fact(catalog: Catalog, entry: Entry, distance: int) -> Fact:

@@ -1,36 +1,51 @@
-"""Which entries govern a path: those anchored to it, and those with a rule that covers it."""
+"""Finds the entries that govern a path: those anchored to it, and those with a rule that covers it."""
 
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from memhelper.code.diffs.rules import covers
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry
-from memhelper.model.policy import is_current
+from memhelper.model.policy import is_current, is_promoted
 from memhelper.store.layout import ARCHIVE
+
+
+class NearEntry(NamedTuple):
+    """An entry, with the number of imports between its code and a change."""
+
+    entry: Entry
+    distance: int
 
 
 def governs(entry: Entry, paths: Sequence[str]) -> bool:
     return any(anchor.path in paths for anchor in entry.anchors) or _has_rule_for(entry, paths)
 
 
-def entries_near(catalog: Catalog, scope: str | None, distances: dict[str, int]) -> list[tuple[Entry, int]]:
-    """Those anchored to a path, or with a rule for one at distance 0, with their distance; the nearest first."""
-    changed = [path for path, far in distances.items() if not far]
-    near = {entry.path: (entry, 0) for entry in catalog.marked(scope, "rules") if _has_rule_for(entry, changed)}
-    for path, far in sorted(distances.items(), key=lambda pair: pair[1]):
+def entries_near(catalog: Catalog, scope: str | None, distances: dict[str, int]) -> list[NearEntry]:
+    """List the entries that are anchored to one of the paths, or have a rule for one at distance 0, nearest first."""
+    changed = [path for path, distance in distances.items() if distance == 0]
+    near = {}
+    for entry in catalog.marked(scope, "rules"):
+        if _has_rule_for(entry, changed):
+            near[entry.path] = NearEntry(entry, 0)
+    for path in sorted(distances, key=lambda path: distances[path]):
         for entry in catalog.marked(scope, "anchor", path):
-            near.setdefault(entry.path, (entry, far))
-    current = (found for found in near.values() if is_current(catalog, found[0]))
-    return sorted(current, key=lambda found: (found[1], found[0].trust != "promoted"))
+            near.setdefault(entry.path, NearEntry(entry, distances[path]))
+    current = [found for found in near.values() if is_current(catalog, found.entry)]
+    return sorted(current, key=lambda found: (found.distance, not is_promoted(found.entry)))
 
 
 def exemption(config: Config, scope: str | None, roots: list[Path]) -> Callable[[Path, str], bool]:
-    """An entry spells out what it forbids and requires, and neither breaks nor keeps its rule by that."""
+    """Make a test for the files that rules do not apply to: the entries and the config.
+
+    An entry spells out what it forbids and requires, and neither breaks nor keeps its rule by that.
+    """
     configured = dict(zip(roots, map(os.path.realpath, config.project_roots(scope)), strict=True))
-    memory, config_file = os.path.realpath(config.folder), os.path.realpath(config.file)
+    memory = os.path.realpath(config.folder)
+    config_file = os.path.realpath(config.file)
 
     def is_exempt(root: Path, path: str) -> bool:
         file = Path(configured.get(root) or os.path.realpath(root), path)

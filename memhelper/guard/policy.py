@@ -1,16 +1,17 @@
-"""What may block a change. Rules and the judge only report; this decides."""
+"""Decides what may block a change. Rules and the judge only report."""
 
 from memhelper.model.entry import Entry, Freshness
+from memhelper.model.policy import is_promoted
 
 MIN_CONFIDENCE = 0.90
 
 
 def why_only_advice(entry: Entry, before: Freshness | None, confidence: float | None) -> str | None:
-    """None if a violation of the entry blocks.
+    """Say why a violation of the entry is only advice, or return None if it blocks.
 
     `before` is the worst state of its anchors before the edit, and `confidence` the judge's, or None for a rule.
     """
-    if entry.trust != "promoted":
+    if not is_promoted(entry):
         return "the entry is not promoted"
     if entry.anchors and before != "fresh":
         return f"the entry was {before} before this change"

@@ -1,4 +1,4 @@
-"""What a change can reach: the files that depend on it, its callers and its tests."""
+"""Finds what a change can reach: the files that depend on it, its callers and its tests."""
 
 import os
 import shlex
@@ -15,6 +15,8 @@ from memhelper.code.graph.testing import commands_for, is_test
 
 
 class AffectedCaller(TypedDict):
+    """A call into changed code."""
+
     path: str
     symbol: str | None  # None at the top level of the file
     line: int
@@ -23,6 +25,8 @@ class AffectedCaller(TypedDict):
 
 @dataclass(frozen=True)
 class Radius:
+    """All that a change can reach."""
+
     dependents: dict[str, int]  # by how many imports away, the nearest first
     tests: list[str]
     callers: list[AffectedCaller]
@@ -31,16 +35,16 @@ class Radius:
 
 
 def radius_of(graph: CodeGraph, changed: Mapping[GraphFile, Sequence[str]]) -> Radius:
-    """`changed` narrows each file to some of its symbols, or to none for all. That narrows the callers only."""
+    """Follow the graph outwards from changed files. A file's symbols, if any are given, narrow only the callers."""
     edges = graph.edges()
     used_by = [(target, file) for file, target, kind in edges if kind != "test"]
-    imports = _distances(
-        used_by + [(file, each) for file in changed for each in _in_package(graph, file)], list(changed)
-    )
+    for file in changed:
+        used_by += [(file, member) for member in _in_package(graph, file)]
+    imports = _distances(used_by, list(changed))
     exercising = [file for file, target, kind in edges if kind == "test" and target in imports]
     tests = [file for file in dict.fromkeys([*imports, *exercising]) if graph.owns(file) and is_test(file.path)]
     return Radius(
-        dependents={file.path: far for file, far in imports.items() if far and graph.owns(file)},
+        dependents={file.path: distance for file, distance in imports.items() if distance and graph.owns(file)},
         tests=[file.path for file in tests],
         callers=[caller for file, symbols in changed.items() for caller in _callers(graph, file, symbols)],
         test_command=_test_command(graph, tests),
@@ -51,15 +55,21 @@ def radius_of(graph: CodeGraph, changed: Mapping[GraphFile, Sequence[str]]) -> R
 def _in_package(graph: CodeGraph, file: GraphFile) -> list[GraphFile]:
     """Importing any module of a Python package runs its __init__.py first."""
     folder, _, name = file.path.rpartition("/")
-    members = graph.files(folder or ".") if name == "__init__.py" else []
+    if name != "__init__.py":
+        return []
+    members = graph.files(folder or ".")
     return [each for each in members if each.root == file.root and each.path.endswith(".py")]
 
 
 def _distances(edges: list[tuple[GraphFile, GraphFile]], starts: list[GraphFile]) -> dict[GraphFile, int]:
+    """Count the edges from the nearest start to each file that can be reached."""
     network = networkx.DiGraph(edges)
     network.add_nodes_from(starts)
-    layers = enumerate(networkx.bfs_layers(network, starts))
-    return {file: far for far, layer in layers for file in sorted(layer, key=lambda file: file.path)}
+    distances = {}
+    for distance, layer in enumerate(networkx.bfs_layers(network, starts)):
+        for file in sorted(layer, key=lambda file: file.path):
+            distances[file] = distance
+    return distances
 
 
 def _callers(graph: CodeGraph, file: GraphFile, symbols: Sequence[str]) -> list[AffectedCaller]:
@@ -78,7 +88,7 @@ def _callers(graph: CodeGraph, file: GraphFile, symbols: Sequence[str]) -> list[
 
 
 def _test_command(graph: CodeGraph, tests: list[GraphFile]) -> str | None:
-    """To be run in the root of the scope's first project."""
+    """Make one command that runs the tests, from the root of the scope's first project."""
     commands = []
     for root in graph.roots:
 
@@ -88,7 +98,9 @@ def _test_command(graph: CodeGraph, tests: list[GraphFile]) -> str | None:
 
         for folder, command in commands_for((test.path for test in tests if test.root == root), lookup):
             place = _seen_from(graph.roots[0], Path(root, folder))
-            commands.append(command if place == "." else f"(cd {shlex.quote(place)} && {command})")
+            if place != ".":
+                command = f"(cd {shlex.quote(place)} && {command})"
+            commands.append(command)
     return " && ".join(commands) or None
 
 

@@ -73,8 +73,7 @@ class _AnchorStates:
                 source = tree.read([anchor.path]).get(anchor.path)
                 if source:
                     return _freshness(source, anchor)
-        state, _ = self._checker.check([tree.root for tree in self._trees], anchor)
-        return state
+        return self._checker.check([tree.root for tree in self._trees], anchor).state
 
 
 def review(
@@ -205,5 +204,4 @@ def _alters(change: ChangedFile, anchor: Anchor) -> bool:
 
 
 def _freshness(source: CodeFile | None, anchor: Anchor) -> Freshness:
-    state, _ = compare(source, anchor)
-    return state
+    return compare(source, anchor).state

@@ -1,4 +1,4 @@
-"""Models behind OpenAI's chat protocol."""
+"""Asks models that stand behind OpenAI's chat protocol."""
 
 from dataclasses import dataclass, replace
 from threading import Event
@@ -75,7 +75,8 @@ class ChatModel:
             options["response_format"] = {"type": "json_schema", "json_schema": schema}
         elif dialect.formats[0] == "json_object":
             options["response_format"] = {"type": "json_object"}
-        if limit := self._ai.max_tokens or self._service.max_tokens:
+        limit = self._ai.max_tokens or self._service.max_tokens
+        if limit:
             # OpenAI's models refuse the old name, while other servers may ignore the new one without a word.
             is_openai_itself = endpoint.is_openai and endpoint.is_hosted
             if dialect.takes_max_tokens and not is_openai_itself:

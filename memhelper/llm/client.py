@@ -118,7 +118,8 @@ def _within(deadline: Deadline, call: Coroutine[Any, Any, T]) -> T:
             await asyncio.wait([task], timeout=POLL_SECONDS)
         if not task.done():
             return  # asyncio.run cancels it
-        if error := task.exception():
+        error = task.exception()
+        if error:
             outcome.set_exception(error)
         else:
             outcome.set_result(task.result())

@@ -1,4 +1,4 @@
-"""The reply in a chat completion. Nothing about its shape is taken for granted."""
+"""Reads the reply from a chat completion, and takes nothing about its shape for granted."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ from memhelper.text import count_tokens
 
 
 def read_completion(completion: str, request: ModelRequest, endpoint: Endpoint) -> Reply:
-    """The reply in the body of a successful response. Raises ModelError if there is none, or it cannot be trusted."""
+    """Read the body of a successful response. Raises ModelError if it has no reply, or none that can be trusted."""
     body = parse(completion)
     choice = dig(body, "choices", 0)
     if dig(choice, "error") or not isinstance(dig(choice, "message"), dict):
@@ -36,11 +36,17 @@ def read_completion(completion: str, request: ModelRequest, endpoint: Endpoint) 
 
 
 def _text(content: Any) -> str:
-    parts = content if isinstance(content, list) else [{"text": content}]
-    return "".join(text for part in parts if isinstance(text := dig(part, "text"), str))
+    """Read a message's content, which is a string or a list of parts."""
+    if isinstance(content, str):
+        return content
+    if not isinstance(content, list):
+        return ""
+    texts = [dig(part, "text") for part in content]
+    return "".join(text for text in texts if isinstance(text, str))
 
 
 def _truncated_prompt(usage: Any, request: ModelRequest, endpoint: Endpoint) -> ModelError | None:
+    """Return an error if the token count shows that the server dropped part of the prompt."""
     prompt = f"{instructions(request)}\n{request.prompt}"
     tokens = truncation.tokens_read(usage)
     is_at_limit = not endpoint.is_hosted and truncation.fills_a_context(tokens, prompt)
@@ -53,7 +59,9 @@ def _truncated_prompt(usage: Any, request: ModelRequest, endpoint: Endpoint) -> 
 
 
 def _unfinished_reply(choice: Any, endpoint: Endpoint) -> ModelError | None:
-    if refusal := dig(choice, "message", "refusal"):
+    """Return an error if the model refused, or was stopped before its end."""
+    refusal = dig(choice, "message", "refusal")
+    if refusal:
         return BadReplyError(f"The model refused: {quoted(str(refusal), endpoint.secrets)}")
     reason = dig(choice, "finish_reason")
     if reason in ("length", "max_tokens"):

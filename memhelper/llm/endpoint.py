@@ -1,4 +1,4 @@
-"""Where a chat request goes, and with which key and headers."""
+"""Works out where a chat request goes, and with which key and headers."""
 
 import os
 import re
@@ -16,6 +16,8 @@ _HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
 
 @dataclass(frozen=True)
 class Endpoint:
+    """A server's address, with all that a request to it needs."""
+
     url: str
     model: str
     is_openai: bool  # the address that the OPENAI_* variables are meant for
@@ -31,9 +33,11 @@ class Endpoint:
 
 
 def endpoint_of(ai: Ai) -> Endpoint:
-    """A key from a provider's usual variable goes only to the address that it is meant for."""
+    """Resolve the `ai` settings. A key from a provider's usual variable goes only to the address that it is for."""
     service = SERVICES[ai.provider]
-    usual_url = (ai.provider == "openai" and os.environ.get("OPENAI_BASE_URL")) or service.url
+    usual_url = service.url
+    if ai.provider == "openai":
+        usual_url = os.environ.get("OPENAI_BASE_URL") or service.url
     address = _address(expand(ai.base_url or "", "ai.base_url") or usual_url)
     if address.scheme not in ("http", "https") or not address.netloc:
         raise ConfigError(f"ai.base_url must start with http:// or https://, as in {service.url}.")
@@ -66,14 +70,14 @@ def endpoint_of(ai: Ai) -> Endpoint:
 
 
 def _address(url: str) -> SplitResult:
-    """The base URL, also where the whole address of an operation was pasted."""
+    """Return the base URL, also where the whole address of an operation was pasted."""
     address = urlsplit(url.strip())
     path = address.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
     return address._replace(path=path, fragment="")
 
 
 def _path(ai: Ai, address: SplitResult, model: str) -> str:
-    """The address's path, completed where only a server or an Azure resource was named."""
+    """Return the address's path, completed where only a server or an Azure resource was named."""
     if address.path in ("", "/openai"):
         if "api-version=" in address.query:
             return f"/openai/deployments/{quote(model, safe='')}"
@@ -85,9 +89,11 @@ def _path(ai: Ai, address: SplitResult, model: str) -> str:
 
 
 def _model(ai: Ai, address: SplitResult) -> str:
-    if model := expand(ai.model or "", "ai.model"):
+    model = expand(ai.model or "", "ai.model")
+    if model:
         return model
-    if deployment := address.path.partition("/openai/deployments/")[2]:
+    _, _, deployment = address.path.partition("/openai/deployments/")
+    if deployment:
         return deployment
     if ai.provider == "llamacpp":  # which serves the one model that it was started with
         return "default"

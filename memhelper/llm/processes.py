@@ -1,4 +1,4 @@
-"""Programs run under a deadline, with nothing of them left running afterwards."""
+"""Runs programs under a deadline, and leaves nothing of them running afterwards."""
 
 import os
 import shutil
@@ -24,6 +24,8 @@ _MAX_STDERR_BYTES = 25 * MAX_REPLY_BYTES
 
 @dataclass(frozen=True)
 class Output:
+    """What a program printed, and its exit status."""
+
     status: int
     stdout: str
     stderr: str
@@ -31,14 +33,19 @@ class Output:
     @property
     def last_words(self) -> str:
         """The last lines of each stream, the very last first, as that is where a program says why it failed."""
-        streams = (stream.strip().splitlines()[:-6:-1] for stream in (self.stderr, self.stdout))
-        return "\n".join(line for lines in streams for line in lines)
+        lines: list[str] = []
+        for stream in (self.stderr, self.stdout):
+            lines += reversed(stream.strip().splitlines()[-5:])
+        return "\n".join(lines)
 
 
 class Processes:
+    """Runs programs from any thread. Closing it ends those that still run."""
+
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._closed, self._lock = Event(), Lock()
+        self._closed = Event()
+        self._lock = Lock()
         self._running: set[subprocess.Popen[bytes]] = set()
 
     def run(self, arguments: Sequence[str], stdin: str, folder: Path, env: Mapping[str, str] | None = None) -> Output:
@@ -83,8 +90,10 @@ class Processes:
 
 
 def find_program(name: str, folder: Path, fix: str) -> str:
-    """A name with a slash is relative to `folder`; any other is looked up in PATH."""
-    if found := shutil.which(folder / name if os.path.dirname(name) else name):
+    """Return a program's full path. A name with a slash is relative to `folder`; any other is looked up in PATH."""
+    program = folder / name if os.path.dirname(name) else name
+    found = shutil.which(program)
+    if found:
         return os.path.abspath(found)
     raise ModelUnavailableError(f"The program '{name}' is missing or not executable. {fix}")
 

@@ -1,4 +1,4 @@
-"""The model that a config names."""
+"""Opens the model that a config names."""
 
 import os
 
@@ -13,12 +13,12 @@ from memhelper.llm.services import SERVICES
 
 
 def open_model(config: Config) -> Model:
-    """Never fails: what is wrong with the settings shows when the model is asked. Once closed, it stays closed."""
+    """Open the configured model. This never fails: what is wrong with the settings shows when the model is asked."""
     return _ConfiguredModel(config)
 
 
 def provider_from_environment() -> dict[str, str] | None:
-    """The `ai` settings for the first hosted provider whose usual key variable is set."""
+    """Return the `ai` settings for the first hosted provider whose usual key variable is set."""
     for name, service in SERVICES.items():
         for variable in service.key_variables:
             if service.model and os.environ.get(variable, "").strip():
@@ -30,7 +30,8 @@ class _ConfiguredModel:
     """Keeps the promise that only a ModelError comes out, and that it holds no secret."""
 
     def __init__(self, config: Config) -> None:
-        self._ai, self._model = config.ai, _choose(config)
+        self._ai = config.ai
+        self._model = _choose(config)
         self._log = config.log
 
     def ask(self, request: ModelRequest) -> Reply:
@@ -41,9 +42,9 @@ class _ConfiguredModel:
         except ModelError:
             raise
         except Exception as error:
-            cause = (
-                str(error) if isinstance(error, ConfigError) else f"The call failed: {type(error).__name__}: {error}"
-            )
+            cause = str(error)
+            if not isinstance(error, ConfigError):
+                cause = f"The call failed: {type(error).__name__}: {error}"
             unavailable = ModelUnavailableError(quoted(cause, secrets_of(self._ai)))
             if not isinstance(error, ConfigError | OSError):
                 # The error's own text may hold a key, so only its frames are logged.
@@ -64,4 +65,6 @@ def _choose(config: Config) -> Model | None:
         return CommandModel(config, ai)
     if ai.provider in AGENTS:
         return AgentModel(config, ai)
-    return ChatModel(ai) if ai.provider in SERVICES else None
+    if ai.provider in SERVICES:
+        return ChatModel(ai)
+    return None

@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from memhelper.code.diffs.git import read_blobs
 from memhelper.code.diffs.opaque import revealed
 from memhelper.code.diffs.parse import FileDiff, parse_diff
 from memhelper.code.diffs.patching import Patched, patch, patch_either_side
@@ -19,6 +18,7 @@ from memhelper.code.diffs.trees import Tree
 from memhelper.code.paths import AnchorError, on_disk, place, shadowing, tidy
 from memhelper.code.source import CodeFile
 from memhelper.disk.checkouts import checkout_of
+from memhelper.disk.diffs import read_blobs
 from memhelper.errors import MissingExtraError
 
 

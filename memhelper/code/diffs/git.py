@@ -6,10 +6,11 @@ from typing import NamedTuple
 from memhelper.code.diffs.parse import decode_diff
 from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS
 from memhelper.disk import diffs
-from memhelper.disk.diffs import read_blobs as read_blobs
 
 
 class Diff(NamedTuple):
+    """The text of a diff, with what is known of where it comes from."""
+
     text: str
     top: str | None = None  # the folder that its names start from, where that is known
     staged: bool = False  # it leads to git's index, and not to the working tree

@@ -1,4 +1,4 @@
-"""The lines of a text file that git's diff calls binary.
+"""Recovers the lines of a text file that git's diff calls binary.
 
 git does so for the attributes `-diff` and `binary`, a diff driver with `binary = true`, UTF-16 and a stray NUL.
 """
@@ -31,8 +31,10 @@ def _new_version(root: Path, file: FileDiff, live: CodeFile | None) -> bytes | N
     """From git if it is staged or committed, else from the disk."""
     if not file.new:
         return None
-    if file.new_blob and (blobs := read_blobs(root, [file.new_blob])):
-        return blobs[file.new_blob]
+    if file.new_blob:
+        blobs = read_blobs(root, [file.new_blob])
+        if blobs:
+            return blobs[file.new_blob]
     with suppress(OSError):
         if live:  # so it is a plain file inside the project
             return Path(on_disk(root, file.new)).read_bytes()

@@ -1,4 +1,4 @@
-"""`forbid` and `require`, held against a diff."""
+"""Checks the rules `forbid` and `require` against a diff."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -24,6 +24,8 @@ _WHAT_REMAINS = {
 
 
 class Breach(NamedTuple):
+    """A place where a change breaks a rule."""
+
     rule: Literal["forbid", "require", "judge"]
     path: str
     line: int | None
@@ -31,15 +33,19 @@ class Breach(NamedTuple):
 
 
 def covers(rule: Rule, path: str | None) -> bool:
-    """`paths` read as in .gitignore. A rule without any covers the whole project."""
+    """Tell whether a rule applies to a path. Its `paths` read as in .gitignore, and none means the whole project."""
     return bool(path and (not rule.paths or _globs(rule.paths).match_file(path)))
 
 
 class RuleChecker:
+    """Checks any number of rules against one set of changes."""
+
     def __init__(
         self, trees: Sequence[Tree], changes: Sequence[ChangedFile], is_exempt: Callable[[Path, str], bool]
     ) -> None:
-        self._trees, self._changes, self._is_exempt = trees, changes, is_exempt
+        self._trees = trees
+        self._changes = changes
+        self._is_exempt = is_exempt
         self._touched = {(change.root, path) for change in changes for path in change.diff.paths}
 
     def breaches(self, rule: Rule) -> Iterator[Breach]:
@@ -49,26 +55,36 @@ class RuleChecker:
             yield from self._removed(rule, rule.require)
 
     def _added(self, rule: Rule, text: str) -> Iterator[Breach]:
-        """A file that is moved or copied into the rule's paths brings all its lines."""
-        for change in (change for change in self._changes if covers(rule, change.diff.new)):
+        """Find new uses of forbidden text. A file moved or copied into the rule's paths brings all its lines."""
+        for change in self._changes:
             diff = change.diff
-            for number in new_uses(change, text.strip("\n"), whole_file=diff.copied or not covers(rule, diff.old)):
+            if not covers(rule, diff.new):
+                continue
+            is_new_to_rule = diff.copied or not covers(rule, diff.old)
+            for number in new_uses(change, text.strip("\n"), whole_file=is_new_to_rule):
                 yield Breach("forbid", diff.path, number, f"adds '{one_line(text)}', which is forbidden")
 
     def _removed(self, rule: Rule, text: str) -> Iterator[Breach]:
-        """The strongest use there was must still be matched somewhere under the rule's paths."""
-        versions = [(change, *change.best_guess()) for change in self._changes]
-        before = [(strongest_use(old, text), change) for change, old, _ in versions if covers(rule, change.diff.old)]
-        had, change = max(before, key=lambda found: found[0], default=(Use.NONE, None))
-        has = max((strongest_use(new, text) for c, _, new in versions if covers(rule, c.diff.new)), default=Use.NONE)
-        others = self._untouched_sources(rule)
-        while has < had and (source := next(others, None)):
+        """Report required text whose strongest use is no longer matched anywhere under the rule's paths."""
+        had = has = Use.NONE
+        loser = None  # the file that had the strongest use
+        for change in self._changes:
+            versions = change.best_guess()
+            if covers(rule, change.diff.old):
+                use = strongest_use(versions.before, text)
+                if use > had:
+                    had = use
+                    loser = change
+            if covers(rule, change.diff.new):
+                has = max(has, strongest_use(versions.after, text))
+        if loser is None or has >= had:
+            return
+        for source in self._untouched_sources(rule):
             has = max(has, strongest_use(source, text))
-        if change and has < had:
-            removed = (found for hunk in change.diff.hunks for found in hunk.changed("-"))
-            line = next((number for number, old in removed if text.split()[0] in old), None)
-            message = f"removes the last use of '{one_line(text)}', which is required{_WHAT_REMAINS.get(has, '')}"
-            yield Breach("require", change.diff.old or "", line, message)
+            if has >= had:
+                return
+        message = f"removes the last use of '{one_line(text)}', which is required{_WHAT_REMAINS.get(has, '')}"
+        yield Breach("require", loser.diff.old or "", _line_that_removes(loser, text), message)
 
     def _untouched_sources(self, rule: Rule) -> Iterator[CodeFile]:
         def counts(root: Path, path: str) -> bool:
@@ -78,11 +94,23 @@ class RuleChecker:
             yield from tree.sources(partial(counts, tree.root))
 
 
+def _line_that_removes(change: ChangedFile, text: str) -> int | None:
+    first_word = text.split()[0]
+    for hunk in change.diff.hunks:
+        for number, line in hunk.changed("-"):
+            if first_word in line:
+                return number
+    return None
+
+
 @lru_cache(maxsize=1000)
 def _globs(paths: tuple[str, ...]) -> GitIgnoreSpec:
     spec = GitIgnoreSpec.from_lines([])
-    for glob in (path.replace("\\", "/").removeprefix("./") for path in paths):
+    for path in paths:
+        glob = path.replace("\\", "/").removeprefix("./")
+        if glob in ("", "."):
+            glob = "**"
         with suppress(ValueError):
             # Routes such as app/[id]/page.tsx are meant as they are written.
-            spec += GitIgnoreSpec.from_lines(["**"] if glob in ("", ".") else [glob, glob.replace("[", r"\[")])
+            spec += GitIgnoreSpec.from_lines([glob, glob.replace("[", r"\[")])
     return spec

@@ -1,4 +1,4 @@
-"""A project's files as they are on disk, or as the next commit will have them."""
+"""Reads a project's files as they are on disk, or as the next commit will have them."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -16,11 +16,18 @@ _BLOBS_A_CALL = 200
 
 
 class Tree:
+    """The files of one project. With `staged`, they come from git's index."""
+
     def __init__(self, root: Path, staged: bool = False) -> None:
-        self.root, real = root, os.path.realpath(root)
-        checkout = checkout_of(real) if staged else None
-        self._blobs = staged_blobs(checkout.top, Path(real)) if checkout else None
-        self._paths = None if self._blobs is None else list(self._blobs)
+        self.root = root
+        self._blobs: dict[str, str] | None = None  # git's ids by path; None: the files are read from disk
+        self._paths: list[str] | None = None
+        if staged:
+            real_root = os.path.realpath(root)
+            checkout = checkout_of(real_root)
+            if checkout:
+                self._blobs = staged_blobs(checkout.top, Path(real_root))
+                self._paths = list(self._blobs)
 
     def paths(self) -> list[str]:
         if self._paths is None:
@@ -34,7 +41,7 @@ class Tree:
             yield from self.read(wanted[at : at + step]).values()
 
     def read(self, paths: list[str]) -> dict[str, CodeFile]:
-        """Those that are there and can be read."""
+        """Read those of the files that are there and can be read."""
         if self._blobs is not None:
             ids = {path: self._blobs[path] for path in paths if path in self._blobs}
             blobs = read_blobs(self.root, ids.values())
@@ -42,6 +49,7 @@ class Tree:
         sources = {}
         for path in paths:
             with suppress(AnchorError):
-                if source := read_source(self.root, path):
+                source = read_source(self.root, path)
+                if source:
                     sources[path] = source
         return sources

@@ -1,4 +1,4 @@
-"""What the graph knows of a file or a project, as plain data."""
+"""Reports what the graph knows of a file or a project, as plain data."""
 
 from collections import Counter
 from pathlib import Path
@@ -11,6 +11,8 @@ from memhelper.code.syntax.languages import language_of
 
 
 def file_overview(graph: CodeGraph, file: GraphFile) -> dict[str, Any]:
+    """Describe a file's symbols, imports, importers, tests, endpoints and dependencies."""
+
     def named(files: list[GraphFile]) -> list[str]:
         return [each.path if graph.owns(each) else f"{each.root}/{each.path}" for each in files]
 
@@ -27,6 +29,7 @@ def file_overview(graph: CodeGraph, file: GraphFile) -> dict[str, Any]:
 
 
 def project_overview(graph: CodeGraph, folder: str) -> dict[str, Any]:
+    """Describe a folder's languages, endpoints and dependencies, and count the imports between projects."""
     files = {file: graph.facts(file) for file in graph.files(folder)}
     crossing = Counter(
         (Path(file.root).name, Path(target.root).name)

@@ -1,4 +1,4 @@
-"""Reading the code graph."""
+"""Answers questions from the code graph."""
 
 import os
 import posixpath
@@ -22,6 +22,8 @@ _COLUMNS = "files.id, files.root, files.path, files.problem"
 
 
 class GraphFile(NamedTuple):
+    """A file as the graph knows it."""
+
     id: int
     root: str  # as configured, with forward slashes
     path: str
@@ -29,6 +31,8 @@ class GraphFile(NamedTuple):
 
 
 class Caller(NamedTuple):
+    """A call from one file's symbol to a symbol of another, or the same, file."""
+
     file: GraphFile
     symbol: str  # empty at the top level
     line: int
@@ -39,11 +43,12 @@ class CodeGraph:
     """One scope's view of the graph, for one thread. Edges may lead to the projects of other scopes: see `owns`."""
 
     def __init__(self, db: sqlite3.Connection, roots: Sequence[Path]) -> None:
-        self._db, self.roots = db, [root.as_posix() for root in roots]
+        self._db = db
+        self.roots = [root.as_posix() for root in roots]
 
     @classmethod
     def stored(cls, config: Config, scope: str | None) -> "CodeGraph":
-        """As the worker left it. This and every query raise sqlite3.Error if it is absent or damaged."""
+        """Open the graph as the worker left it. This and every query raise sqlite3.Error if it is absent or damaged."""
         return cls(open_for_reading(database_file(config)), config.project_roots(scope))
 
     def close(self) -> None:
@@ -53,13 +58,18 @@ class CodeGraph:
         return file.root in self.roots
 
     def file(self, path: str) -> GraphFile | None:
-        return next(filter(None, (self.file_in(root, path) for root in self.roots)), None)
+        """Find a path in the first of the scope's projects that has it."""
+        for root in self.roots:
+            file = self.file_in(root, path)
+            if file:
+                return file
+        return None
 
     def file_in(self, root: str, path: str) -> GraphFile | None:
         return next(iter(self._files("WHERE root = ? AND path = ?", root, path)), None)
 
     def files(self, folder: str = ".") -> list[GraphFile]:
-        """All that lie under a folder of the scope's projects."""
+        """List the files under a folder of the scope's projects."""
         prefix = "" if folder == "." else folder + "/"
         under = "WHERE root = ? AND substr(path, 1, ?) = ?"
         return [file for root in self.roots for file in self._files(under, root, len(prefix), prefix)]
@@ -69,18 +79,18 @@ class CodeGraph:
         return msgspec.msgpack.decode(packed, type=FileFacts)
 
     def imports(self, file: GraphFile, kinds: Sequence[str] = ("import", "reexport")) -> list[GraphFile]:
-        among = f"kind IN ({', '.join('?' * len(kinds))})"
-        return self._files(f"JOIN edges ON target = id WHERE file = ? AND {among}", file.id, *kinds)
+        placeholders = ", ".join("?" for _ in kinds)
+        return self._files(f"JOIN edges ON target = id WHERE file = ? AND kind IN ({placeholders})", file.id, *kinds)
 
     def importers(self, file: GraphFile) -> list[GraphFile]:
         return self._files("JOIN edges ON file = id WHERE target = ? AND kind != 'test'", file.id)
 
     def tests(self, file: GraphFile) -> list[GraphFile]:
-        """The tests that import it, or are named after it."""
+        """List the tests that import a file, or are named after it."""
         return [user for user in self._files("JOIN edges ON file = id WHERE target = ?", file.id) if is_test(user.path)]
 
     def edges(self) -> list[tuple[GraphFile, GraphFile, str]]:
-        """Every file of every project with one that it depends on, and how."""
+        """List every dependency in every project, as the file, its target and the kind."""
         files = {file.id: file for file in self._files("")}
         rows = self._db.execute("SELECT file, target, kind FROM edges")
         return [(files[file], files[target], kind) for file, target, kind in rows if target in files]
@@ -91,7 +101,7 @@ class CodeGraph:
             "ORDER BY path, line",
             (file.id,),
         )
-        return [Caller(GraphFile(*row[:4]), *row[4:]) for row in rows]
+        return [Caller(GraphFile(*columns), symbol, line, callee) for *columns, symbol, line, callee in rows]
 
     def defining(self, symbol: str) -> list[GraphFile]:
         return list(filter(self.owns, self._files("JOIN symbols ON file = id WHERE name = ?", symbol)))
@@ -100,13 +110,12 @@ class CodeGraph:
         return list(filter(self.owns, self._files("WHERE text_hash = ?", text_hash)))
 
     def _files(self, clauses: str, *values: object) -> list[GraphFile]:
-        return [
-            GraphFile(*row) for row in self._db.execute(f"SELECT {_COLUMNS} FROM files {clauses} ORDER BY path", values)
-        ]
+        rows = self._db.execute(f"SELECT {_COLUMNS} FROM files {clauses} ORDER BY path", values)
+        return [GraphFile(*row) for row in rows]
 
 
 def related_files(config: Config, scope: str | None, files: Sequence[str]) -> list[str]:
-    """The given files and those in given folders, then their imports, importers and tests if they are indexed."""
+    """List the given files and those in given folders, then their imports, importers and tests if indexed."""
     roots = live_roots(config, scope)
     given = project_paths(roots, files)
     folders = [(root, path) for path in given for root in roots if os.path.isdir(on_disk(root, path))]
@@ -121,9 +130,12 @@ def related_files(config: Config, scope: str | None, files: Sequence[str]) -> li
 
 
 def project_paths(roots: Sequence[Path], specs: Iterable[str]) -> list[str]:
-    """Leaves out what lies outside the projects. A relative path needs none."""
+    """Turn specs into project paths, and leave out what lies outside. A relative path needs no project."""
     paths = []
     for given, _ in map(split_spec, specs):
         with suppress(AnchorError):
-            paths.append(tidy(given) or place(roots, given)[1])
+            path = tidy(given)
+            if path is None:
+                _, path = place(roots, given)
+            paths.append(path)
     return list(dict.fromkeys(paths))

@@ -1,4 +1,4 @@
-"""Which files can be parsed, and the parser for each. tree-sitter loads on the first parse."""
+"""Tells which files can be parsed, and parses them. tree-sitter loads on the first parse."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ def can_parse(language: str) -> bool:
 
 
 def parse(language: str, text: str) -> Node:
-    """The root of the syntax tree. Raises MissingExtraError."""
+    """Return the root of the syntax tree. Raises MissingExtraError."""
     loaded = grammar(language)
     from tree_sitter import Parser
 
@@ -59,7 +59,8 @@ def parse(language: str, text: str) -> Node:
         from memhelper.code.syntax.repair import with_semicolons
 
         repaired = Parser(loaded).parse(with_semicolons(text).encode()).root_node
-        return root if repaired.has_error else repaired
+        if not repaired.has_error:
+            return repaired
     return root
 
 
@@ -68,16 +69,23 @@ def words(spaced: str) -> frozenset[str]:
 
 
 def text_of(node: Node | None) -> str:
-    return (node.text or b"").decode("utf-8", "replace") if node else ""
+    if node is None or node.text is None:
+        return ""
+    return node.text.decode("utf-8", "replace")
 
 
 def field(node: Node | None, name: str) -> str:
-    return text_of(node and node.child_by_field_name(name))
+    """Return the text of a node's named field, or an empty string."""
+    if node is None:
+        return ""
+    return text_of(node.child_by_field_name(name))
 
 
 def parts(node: Node | None) -> list[Node]:
-    """The named children, less comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
+    """Return a node's named children, less comments."""
+    if node is None:
+        return []
+    return [child for child in node.named_children if not child.is_extra]
 
 
 def line_of(node: Node) -> int:
@@ -85,6 +93,7 @@ def line_of(node: Node) -> int:
 
 
 def captures(language: str, query: str, root: Node) -> dict[str, list[Node]]:
+    """Run a tree-sitter query. Each capture's nodes come in the order of the source."""
     from tree_sitter import QueryCursor
 
     found = QueryCursor(_compiled(language, query)).captures(root)

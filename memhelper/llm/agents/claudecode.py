@@ -1,4 +1,4 @@
-"""Claude Code."""
+"""Starts Claude Code without tools, and reads its output."""
 
 import json
 
@@ -38,15 +38,17 @@ def _read(output: Output) -> Answer:
     result = next((event for event in reversed(events(output.stdout)) if event.get("type") == "result"), None)
     if result is None:
         return Answer(output.stdout)
-    text, tokens = str(result.get("result") or ""), total(result.get("usage"), *_USAGE)
-    gave_up = "structured_output" in str(result.get("subtype")) or (
-        result.get("is_error") and "output token max" in text
-    )
-    if gave_up or result.get("stop_reason") in ("max_tokens", "refusal"):
+    text = str(result.get("result") or "")
+    tokens = total(result.get("usage"), *_USAGE)
+    missed_the_schema = "structured_output" in str(result.get("subtype"))
+    ran_out_of_tokens = result.get("is_error") and "output token max" in text
+    if missed_the_schema or ran_out_of_tokens or result.get("stop_reason") in ("max_tokens", "refusal"):
         return Answer(text, tokens, is_whole=False)
     if result.get("is_error"):
         return Answer(tokens=tokens, failure=text or str(dig(result, "errors", 0) or result.get("subtype")))
-    return Answer(json.dumps(result["structured_output"]) if result.get("structured_output") else text, tokens)
+    if result.get("structured_output"):
+        text = json.dumps(result["structured_output"])
+    return Answer(text, tokens)
 
 
 CLAUDE_CODE = Agent(

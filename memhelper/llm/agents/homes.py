@@ -1,4 +1,4 @@
-"""Where an agent keeps its settings and finds its login."""
+"""Sets up where an agent keeps its settings and finds its login."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -9,8 +9,10 @@ from memhelper.llm.agents.call import Agent
 
 
 def prepare_home(agent: Agent, config: Config, ai: Ai) -> dict[str, str]:
-    """The variables that point the agent at its home. With neither key set, it uses the user's own."""
-    shared = config.path(ai.cli_auth_home, "ai.cli_auth_home") if ai.cli_auth_home else None
+    """Return the variables that point the agent at its home. With neither setting given, it uses the user's own."""
+    shared = None
+    if ai.cli_auth_home:
+        shared = config.path(ai.cli_auth_home, "ai.cli_auth_home")
     if shared and not shared.is_dir():
         raise ConfigError(f"ai.cli_auth_home is {shared}, which is no folder. Name the one that holds the login.")
     if not ai.cli_session_home:
