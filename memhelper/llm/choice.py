@@ -1,4 +1,4 @@
-"""Choosing a model from those that a provider lists today."""
+"""Chooses a model from those that a provider lists today."""
 
 import re
 from dataclasses import dataclass, replace
@@ -19,6 +19,8 @@ _NAMES_SHOWN = 8
 
 @dataclass(frozen=True)
 class Choice:
+    """A chosen model, with what the user should know about it."""
+
     model: str
     warning: str = ""
     is_gone: bool = False  # the provider lists neither this model nor one like it

@@ -1,4 +1,4 @@
-"""`provider: command`: any program that reads a request and prints a reply."""
+"""Implements `provider: command`, which is any program that reads a request and prints a reply."""
 
 import json
 import os
@@ -11,13 +11,17 @@ from memhelper.llm.processes import Processes, find_program
 
 
 def command_line(config: Config, ai: Ai) -> list[str]:
+    """Expand `ai.command`, and find its program."""
     name, *arguments = (os.path.expanduser(expand(word, "ai.command")) for word in ai.command)
     return [find_program(name, config.base, "Check ai.command."), *arguments]
 
 
 class CommandModel:
+    """A model that is reached by starting the user's own program once for each request."""
+
     def __init__(self, config: Config, ai: Ai) -> None:
-        self._config, self._ai = config, ai
+        self._config = config
+        self._ai = ai
         self._processes = Processes(ai.timeout_seconds)
 
     def ask(self, request: ModelRequest) -> Reply:

@@ -1,4 +1,4 @@
-"""The time that one call may take."""
+"""Limits the time that one call may take."""
 
 import time
 from threading import Event
@@ -9,11 +9,15 @@ POLL_SECONDS = 0.05
 
 
 class Deadline:
+    """The moment at which a call is given up, unless `closed` is set sooner."""
+
     def __init__(self, seconds: float, closed: Event) -> None:
-        self._seconds, self._closed = seconds, closed
+        self._seconds = seconds
+        self._closed = closed
         self._end = time.monotonic() + seconds
 
     def check(self) -> None:
+        """Raise ModelUnavailableError if the call is to be given up now."""
         if self._closed.is_set():
             raise ModelUnavailableError("The call was abandoned, because memhelper is stopping.")
         if time.monotonic() > self._end:

@@ -1,4 +1,4 @@
-"""What the rest of memhelper knows of a model."""
+"""Defines all that the rest of memhelper knows of a model: a request, a reply and the errors."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
@@ -28,6 +28,8 @@ class BadReplyError(ModelError):
 
 @dataclass(frozen=True)
 class ModelRequest:
+    """One question to a model, with the JSON schema of its answer."""
+
     task: Literal["distill", "compact", "judge"]
     system: str
     prompt: str
@@ -36,13 +38,17 @@ class ModelRequest:
 
 @dataclass(frozen=True)
 class Reply:
+    """A model's answer."""
+
     data: dict[str, Any]  # has the keys that the schema requires at its top level; all below is unchecked
     tokens: int  # in and out, as reported or else estimated
 
 
 class Model(Protocol):
+    """A language model, whichever provider it has."""
+
     def ask(self, request: ModelRequest) -> Reply:
-        """Safe across threads. Raises only ModelError."""
+        """Send a request and wait for its reply. This is safe across threads, and raises only ModelError."""
 
     def close(self) -> None:
         """Abandon the calls under way and end their processes."""

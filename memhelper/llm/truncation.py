@@ -1,4 +1,4 @@
-"""Noticing that a server dropped part of a prompt. Ollama does so in silence, and only its token count shows it."""
+"""Notices that a server dropped part of a prompt. Ollama does so in silence, and only its token count shows it."""
 
 import re
 from typing import Any

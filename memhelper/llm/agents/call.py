@@ -1,4 +1,4 @@
-"""What the agents have in common."""
+"""Defines the records that describe a coding agent and one call through it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -10,6 +10,8 @@ from memhelper.llm.processes import Output
 
 @dataclass(frozen=True)
 class AgentCall:
+    """All that an agent's command line is made from."""
+
     request: ModelRequest
     model: str
     base_url: str
@@ -18,12 +20,15 @@ class AgentCall:
     scratch: Path  # for the files that a command line names; not the folder that the agent runs in
 
     def file(self, name: str, text: str) -> str:
+        """Write a scratch file and return its path."""
         (self.scratch / name).write_text(text, encoding="utf-8")
         return str(self.scratch / name)
 
 
 @dataclass(frozen=True)
 class Launch:
+    """How to start an agent for one call."""
+
     arguments: list[str]
     env: dict[str, str]
     stdin: str
@@ -31,6 +36,8 @@ class Launch:
 
 @dataclass(frozen=True)
 class Answer:
+    """What an agent's output says."""
+
     text: str = ""
     tokens: int = 0
     failure: str = ""  # the agent's words, if it failed
@@ -39,6 +46,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Agent:
+    """How one coding agent is found, started and understood."""
+
     program: str
     package: str
     home_variables: dict[str, str]  # each with its folder within a home
