@@ -60,7 +60,7 @@ def _possible_tops(roots: list[Path]) -> list[str]:
 def _amended(catalog: Catalog, changes: list[ChangedFile]) -> Iterator[tuple[Entry, str]]:
     """Yield each entry that was binding before the changes, with a verb for what they do to it."""
     edited = []
-    superseded = {}
+    superseded: dict[str, Entry] = {}
     newly_promoted = set()
     for change in changes:
         versions = change.best_guess()
