@@ -1,0 +1,72 @@
+"""Tells how common a word is in a language at large, from the word lists of the `wordfreq` package.
+
+Importing that package takes longer than a prompt hook may, so its documented data files are read directly.
+"""
+
+import gzip
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from os.path import commonprefix
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from memhelper.index.analysis.words import fold, spellings
+
+RAREST_LISTED = 1e-6
+
+_LIST_NAMES = {"no": "nb", "sr": "sh"}  # where wordfreq's code for a language is not ours
+_MIN_START = 3
+_LAST_CHARACTER = "\U0010ffff"
+
+
+class _Band(NamedTuple):
+    """The words that have one frequency, in sorted order."""
+
+    frequency: float
+    words: list[str]
+
+
+@lru_cache(maxsize=10_000)
+def general_frequency(word: str, language: str) -> float | None:
+    """Return the share of a language's running text that is this word or another with its stem.
+
+    It is 0 for a word that is rarer than RAREST_LISTED, and None if there is no list for the language.
+    """
+    bands = _bands(language)
+    if not bands:
+        return None
+    term = spellings(word, language)[0]
+    stem = term.partition(":")[2]
+    lowered = word.casefold()
+    # A stemmer may change the last letter that it keeps, as from "copy" to "copi".
+    length = max(len(commonprefix((fold(word), stem))) - 1, _MIN_START)
+    listed = dict(_starting_with(lowered[:length], bands))
+    if not stem.startswith(lowered[:length]):
+        listed.update(_starting_with(stem[:length], bands))
+    return sum(frequency for other, frequency in listed.items() if spellings(other, language)[0] == term)
+
+
+def _starting_with(start: str, bands: list[_Band]) -> Iterator[tuple[str, float]]:
+    end = start + _LAST_CHARACTER if len(start) >= _MIN_START else start + "\0"
+    for frequency, words in bands:
+        first = bisect_left(words, start)
+        if first < len(words) and words[first] < end:
+            for word in words[first : bisect_left(words, end, first)]:
+                yield word, frequency
+
+
+@cache
+def _bands(language: str) -> list[_Band]:
+    """Read a list: a header, and then the words of each frequency, which falls by a centibel from one to the next."""
+    package = find_spec("wordfreq")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("memhelper needs the wordfreq package: run `pip install wordfreq`", name="wordfreq")
+    path = Path(package.origin).with_name("data") / f"small_{_LIST_NAMES.get(language, language)}.msgpack.gz"
+    if not path.exists():
+        return []
+    _header, *bands = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()))
+    return [_Band(10 ** (-centibels / 100), words) for centibels, words in enumerate(bands) if words]
