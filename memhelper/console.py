@@ -124,7 +124,7 @@ class Console(Memhelper):
         """The current entries that are anchored to a project file."""
 
         def read(catalog: Catalog) -> list[Fact]:
-            anchored = catalog.marked(scope, "anchor", path)
+            anchored = catalog.look_up(scope, "anchor", path)
             return [fact_of(catalog, entry) for entry in anchored if is_current(catalog, entry)]
 
         return self._reader.read(read)

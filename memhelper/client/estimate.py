@@ -26,7 +26,7 @@ from memhelper.worker.ingest.source_changes import (
     upgrade_of,
 )
 from memhelper.worker.ingest.upgrade import ledger_signature
-from memhelper.worker.write.ledger import Ledger, NewerLedgerError, Pending
+from memhelper.worker.write.ledger import Ledger, NewerLedgerError, PendingPart
 from memhelper.worker.write.sqlite_ledger import scratch_ledger
 from memhelper.worker.write.tombstones import Tombstones
 
@@ -93,7 +93,7 @@ def _costs(catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Iterator
     """The parts and tokens of each call."""
     config, now = catalog.config, time.time()
     for scope in ledger.due_scopes(now):
-        batch: list[Pending] = []
+        batch: list[PendingPart] = []
         while due := ledger.due(scope, now, batch[-1].id if batch else 0, MAX_PARTS):
             batch = first_batch(due, config.max_source_bytes)
             settled = repeats(batch, catalog, ledger, tombstones)

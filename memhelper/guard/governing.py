@@ -28,11 +28,11 @@ def entries_near(catalog: Catalog, scope: str | None, distances: dict[str, int])
     """List the entries that are anchored to one of the paths, or have a rule for one at distance 0, nearest first."""
     changed = [path for path, distance in distances.items() if distance == 0]
     near = {}
-    for entry in catalog.marked(scope, "rules"):
+    for entry in catalog.look_up(scope, "rules"):
         if _has_rule_for(entry, changed):
             near[entry.path] = NearEntry(entry, 0)
     for path in sorted(distances, key=lambda path: distances[path]):
-        for entry in catalog.marked(scope, "anchor", path):
+        for entry in catalog.look_up(scope, "anchor", path):
             near.setdefault(entry.path, NearEntry(entry, distances[path]))
     current = [found for found in near.values() if is_current(catalog, found.entry)]
     return sorted(current, key=lambda found: (found.distance, not is_promoted(found.entry)))

@@ -74,10 +74,10 @@ class EntryLookups(Protocol):
     def pinned(self, scope: str | None) -> list[Entry]:
         """Return a scope's pinned entries, in the order of their slugs."""
 
-    def marked(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
+    def look_up(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
         """Return a scope's entries with this source, digest or anchored path, or with any rules."""
 
-    def with_mark(self, kind: LookupKind) -> Iterator[Entry]:
+    def with_any(self, kind: LookupKind) -> Iterator[Entry]:
         """Go through the entries of every scope that have any value of this kind."""
 
     def with_body(self, body: str) -> list[Entry]:

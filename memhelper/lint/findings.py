@@ -59,7 +59,7 @@ class _IndexFindings:
             self.entries_to_check.update((entry.path, entry) for entry in catalog.assertions(scope))
 
         self.idle_rules: dict[str, list[IdleRule]] = defaultdict(list)
-        with_rules = [entry for entry in catalog.with_mark("rules") if is_current(catalog, entry)]
+        with_rules = [entry for entry in catalog.with_any("rules") if is_current(catalog, entry)]
         for scope in {entry.scope for entry in with_rules}:
             in_scope = [entry for entry in with_rules if entry.scope == scope]
             for rule in idle_rules(catalog.config, scope, in_scope):

@@ -106,7 +106,7 @@ def anchored(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]
         for place, path in enumerate(question.related_files[view.scope]):
             is_named = place < len(question.files)
             score = top if is_named else top * _NEARBY_FILE_SHARE
-            for entry in catalog.marked(view.scope, "anchor", path):
+            for entry in catalog.look_up(view.scope, "anchor", path):
                 if len(found) == question.limit:
                     return found
                 if entry.path not in seen and _is_wanted(catalog, view, entry):

@@ -84,11 +84,11 @@ class SqliteCatalog(Catalog):
     def pinned(self, scope: str | None) -> list[Entry]:
         return list(self._entries("INDEXED BY entries_pinned WHERE scope = ? AND pinned ORDER BY slug", scope or ""))
 
-    def marked(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
+    def look_up(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
         where = "WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ? AND value = ?) AND +scope = ? ORDER BY id"
         return list(self._entries(where, kind, value, scope or ""))
 
-    def with_mark(self, kind: LookupKind) -> Iterator[Entry]:
+    def with_any(self, kind: LookupKind) -> Iterator[Entry]:
         return self._entries("WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?)", kind)
 
     def with_body(self, body: str) -> list[Entry]:

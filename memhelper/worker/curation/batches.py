@@ -10,7 +10,7 @@ from memhelper.model import clock, dates, source_id
 from memhelper.model.entry import Entry, Evidence
 from memhelper.model.quotes import canonical
 from memhelper.worker.curation.proposed_fact import locate
-from memhelper.worker.write.ledger import Ledger, Pending
+from memhelper.worker.write.ledger import Ledger, PendingPart
 from memhelper.worker.write.tombstones import Tombstones
 
 MAX_PARTS = 50  # more would make the reply too long for many models
@@ -28,10 +28,10 @@ class Citation(NamedTuple):
 Repeat = list[Citation]
 
 
-def first_batch(parts: Sequence[Pending], max_bytes: int) -> list[Pending]:
+def first_batch(parts: Sequence[PendingPart], max_bytes: int) -> list[PendingPart]:
     """Return the parts from the start that fit one call. Each failure quarters the batch, to single out a bad part."""
     most = max(1, MAX_PARTS // 4 ** parts[0].attempts)
-    batch: list[Pending] = []
+    batch: list[PendingPart] = []
     size = 0
     for part in parts[:most]:
         size += len(part.whole_text.encode())
@@ -41,9 +41,9 @@ def first_batch(parts: Sequence[Pending], max_bytes: int) -> list[Pending]:
     return batch
 
 
-def with_credible_times(parts: Sequence[Pending]) -> list[Pending]:
+def with_credible_times(parts: Sequence[PendingPart]) -> list[PendingPart]:
     """Date a part that is far in the future like the next one of its table or file, or else now."""
-    credible: list[Pending] = []
+    credible: list[PendingPart] = []
     next_times: dict[str, str] = {}
     for part in reversed(parts):
         origin = source_id.origin_of(part.source)
@@ -54,7 +54,7 @@ def with_credible_times(parts: Sequence[Pending]) -> list[Pending]:
     return credible[::-1]
 
 
-def halves(parts: Sequence[Pending]) -> list[list[Pending]]:
+def halves(parts: Sequence[PendingPart]) -> list[list[PendingPart]]:
     """Return two smaller batches, or none when the batch is as small as makes sense."""
     if len(parts) > 1:
         middle = len(parts) // 2
@@ -67,8 +67,8 @@ def halves(parts: Sequence[Pending]) -> list[list[Pending]]:
 
 
 def repeats(
-    parts: Sequence[Pending], catalog: Catalog, ledger: Ledger, tombstones: Tombstones
-) -> dict[Pending, Repeat]:
+    parts: Sequence[PendingPart], catalog: Catalog, ledger: Ledger, tombstones: Tombstones
+) -> dict[PendingPart, Repeat]:
     """Find the parts that can be settled without the model."""
     repeated = {}
     for part in parts:
@@ -94,12 +94,12 @@ def _break_near_middle(text: str) -> int:
     return middle
 
 
-def _repeat(part: Pending, catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Repeat | None:
+def _repeat(part: PendingPart, catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Repeat | None:
     """Return the evidence that a repeated part adds, which may be none, or None if the part is news."""
     had_facts = ledger.had_facts(part)
     if had_facts is False:
         return []
-    distilled = catalog.marked(part.scope, "digest", part.digest)
+    distilled = catalog.look_up(part.scope, "digest", part.digest)
     if had_facts is None and _evidence_shows_it_distilled(part, distilled, catalog, tombstones):
         return []
     # If a fact has been corrected since, saying the old thing again is news.
@@ -116,11 +116,11 @@ def _repeat(part: Pending, catalog: Catalog, ledger: Ledger, tombstones: Tombsto
     return None
 
 
-def _still_rests_on(part: Pending, entry: Entry, catalog: Catalog) -> bool:
+def _still_rests_on(part: PendingPart, entry: Entry, catalog: Catalog) -> bool:
     return entry.digests[-1] == part.digest and not entry.assertion and not catalog.successors(entry)
 
 
-def _citations(entry: Entry, quote: str, part: Pending) -> list[Citation]:
+def _citations(entry: Entry, quote: str, part: PendingPart) -> list[Citation]:
     found = locate(quote, [part])
     if found is None:
         return []
@@ -128,12 +128,12 @@ def _citations(entry: Entry, quote: str, part: Pending) -> list[Citation]:
 
 
 def _evidence_shows_it_distilled(
-    part: Pending, distilled: list[Entry], catalog: Catalog, tombstones: Tombstones
+    part: PendingPart, distilled: list[Entry], catalog: Catalog, tombstones: Tombstones
 ) -> bool:
     """Whether the entries show that the part was distilled, for a fresh clone or a lost ledger."""
     if any(part.source in entry.sources for entry in distilled):
         return True
-    for entry in catalog.marked(part.scope, "source_without_digest", part.source):
+    for entry in catalog.look_up(part.scope, "source_without_digest", part.source):
         if any(canonical(evidence.quote) in canonical(part.whole_text) for evidence in entry.evidence):
             return True
     return tombstones.was_distilled(part)

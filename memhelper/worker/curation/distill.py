@@ -20,7 +20,7 @@ from memhelper.worker.maintain.deletions import archive_deleted
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.runtime.threads import for_each
 from memhelper.worker.write.changes import Changes, Refusal
-from memhelper.worker.write.ledger import PARKED_AFTER, Pending, Settled
+from memhelper.worker.write.ledger import PARKED_AFTER, PendingPart, SettledPart
 from memhelper.worker.write.workspace import Workspace
 
 
@@ -68,23 +68,23 @@ class Distiller:
                 self._done += len(batch)
                 self._progress.advance("Distilling", self._done, self._total)
 
-    def _next_batch(self, scope: str | None, after: int, now: float) -> list[Pending]:
+    def _next_batch(self, scope: str | None, after: int, now: float) -> list[PendingPart]:
         parts = self._ledger.due(scope, now, after, MAX_PARTS)
         if not parts:
             return []
         return first_batch(with_credible_times(parts), self._source_bytes)
 
-    def _without_repeats(self, batch: list[Pending]) -> list[Pending]:
+    def _without_repeats(self, batch: list[PendingPart]) -> list[PendingPart]:
         """Settle the parts that say nothing new without the model, and return the others, oldest first."""
 
-        def plan(changes: Changes) -> dict[Pending, Repeat]:
+        def plan(changes: Changes) -> dict[PendingPart, Repeat]:
             repeated = repeats(batch, changes.catalog, self._ledger, self._tombstones)
             for part, citations in repeated.items():
                 for entry, evidence in citations:
                     with suppress(Refusal), changes.undone_on_refusal():
                         cite(changes, changes.latest(entry) or entry, part, evidence)
                 had_facts = self._ledger.had_facts(part) is not False
-                changes.settled.append(Settled(part.source, part.key, part.scope, had_facts))
+                changes.settled.append(SettledPart(part.source, part.key, part.scope, had_facts))
             changes.counts["distilled"] += len(repeated)
             return repeated
 
@@ -95,7 +95,7 @@ class Distiller:
         news = [part for part in batch if part not in repeated]
         return sorted(news, key=lambda part: dates.seconds(part.time) or 0)
 
-    def _distill(self, parts: list[Pending], settles: bool = True) -> None:
+    def _distill(self, parts: list[PendingPart], settles: bool = True) -> None:
         """Ask the model about the parts, and write its reply. `settles` is false while more of a part is to come."""
         if not parts:
             return
@@ -115,10 +115,10 @@ class Distiller:
         else:
             self._write(actions, current, prompt.seen, settles)
 
-    def _prompt(self, parts: list[Pending]) -> Prompt:
+    def _prompt(self, parts: list[PendingPart]) -> Prompt:
         return self._workspace.read(lambda catalog: distill_request(catalog, parts, self._memory_bytes))
 
-    def _distill_with_less(self, parts: list[Pending], settles: bool) -> None:
+    def _distill_with_less(self, parts: list[PendingPart], settles: bool) -> None:
         """After an overflow, send half at a time. What cannot be halved is sent without existing entries."""
         size = sum(len(part.whole_text.encode()) for part in parts)
         self._source_bytes = min(self._source_bytes, size // 2)
@@ -133,7 +133,9 @@ class Distiller:
         self._distill(first, settles and len(parts) > 1)
         self._distill(second, settles)
 
-    def _write(self, actions: Sequence[object], parts: list[Pending], seen: dict[str, Entry], settles: bool) -> None:
+    def _write(
+        self, actions: Sequence[object], parts: list[PendingPart], seen: dict[str, Entry], settles: bool
+    ) -> None:
         """Write what may be kept of a reply, and take its parts out of the queue in the same step."""
         workspace = self._workspace
         scope = parts[0].scope
@@ -166,14 +168,14 @@ class Distiller:
         if not all(self._workspace.catalog.at_path(path) for path in seen):
             archive_deleted(self._workspace, self._progress, quiet_seconds=0)
 
-    def _settle(self, changes: Changes, part: Pending, outcome: Outcome) -> None:
+    def _settle(self, changes: Changes, part: PendingPart, outcome: Outcome) -> None:
         """Stage the part as done, or as waiting with the actions that the cap put off."""
         had_facts = part in outcome.parts_with_facts
         held = [*self._held_halves.get(part.id, ()), *outcome.held.get(part, ())]
         if held:
-            changes.settled.append(Settled(part.source, part.key, part.scope, had_facts, encode_held(held)))
+            changes.settled.append(SettledPart(part.source, part.key, part.scope, had_facts, encode_held(held)))
         else:
-            changes.settled.append(Settled(part.source, part.key, part.scope, had_facts))
+            changes.settled.append(SettledPart(part.source, part.key, part.scope, had_facts))
             changes.counts["distilled"] += 1
 
     def _apply_held(self, scope: str | None) -> None:
@@ -193,7 +195,7 @@ class Distiller:
     def _retirements_left(self, scope: str | None) -> int:
         return self._config.max_retirements - self._retired[scope]
 
-    def _postpone(self, batch: list[Pending], error: ModelError) -> None:
+    def _postpone(self, batch: list[PendingPart], error: ModelError) -> None:
         """Leave a batch that failed for later, and park it once it has failed too often."""
         attempts = max(part.attempts for part in batch) + 1
         if attempts < PARKED_AFTER:

@@ -18,7 +18,7 @@ from memhelper.worker.curation.held import HeldAction, hold
 from memhelper.worker.curation.prompting import Action
 from memhelper.worker.curation.proposed_fact import ProposedFact, locate
 from memhelper.worker.write.changes import Changes, Refusal
-from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.tombstones import Tombstones
 
 T = TypeVar("T")
@@ -35,9 +35,9 @@ class Outcome:
     """What became of one reply."""
 
     evidence: list[Evidence] = field(default_factory=list)  # of the facts that were kept
-    parts_with_facts: set[Pending] = field(default_factory=set)
+    parts_with_facts: set[PendingPart] = field(default_factory=set)
     objections: list[str] = field(default_factory=list)
-    held: dict[Pending, list[HeldAction]] = field(default_factory=dict)
+    held: dict[PendingPart, list[HeldAction]] = field(default_factory=dict)
     retirements: int = 0
     is_all_misquoted: bool = False  # it has actions, and none of their quotes is in the source
 
@@ -45,7 +45,7 @@ class Outcome:
 class FactWriter:
     """Applies one reply to the batch of parts that it answers."""
 
-    def __init__(self, editor: Editor, tombstones: Tombstones, parts: Sequence[Pending]) -> None:
+    def __init__(self, editor: Editor, tombstones: Tombstones, parts: Sequence[PendingPart]) -> None:
         self._editor = editor
         self._changes = editor.changes
         self._scope = editor.scope
@@ -338,7 +338,7 @@ class FactWriter:
         return self._changes.catalog.assertions(self._scope, _key_of(said))
 
 
-def cite(changes: Changes, entry: Entry, part: Pending, evidence: Evidence) -> None:
+def cite(changes: Changes, entry: Entry, part: PendingPart, evidence: Evidence) -> None:
     """Note that another source says the same. Entries that the worker may not touch are known well enough."""
     is_known = evidence in entry.evidence and part.digest in entry.digests
     if is_known or not policy.may_annotate(entry, changes.leases):
@@ -349,7 +349,9 @@ def cite(changes: Changes, entry: Entry, part: Pending, evidence: Evidence) -> N
     changes.update(entry, fields)
 
 
-def _provenance(inputs: Sequence[Entry], part: Pending, earlier: Sequence[Evidence], new: Evidence) -> dict[str, Any]:
+def _provenance(
+    inputs: Sequence[Entry], part: PendingPart, earlier: Sequence[Evidence], new: Evidence
+) -> dict[str, Any]:
     """Return the fields that say where an entry comes from, with the new part last in each."""
     return {
         "sources": _ending_with(united(*(entry.sources for entry in inputs)), part.source),

@@ -21,7 +21,7 @@ from memhelper.redact import redact
 from memhelper.store.block import strip_blocks
 from memhelper.text import normalize, one_line
 from memhelper.worker.write.changes import Refusal
-from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.ledger import PendingPart
 
 MAX_ACTIONS = 500
 MAX_CONTENT_CHARACTERS = 20_000
@@ -102,7 +102,7 @@ class Action(Struct, frozen=True):
 # What the model is sent.
 
 
-def distill_request(catalog: Catalog, parts: Sequence[Pending], room: int) -> Prompt:
+def distill_request(catalog: Catalog, parts: Sequence[PendingPart], room: int) -> Prompt:
     """Show the parts with the most relevant entries: whole within `room` bytes, and further ones by their titles."""
     config = catalog.config
     text = "\n".join(part.whole_text for part in parts)
@@ -195,7 +195,7 @@ def _show_entry(entry: Entry, text: str, is_in_full: bool, config: Config) -> st
     return _element(_free_tag("memory", text), attributes, text, config)
 
 
-def _show_part(part: Pending, tag: str, config: Config) -> str:
+def _show_part(part: PendingPart, tag: str, config: Config) -> str:
     time_label = "said" if part.has_own_time else "saved"
     return _element(tag, {"id": part.source, time_label: part.time}, part.whole_text, config)
 

@@ -12,17 +12,17 @@ from memhelper.model.entry import Assertion, Entry, Evidence
 from memhelper.worker.curation.details import DatedText, is_negative, lost_in_merge, missing, names
 from memhelper.worker.curation.editor import as_of, is_dated
 from memhelper.worker.curation.prompting import NEVER, Action
-from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.ledger import PendingPart
 
 
 class Located(NamedTuple):
     """Where a quote was found, and how the source spells it."""
 
-    part: Pending
+    part: PendingPart
     evidence: Evidence
 
 
-def locate(quote: str, parts: Sequence[Pending]) -> Located | None:
+def locate(quote: str, parts: Sequence[PendingPart]) -> Located | None:
     """Find the last part that holds the quote."""
     texts = {part: quotes.canonical(part.whole_text) for part in reversed(parts)}
     for spelling in quotes.spellings(quote):
@@ -40,7 +40,7 @@ class ProposedFact:
     """An action whose quote was found in a part."""
 
     action: Action
-    part: Pending
+    part: PendingPart
     evidence: Evidence
 
     @property

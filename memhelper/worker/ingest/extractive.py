@@ -14,7 +14,7 @@ from memhelper.store.layout import slugify
 from memhelper.text import one_line
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, Refusal
-from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.mirror import mirror, original_file, review_fields, withdraw
 from memhelper.worker.write.tombstones import Tombstones
 from memhelper.worker.write.workspace import Workspace
@@ -40,12 +40,12 @@ class Extractor:
         self._progress = progress
         self._is_read = is_read
         self._tombstones = workspace.tombstones()
-        self._waiting: dict[Pending, Entry | None] = {}  # each part with the entry that it already has
+        self._waiting: dict[PendingPart, Entry | None] = {}  # each part with the entry that it already has
         self._chain_ends: dict[_Chain, Entry | None] = {}
 
-    def add_source(self, source: str, scope: str | None, parts: list[Pending]) -> None:
+    def add_source(self, source: str, scope: str | None, parts: list[PendingPart]) -> None:
         """Note the parts that `write` is to copy, and archive the copies of parts that the source has lost."""
-        citing = self._workspace.read(lambda catalog: catalog.marked(scope, "source", source))
+        citing = self._workspace.read(lambda catalog: catalog.look_up(scope, "source", source))
         copies = [entry for entry in citing if entry.copied_body_hash]
         paired = _pair(parts, copies)
         self._waiting |= paired
@@ -65,7 +65,7 @@ class Extractor:
         # A file is complete by now, while a table goes on in the next batch.
         self._chain_ends = {chain: end for chain, end in self._chain_ends.items() if source_id.is_row(chain.origin)}
 
-    def _stage(self, parts: list[Pending], changes: Changes) -> dict[_Chain, Entry | None]:
+    def _stage(self, parts: list[PendingPart], changes: Changes) -> dict[_Chain, Entry | None]:
         """Mirror the parts, and return the new ends of the chains. The plan may be run again, so it keeps no state."""
         ends = dict(self._chain_ends)
         for part in parts:
@@ -90,7 +90,7 @@ class Extractor:
 class _OriginalPart:
     """A part of a source, as `mirror` needs to know it."""
 
-    part: Pending
+    part: PendingPart
     known: Entry | None  # its copy, when the source was read
     previous: Entry | None  # the entry that its copy is to follow
     changes: Changes
@@ -160,12 +160,12 @@ class _OriginalPart:
         return None
 
 
-def _pair(parts: list[Pending], copies: list[Entry]) -> dict[Pending, Entry | None]:
+def _pair(parts: list[PendingPart], copies: list[Entry]) -> dict[PendingPart, Entry | None]:
     """Give each part its copy: by its text or, where that has changed, by its title and likeness."""
     by_text: dict[str | None, list[Entry]] = {}
     for entry in copies:
         by_text.setdefault(entry.copied_body_hash, []).append(entry)
-    paired: dict[Pending, Entry | None] = dict.fromkeys(parts)
+    paired: dict[PendingPart, Entry | None] = dict.fromkeys(parts)
     for part in parts:
         same_text = by_text.get(fingerprint(part.text))
         if same_text:
@@ -197,12 +197,12 @@ def _place_of_most_alike(text: str, entries: list[Entry]) -> int | None:
     return place
 
 
-def _evidence(part: Pending) -> Evidence:
+def _evidence(part: PendingPart) -> Evidence:
     """Quote the part's opening."""
     return Evidence(part.source, " ".join(part.text.split())[:_QUOTE_CHARACTERS].strip())
 
 
-def _slug(part: Pending) -> str:
+def _slug(part: PendingPart) -> str:
     """Name a copy. The file's name and the heading above lead, as a heading such as "Testing" says little by itself."""
     if source_id.is_row(part.source):
         return slugify(source_id.name_of(part.source))
@@ -216,7 +216,7 @@ def _slug(part: Pending) -> str:
     return slugify(f"{stem} {title}")
 
 
-def _title(part: Pending) -> str:
+def _title(part: PendingPart) -> str:
     """Return the innermost heading, or else the file's name. A row or a chat turn has no title."""
     if source_id.is_row(part.source):
         return ""
@@ -227,7 +227,7 @@ def _title(part: Pending) -> str:
     return one_line(_stem(part.source))
 
 
-def _aliases(part: Pending) -> list[str]:
+def _aliases(part: PendingPart) -> list[str]:
     """Return the file's name and the headings above, by which people search and link."""
     title = _title(part)
     if not title:

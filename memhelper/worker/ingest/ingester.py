@@ -44,7 +44,7 @@ from memhelper.worker.ingest.source_changes import (
 from memhelper.worker.ingest.upgrade import CarryOver, is_from_other_reader, ledger_signature
 from memhelper.worker.runtime.report import InputStatus, TickProgress
 from memhelper.worker.runtime.threads import in_background
-from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.mirror import original_file, withdraw
 from memhelper.worker.write.workspace import Workspace
 
@@ -58,7 +58,7 @@ class Reading(NamedTuple):
 
     source: Source
     content: Content
-    parts: list[Pending]
+    parts: list[PendingPart]
     carry_over: CarryOver | None  # None if the content is only what follows the source's checkpoint
 
     @property
@@ -108,12 +108,12 @@ class Ingester:
         """Return the names of the inputs that are still being read."""
         return [name for name, thread in self._threads.items() if thread.is_alive()]
 
-    def still_current(self, parts: list[Pending], progress: TickProgress) -> list[Pending]:
+    def still_current(self, parts: list[PendingPart], progress: TickProgress) -> list[PendingPart]:
         """Return the waiting parts that may go to the model now.
 
         Since a row was read, it may have gone, changed or moved. Rows that cannot be looked up go on waiting.
         """
-        held: set[Pending] = set()
+        held: set[PendingPart] = set()
         for source_input in self.inputs:
             if not isinstance(source_input, Rereadable):
                 continue
@@ -149,7 +149,7 @@ class Ingester:
         status = InputStatus(name=name, away=name in self._away, skipped=dict(scan.skipped), problems=problems)
         progress.inputs.append(status)
 
-    def _catch_up(self, input_pass: "InputPass", waiting: set[Pending], reread: Reread) -> set[Pending]:
+    def _catch_up(self, input_pass: "InputPass", waiting: set[PendingPart], reread: Reread) -> set[PendingPart]:
         """Bring the ledger up to date with sources that were read again. Return the waiting parts that stand."""
         _record_gone(self._workspace, reread.gone, lambda source: source in reread.deleted)
         standing = {part for part in waiting if part.source in reread.trusted}
@@ -389,10 +389,10 @@ class InputPass:
         parts = _unabridged_parts(reading)
         return bool(parts) and all(map(self._was_distilled, parts))
 
-    def _was_distilled(self, part: Pending) -> bool:
+    def _was_distilled(self, part: PendingPart) -> bool:
         if self._workspace.ledger.had_facts(part) is not None:
             return True
-        holders = self._workspace.read(lambda catalog: catalog.marked(part.scope, "digest", part.digest))
+        holders = self._workspace.read(lambda catalog: catalog.look_up(part.scope, "digest", part.digest))
         return any(not entry.copied_body_hash for entry in holders)
 
     def _withdraw_excluded(self, gone: list[str]) -> None:
@@ -435,7 +435,7 @@ def _record_gone(workspace: Workspace, sources: list[str], is_deleted: Callable[
                 workspace.ledger.record_gone(source)
 
 
-def _unabridged_parts(reading: Reading) -> list[Pending]:
+def _unabridged_parts(reading: Reading) -> list[PendingPart]:
     return pending_parts(reading.source.id, Content(reading.content.scope, reading.content.unabridged), time="")
 
 

@@ -14,7 +14,7 @@ from memhelper.sources.inputs import open_inputs
 from memhelper.sources.model import Content, Input, Scan, Source
 from memhelper.store.block import strip_blocks
 from memhelper.worker.ingest.upgrade import Upgrade, ledger_signature
-from memhelper.worker.write.ledger import Ledger, Pending
+from memhelper.worker.write.ledger import Ledger, PendingPart
 
 _CHUNK = 500
 
@@ -54,7 +54,7 @@ def is_extractive(config: Config) -> bool:
     return config.ai is not None and config.ai.provider == "extractive"
 
 
-def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str = "") -> list[Pending]:
+def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str = "") -> list[PendingPart]:
     """Give each part its key, its scope and a time, as the ledger queues it.
 
     `earlier_keys` are those of the parts before this content, if it is only the source's end.
@@ -68,7 +68,7 @@ def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str
         key = f"{digest}+{repeats[digest]}" if repeats[digest] else digest
         repeats[digest] += 1
         parts.append(
-            Pending(source_id, key, content.scope, part.headings, part.text, part.time or time, bool(part.time))
+            PendingPart(source_id, key, content.scope, part.headings, part.text, part.time or time, bool(part.time))
         )
     return parts
 

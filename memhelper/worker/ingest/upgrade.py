@@ -23,7 +23,7 @@ from memhelper.model.entry import Entry, fingerprint
 from memhelper.model.quotes import canonical, is_excerpt
 from memhelper.sources.model import Content, Source, SourceError
 from memhelper.worker.ingest.redacted_quotes import holds_quote
-from memhelper.worker.write.ledger import Ledger, Pending, digest_of
+from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
 
 # Raise this whenever decoding, a reader or redaction gives other parts for the same source. The first release had none.
 READER_VERSION = 3
@@ -80,7 +80,7 @@ class Upgrade:
     first_release_passed_at: float = 0
 
     def carry_over(
-        self, source: Source, content: Content, parts: list[Pending], find_citing: Callable[[], list[Entry]]
+        self, source: Source, content: Content, parts: list[PendingPart], find_citing: Callable[[], list[Entry]]
     ) -> CarryOver:
         """Work out what a whole reading inherits. `find_citing` gives the entries with evidence from the source."""
         stored = self.ledger.signature_of(source.id)
@@ -126,7 +126,7 @@ class Upgrade:
         letters = _ascii_letters(text)
         return all(_ascii_letters(quote) in letters for quote in respelled)
 
-    def _parts_before_growth(self, source: Source, parts: list[Pending]) -> list[Pending]:
+    def _parts_before_growth(self, source: Source, parts: list[PendingPart]) -> list[PendingPart]:
         """Return the parts that a transcript had at its checkpoint, or none if it has changed in another way."""
         checkpoint = self.ledger.checkpoint(source.id)
         if checkpoint and source.read_after:
@@ -154,7 +154,7 @@ def _quotes_that_stood(citing: list[Entry], source: str, old_keys: list[str], la
     return _quotes(distilled + copies, source) | carried_before
 
 
-def _known_keys(old_keys: list[str], parts: list[Pending], waiting: set[str]) -> list[str] | None:
+def _known_keys(old_keys: list[str], parts: list[PendingPart], waiting: set[str]) -> list[str] | None:
     """Return the keys that need no call. A waiting part keeps its old key, so `Ledger.record` queues its new text."""
     if waiting.issuperset(old_keys):
         return None
@@ -171,7 +171,7 @@ def _known_keys(old_keys: list[str], parts: list[Pending], waiting: set[str]) ->
     return known
 
 
-def _key_of_most_alike(quote: str, parts: list[Pending]) -> str:
+def _key_of_most_alike(quote: str, parts: list[PendingPart]) -> str:
     from rapidfuzz import fuzz
 
     if not parts:

@@ -43,7 +43,7 @@ def renamed_to(catalog: Catalog, gone: Entry) -> Entry | None:
     for other in catalog.with_body(gone.body):
         if other.revision == gone.revision:
             return other
-    citing = catalog.marked(gone.scope, "source", gone.evidence[0].source) if gone.evidence else []
+    citing = catalog.look_up(gone.scope, "source", gone.evidence[0].source) if gone.evidence else []
     for other in citing:
         if other.name == gone.name and other.evidence == gone.evidence:
             return other

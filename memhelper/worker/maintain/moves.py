@@ -18,7 +18,7 @@ def follow_moves(workspace: Workspace, progress: TickProgress) -> None:
 
     config = workspace.config
     index_projects(config, workspace.stopping.is_set)
-    anchored = workspace.read(lambda catalog: list(catalog.with_mark("anchor")))
+    anchored = workspace.read(lambda catalog: list(catalog.with_any("anchor")))
     moved = []
     for entry in anchored:
         anchors = tuple(follow(config, entry.scope, anchor) or anchor for anchor in entry.anchors)

@@ -52,7 +52,7 @@ class NoteImporter:
 
     def copy_of(self, label: Label) -> Entry | None:
         """Return the entry that an earlier import made of the note."""
-        for entry in self.changes.catalog.marked(self.scope, "digest", label.key):
+        for entry in self.changes.catalog.look_up(self.scope, "digest", label.key):
             latest = self.changes.latest(entry)
             if latest:
                 return latest

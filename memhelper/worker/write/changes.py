@@ -24,7 +24,7 @@ from memhelper.store.layout import IGNORE_ALL, SCOPE_FILE, folder_of_scope, safe
 from memhelper.store.leases import Lease, current_leases
 from memhelper.worker.runtime.report import Count
 from memhelper.worker.write.erasure import COMMIT_NOTE, Erasure
-from memhelper.worker.write.ledger import Settled
+from memhelper.worker.write.ledger import SettledPart
 
 # The attributes of `Changes` that a refusal puts back.
 _UNDOABLE = ("files", "counts", "leases", "explained", "_staged", "_by_slug", "_scope_folders")
@@ -62,7 +62,7 @@ class Changes:
         self.config = catalog.config
         self.folder = catalog.config.folder
         self.files: dict[str, FileChange] = {}
-        self.settled: list[Settled] = []
+        self.settled: list[SettledPart] = []
         self.counts = Counter[Count]()
         self.leases: list[Lease] = current_leases(self.folder)
         self.explained: list[str] = []  # vanished files whose fate these changes settle

@@ -25,7 +25,7 @@ def digest_of(key: str) -> str:
     return key.partition("+")[0]
 
 
-class Pending(Struct, frozen=True):
+class PendingPart(Struct, frozen=True):
     """A part of a source that waits for the model."""
 
     source: str
@@ -47,7 +47,7 @@ class Pending(Struct, frozen=True):
         return "\n".join((*self.headings, self.text))
 
 
-class Settled(Struct, frozen=True):
+class SettledPart(Struct, frozen=True):
     """A part that the model has answered for. The journal stores these, so the field names are fixed."""
 
     source: str
@@ -60,7 +60,7 @@ class Settled(Struct, frozen=True):
 class HeldPart(NamedTuple):
     """A part whose actions wait for a later run, because `max_retirements` was reached."""
 
-    part: Pending
+    part: PendingPart
     actions: str  # as JSON
 
 
@@ -115,10 +115,10 @@ class SourceLog(Protocol):
     def scope_changed(self, source: str, scope: str | None) -> list[str | None]:
         """Return a list with the scope that the source had, if that was another, and else an empty one."""
 
-    def record(self, input_name: str, source: str, signature: str, scope: str | None, parts: list[Pending]) -> None:
+    def record(self, input_name: str, source: str, signature: str, scope: str | None, parts: list[PendingPart]) -> None:
         """Queue the parts that the source did not have before, and drop waiting ones that it has no more."""
 
-    def record_appended(self, source: str, signature: str, parts: list[Pending]) -> None:
+    def record_appended(self, source: str, signature: str, parts: list[PendingPart]) -> None:
         """Queue parts that follow those which the source had."""
 
     def record_gone(self, source: str) -> None:
@@ -153,7 +153,7 @@ class PartQueue(Protocol):
     def due_scopes(self, now: float) -> list[str | None]:
         """Return the scopes with parts that may be sent now, the one that has waited longest first."""
 
-    def due(self, scope: str | None, now: float, after: int, limit: int) -> list[Pending]:
+    def due(self, scope: str | None, now: float, after: int, limit: int) -> list[PendingPart]:
         """Return the scope's parts that may be sent now and have an id above `after`, oldest first."""
 
     def waiting_keys(self, source: str) -> set[str]:
@@ -165,13 +165,13 @@ class PartQueue(Protocol):
     def next_held(self, scope: str | None, after: int) -> HeldPart | None:
         """Return the scope's first such part with an id above `after`."""
 
-    def settle(self, parts: Iterable[Settled]) -> None:
+    def settle(self, parts: Iterable[SettledPart]) -> None:
         """Take the parts out of the queue, or hold them. A replayed journal may do this twice."""
 
-    def had_facts(self, part: Pending) -> bool | None:
+    def had_facts(self, part: PendingPart) -> bool | None:
         """Tell whether the same text gave facts before. None means that it has not been distilled here."""
 
-    def postpone(self, parts: Iterable[Pending], due: float, error: str, attempts: int = 1) -> None:
+    def postpone(self, parts: Iterable[PendingPart], due: float, error: str, attempts: int = 1) -> None:
         """Count failed attempts, and leave the parts alone until the time `due`."""
 
     def retry(self) -> None:

@@ -26,8 +26,8 @@ from memhelper.worker.write.ledger import (
     Ledger,
     NewerLedgerError,
     PartFailure,
-    Pending,
-    Settled,
+    PendingPart,
+    SettledPart,
     Spending,
     Written,
     digest_of,
@@ -124,8 +124,8 @@ def _file_states(file: Path) -> bytes:
     return repr(states).encode()
 
 
-def _part_of(row: sqlite3.Row) -> Pending:
-    return Pending(
+def _part_of(row: sqlite3.Row) -> PendingPart:
+    return PendingPart(
         source=row["source"],
         key=row["key"],
         scope=row["scope"] or None,
@@ -231,7 +231,7 @@ class SqliteLedger(Ledger):
         rows = self._run("SELECT scope FROM sources WHERE id = ? AND scope != ?", (source, scope or ""))
         return [row["scope"] or None for row in rows]
 
-    def record(self, input_name: str, source: str, signature: str, scope: str | None, parts: list[Pending]) -> None:
+    def record(self, input_name: str, source: str, signature: str, scope: str | None, parts: list[PendingPart]) -> None:
         keys = [part.key for part in parts]
         with self.transaction():
             earlier = set(self.keys_of(source).split())
@@ -246,7 +246,7 @@ class SqliteLedger(Ledger):
                 (source, input_name, signature, scope or "", " ".join(keys)),
             )
 
-    def record_appended(self, source: str, signature: str, parts: list[Pending]) -> None:
+    def record_appended(self, source: str, signature: str, parts: list[PendingPart]) -> None:
         keys = "".join(f" {part.key}" for part in parts)
         with self.transaction():
             self._enqueue(parts)
@@ -301,7 +301,7 @@ class SqliteLedger(Ledger):
 
     # The queue of parts
 
-    def _enqueue(self, parts: Iterable[Pending]) -> None:
+    def _enqueue(self, parts: Iterable[PendingPart]) -> None:
         for part in parts:
             headings = "\n".join(part.headings)
             self._run(
@@ -317,7 +317,7 @@ class SqliteLedger(Ledger):
         rows = self._run(f"SELECT scope FROM pending WHERE {_IS_DUE} GROUP BY scope ORDER BY MIN(id)", {"now": now})
         return [row["scope"] or None for row in rows]
 
-    def due(self, scope: str | None, now: float, after: int, limit: int) -> list[Pending]:
+    def due(self, scope: str | None, now: float, after: int, limit: int) -> list[PendingPart]:
         rows = self._run(
             f"SELECT {_PART_COLUMNS} FROM pending"
             f" WHERE scope = :scope AND id > :after AND {_IS_DUE} ORDER BY id LIMIT :limit",
@@ -342,7 +342,7 @@ class SqliteLedger(Ledger):
             return None
         return HeldPart(_part_of(rows[0]), rows[0]["actions"])
 
-    def settle(self, parts: Iterable[Settled]) -> None:
+    def settle(self, parts: Iterable[SettledPart]) -> None:
         with self.transaction():
             for part in parts:
                 if part.held:
@@ -350,14 +350,14 @@ class SqliteLedger(Ledger):
                 else:
                     self._record_distilled(part)
 
-    def _hold(self, part: Settled) -> None:
+    def _hold(self, part: SettledPart) -> None:
         self._run(
             "INSERT OR REPLACE INTO held (part, actions) SELECT id, ? FROM pending WHERE source = ? AND key = ?",
             (part.held, part.source, part.key),
         )
         self._run("UPDATE pending SET attempts = 0, due = 9e999 WHERE source = ? AND key = ?", (part.source, part.key))
 
-    def _record_distilled(self, part: Settled) -> None:
+    def _record_distilled(self, part: SettledPart) -> None:
         self._dequeue(part.source, part.key)
         self._run(
             "INSERT INTO distilled (scope, digest, had_facts) VALUES (?, ?, ?)"
@@ -365,7 +365,7 @@ class SqliteLedger(Ledger):
             (part.scope or "", digest_of(part.key), part.had_facts),
         )
 
-    def had_facts(self, part: Pending) -> bool | None:
+    def had_facts(self, part: PendingPart) -> bool | None:
         found = self._value(
             "SELECT had_facts FROM distilled WHERE scope = ? AND digest = ?", (part.scope or "", part.digest)
         )
@@ -373,7 +373,7 @@ class SqliteLedger(Ledger):
             return None
         return bool(found)
 
-    def postpone(self, parts: Iterable[Pending], due: float, error: str, attempts: int = 1) -> None:
+    def postpone(self, parts: Iterable[PendingPart], due: float, error: str, attempts: int = 1) -> None:
         sql = "UPDATE pending SET attempts = attempts + ?, due = ?, error = ? WHERE id = ?"
         with self.transaction():
             for part in parts:

@@ -8,7 +8,7 @@ from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.quotes import canonical, overlap
 from memhelper.model.source_id import is_file
-from memhelper.worker.write.ledger import Pending
+from memhelper.worker.write.ledger import PendingPart
 
 
 def purge_hashes(entry: Entry) -> Iterator[str]:
@@ -29,11 +29,11 @@ class Tombstones:
         self._archived = archived
         self._caught_up: set[str | None] = set()
 
-    def was_distilled(self, part: Pending) -> bool:
+    def was_distilled(self, part: PendingPart) -> bool:
         """Tell whether an archived entry came from this very part."""
         return self._archive_for(part.scope).has(part.scope, ("distilled", part.source, part.digest))
 
-    def forbids(self, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
+    def forbids(self, part: PendingPart, evidence: Evidence, slug: str, body: str) -> bool:
         """Tell whether a fact would bring back an entry that left, with nothing new to say."""
         if self._is_purged(part, part.digest, fingerprint(part.text), _quote_hash(evidence)):
             return True
@@ -46,7 +46,7 @@ class Tombstones:
         tombstones = self._archive_for(part.scope).tombstones(part.scope, keys)
         return any(_comes_back(gone, part, evidence, slug, body) for gone in tombstones)
 
-    def forbids_copy(self, part: Pending, evidence: Evidence) -> bool:
+    def forbids_copy(self, part: PendingPart, evidence: Evidence) -> bool:
         """Tell whether a word-for-word copy of this text, or of the section that it grew from, was removed."""
         text = fingerprint(part.text)
         if self._is_purged(part, text, _quote_hash(evidence)) or self._grew_from_purged(part, evidence):
@@ -60,14 +60,14 @@ class Tombstones:
             for gone in archived.tombstones(part.scope, [("quote", evidence.source, evidence.quote)])
         )
 
-    def _grew_from_purged(self, part: Pending, evidence: Evidence) -> bool:
+    def _grew_from_purged(self, part: PendingPart, evidence: Evidence) -> bool:
         """Tell whether the part starts with the whole of a purged copy from the same source."""
         if not self._is_purged(part, _opening_hash(evidence)):
             return False
         words = part.text.split()
         return any(self._is_purged(part, fingerprint(" ".join(words[:end]))) for end in range(1, len(words)))
 
-    def _is_purged(self, part: Pending, *hashes: str) -> bool:
+    def _is_purged(self, part: PendingPart, *hashes: str) -> bool:
         return any(self._archive_for(part.scope).has(part.scope, ("purged", each)) for each in hashes)
 
     def _archive_for(self, scope: str | None) -> ArchiveIndex:
@@ -85,7 +85,7 @@ def _opening_hash(evidence: Evidence) -> str:
     return fingerprint(f"{evidence.source} {canonical(evidence.quote)}")
 
 
-def _comes_back(gone: Tombstone, part: Pending, evidence: Evidence, slug: str, body: str) -> bool:
+def _comes_back(gone: Tombstone, part: PendingPart, evidence: Evidence, slug: str, body: str) -> bool:
     """Tell whether a new fact is an archived entry again, on evidence that is no newer."""
     event = gone.event
     has_same_body = fingerprint(body) == gone.body_fingerprint

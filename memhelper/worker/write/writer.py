@@ -21,7 +21,7 @@ from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, FileChange
 from memhelper.worker.write.erasure import Erasure
-from memhelper.worker.write.ledger import Ledger, Settled, Written
+from memhelper.worker.write.ledger import Ledger, SettledPart, Written
 
 JOURNAL = f"{DATA}/journal"
 _ANSWERS = (inbox.RECEIPTS, inbox.INBOX)
@@ -33,7 +33,7 @@ class Journal(Struct, frozen=True):
     """A set of changes as it is stored until all of them are made."""
 
     files: dict[str, FileChange]
-    settled: list[Settled]
+    settled: list[SettledPart]
     explained: list[str]
     erasure: Erasure | None = None
     erased: list[str] = []  # how format version 1 marks a purge
