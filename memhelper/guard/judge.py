@@ -100,7 +100,7 @@ def _all_cases(
     for change, entries in governed:
         if not entries:
             continue
-        hunks = public_hunks(change)
+        hunks = public_hunks(change, config.redact)
         if hunks is None:
             path = one_line(change.diff.path)
             doubts.append(f"The judge did not read {path}, since it cannot be told which of its lines are private.")

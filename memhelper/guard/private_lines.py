@@ -1,54 +1,66 @@
-"""Hides the lines of a diff that lie in a `<private>` span of their file.
+"""Hides the lines of a diff that only their whole file shows to be secret.
 
-Redacting a hunk is not enough, since the span's tags may stand outside the hunk.
+Redacting a hunk is not enough. A `<private>` tag, the first line of a key or a table's header may stand outside it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection
 
 from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.diffs.parse import Hunk
 from memhelper.code.source import CodeFile
-from memhelper.redact.private import private_spans
+from memhelper.redact import find_secrets, redact
 
 _HIDDEN = "[private]"
 
 
-def public_hunks(change: ChangedFile) -> list[Hunk] | None:
-    """Return the hunks with their private lines hidden, or None if it cannot be told which lines those are."""
+def public_hunks(change: ChangedFile, also: Collection[str]) -> list[Hunk] | None:
+    """Return the hunks with their private lines hidden, or None if it cannot be told which lines those are.
+
+    `also` holds the optional kinds of secret, as for `redact`.
+    """
     hunks = change.diff.hunks
     versions = [version for version in (change.before, change.after, change.live) if version]
     if hunks and any(version.binary for version in versions):
         return None
     if change.fits and not change.diff.copied:
-        old_private = _private_line_numbers(change.before)
-        new_private = _private_line_numbers(change.after)
+        old_private = _private_line_numbers(change.before, also)
+        new_private = _private_line_numbers(change.after, also)
         return [_hide(hunk, old_private, new_private) for hunk in hunks]
 
     # A version is missing, so a hunk could stand anywhere in the file.
     texts = [version.text for version in versions]
     for sign in "-+":
         texts.append("\n".join(line for hunk in hunks for line in hunk.side(sign)))
-    if hunks and any(any(_lines_of_long_spans(text)) for text in texts):
+    if hunks and any(_secret_by_context(text, also) for text in texts):
         return None
     return hunks
 
 
-def _private_line_numbers(source: CodeFile | None) -> set[int]:
+def _private_line_numbers(source: CodeFile | None, also: Collection[str]) -> set[int]:
     if source is None:
         return set()
-    return set(_lines_of_long_spans(source.text))
+    return _secret_by_context(source.text, also)
 
 
-def _lines_of_long_spans(text: str) -> Iterator[int]:
-    """Yield the numbers of the lines that spans of several lines touch. Redaction finds a span within one line."""
-    line = 1
+def _secret_by_context(text: str, also: Collection[str]) -> set[int]:
+    """Return the numbers of the lines with a secret that redacting each line by itself would not remove."""
+    lines = text.split("\n")
+    hidden: set[int] = set()
+    redacted_alone: dict[int, str] = {}
+    last = 1
     counted_to = 0
-    for span in private_spans(text):
-        first = line + text.count("\n", counted_to, span.start)
-        line = first + text.count("\n", span.start, span.end)
-        counted_to = span.end
-        if line > first:
-            yield from range(first, line + 1)
+    for secret in find_secrets(text, also):
+        first = last + text.count("\n", counted_to, secret.start)
+        last = first + text.count("\n", secret.start, secret.end)
+        counted_to = secret.end
+        if last > first:
+            hidden.update(range(first, last + 1))
+            continue
+        if first not in redacted_alone:
+            redacted_alone[first] = redact(lines[first - 1], also)
+        if text[secret.start : secret.end] in redacted_alone[first]:
+            hidden.add(first)
+    return hidden
 
 
 def _hide(hunk: Hunk, old_private: set[int], new_private: set[int]) -> Hunk:

@@ -277,6 +277,28 @@ def test_the_judge_sees_no_hunk_from_the_middle_of_a_private_span(tmp_path, shop
     assert "1234" in asked and "payroll" not in asked and "filler" not in asked
 
 
+KEY_LINES = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n" * 10
+LONG_SECRETS = {
+    "key": f"-----BEGIN PRIVATE KEY-----\n{KEY_LINES}SECRET\n{KEY_LINES}-----END PRIVATE KEY-----\n",
+    "table": "| user | password |\n|---|---|\n" + "| ann | Zq8rT2mmx41 |\n" * 10 + "| bob | SECRET |\n",
+}
+
+
+@pytest.mark.parametrize("kind", LONG_SECRETS)
+def test_the_judge_sees_no_secret_whose_beginning_is_outside_the_hunk(tmp_path, shop, kind):
+    config = judged(tmp_path, {"verdict": "compatible"})
+    code = f"{PAY}NOTES = '''\n{LONG_SECRETS[kind]}'''\n"
+    write(shop, {FILE: code.replace("SECRET", "Kw7pLx93vTq2Zr8mBn4c")})
+    git(shop, "add", "-A")
+    write(shop, {FILE: code.replace("SECRET", "Hd5sYu61gJe9Qa3fVo7k").replace("100", "1234")})
+    diff = git(shop, "diff")
+    assert "Hd5s" in diff and "BEGIN" not in diff and "password" not in diff
+    check(config, diff=diff)
+    asked = (tmp_path / "asked").read_text()
+    assert "1234" in asked
+    assert [part for part in ("Kw7p", "Hd5s", "MIIE", "Zq8r") if part in asked] == []
+
+
 def test_the_judge_is_not_shown_a_hunk_that_may_be_private(tmp_path, shop):
     config = judged(tmp_path, {"verdict": "compatible"})
     write(shop, {FILE: private_notes("late")})
