@@ -42,9 +42,16 @@ class SavedText(NamedTuple):
 
     @property
     def is_garbled(self) -> bool:
-        """Whether it was read as UTF-16 but does not start as such, as when PowerShell has appended to a UTF-8 file."""
-        has_no_mark = self.encoding.endswith(("-le", "-be"))
-        return has_no_mark and b"\0" not in self.data[:2]
+        """Whether zero bytes made a file pass for UTF-16 that is not, as when PowerShell has appended to UTF-8."""
+        if not self.encoding.endswith(("-le", "-be")):  # it has a byte-order mark, or another encoding
+            return False
+        if b"\0" not in self.data[:2]:
+            return True
+        # Where UTF-16 has a space or a line end, a zero byte stands beside it. In UTF-8, those bytes have none.
+        blanks_in_bytes = self.data.count(b" ") + self.data.count(b"\n")
+        blanks_in_text = self.text.count(" ") + self.text.count("\n")
+        is_utf8 = self.data.decode("utf-8", "ignore").encode() == self.data
+        return is_utf8 and not self.data.isascii() and blanks_in_bytes >= 2 * blanks_in_text
 
     @property
     def may_be_misread(self) -> bool:

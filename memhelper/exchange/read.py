@@ -13,7 +13,7 @@ from memhelper.exchange import exported, graph, instructions, memories
 from memhelper.exchange.batch import ImportBatch
 from memhelper.exchange.ignored import is_git_ignored
 from memhelper.store.layout import is_entry_name
-from memhelper.text import decode
+from memhelper.text import decode, decode_as_saved
 
 MAX_FILE_BYTES = 100_000_000
 KNOWN = (
@@ -120,8 +120,9 @@ def _read_file(batch: ImportBatch, file: Path, reader: FileReader) -> str:
         if file.stat().st_size > MAX_FILE_BYTES:
             batch.problem(file, f"it is larger than {MAX_FILE_BYTES:,} bytes. Split it.")
             return ""
-        text = decode(file.read_bytes())
-        if "\0" in text:
+        saved = decode_as_saved(file.read_bytes())
+        text = saved.normalized()
+        if saved.is_garbled or "\0" in text:
             batch.problem(file, "it is not a text file.")
             return ""
         reader(batch, file, text)

@@ -304,3 +304,20 @@ def test_untidy_html_hides_what_it_should_and_no_more(tmp_path, page):
 def test_markdown_headings_are_those_of_the_document(tmp_path):
     text = "# A\n- item\n  ```\n  code\n\n#\xa0B\n> # quoted\n\ntwo\nlines\n---\n"
     assert [headings for headings, _ in sections(tmp_path, "a.md", text)] == [("A",), ("B",)]
+
+
+@pytest.mark.parametrize("text", ["Grüße aus Köln", "I — said so, twice", "x Привет, мир", "We ship on Tuesday."])
+def test_a_zero_byte_never_garbles_a_short_file_silently(tmp_path, text):
+    for place in range(len(text) + 1):
+        try:
+            texts = texts_of(tmp_path, f"{place}.txt", f"{text[:place]}\0{text[place:]}\n")
+        except SourceError as error:
+            assert "zero bytes" in str(error)
+        else:
+            assert texts == [text]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["A café", "- Привет, мир! Как дела"])
+def test_utf16_without_a_mark_is_read(tmp_path, text, encoding):
+    assert texts_of(tmp_path, "a.txt", f"{text}\n".encode(encoding)) == [text]

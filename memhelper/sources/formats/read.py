@@ -115,7 +115,7 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
     saved = decode_as_saved(data)
     text = saved.normalized()
     if saved.is_garbled or looks_binary(text):
-        raise SourceError("the file holds binary data, not text. Save it as text, or add it to exclude.")
+        raise SourceError("the file holds binary data, such as zero bytes. Save it as UTF-8, or add it to exclude.")
     if reader not in (markdown.read_plain, tables.read_csv):  # which build nothing for a line
         limits.check_nodes(sum(map(text.count, "\n[{<")), "lines and brackets")
     line = conflict_line(text)
