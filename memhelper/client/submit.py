@@ -10,7 +10,7 @@ import msgspec
 
 from memhelper.config import Config, explain
 from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
-from memhelper.model import dates
+from memhelper.model import dates, policy
 from memhelper.model.entry import Anchor
 from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation
 from memhelper.redact import find_secrets, redact
@@ -136,9 +136,8 @@ class _RequestBuilder:
         known = FOR_PEOPLE if self._by == "person" else FOR_AGENTS
         if name not in known:
             raise UsageError(f"There is no operation '{name[:40]}' for this caller. {did_you_mean(name, list(known))}")
-        allowed = list(known[name].__struct_fields__)
-        if self._by == "agent" and "pinned" in allowed:
-            allowed.remove("pinned")
+        who = policy.Requester(is_agent=self._by == "agent", holder=None)
+        allowed = policy.fields_open_to(who, known[name])
         if "anchors" in allowed:
             allowed.remove("anchors")
             allowed += ["files", "diff"]

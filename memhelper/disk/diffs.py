@@ -18,24 +18,24 @@ _DIFF = ("diff", *_PLAIN, "--full-index", "-M", "--submodule=short", "--src-pref
 
 def staged_diff(top: str) -> bytes:
     """Return what is staged for the next commit."""
-    return run_git(top, *_DIFF, "--staged", hooks_index=_is_current(top))
+    return run_git(top, *_DIFF, "--staged", hooks_index=_has_hooks_index(top))
 
 
 def unstaged_diff(top: str, folder: Path) -> bytes:
     """Return the changes in one folder that are not staged."""
-    return run_git(top, *_DIFF, "--ours", "--", f":(literal){folder}", hooks_index=_is_current(top))
+    return run_git(top, *_DIFF, "--ours", "--", f":(literal){folder}", hooks_index=_has_hooks_index(top))
 
 
 def diff_since(top: str, base: str) -> bytes:
     """Return how the working tree differs from its merge base with a revision."""
     if not base or base.startswith("-"):
         raise UsageError(f"'{one_line(base)}' is no revision. Name a branch or a commit.")
-    return run_git(top, *_DIFF, "--merge-base", base, "--", hooks_index=_is_current(top))
+    return run_git(top, *_DIFF, "--merge-base", base, "--", hooks_index=_has_hooks_index(top))
 
 
 def uncommitted_diff(top: str, max_new_bytes: int) -> bytes:
     """Return all that is not committed, with each untracked file of up to `max_new_bytes` as an addition."""
-    hooks_index = _is_current(top)
+    hooks_index = _has_hooks_index(top)
     has_commits = run_git(top, "rev-list", "--max-count=1", "--ignore-missing", "HEAD")
     against = "HEAD" if has_commits else "--staged"
     diffs = [run_git(top, *_DIFF, against, "--", hooks_index=hooks_index)]
@@ -57,7 +57,7 @@ def diff_texts(before: str, after: str) -> bytes:
 def staged_blobs(top: str, folder: Path) -> dict[str, str]:
     """Return the id of each plain file in git's index, by its path from a folder of the checkout."""
     prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
-    listed = run_git(top, "ls-files", "-z", "--stage", "--", f":(literal){folder}", hooks_index=_is_current(top))
+    listed = run_git(top, "ls-files", "-z", "--stage", "--", f":(literal){folder}", hooks_index=_has_hooks_index(top))
     blobs = {}
     for row in listed.decode(errors="replace").split("\0"):
         if row.startswith("100"):  # the mode of a plain file
@@ -89,8 +89,11 @@ def read_blobs(folder: Path, ids: Iterable[str]) -> dict[str, bytes]:
     return blobs
 
 
-def _is_current(top: str) -> bool:
-    """Tell whether this process runs in the checkout. The index that a git hook is told of belongs to no other."""
+def _has_hooks_index(top: str) -> bool:
+    """Whether git has named an index to this process, as it does to a hook, and that index is this checkout's."""
+    if "GIT_INDEX_FILE" not in os.environ:
+        return False
+    # The variable does not name its repository. Like git, take that from the folder in which the process runs.
     here = checkout_of(os.getcwd())
     return here is not None and here.top == top
 

@@ -110,7 +110,7 @@ class Requester(NamedTuple):
     holder: str | None  # the name under which they take leases
 
 
-class Reservation(Protocol):
+class LeaseTerms(Protocol):
     """What the rules need to know of a lease."""
 
     @property
@@ -125,31 +125,36 @@ class Reservation(Protocol):
     def covers(self, entry: Entry) -> bool: ...
 
 
+def fields_open_to(who: Requester, operation: type[ops.Operation]) -> list[str]:
+    """Return the fields of an operation that the requester may give. Only a person pins an entry."""
+    return [name for name in operation.__struct_fields__ if not (who.is_agent and name == "pinned")]
+
+
 def why_not_ask(who: Requester, operation: ops.Operation) -> str | None:
-    """Agents have only some of the operations, and pin nothing."""
+    """Refuse an agent the operations that are for people, and the pinning of an entry."""
     pins = isinstance(operation, ops.Remember) and operation.pinned
     if who.is_agent and (operation.name not in ops.FOR_AGENTS or pins):
         return f"Only a person can ask for {operation.name}, on the command line."
     return None
 
 
-def why_reserved(who: Requester, entry: Entry, leases: Iterable[Reservation]) -> str | None:
-    """Another holder's lease keeps everyone off an entry, people too."""
+def why_reserved(who: Requester, entry: Entry, leases: Iterable[LeaseTerms]) -> str | None:
+    """Refuse an entry that another holder has reserved. A lease keeps people off too."""
     for lease in leases:
         if lease.covers(entry) and lease.holder != who.holder:
             return f"{entry.slug} is reserved by {lease.holder} until {lease.until}. Wait, or ask them."
     return None
 
 
-def why_not_change(who: Requester, entry: Entry, leases: Iterable[Reservation]) -> str | None:
-    """This holds for any change to an entry's file."""
+def why_not_change(who: Requester, entry: Entry, leases: Iterable[LeaseTerms]) -> str | None:
+    """Refuse any change to a reserved entry's file, and an agent's change to a promoted one."""
     if who.is_agent and is_promoted(entry):
         return f"{entry.slug} is promoted, so only a person can change it. Link a conflicting entry to it."
     return why_reserved(who, entry, leases)
 
 
-def why_not_remove(who: Requester, entry: Entry, leases: Iterable[Reservation]) -> str | None:
-    """This holds for forgetting an entry, superseding it and giving it an end date alike."""
+def why_not_remove(who: Requester, entry: Entry, leases: Iterable[LeaseTerms]) -> str | None:
+    """Refuse to forget, supersede or end an entry that may not change, or a pinned one for an agent."""
     reason = why_not_change(who, entry, leases)
     if reason is None and who.is_agent and entry.pinned:
         return f"{entry.slug} is pinned, so only a person can end it or put another in its place."
@@ -157,14 +162,14 @@ def why_not_remove(who: Requester, entry: Entry, leases: Iterable[Reservation]) 
 
 
 def why_not_rewrite(entry: Entry) -> str | None:
-    """No one updates an assertion, since the current value is worked out from all of them."""
+    """Refuse to update an assertion, since the current value is worked out from all of them."""
     if entry.assertion:
         return f"{entry.slug} is an assertion, which never changes. Assert anew, with supersedes to correct it."
     return None
 
 
 def why_not_assert(who: Requester, catalog: Succession, asserted: Iterable[Entry]) -> str | None:
-    """`asserted` holds the earlier assertions of the same subject and attribute."""
+    """Refuse an agent a new value where one is promoted. `asserted` holds the attribute's earlier assertions."""
     binding = promoted_assertion(catalog, asserted)
     if who.is_agent and binding:
         return f"{binding.slug} is promoted, so only a person can change this value."
@@ -177,15 +182,15 @@ def why_not_unlink(who: Requester, link_type: str) -> str | None:
     return None
 
 
-def why_not_release(who: Requester, lease: Reservation) -> str | None:
-    """An agent releases only its own lease. A person may break any."""
+def why_not_release(who: Requester, lease: LeaseTerms) -> str | None:
+    """Refuse an agent the release of another's lease. A person may break any."""
     if who.is_agent and lease.holder != who.holder:
         return f"{lease.slug} is reserved by {lease.holder} until {lease.until}. Only they can release it."
     return None
 
 
 def why_not_judge(entry: Entry, verdict: ops.Verdict) -> str | None:
-    """Only a candidate is approved or rejected, and only a promoted entry is demoted."""
+    """Refuse to approve or reject what is no candidate, and to demote what is not promoted."""
     if verdict in ("approve", "reject") and not is_candidate(entry):
         return f"{entry.slug} is {entry.trust}, and '{verdict}' is for a candidate entry."
     if verdict == "demote" and not is_promoted(entry):
@@ -221,7 +226,7 @@ def promoted_assertion(catalog: Succession, asserted: Iterable[Entry]) -> Entry 
 # What a model's reply may change, in distillation and compaction alike.
 
 
-def is_reserved(entry: Entry, leases: Iterable[Reservation]) -> bool:
+def is_reserved(entry: Entry, leases: Iterable[LeaseTerms]) -> bool:
     return any(lease.covers(entry) for lease in leases)
 
 
@@ -237,7 +242,7 @@ def why_locked(entry: Entry) -> str | None:
 
 
 def why_model_may_not_change(
-    entry: Entry, shown: Entry | None, leases: Iterable[Reservation], *, removing: bool, is_symlink: bool
+    entry: Entry, shown: Entry | None, leases: Iterable[LeaseTerms], *, removing: bool, is_symlink: bool
 ) -> str | None:
     """Return why a reply may not rewrite or remove the entry. `shown` is the version that the model saw in full."""
     locked = why_locked(entry)
@@ -259,7 +264,7 @@ def why_model_may_not_change(
 
 
 def why_model_may_not_merge(entries: Sequence[Entry], review: str) -> str | None:
-    """A merge must not carry a candidate's text past review, nor hide an approved entry."""
+    """Refuse a merge that would carry a candidate's text past review, or hide an approved entry."""
     if len({entry.trust for entry in entries}) > 1 and not reply_needs_review(entries, review):
         return "it mixes candidates with approved entries"
     return None
@@ -277,7 +282,7 @@ def initial_trust(review: str) -> str | None:
     return None
 
 
-def may_annotate(entry: Entry, leases: Iterable[Reservation]) -> bool:
+def may_annotate(entry: Entry, leases: Iterable[LeaseTerms]) -> bool:
     """Whether the worker may add evidence or a conflict link to the entry, which leaves its text as it is."""
     return not (is_promoted(entry) or entry.damaged or is_reserved(entry, leases))
 
