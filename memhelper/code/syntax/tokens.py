@@ -22,11 +22,7 @@ _LITERAL = re.compile(r"string|char(acter)?_literal|rune_literal|heredoc$|nowdoc
 
 def tokens_of(language: str, nodes: Sequence[Node]) -> list[str]:
     """List the tokens of some nodes, without comments and trailing commas."""
-    respell: Callable[[Node], Sequence[Node | str] | None] = _respell_plainly
-    if language == "python":
-        respell = python_tokens.respell
-    elif language in SCRIPTS:
-        respell = script_tokens.respell
+    respell = respelling(language)
     tokens: list[str] = []
     waiting: list[Node | str] = list(reversed(nodes))
     while waiting:
@@ -41,6 +37,15 @@ def tokens_of(language: str, nodes: Sequence[Node]) -> list[str]:
                 pieces = item.children or text_of(item).split()
             waiting.extend(reversed(pieces))
     return tokens
+
+
+def respelling(language: str) -> Callable[[Node], Sequence[Node | str] | None]:
+    """Return the function that says what stands for a node, or None if its own tokens do."""
+    if language == "python":
+        return python_tokens.respell
+    if language in SCRIPTS:
+        return script_tokens.respell
+    return _respell_plainly
 
 
 def _respell_plainly(node: Node) -> Sequence[Node | str] | None:
