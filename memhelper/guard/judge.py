@@ -15,7 +15,7 @@ from memhelper.guard.private_lines import public_hunks
 from memhelper.llm.model import ModelError, ModelRequest, ModelUnavailableError
 from memhelper.llm.providers import open_model
 from memhelper.model.entry import Entry
-from memhelper.recall.budget import shorten
+from memhelper.recall.excerpts import cut
 from memhelper.redact import redact
 from memhelper.text import count_tokens, one_line
 
@@ -124,13 +124,13 @@ def _cases(config: Config, path: str, hunk: Hunk, entries: list[Entry]) -> Itera
 
 def _decision(config: Config, entry: Entry, tokens: int) -> str:
     words = " ".join(redact(f"{entry.description}\n{entry.body}", config.redact).split())
-    return f"- {entry.slug}: {shorten(words, tokens - count_tokens(entry.slug))}"
+    return f"- {entry.slug}: {cut(words, tokens - count_tokens(entry.slug))}"
 
 
 def _pieces(hunk: str) -> Iterator[str]:
     """Divide a hunk between its lines into pieces that fit one question."""
     piece: list[str] = []
-    for line in (shorten(line, _HUNK_TOKENS // 2) for line in hunk.split("\n")):
+    for line in (cut(line, _HUNK_TOKENS // 2) for line in hunk.split("\n")):
         if count_tokens("\n".join([*piece, line])) > _HUNK_TOKENS:
             yield "\n".join(piece)
             piece = []

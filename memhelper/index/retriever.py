@@ -1,6 +1,7 @@
 """What the read pipeline needs from a search back end. `sqlite/retriever.py` implements it.
 
-A row is a text that can be found, and is known by its id. An entry's row has the entry's id.
+A row is a text that can be found, and is known by its id. An entry's row has the entry's id. A long entry also has
+a row for each of its passages, but a search gives only entries: their passages count towards their scores.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -9,6 +10,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 MAX_NEIGHBOURS = 24  # in each direction; it bounds what a hub costs to edit and to rank
+MAX_PASSAGES = 8  # of one entry in an answer
 MAX_TIES = 2000  # rows that tie for the last place are all kept, up to this many
 
 
@@ -24,6 +26,7 @@ class TextSearch(NamedTuple):
     guess_weight: float
     title_boost: float
     date_boost: float
+    passage_share: float  # of a long entry's score comes from its best passage, and the rest from its whole text
 
 
 class RankFeatures(Struct, frozen=True, array_like=True, gc=False):
@@ -36,6 +39,16 @@ class RankFeatures(Struct, frozen=True, array_like=True, gc=False):
     promoted: int
     may_be_superseded: int
     neighbours: tuple[int, ...]  # one link away in either direction, without candidates
+
+
+class Passage(NamedTuple):
+    """A part of a long entry's body that matches a question."""
+
+    id: int  # of its row
+    start: int
+    end: int
+    heading: str  # those that it stands under
+    score: int  # it compares with those of other passages
 
 
 class QuestionVector(NamedTuple):
@@ -95,6 +108,9 @@ class Matches(Protocol):
 
     def nearest(self, vector: QuestionVector, count: int, also: list[int]) -> list[NearRow]:
         """Return about `count` rows that pass the search's filters and are nearest in meaning, and `also` these."""
+
+    def passages(self, ids: list[int], meaning_score: float) -> dict[int, tuple[Passage, ...]]:
+        """Return each long entry's matching passages, the best first. The nearest in meaning gains `meaning_score`."""
 
     def phrase_counts(self, ids: list[int]) -> dict[int, int]:
         """Count the pairs of neighbouring words of the question that stand side by side in each row."""

@@ -1,14 +1,13 @@
-"""Fits things into a budget. Whole items are taken while they fit, and a text is cut only at its end."""
+"""Fits things into a budget. Whole items are taken while they fit."""
 
 import json
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from memhelper.recall.facts import Fact, Groups
+from memhelper.recall.excerpts import excerpt
+from memhelper.recall.facts import Fact, Groups, without_passages
 from memhelper.text import count_tokens
 
-_CHARACTERS_PER_TOKEN = 4  # at the most
 _CUT = "Cut short to fit max_tokens; 'show' has the whole entry."
 
 T = TypeVar("T")
@@ -25,20 +24,11 @@ def take_fitting(items: Iterable[T], room: float, cost: Callable[[T], float]) ->
     return taken
 
 
-def shorten(text: str, tokens: int, cost: Callable[[str], int] = count_tokens) -> str:
-    """Return the text if it fits, else as much of its start as fits together with an ellipsis."""
-    if cost(text) <= tokens:
-        return text
-    lengths = range(1, min(len(text), tokens * _CHARACTERS_PER_TOKEN))
-    length = bisect_right(lengths, tokens, key=lambda length: cost(text[:length] + "…"))
-    return text[:length].rstrip() + "…"
-
-
 def facts_within(groups: Groups, tokens: int) -> list[Fact]:
     """Return whole groups while they fit as JSON. Only the best fact is ever cut, so a small budget gets an answer."""
     if groups and _tokens_as_json(groups[0]) > tokens:
         groups = [_cut_to_fit(groups[0][0], tokens), *groups[1:]]
-    return [fact for group in take_fitting(groups, tokens, _tokens_as_json) for fact in group]
+    return [without_passages(fact) for group in take_fitting(groups, tokens, _tokens_as_json) for fact in group]
 
 
 def _cut_to_fit(fact: Fact, tokens: int) -> list[Fact]:
@@ -46,11 +36,11 @@ def _cut_to_fit(fact: Fact, tokens: int) -> list[Fact]:
     if _tokens_as_json([fact]) <= tokens:
         return [fact]
     cut = fact | {"warnings": [*fact["warnings"], _CUT]}
-    cut["body"] = shorten(fact["body"], tokens, cost=lambda body: _tokens_as_json([cut | {"body": body}]))
+    cut["body"] = excerpt(fact, tokens, cost=lambda body: _tokens_as_json([cut | {"body": body}]))
     if cut["body"] == "…":
         return []
     return [cut]
 
 
 def _tokens_as_json(facts: list[Fact]) -> int:
-    return count_tokens(json.dumps(facts, ensure_ascii=False))
+    return count_tokens(json.dumps([without_passages(fact) for fact in facts], ensure_ascii=False))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import opponents
+from memhelper.index.retriever import Passage
 from memhelper.model.entry import Anchor, Entry, Freshness, Trust
 from memhelper.model.policy import is_candidate, is_current, is_expired
 from memhelper.model.state import Abstention, fold, state_key
@@ -48,6 +49,7 @@ class Fact(TypedDict):
     state: State | None
     warnings: list[str]
     signals: NotRequired[dict[str, float]]  # only from `grab --explain` and the explorer
+    passages: NotRequired[tuple[Passage, ...]]  # only until the answer is fitted: those of a long body that match
 
 
 Groups = list[list[Fact]]  # the facts of a group are the sides of a conflict, and are shown together or not at all
@@ -103,6 +105,15 @@ def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Via | None 
     fact = _unchecked_fact(catalog, entry, score, via)
     _add_anchor_states(catalog.config, entry, fact)
     return fact
+
+
+def without_passages(fact: Fact) -> Fact:
+    """Return the fact as callers get it."""
+    if "passages" not in fact:
+        return fact
+    plain = fact.copy()
+    del plain["passages"]
+    return plain
 
 
 def standing(catalog: Catalog, entry: Entry) -> list[str]:
@@ -167,6 +178,8 @@ def _draft(catalog: Catalog, hit: Hit, others: list[Entry], history: bool) -> Dr
         fact["state"] = state
     if hit.signals is not None:
         fact["signals"] = hit.signals
+    if hit.passages:
+        fact["passages"] = hit.passages
     return Draft(entry, fact)
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.model.policy import is_current
-from memhelper.recall.budget import shorten, take_fitting
+from memhelper.recall.budget import take_fitting
+from memhelper.recall.excerpts import excerpt
 from memhelper.recall.facts import Fact, Groups
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
@@ -88,7 +89,7 @@ def _with_short_bodies(facts: list[Fact], tokens: int) -> list[Fact]:
         if count_tokens(fact["body"]) <= tokens + count_tokens(_CUT):
             shortened.append(fact)
         else:
-            body = shorten(fact["body"], tokens)
+            body = excerpt(fact, tokens)
             description = fact["description"][: len(body) - len("…")]
             shortened.append(fact | {"body": body, "description": description, "warnings": [*fact["warnings"], _CUT]})
     return shortened

@@ -12,7 +12,7 @@ from memhelper.index.catalog import Catalog, View
 from memhelper.index.reader import Reader
 from memhelper.index.retriever import Matches, TextSearch
 from memhelper.recall.budget import facts_within
-from memhelper.recall.facts import Fact, Groups, check_groups, present
+from memhelper.recall.facts import Fact, Groups, check_groups, present, without_passages
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.ranking import Ranker
 from memhelper.recall.selection import anchored, expand, fold, newest
@@ -27,7 +27,7 @@ def grab(reader: Reader, question: Question, max_tokens: int | None = None) -> l
     groups = recall(reader, question, find_hits)
     if max_tokens is not None:
         return facts_within(groups, max_tokens)
-    return [fact for group in groups for fact in group]
+    return [without_passages(fact) for group in groups for fact in group]
 
 
 def recall(reader: Reader, question: Question, find: Finder) -> Groups:
@@ -89,6 +89,7 @@ def retrieve(catalog: Catalog, question: Question, view: View) -> Matches:
         guess_weight=weights.guess,
         title_boost=weights.title,
         date_boost=weights.date,
+        passage_share=weights.passage,
     )
     return catalog.retriever.search(wanted)
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, structs
 
 from memhelper.index.catalog import View
-from memhelper.index.retriever import QuestionVector
+from memhelper.index.retriever import Passage, QuestionVector
 from memhelper.model.entry import Entry
 
 Preset = Literal["knowledge", "recent", "connected"]
@@ -19,6 +19,7 @@ class Weights(NamedTuple):
     seeds: int = 10  # this many of the best matches support other entries
     # Shares of a match's score.
     guess: float = 0.6
+    passage: float = 0.5
     meaning: float = 1.25
     link: float = 0.35
     second_link: float = 0.15
@@ -85,3 +86,4 @@ class Hit(NamedTuple):
     via: Via | None = None
     signals: dict[str, float] | None = None  # each signal's share of the score, when asked to explain
     is_weak_match: bool = False  # it rests on words like "do it" alone: an answer to grab, but noise in a prompt
+    passages: tuple[Passage, ...] = ()  # those of a long entry that match, the best first

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from memhelper.index.analysis.query import UNIT
 from memhelper.index.catalog import Catalog, View
-from memhelper.index.retriever import MAX_NEIGHBOURS, Matches, QuestionVector, RankFeatures
+from memhelper.index.retriever import MAX_NEIGHBOURS, Matches, Passage, QuestionVector, RankFeatures
 from memhelper.model.entry import Entry
 from memhelper.model.policy import has_passed
 from memhelper.recall.question import Question
@@ -63,6 +63,7 @@ class Ranker:
         self._weights = question.weights
         self._midnight = (time.time() // _DAY + 1) * _DAY  # so that scores stay the same all day
         self._meanings: dict[int, int] = {}
+        self._most_by_meaning = 0.0
         self.is_weak_match = matches.is_weak_match
         if question.vector and self._weights.meaning:
             self._add_meanings(question.vector)
@@ -92,6 +93,10 @@ class Ranker:
         if not features.may_be_superseded or self._view.history:
             return []
         return self._catalog.successors(self._catalog.by_id(features.id))
+
+    def passages(self, ids: list[int]) -> dict[int, tuple[Passage, ...]]:
+        """Return the matching passages of those entries that are long."""
+        return self._matches.passages(ids, self._most_by_meaning)
 
     def is_match(self, entry_id: int) -> bool:
         return self._matches.scores([entry_id]) != [0]
@@ -132,6 +137,7 @@ class Ranker:
         count = self._weights.nearest
         by_text = matches.best(count // 10)[:count]
         most = self._weights.meaning * max([UNIT, *matches.scores(by_text)])
+        self._most_by_meaning = most
         near = matches.nearest(vector, count, also=by_text)
         for row, text_score in zip(near, matches.scores([row.id for row in near]), strict=True):
             shares_a_word = text_score and not matches.by_stop_words

@@ -60,6 +60,12 @@ def expand(catalog: Catalog, ranker: Ranker, ranked: list[Ranked], question: Que
     by_id = {each.features.id: each for each in ranked}
     chosen = _choose(catalog, ranker, (each.features for each in ranked), places, question.limit)
     best = [_hit(ranker, choice, by_id[choice.ranked_id], question.explain) for choice in chosen]
+    passages = ranker.passages([choice.features.id for choice in chosen])
+    if passages:
+        best = [
+            hit._replace(passages=passages.get(choice.features.id, ()))
+            for choice, hit in zip(chosen, best, strict=True)
+        ]
 
     matched = [choice.features for choice, hit in zip(chosen, best, strict=True) if not hit.via]
     neighbours = _neighbours(catalog, matched, ranked, question.limit)
@@ -89,9 +95,9 @@ def fold(catalog: Catalog, hits: list[Hit], view: View) -> list[Hit]:
     folded = []
     for hit in hits:
         state = state_of(catalog, hit.entry)
-        if isinstance(state, dict):
+        if isinstance(state, dict) and state["slugs"][-1] != hit.entry.slug:
             latest = catalog.find(hit.entry.scope, state["slugs"][-1])
-            folded.append(hit._replace(entry=latest or hit.entry))
+            folded.append(hit._replace(entry=latest or hit.entry, passages=()))
         else:
             folded.append(hit)
     return folded

@@ -9,6 +9,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from memhelper.index.analysis.languages import language_of
+from memhelper.index.analysis.passages import Span, is_listing
 from memhelper.index.analysis.periods import date_terms
 from memhelper.index.analysis.words import TermCache, fold, joined_words, split_words
 from memhelper.model.entry import Entry
@@ -18,6 +19,7 @@ from memhelper.store.layout import stem_of
 K1 = 1.2  # BM25's saturation, at the value that FTS5 has built in
 LABEL_WEIGHT = 2
 TARGET_WEIGHT = 0.055  # the name of a link's target says little about the entry itself
+QUOTE_WEIGHT = 0.3  # a quote has words that the fact was right to leave out
 FULL_IMPACT = 255
 FILTER_IMPACT = FULL_IMPACT // 2
 MAX_TITLE_TERMS = 4
@@ -25,6 +27,10 @@ LANGUAGE_PREFIX = "#"
 
 _USUAL_LENGTH = 20
 _LENGTH_POWER = 0.3
+_LONG = 150  # terms; beyond this, a text is long because it has more subjects, and the prior falls faster
+_LONG_POWER = 0.4
+_LISTING_WEIGHT = 0.05
+_OPENING_WORDS = 3
 _FILTER_SEPARATOR = "\x1f"
 _LINK_TARGET = r"\[\[([^\[\]|\n]{1,300})(?:\||\]\])|\]\(([^\s()]{1,300})\)"
 
@@ -33,11 +39,13 @@ class Document(NamedTuple):
     """One row of the text index. Terms stand in the order of the text, with a space after each."""
 
     corpus: int
-    labels: str  # description, tags and aliases
+    labels: str  # description, tags, aliases and slug; for a passage also its headings
     body: str
     targets: str  # the terms that only the targets of its links have, each once
+    quotes: str  # likewise, the terms that only its evidence has
     stop_words: str
     filter_terms: str  # terms that no word spells: language, kind, tags, source, dates and whole titles
+    is_listing: bool  # it lists other notes, so its words are theirs
 
     def length_prior(self) -> float:
         """Return what one occurrence in the body counts for: more in a short text, and less in a long one.
@@ -45,7 +53,12 @@ class Document(NamedTuple):
         Unlike BM25's own correction it needs no average length, so no row's weights depend on another row.
         """
         length = self.body.count(" ") + self.labels.count(" ")
-        return float((_USUAL_LENGTH / max(length, 1)) ** _LENGTH_POWER)
+        prior = float((_USUAL_LENGTH / max(length, 1)) ** _LENGTH_POWER)
+        if length > _LONG:
+            prior *= (_LONG / length) ** _LONG_POWER
+        if self.is_listing:
+            prior *= _LISTING_WEIGHT
+        return prior
 
     def impacts(self) -> dict[str, int]:
         """Return each term's BM25 weight in this row, before its rarity is counted."""
@@ -56,6 +69,7 @@ class Document(NamedTuple):
         for term, count in Counter(self.labels.split()).items():
             impacts[term] = impact_of_frequency(body_counts.get(term, 0) * prior + count * LABEL_WEIGHT)
         impacts.update(dict.fromkeys(self.targets.split(), TARGET_IMPACT))
+        impacts.update(dict.fromkeys(self.quotes.split(), _QUOTE_IMPACT))
         impacts.update(dict.fromkeys(self.filter_terms.split(_FILTER_SEPARATOR), FILTER_IMPACT))
         return impacts
 
@@ -71,6 +85,7 @@ def impact_of_frequency(frequency: float) -> int:
 
 
 TARGET_IMPACT = impact_of_frequency(TARGET_WEIGHT)
+_QUOTE_IMPACT = impact_of_frequency(QUOTE_WEIGHT)
 
 
 @lru_cache(maxsize=256)
@@ -78,6 +93,11 @@ def corpus_of(scope: str | None, candidates: bool = False) -> int:
     """Return the number of a corpus: the rows that share statistics. A scope is one, and its candidates another."""
     name = f"{candidates:d}{scope or ''}"
     return int.from_bytes(blake2b(name.encode(), digest_size=7).digest())
+
+
+def passage_corpus_of(corpus: int) -> int:
+    """Return the corpus that holds the passages of another one's long entries."""
+    return corpus ^ 1
 
 
 def source_of(entry: Entry) -> int:
@@ -133,20 +153,66 @@ class Analyser:
         words = label_words + body_words
 
         language = language_of(entry.description + prose, set(map(fold, words)))
-        if language not in self._caches:
-            self._caches[language] = TermCache(language)
-        terms_of = self._caches[language]
+        terms_of = self._terms_in(language)
         labels = terms_of.text(label_words)
+        labels += _other_terms(terms_of.text(_slug_words(entry, body_words)), labels)
         body = terms_of.text(body_words)
+        quote_words = [word for evidence in entry.evidence for word in split_words(evidence.quote)]
+        quotes = _other_terms(terms_of.text(quote_words), labels + body)
         target_words = filter(str.isalpha, split_words(targets))
         return Document(
             corpus=corpus_of(entry.scope, is_candidate(entry)),
             labels=labels,
             body=body,
-            targets=_other_terms(terms_of.text(target_words), labels + body),
+            targets=_other_terms(terms_of.text(target_words), labels + body + quotes),
+            quotes=quotes,
             stop_words=" ".join([fold(word) for word in words if not terms_of[word]]),
             filter_terms=_FILTER_SEPARATOR.join(_filter_terms(entry, language, titles, terms_of)),
+            is_listing=is_listing(entry.body),
         )
+
+    def passage_of(self, entry: Entry, whole: Document, span: Span) -> Document:
+        """Return the row of an entry's passage. It has the language and the labels of the whole entry's row."""
+        language = whole.filter_terms.partition(_FILTER_SEPARATOR)[0].removeprefix(LANGUAGE_PREFIX)
+        filter_terms = kind_and_tag_terms(entry.kind, entry.all_tags)
+        text = entry.body[span.start : span.end]
+        own = self.passage(passage_corpus_of(whole.corpus), span.heading, text, filter_terms, language)
+        labels = whole.labels + _other_terms(own.labels, whole.labels)
+        return own._replace(labels=labels, is_listing=own.is_listing or whole.is_listing)
+
+    def passage(
+        self, corpus: int, title: str, text: str, filter_terms: Iterable[str] = (), language: str | None = None
+    ) -> Document:
+        """Return the row of a text that is no entry. Its language is guessed unless it is given."""
+        prose, _ = split_targets(text)
+        words = split_words(prose) + joined_words(prose)
+        language = language or language_of(prose, set(map(fold, words)))
+        terms_of = self._terms_in(language)
+        return Document(
+            corpus=corpus,
+            labels=terms_of.text(split_words(title) + joined_words(title)),
+            body=terms_of.text(words),
+            targets="",
+            quotes="",
+            stop_words="",
+            filter_terms=_FILTER_SEPARATOR.join([LANGUAGE_PREFIX + language, *filter_terms]),
+            is_listing=is_listing(text),
+        )
+
+    def _terms_in(self, language: str) -> TermCache:
+        if language not in self._caches:
+            self._caches[language] = TermCache(language)
+        return self._caches[language]
+
+
+def _slug_words(entry: Entry, body_words: list[str]) -> list[str]:
+    """Return the words of the file's name, unless it was cut from the body's start: then nobody chose them."""
+    words = split_words(stem_of(entry.path).replace("_", " "))
+    if len(words) >= _OPENING_WORDS:
+        opening = [word.lower() for word in body_words[:_OPENING_WORDS]]
+        if words[:_OPENING_WORDS] == opening:
+            return []
+    return [word for word in words if word.isalpha() and len(word) > 2]
 
 
 def _other_terms(terms: str, known: str) -> str:
@@ -174,7 +240,7 @@ def _filter_terms(entry: Entry, language: str, titles: list[list[str]], terms_of
 def _titles(entry: Entry) -> Iterable[str]:
     """Return the description and the names that are written as titles, as in Obsidian.
 
-    A slug counts only where there is no description.
+    A slug counts as a title only where there is no description.
     """
     given = (entry.title or "", entry.name or "", stem_of(entry.path))
     names = [name for name in given if len(name) > 2 or not name.isascii()]

@@ -26,7 +26,7 @@ class ArrayScores:
     """
 
     def __init__(self, postings: Mapping[str, Postings], words: Sequence[WeightedTerms]) -> None:
-        highest_id = max((each.row_ids[-1] for each in postings.values()), default=0)
+        highest_id = max((each.row_ids[-1] for each in postings.values() if each.ids), default=0)
         self._scores = np.zeros(highest_id + 2, np.int32)
         self._boosts: list[_Boost] = []
 

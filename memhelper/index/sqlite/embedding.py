@@ -1,4 +1,4 @@
-"""The worker's step that embeds new and changed entries."""
+"""The worker's step that embeds new and changed entries, and the passages of long ones."""
 
 import json
 import os
@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from memhelper.config import Config
 from memhelper.index.analysis.documents import corpus_of
@@ -18,14 +19,21 @@ from memhelper.model.entry import fingerprint
 from memhelper.model.policy import is_candidate
 
 _BATCH = 64
+_NEXT_BATCH = """
+SELECT unembedded.id, entries.id, entry, start, stop, heading FROM unembedded
+LEFT JOIN passages ON passages.id = unembedded.id
+CROSS JOIN entries ON entries.id = ifnull(entry_id, unembedded.id)
+ORDER BY unembedded.id DESC LIMIT ?
+"""
 
 Writing = Callable[[], AbstractContextManager[sqlite3.Connection]]
 
 
 class _Pending(NamedTuple):
-    """An entry that waits for its vector."""
+    """An entry or a passage that waits for its vector."""
 
     id: int
+    entry_id: int
     packed: bytes
     corpus: int
     text: str
@@ -72,11 +80,13 @@ def _set_up(config: Config, writing: Writing) -> ModelFiles:
 
 
 def _next_batch(db: sqlite3.Connection) -> list[_Pending]:
-    sql = "SELECT id, entry FROM unembedded CROSS JOIN entries USING (id) ORDER BY id DESC LIMIT ?"
     batch = []
-    for entry_id, packed in db.execute(sql, (_BATCH,)):
+    for row_id, entry_id, packed, start, stop, heading in db.execute(_NEXT_BATCH, (_BATCH,)):
         entry = unpack(packed)
-        batch.append(_Pending(entry_id, packed, corpus_of(entry.scope, is_candidate(entry)), text_to_embed(entry)))
+        if row_id != entry_id:
+            entry = structs.replace(entry, body=f"{heading}\n{entry.body[start:stop]}", aliases=())
+        corpus = corpus_of(entry.scope, is_candidate(entry))
+        batch.append(_Pending(row_id, entry_id, packed, corpus, text_to_embed(entry)))
     return batch
 
 
@@ -93,7 +103,11 @@ def _embed(files: ModelFiles, text: str) -> _StoredVector:
 
 def _save(db: sqlite3.Connection, pending: _Pending, vector: _StoredVector) -> None:
     """Store the vector. An entry that changed while the model ran stays in the queue."""
-    if not db.execute("SELECT 1 FROM entries WHERE id = ? AND entry = ?", (pending.id, pending.packed)).fetchone():
+    unchanged = """
+        SELECT 1 FROM entries WHERE id = :entry_id AND entry = :packed
+        AND (:id = :entry_id OR EXISTS (SELECT 1 FROM passages WHERE id = :id AND entry_id = :entry_id))
+    """
+    if not db.execute(unchanged, pending._asdict()).fetchone():
         return
     db.execute(
         "INSERT OR REPLACE INTO meanings (id, corpus, text, signs, vector) VALUES (?, ?, ?, ?, ?)",

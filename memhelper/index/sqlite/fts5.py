@@ -9,7 +9,14 @@ import math
 import sqlite3
 from collections.abc import Sequence
 
-from memhelper.index.analysis.documents import K1, LABEL_WEIGHT, TARGET_WEIGHT, Document, impact_of_saturation
+from memhelper.index.analysis.documents import (
+    K1,
+    LABEL_WEIGHT,
+    QUOTE_WEIGHT,
+    TARGET_WEIGHT,
+    Document,
+    impact_of_saturation,
+)
 
 _B = 0.75  # how far FTS5 corrects for a row's length
 _LEAST_IDF = 1e-6  # what FTS5 gives a term that half of the rows or more have
@@ -23,11 +30,13 @@ SELECT words.rowid, -bm25(
     words,
     {_LENGTH_NORM} * {LABEL_WEIGHT},
     {_LENGTH_NORM} * length_prior,
-    {_LENGTH_NORM} * {TARGET_WEIGHT}
+    {_LENGTH_NORM} * {TARGET_WEIGHT},
+    {_LENGTH_NORM} * {QUOTE_WEIGHT}
 )
 FROM words CROSS JOIN documents INDEXED BY documents_lengths ON documents.id = words.rowid
 WHERE words MATCH :phrase
 """
+_DOCUMENT_COLUMNS = ", ".join(Document._fields)
 
 
 class Fts5:
@@ -67,12 +76,12 @@ def insert(db: sqlite3.Connection, documents: Sequence[tuple[int, Document]]) ->
         return
     sizes = {row_id: _token_count(document) for row_id, document in documents}
     db.executemany(
-        "INSERT INTO documents (id, tokens, length_prior, corpus, labels, body, targets, stop_words, filter_terms)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO documents (id, tokens, length_prior, {_DOCUMENT_COLUMNS})"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         [(row_id, sizes[row_id], document.length_prior(), *document) for row_id, document in documents],
     )
     db.executemany(
-        "INSERT INTO words (rowid, labels, body, targets, stop_words) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO words (rowid, labels, body, targets, quotes, stop_words) VALUES (?, ?, ?, ?, ?, ?)",
         [(row_id, *_columns(document)) for row_id, document in documents],
     )
     _add_to_totals(db, len(documents), sum(sizes.values()))
@@ -80,12 +89,13 @@ def insert(db: sqlite3.Connection, documents: Sequence[tuple[int, Document]]) ->
 
 def delete(db: sqlite3.Connection, row_id: int) -> Document:
     """Remove a row, and return what it held."""
-    sql = "SELECT corpus, labels, body, targets, stop_words, filter_terms FROM documents WHERE id = ?"
+    sql = f"SELECT {_DOCUMENT_COLUMNS} FROM documents WHERE id = ?"
     document = Document(*db.execute(sql, (row_id,)).fetchone())
     db.execute("DELETE FROM documents WHERE id = ?", (row_id,))
     # The table keeps no copy of its text, so it has to be told what the row held.
     db.execute(
-        "INSERT INTO words (words, rowid, labels, body, targets, stop_words) VALUES ('delete', ?, ?, ?, ?, ?)",
+        "INSERT INTO words (words, rowid, labels, body, targets, quotes, stop_words)"
+        " VALUES ('delete', ?, ?, ?, ?, ?, ?)",
         (row_id, *_columns(document)),
     )
     _add_to_totals(db, -1, -_token_count(document))
@@ -97,7 +107,7 @@ def _add_to_totals(db: sqlite3.Connection, rows: int, tokens: int) -> None:
 
 
 def _searched_texts(document: Document) -> tuple[str, ...]:
-    return document.labels, document.body, document.targets, document.stop_words
+    return document.labels, document.body, document.targets, document.quotes, document.stop_words
 
 
 def _columns(document: Document) -> list[str]:

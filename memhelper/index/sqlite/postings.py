@@ -11,10 +11,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memhelper.index.analysis.documents import LANGUAGE_PREFIX, Analyser
+from memhelper.index.analysis.documents import LANGUAGE_PREFIX, Document
 from memhelper.index.sqlite import fts5
 from memhelper.index.sqlite.values import as_json
-from memhelper.model.entry import Entry
 
 BLOCK = 32_768  # postings are stored by ranges of this many ids, so that an edit rewrites a bounded amount
 
@@ -118,12 +117,18 @@ class TextWriter:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._analyser = Analyser()
+        (last_id,) = db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'entries'").fetchone()
+        self._last_id: int = last_id or 0
+        self._saved_id = self._last_id
         self._pending: dict[tuple[int, int], defaultdict[str, _Changes]] = {}  # by corpus and block, then by term
         self._pending_size = 0
 
-    def add(self, entries: list[tuple[int, Entry]]) -> None:
-        documents = [(row_id, self._analyser.document(entry)) for row_id, entry in entries]
+    def new_id(self) -> int:
+        """Return the id for a new row. Entries and all other rows share one sequence."""
+        self._last_id += 1
+        return self._last_id
+
+    def add(self, documents: Sequence[tuple[int, Document]]) -> None:
         fts5.insert(self._db, documents)
         for row_id, document in documents:
             self._note(document.corpus, row_id, document.impacts())
@@ -139,6 +144,10 @@ class TextWriter:
                 self._count(corpus, term, growth)
         self._pending.clear()
         self._pending_size = 0
+        if self._last_id != self._saved_id:
+            self._db.execute("DELETE FROM sqlite_sequence WHERE name = 'entries'")
+            self._db.execute("INSERT INTO sqlite_sequence (name, seq) VALUES ('entries', ?)", (self._last_id,))
+            self._saved_id = self._last_id
 
     def _note(self, corpus: int, row_id: int, impacts: dict[str, int]) -> None:
         changes = self._pending.setdefault((corpus, row_id // BLOCK), defaultdict(dict))

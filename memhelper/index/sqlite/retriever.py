@@ -5,10 +5,17 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from memhelper.config import Config
-from memhelper.index.analysis.documents import TARGET_IMPACT, corpus_of, kind_and_tag_terms, source_term
+from memhelper.index.analysis.documents import (
+    TARGET_IMPACT,
+    corpus_of,
+    kind_and_tag_terms,
+    passage_corpus_of,
+    source_term,
+)
 from memhelper.index.analysis.query import UNIT, Query, QueryParser
 from memhelper.index.retriever import (
     NearRow,
+    Passage,
     QuestionEmbedder,
     QuestionVector,
     RankFeatures,
@@ -17,6 +24,7 @@ from memhelper.index.retriever import (
 )
 from memhelper.index.sqlite.features import read_features
 from memhelper.index.sqlite.fts5 import Fts5
+from memhelper.index.sqlite.passages import PassageMatches
 from memhelper.index.sqlite.postings import Postings, ScopePostings
 from memhelper.index.sqlite.scores import Fts5Scores, Scores
 from memhelper.index.sqlite.values import as_json
@@ -32,14 +40,32 @@ _PASSAGE_WORDS = 500
 _STOP_WORD_SCORE = UNIT // 10
 
 
-class _Corpus:
-    """What reads one corpus, as of one state of the index."""
+class _Rows:
+    """What scores the rows of one corpus, as of one state of the index."""
 
-    def __init__(self, db: sqlite3.Connection, number: int, others: tuple[int, ...]) -> None:
+    def __init__(self, db: sqlite3.Connection, number: int) -> None:
         self.number = number
         self.fts5 = Fts5(db, number)
         self.terms = ScopePostings(db, number)
-        self.parser = QueryParser(self.terms, [ScopePostings(db, other) for other in others])
+
+    def scores(self, query: Query, by_arrays: bool) -> Scores:
+        if not by_arrays:
+            return Fts5Scores(self.fts5, query.words)
+        from memhelper.index.sqlite.array_scores import ArrayScores
+
+        terms = query.terms
+        return ArrayScores(dict(zip(terms, self.terms.postings(terms), strict=True)), query.words)
+
+
+class _Corpus(_Rows):
+    """A corpus with the passages of its long entries, and the parser of questions to it."""
+
+    def __init__(self, db: sqlite3.Connection, number: int, others: tuple[int, ...]) -> None:
+        super().__init__(db, number)
+        self.passages = _Rows(db, passage_corpus_of(number))
+        # Most long entries have most words somewhere, so their passages tell better how rare a word is.
+        beside = [ScopePostings(db, each) for other in others for each in (other, passage_corpus_of(other))]
+        self.parser = QueryParser(self.terms, [each for each in (self.passages.terms, *beside) if each.size])
 
 
 class SqliteRetriever:
@@ -56,8 +82,15 @@ class SqliteRetriever:
     def search(self, search: TextSearch) -> "SqliteMatches":
         corpus = self._corpus(corpus_of(search.scope), tuple(map(corpus_of, search.other_scopes)))
         query = corpus.parser.parse(search.text, search.guess_weight, search.max_words)
-        matches = SqliteMatches(self, corpus, query, self._scores(corpus, query))
+        scores = self._scores(corpus, query)
+        passages = None
+        if corpus.passages.terms.size:
+            by_arrays = not isinstance(scores, Fts5Scores)
+            passages = PassageMatches(self._db, corpus.passages.scores(query, by_arrays))
+        matches = SqliteMatches(self, corpus, query, scores, passages)
         matches.keep_only(kind_and_tag_terms(search.kind, search.tags))
+        if passages:
+            passages.blend_into(scores, search.passage_share)
         matches.boost(query.titles, 1 + search.title_boost)
         matches.boost(query.dates.in_month, 1 + search.date_boost)
         matches.boost(query.dates.near_day, 1 + search.date_boost / 2)
@@ -100,7 +133,10 @@ class SqliteRetriever:
 
     def texts(self, ids: Iterable[int]) -> dict[int, str]:
         """Return each row's own terms in order, with a space after each."""
-        sql = "SELECT d.id, labels || '| ' || body FROM json_each(?) CROSS JOIN documents AS d ON d.id = value"
+        sql = """
+            SELECT documents.id, labels || '| ' || body || quotes
+            FROM json_each(?) CROSS JOIN documents ON documents.id = value
+        """
         return dict(self._db.execute(sql, (as_json(ids),)))
 
     def _corpus(self, number: int, others: tuple[int, ...] = ()) -> _Corpus:
@@ -116,13 +152,10 @@ class SqliteRetriever:
     def _scores(self, corpus: _Corpus, query: Query) -> Scores:
         """Score every row that matches the query's words, its date, or else its stop words."""
         terms = query.terms
-        scores: Scores
-        if self._arrays_pay(sum(corpus.parser.row_counts[term] for term in terms)):
-            from memhelper.index.sqlite.array_scores import ArrayScores
-
-            scores = ArrayScores(dict(zip(terms, corpus.terms.postings(terms), strict=True)), query.words)
-        else:
-            scores = Fts5Scores(corpus.fts5, query.words)
+        matching = sum(corpus.parser.row_counts[term] for term in terms)
+        if corpus.passages.terms.size:
+            matching += sum(len(each.impacts) for each in corpus.passages.terms.postings(terms))
+        scores = corpus.scores(query, self._arrays_pay(matching))
         for rows in corpus.terms.postings(query.dates.matching):
             scores.add_to_each(rows, query.dates.score)
         if query.stop_words:
@@ -142,20 +175,23 @@ class SqliteRetriever:
 class SqliteMatches:
     """The rows that match one search. See `Matches`."""
 
-    def __init__(self, retriever: SqliteRetriever, corpus: _Corpus, query: Query, scores: Scores) -> None:
+    def __init__(
+        self, retriever: SqliteRetriever, corpus: _Corpus, query: Query, scores: Scores, passages: PassageMatches | None
+    ) -> None:
         self._retriever = retriever
         self._corpus = corpus
         self._query = query
         self._scores = scores
-        self._filters: list[Postings] = []
+        self._passages = passages  # None where no entry is long
+        self._filter_terms: list[str] = []
         self._most_by_targets = TARGET_IMPACT * sum(sum(word.values()) for word in query.words)
         self.is_weak_match = query.is_weak_match
         self.by_stop_words = bool(query.stop_words)
 
     def keep_only(self, filter_terms: list[str]) -> None:
         """Drop the rows that lack any of these terms."""
-        self._filters = self._corpus.terms.postings(filter_terms)
-        for rows in self._filters:
+        self._filter_terms = filter_terms
+        for rows in self._corpus.terms.postings(filter_terms):
             self._scores.keep(rows)
 
     def boost(self, filter_terms: list[str], factor: float) -> None:
@@ -183,14 +219,28 @@ class SqliteMatches:
         self._scores.add(scores)
 
     def nearest(self, vector: QuestionVector, count: int, also: list[int]) -> list[NearRow]:
-        return self._retriever.vectors().nearest(self._corpus.number, vector, self._filters, count, also)
+        vectors = self._retriever.vectors()
+        filters = self._corpus.terms.postings(self._filter_terms)
+        if not self._passages:
+            return vectors.nearest(self._corpus.number, vector, filters, count, also)
+        # The vectors of passages are stored among those of the entries.
+        of_passages = self._corpus.passages.terms.postings(self._filter_terms)
+        filters = [Postings(one.ids + other.ids, b"") for one, other in zip(filters, of_passages, strict=True)]
+        also = also + self._passages.best_rows(also)
+        return self._passages.nearest_entries(vectors.nearest(self._corpus.number, vector, filters, count, also))
+
+    def passages(self, ids: list[int], meaning_score: float) -> dict[int, tuple[Passage, ...]]:
+        if not self._passages:
+            return {}
+        return self._passages.best_of(ids, meaning_score)
 
     def phrase_counts(self, ids: list[int]) -> dict[int, int]:
         pairs = self._query.pairs
         if not pairs:
             return {}
-        texts = self._retriever.texts(ids)
-        return {row_id: sum(pair in text for pair in pairs) for row_id, text in texts.items()}
+        rows = self._passages.best_rows(ids) if self._passages else ids
+        texts = self._retriever.texts(rows)
+        return {entry_id: sum(pair in texts[row] for pair in pairs) for entry_id, row in zip(ids, rows, strict=True)}
 
     def has_title_in_question(self, row_id: int) -> bool:
         return _any_has(self._corpus.terms.postings(self._query.titles), row_id)

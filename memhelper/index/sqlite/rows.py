@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from memhelper.index.analysis.documents import source_of
+from memhelper.index.analysis.documents import Analyser, source_of
 from memhelper.index.names import name_key, names_of, slugs_for
 from memhelper.index.sqlite.catalog import resolve_name
 from memhelper.index.sqlite.features import write_features
+from memhelper.index.sqlite.passages import PassageWriter
 from memhelper.index.sqlite.postings import TextWriter
 from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.model.dates import seconds
@@ -89,8 +90,8 @@ class RowWriter:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._text = TextWriter(db)
-        (last_id,) = db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'entries'").fetchone()
-        self._last_id: int = last_id or 0
+        self._analyser = Analyser()
+        self._passages = PassageWriter(db, self._text, self._analyser)
         # What waits for `write`.
         self._batch: list[IndexedEntry] = []
         self._file_data: dict[int, bytes] = {}
@@ -104,8 +105,7 @@ class RowWriter:
     def put(self, entry: Entry, data: bytes, old: IndexedEntry | None) -> None:
         """Add an entry to the batch, in place of the old version if there is one."""
         if old is None:
-            self._last_id += 1
-            entry_id = self._last_id
+            entry_id = self._text.new_id()
             self._changed_keys |= _name_keys(entry)
         else:
             entry_id = old.id
@@ -134,8 +134,10 @@ class RowWriter:
         files = [(each.id, self._file_data[each.id]) for each in readable]
         self._db.executemany("INSERT INTO files (id, data) VALUES (?, ?)", files)
         self._db.executemany("INSERT INTO unembedded (id) VALUES (?)", [(each.id,) for each in readable])
-        self._text.add([(each.id, each.entry) for each in readable])
+        documents = {each.id: self._analyser.document(each.entry) for each in readable}
+        self._text.add(list(documents.items()))
         for entry_id, entry in readable:
+            self._passages.add(entry_id, entry, documents[entry_id])
             self._outdated_features.add(entry_id)
             for link in entry.links:
                 self._new_links.append(_NewLink(entry_id, link.type, link.target, entry.scope or "", entry.path))
@@ -186,6 +188,7 @@ class RowWriter:
         self._db.executemany("DELETE FROM lookup_keys WHERE kind = ? AND value = ? AND id = ?", keys)
         self._db.execute("UPDATE meanings SET id = NULL WHERE id = ?", (old.id,))
         self._text.remove(old.id)
+        self._passages.remove(old.id)
 
     def _drop_uncited_quotes(self) -> None:
         sql = """

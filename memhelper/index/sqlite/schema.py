@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 14
+VERSION = 15
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -57,12 +57,12 @@ CREATE INDEX quotes_unchecked ON quotes (source) WHERE state IS NULL;
 -- Each row's terms, which are stemmed already (analysis/documents.py). A corpus is a scope, or its candidates.
 CREATE TABLE documents (
     id INTEGER PRIMARY KEY, tokens INTEGER, length_prior REAL, corpus INTEGER,
-    labels TEXT, body TEXT, targets TEXT, stop_words TEXT, filter_terms TEXT
+    labels TEXT, body TEXT, targets TEXT, quotes TEXT, stop_words TEXT, filter_terms TEXT, is_listing INTEGER
 );
 CREATE INDEX documents_lengths ON documents (id, tokens, length_prior);
 -- The full-text index of `documents`, and the totals that its bm25() works with (fts5.py).
 CREATE VIRTUAL TABLE words USING fts5(
-    labels, body, targets, stop_words, content='', tokenize="ascii tokenchars ':.#+'"
+    labels, body, targets, quotes, stop_words, content='', tokenize="ascii tokenchars ':.#+'"
 );
 CREATE TABLE word_totals AS SELECT 0 AS row_count, 0 AS tokens;
 -- For each term and range of ids, the rows that have it and its BM25 weight in each (postings.py).
@@ -70,6 +70,10 @@ CREATE TABLE postings (corpus INTEGER, term TEXT, block INTEGER, ids BLOB, impac
 CREATE UNIQUE INDEX postings_by_term ON postings (corpus, term, block);
 CREATE TABLE vocabulary (corpus INTEGER, term TEXT, row_count INTEGER, PRIMARY KEY (corpus, term)) WITHOUT ROWID;
 CREATE INDEX vocabulary_by_shape ON vocabulary (corpus, substr(term, 1, 4), length(term));
+
+-- Where the passages of long entries stand in their bodies (passages.py). They take their ids from `entries`' sequence.
+CREATE TABLE passages (id INTEGER PRIMARY KEY, entry_id INTEGER, start INTEGER, stop INTEGER, heading TEXT);
+CREATE INDEX passages_by_entry ON passages (entry_id);
 
 -- Derived from `entries` and `links` (features.py).
 CREATE TABLE rank_features (id INTEGER PRIMARY KEY, features TEXT);

@@ -1,0 +1,131 @@
+"""Keeps the passages of long entries as rows of their own, and works their scores into their entries'."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping
+from heapq import heappop, heappush, nlargest
+
+from memhelper.index.analysis.documents import Analyser, Document
+from memhelper.index.analysis.passages import MAX_UNCUT, split_passages
+from memhelper.index.retriever import MAX_PASSAGES, NearRow, Passage
+from memhelper.index.sqlite.postings import TextWriter
+from memhelper.index.sqlite.scores import Scores
+from memhelper.index.sqlite.values import as_json
+from memhelper.model.entry import Entry
+
+_CANDIDATES = 100  # of the best entries, and as many of the best passages
+
+_ENTRY_OF = "SELECT passages.id, entry_id FROM json_each(?) CROSS JOIN passages ON passages.id = value"
+_PASSAGES_OF = """
+SELECT entry_id, json_group_array(id) FROM passages WHERE entry_id IN (SELECT value FROM json_each(?)) GROUP BY entry_id
+"""
+_SPANS = "SELECT passages.id, start, stop, heading FROM json_each(?) CROSS JOIN passages ON passages.id = value"
+
+
+class PassageWriter:
+    """Writes the passages of the entries that change in one transaction."""
+
+    def __init__(self, db: sqlite3.Connection, text: TextWriter, analyser: Analyser) -> None:
+        self._db = db
+        self._text = text
+        self._analyser = analyser
+        # Scores are kept in arrays with a place for each id, so edits must not use ids up.
+        self._free_ids: list[int] = []
+
+    def add(self, entry_id: int, entry: Entry, whole: Document) -> None:
+        """Add the entry's passages, if it is long. `whole` is its own row."""
+        if len(entry.body) <= MAX_UNCUT:
+            return
+        spans = split_passages(entry.body)
+        ids = [self._new_id() for _ in spans]  # they rise, so ties between passages go by their order
+        rows = [(row_id, entry_id, *span) for row_id, span in zip(ids, spans, strict=True)]
+        self._db.executemany("INSERT INTO passages (id, entry_id, start, stop, heading) VALUES (?, ?, ?, ?, ?)", rows)
+        self._db.executemany("INSERT INTO unembedded (id) VALUES (?)", [(row_id,) for row_id in ids])
+        documents = [self._analyser.passage_of(entry, whole, span) for span in spans]
+        self._text.add(list(zip(ids, documents, strict=True)))
+
+    def remove(self, entry_id: int) -> None:
+        removed = self._db.execute("SELECT id FROM passages WHERE entry_id = ?", (entry_id,)).fetchall()
+        if not removed:
+            return
+        self._db.execute("DELETE FROM passages WHERE entry_id = ?", (entry_id,))
+        self._db.executemany("DELETE FROM unembedded WHERE id = ?", removed)
+        self._db.executemany("UPDATE meanings SET id = NULL WHERE id = ?", removed)
+        for (row_id,) in removed:
+            self._text.remove(row_id)
+            heappush(self._free_ids, row_id)
+
+    def _new_id(self) -> int:
+        if self._free_ids:
+            return heappop(self._free_ids)
+        return self._text.new_id()
+
+
+class PassageMatches:
+    """The passages that match one search."""
+
+    def __init__(self, db: sqlite3.Connection, scores: Scores) -> None:
+        self._db = db
+        self._scores = scores
+        self._closeness: dict[int, float] = {}
+        self._best_by_entry: dict[int, int] = {}  # for the entries that `blend_into` has looked at
+
+    def blend_into(self, entry_scores: Scores, share: float) -> None:
+        """Make a share of each long entry's score that of its best passage. Those far from the top stay as they are."""
+        candidates = set(entry_scores.best(_CANDIDATES))
+        candidates.update(self._entries_of(self._scores.best(_CANDIDATES)).values())
+        scored = self._scored_passages(candidates)
+        changes = {}
+        for entry_id, whole in zip(scored, entry_scores.scores(list(scored)), strict=True):
+            score, row_id = max(scored[entry_id])
+            self._best_by_entry[entry_id] = row_id
+            if whole:  # else a filter has dropped the entry
+                changes[entry_id] = int(share * (score - whole))
+        entry_scores.add(changes)
+
+    def best_rows(self, entry_ids: list[int]) -> list[int]:
+        """Return the row of each entry's best passage, or the entry's own where it has none."""
+        return [self._best_by_entry.get(entry_id, entry_id) for entry_id in entry_ids]
+
+    def nearest_entries(self, near: list[NearRow]) -> list[NearRow]:
+        """Return one row for each entry, which is as near as the nearest of its passages."""
+        entry_of = self._entries_of(row.id for row in near)
+        entries: dict[int, NearRow] = {}
+        for row in near:
+            if row.id in entry_of:
+                self._closeness[row.id] = row.closeness
+            entry_id = entry_of.get(row.id, row.id)
+            nearest = entries.setdefault(entry_id, NearRow(entry_id, 0, is_related=False))
+            nearest.closeness = max(nearest.closeness, row.closeness)
+            nearest.is_related |= row.is_related
+        return list(entries.values())
+
+    def best_of(self, entry_ids: list[int], meaning_score: float) -> dict[int, tuple[Passage, ...]]:
+        """Return each long entry's best passages. The nearest in meaning gains `meaning_score`."""
+        gains = {row_id: int(meaning_score * closeness) for row_id, closeness in self._closeness.items()}
+        scored = self._scored_passages(entry_ids)
+        best = {entry_id: _best(passages, gains) for entry_id, passages in scored.items()}
+        wanted = as_json(row_id for scores in best.values() for row_id in scores)
+        spans = {row[0]: row for row in self._db.execute(_SPANS, (wanted,))}
+        found = {}
+        for entry_id, scores in best.items():
+            passages = [Passage._make((*spans[row_id], score)) for row_id, score in scores.items()]
+            found[entry_id] = tuple(sorted(passages, key=lambda passage: (-passage.score, passage.start)))
+        return found
+
+    def _entries_of(self, row_ids: Iterable[int]) -> dict[int, int]:
+        return dict(self._db.execute(_ENTRY_OF, (as_json(row_ids),)))
+
+    def _scored_passages(self, entry_ids: Iterable[int]) -> dict[int, list[tuple[int, int]]]:
+        """Return the score and the id of each passage of those entries that have any."""
+        rows = self._db.execute(_PASSAGES_OF, (as_json(entry_ids),))
+        ids_by_entry = {entry_id: json.loads(ids) for entry_id, ids in rows}
+        scores = iter(self._scores.scores([row_id for ids in ids_by_entry.values() for row_id in ids]))
+        return {entry_id: [(next(scores), row_id) for row_id in ids] for entry_id, ids in ids_by_entry.items()}
+
+
+def _best(passages: list[tuple[int, int]], gains: Mapping[int, int]) -> dict[int, int]:
+    """Return the scores of the best passages that match at all, by their ids."""
+    scores = {row_id: score + gains.get(row_id, 0) for score, row_id in passages}
+    best = nlargest(MAX_PASSAGES, scores, key=scores.__getitem__)
+    return {row_id: scores[row_id] for row_id in best if scores[row_id]}
