@@ -1,5 +1,6 @@
 """Turns the way a program ends into its exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -59,9 +60,21 @@ def run_hook(program: Callable[[], int | None]) -> int:
     To a client, a hook's status 2, which argparse also uses, means: erase the prompt, or block the edit.
     """
     try:
-        run_program(program)
+        with _without_collecting_garbage():
+            run_program(program)
     except SystemExit:
         pass
     except Exception as error:
         print(f"memhelper: the hook failed: {printable(repr(error))}", file=sys.stderr)
     return 0
+
+
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """Spare a process that ends at once the search for cycles among its modules, which takes a fifth of its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # later collections, such as Python's own at exit, pass over what is frozen
+        gc.enable()

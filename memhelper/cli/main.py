@@ -4,12 +4,15 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from memhelper.cli.commands import COMMANDS, SECTIONS
 from memhelper.cli.exits import run_hook, run_program
-from memhelper.cli.invocation import Handler, Invocation
 from memhelper.errors import UsageError
 from memhelper.text import did_you_mean
+
+if TYPE_CHECKING:
+    from memhelper.cli.invocation import Handler
 
 _CONFIG_HELP = "default: $MEMHELPER_CONFIG, else the nearest memhelper.yaml"
 
@@ -23,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str]) -> int | None:
+    from memhelper.cli.invocation import Invocation  # here, so that a hook's imports run with the collector off
+
     parser = _main_parser()
     chosen = parser.parse_args(arguments)
     if chosen.version:
@@ -55,7 +60,7 @@ def command_parser(name: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _handler(name: str) -> Handler:
+def _handler(name: str) -> "Handler":
     module = import_module(f"memhelper.cli.commands.{COMMANDS[name].module}")
     handler: Handler = module.HANDLERS[name]
     return handler
