@@ -7,6 +7,7 @@ index stores it, and a file whose signature is still the same is not read again.
 import os
 import stat
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -18,13 +19,14 @@ from msgspec import structs
 from memhelper.disk import stamps
 from memhelper.filenames import to_os
 from memhelper.index.catalog import Catalog
+from memhelper.index.parsers import parse_batches
 from memhelper.model.entry import Entry
 from memhelper.store import modes
-from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry, unreadable
+from memhelper.store.format.parse import MAX_ENTRY_BYTES, SavedFile, unreadable
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder, walk
 
 _READ_AGAIN = 0  # the signature of a file that the next scan must read again
-_BATCH_FILES = 1000
+_BATCH_FILES = 500
 _BATCH_BYTES = 4_000_000
 
 
@@ -41,6 +43,12 @@ class _Content(NamedTuple):
     data: bytes
     status: os.stat_result
     has_settled: bool  # its time is old enough that another edit would change it
+
+
+class _Unparsed(NamedTuple):
+    saved: SavedFile
+    mode_limit: int
+    signature: int
 
 
 class _Folders:
@@ -101,8 +109,17 @@ def read_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[list[EntryFi
     """Read each of these files once. Doing one step for many files at a time is much quicker than file by file."""
     folders = _Folders(folder)
     distinct = {_storable(path): path for path in paths if is_entry_path(path)}
-    for batch in _contents_in_batches(folder, distinct.values()):
-        yield [_parse(path, content, folders) for path, content in batch.items()]
+    waiting: deque[list[EntryFile | _Unparsed]] = deque()  # the parsers work a few batches ahead
+
+    def saved_files() -> Iterator[list[SavedFile]]:
+        for contents in _contents_in_batches(folder, distinct.values()):
+            batch = [_examine(path, content, folders) for path, content in contents.items()]
+            waiting.append(batch)
+            yield [file.saved for file in batch if isinstance(file, _Unparsed)]
+
+    for entries in parse_batches(saved_files(), len(distinct)):
+        entry_at = {entry.path: entry for entry in entries}
+        yield [_with_entry(file, entry_at) for file in waiting.popleft()]
 
 
 def _contents_in_batches(folder: Path, paths: Iterable[str]) -> Iterator[dict[str, _Content | OSError]]:
@@ -134,7 +151,8 @@ def _read(file: str) -> _Content:
         return _Content(stream.readall(), status, has_settled)
 
 
-def _parse(path: str, content: _Content | OSError, folders: _Folders) -> EntryFile:
+def _examine(path: str, content: _Content | OSError, folders: _Folders) -> EntryFile | _Unparsed:
+    """Make a file ready for the parser, unless it is gone or cannot be read."""
     stored_path = _storable(path)
     if isinstance(content, FileNotFoundError | NotADirectoryError | IsADirectoryError):
         return EntryFile(stored_path, None)
@@ -147,11 +165,15 @@ def _parse(path: str, content: _Content | OSError, folders: _Folders) -> EntryFi
         mode_limit = folders.mode_limit(path, content.status)
     except OSError as error:
         return _unreadable_file(path, error)
-    entry = parse_entry(content.data, path, scope, content.status.st_mtime)
-    entry = structs.replace(entry, mode_limit=mode_limit)
-    if not content.has_settled:
-        return EntryFile(path, entry, content.data, _READ_AGAIN)
-    return EntryFile(path, entry, content.data, folders.signature(path, content.status))
+    signature = folders.signature(path, content.status) if content.has_settled else _READ_AGAIN
+    return _Unparsed(SavedFile(content.data, path, scope, content.status.st_mtime), mode_limit, signature)
+
+
+def _with_entry(file: EntryFile | _Unparsed, entry_at: dict[str, Entry]) -> EntryFile:
+    if isinstance(file, EntryFile):
+        return file
+    entry = structs.replace(entry_at[file.saved.path], mode_limit=file.mode_limit)
+    return EntryFile(entry.path, entry, file.saved.data, file.signature)
 
 
 def _unreadable_file(path: str, error: OSError) -> EntryFile:

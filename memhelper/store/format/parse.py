@@ -1,10 +1,10 @@
 """Turns a file's bytes into an Entry. What is unreadable becomes a warning, and what is private is left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -30,11 +30,30 @@ _NEVER = ("never", "none", "forever", "false", "-", "n/a")
 _EPOCH = "1970-01-01T00:00:00+00:00"
 
 
+class SavedFile(NamedTuple):
+    """The bytes of an entry's file, and what the entry takes from the file's place and status."""
+
+    data: bytes
+    path: str
+    folder_scope: str | None
+    modified: float
+
+
 def parse_entry(data: bytes, path: str, folder_scope: str | None, modified: float) -> Entry:
     """Read the entry in a file. Its slug is the file's name until the index has settled clashes."""
-    if len(data) > MAX_ENTRY_BYTES:
+    return parse_entries([SavedFile(data, path, folder_scope, modified)])[0]
+
+
+def parse_entries(files: Sequence[SavedFile]) -> list[Entry]:
+    """Read the entry in each file. Decoding them all first keeps chardet's tables in the processor's cache."""
+    texts = {file.data: decode_as_saved(file.data) for file in files if len(file.data) <= MAX_ENTRY_BYTES}
+    return [_entry_of(file, texts.get(file.data)) for file in files]
+
+
+def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
+    data, path, folder_scope, modified = file
+    if saved is None:
         return unreadable(path, f"it is larger than {MAX_ENTRY_BYTES:,} bytes. Split it, or list it under input_files")
-    saved = decode_as_saved(data)
     text = _text_of(saved)
     if text is None:
         return unreadable(path, "it is not a text file, or mixes encodings. Save it as UTF-8")
