@@ -15,7 +15,9 @@ _ALIKE = 0.75
 
 
 @dataclass(slots=True)
-class Choice:
+class TableChoice:
+    """Sorts a database's tables into those that are read, withheld and skipped, and checks the filters."""
+
     database: InputDatabase
     found: list[str]
     descendants: dict[str, Descendant]
@@ -29,20 +31,29 @@ class Choice:
         for name in self.found:
             if self._is_withheld(name):
                 self.withheld.append(name)
-            elif reason := self._reason_to_skip(name):
+                continue
+            reason = self._reason_to_skip(name)
+            if reason:
                 self.skipped[reason] += 1
             else:
                 self.tables.append(name)
         for pattern in self.database.include_tables:
             if self._is_missing(pattern):
-                hint = did_you_mean(pattern, self.found) if self.found else "The database has none."
+                hint = "The database has none."
+                if self.found:
+                    hint = did_you_mean(pattern, self.found)
                 self.problems.append(f"include_tables names '{pattern}', which is no table. {hint}")
         self._check_where()
         self._check_exclusions()
 
     def conditions(self, table: str) -> Iterator[str]:
-        """The user's own, and one that leaves out rows of tables which are excluded, withheld or read by themselves."""
-        yield from (sql for typed, sql in self.database.where.items() if typed.lower() == table.lower() and sql)
+        """Yield the SQL conditions for a table's rows.
+
+        They are the user's own, and one against rows of child tables that are excluded, withheld or read by themselves.
+        """
+        for typed, sql in self.database.where.items():
+            if sql and typed.lower() == table.lower():
+                yield sql
         apart = [
             str(child.oid)
             for name, child in self.descendants.items()
@@ -75,13 +86,14 @@ class Choice:
             has_reader = any(each in self.found and names.selects(database, each) for each in child.ancestors)
             if has_reader or not database.include_tables:
                 return "partition"
-            return None
         return None
 
     def _is_excluded(self, name: str) -> bool:
         child = self.descendants.get(name)
-        wholes = child.ancestors if child and child.is_partition else []
-        return any(names.is_named(each, self.database.exclude_tables) for each in (name, *wholes))
+        tables = [name]
+        if child and child.is_partition:
+            tables += child.ancestors
+        return any(names.is_named(table, self.database.exclude_tables) for table in tables)
 
     def _is_missing(self, pattern: str) -> bool:
         return not any(names.matches(name, (pattern,)) for name in self.found)
@@ -91,7 +103,9 @@ class Choice:
         for typed in self.database.where:
             if typed.lower() not in known:
                 self.holds_all = True
-                hint = did_you_mean(typed, self.tables) if self.tables else "Remove it."
+                hint = "Remove it."
+                if self.tables:
+                    hint = did_you_mean(typed, self.tables)
                 self.problems.append(
                     f"where names '{typed}', which is no table of this input, so nothing is read. {hint}"
                 )
@@ -101,16 +115,24 @@ class Choice:
             if not any(names.is_named(name, (pattern,)) for name in (*self.found, *self.descendants)):
                 held = [name for name in self.tables if _resembles(pattern, name)]
                 self.tables = [name for name in self.tables if name not in held]
-                until = f" Until then, these are not read: {', '.join(held)}." if held else ""
-                self.problems.append(
-                    f"exclude_tables names '{pattern}', which is no table. Correct or remove it.{until}"
-                )
+                problem = f"exclude_tables names '{pattern}', which is no table. Correct or remove it."
+                if held:
+                    problem += f" Until then, these are not read: {', '.join(held)}."
+                self.problems.append(problem)
 
 
 def _resembles(pattern: str, table: str) -> bool:
-    """Whether the pattern may be a slip for the table's name or, with a wildcard, for its start or end."""
-    typed, name = (re.sub(r"[\W_]", "", text.rpartition(".")[2].lower()) for text in (pattern, table))
+    """Whether the pattern may be a typo for the table's name or, with a wildcard, for its start or end."""
+    typed = _bare(pattern)
+    name = _bare(table)
     if not typed:
         return False
-    meant = (name, name[: len(typed)], name[-len(typed) :]) if "*" in pattern else (name,)
+    meant = [name]
+    if "*" in pattern:
+        meant += [name[: len(typed)], name[-len(typed) :]]
     return typed in name or any(SequenceMatcher(None, typed, each).ratio() >= _ALIKE for each in meant)
+
+
+def _bare(name: str) -> str:
+    """Reduce a name to its lower-case letters and digits, without its schema."""
+    return re.sub(r"[\W_]", "", name.rpartition(".")[2].lower())

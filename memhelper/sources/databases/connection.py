@@ -25,6 +25,7 @@ BATCH_ROWS = 1000
 _UNLOCKED_ATTEMPTS = 5
 _SPOOL_BYTES = 20_000_000  # kept in memory
 _MYSQL_TIMESTAMP = 7  # the type code in the protocol
+_QUOTES = {"postgres": '"', "mysql": "`", "sqlite": "`"}  # SQLite takes an unknown "name" for a string
 
 # Without parameters, drivers leave % and : alone.
 _STREAMED: dict[str, Any] = {"stream_results": True, "no_parameters": True, "max_row_buffer": BATCH_ROWS}
@@ -32,6 +33,8 @@ _SQLITE_AWAY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_IOERR", "SQLITE_CANTOPEN
 
 
 class Connection:
+    """Runs queries on one open database, each within a time limit."""
+
     def __init__(self, connection: sqlalchemy.Connection, driver: str, file: SQLiteFile | None) -> None:
         self.driver = driver
         self.inspector = sqlalchemy.inspect(connection)
@@ -41,15 +44,16 @@ class Connection:
         self._watch_deadline()
 
     def quote(self, name: str) -> str:
-        mark = "`" if self.driver in ("mysql", "sqlite") else '"'  # SQLite takes an unknown "name" for a string
-        return mark + name.replace(mark, mark * 2) + mark
+        """Return a table's or a column's name as an SQL identifier."""
+        quote = _QUOTES[self.driver]
+        return quote + name.replace(quote, quote * 2) + quote
 
     def columns(self, relation: str) -> list[str]:
         with self._execute(f"SELECT * FROM {relation} LIMIT 0") as result:
             return list(result.keys())
 
     def zoned_columns(self, relation: str, columns: Sequence[str]) -> tuple[str, ...]:
-        """Those that MySQL shows in the session's time zone, without saying which that is."""
+        """Return the columns that MySQL shows in the session's time zone, without saying which zone that is."""
         if self.driver != "mysql" or not columns:
             return ()
         with self._execute(f"SELECT {', '.join(map(self.quote, columns))} FROM {relation} LIMIT 0") as result:
@@ -57,8 +61,10 @@ class Connection:
         return tuple(column for column, kind in zip(columns, kinds, strict=True) if kind == _MYSQL_TIMESTAMP)
 
     def rows(self, sql: str) -> Iterator[Sequence[Any]]:
-        file = self._file
-        batches = self._untorn_batches(sql, file) if file and file.is_unlocked else self._batches(sql)
+        if self._file and self._file.is_unlocked:
+            batches = self._untorn_batches(sql, self._file)
+        else:
+            batches = self._batches(sql)
         for batch in batches:
             yield from batch
 
@@ -82,7 +88,8 @@ class Connection:
                 raise
             raise SourceError(_cause(error)) from None
         finally:
-            if self._connection.invalidated and (unread := getattr(self._raw, "_result", None)):
+            unread = getattr(self._raw, "_result", None)
+            if self._connection.invalidated and unread:
                 unread.unbuffered_active = False  # or PyMySQL prints a traceback when it is collected
             with suppress(SQLAlchemyError):
                 self._connection.rollback()
@@ -130,7 +137,7 @@ class Connection:
 
 @contextmanager
 def connect(config: Config, database: InputDatabase) -> Iterator[Connection]:
-    """Raises InputAwayError when the database cannot be reached, or is lost within the block."""
+    """Open the database. Raises InputAwayError when it cannot be reached, or is lost within the block."""
     if database.driver == "sqlite":
         file = SQLiteFile(config.path(database.path or "", "input_dbs.path"))
         engine = _sqlite_engine(file)
@@ -146,9 +153,10 @@ def connect(config: Config, database: InputDatabase) -> Iterator[Connection]:
 
 
 def _masked(cause: str, password: str) -> str:
-    """Drivers repeat a password only in an address that was typed as another setting.
+    """Mask the password in a driver's message.
 
-    Anywhere else the same letters are part of the message, and a mask would show what they are.
+    Drivers repeat it only in an address that was typed as another setting. Anywhere else the same letters are part
+    of the message, and a mask would show what they are.
     """
     typed = re.escape(password)
     if password:
@@ -157,16 +165,20 @@ def _masked(cause: str, password: str) -> str:
 
 
 def _cause(error: BaseException) -> str:
-    """The driver's first line. SQLAlchemy would add the statement and a web address."""
-    cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
-    text = str(cause.args[-1]) if cause.args and not isinstance(cause, UnicodeError) else str(cause)
-    return one_line(text.strip().partition("\n")[0] or type(cause).__name__, 400).rstrip(".")
+    """Return the first line of the driver's message. SQLAlchemy would add the statement and a web address."""
+    if isinstance(error, DBAPIError) and error.orig:
+        error = error.orig
+    text = str(error)
+    if error.args and not isinstance(error, UnicodeError):
+        text = str(error.args[-1])
+    first_line = text.strip().partition("\n")[0]
+    return one_line(first_line or type(error).__name__, 400).rstrip(".")
 
 
 def _sqlite_engine(file: SQLiteFile) -> sqlalchemy.Engine:
     def open_file() -> sqlite3.Connection:
         connection = file.open(CONNECT_SECONDS)
-        connection.text_factory = _lenient_text
+        connection.text_factory = _text_of_cell
         connection.execute("PRAGMA query_only = ON")
         return connection
 
@@ -174,20 +186,20 @@ def _sqlite_engine(file: SQLiteFile) -> sqlalchemy.Engine:
 
 
 def _server_engine(config: Config, database: InputDatabase) -> sqlalchemy.Engine:
-    host, port, user, password, name = (
-        expand(getattr(database, key) or "", f"input_dbs.{key}") or None
-        for key in ("host", "port", "user", "password", "database")
-    )
-    if port and not (port.isdecimal() and 0 < int(port) < 65536):
-        raise ConfigError("input_dbs.port is not a number from 1 to 65535. Correct it.")
+    host = _setting(database, "host")
+    port = _port(database)
+    user = _setting(database, "user")
+    password = _setting(database, "password")
     options: dict[str, Any] = {"connect_timeout": CONNECT_SECONDS}
     if database.driver == "mysql":
         scheme = "mysql+pymysql"
         prepare = _prepare_mysql
         # The greeting is read under read_timeout, so that stays short until the server has answered.
         options |= {"charset": "utf8mb4", "read_timeout": CONNECT_SECONDS, "write_timeout": READ_SECONDS}
-        options |= {"unix_socket": host} if host and host.startswith("/") else {}
-        options |= {"password": password.encode()} if password else {}  # PyMySQL would take it for Latin-1
+        if host and host.startswith("/"):
+            options["unix_socket"] = host
+        if password:
+            options["password"] = password.encode()  # PyMySQL would take it for Latin-1
         options |= tls.mysql_options(config, database)
     else:
         scheme = "postgresql+psycopg"
@@ -195,12 +207,26 @@ def _server_engine(config: Config, database: InputDatabase) -> sqlalchemy.Engine
         options |= {"client_encoding": "utf8", "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
         options |= {"prepare_threshold": None}  # a prepared statement would stay behind in a pooled session
         options |= tls.postgres_options(config, database)
-    address = sqlalchemy.URL.create(scheme, user, password, host, int(port) if port else None, name)
+    address = sqlalchemy.URL.create(scheme, user, password, host, port, _setting(database, "database"))
     engine = sqlalchemy.create_engine(address, connect_args=options, poolclass=sqlalchemy.NullPool)
     sqlalchemy.event.listen(engine, "connect", prepare)
     if database.driver == "postgres":
         sqlalchemy.event.listen(engine, "begin", _begin_postgres)
     return engine
+
+
+def _setting(database: InputDatabase, key: str) -> str | None:
+    """Return a setting with its variables filled in, or None if it is empty."""
+    return expand(getattr(database, key) or "", f"input_dbs.{key}") or None
+
+
+def _port(database: InputDatabase) -> int | None:
+    port = _setting(database, "port")
+    if port is None:
+        return None
+    if not (port.isdecimal() and 0 < int(port) < 65536):
+        raise ConfigError("input_dbs.port is not a number from 1 to 65535. Correct it.")
+    return int(port)
 
 
 def _prepare_mysql(connection: Any, _record: object) -> None:
@@ -213,21 +239,21 @@ def _prepare_mysql(connection: Any, _record: object) -> None:
 def _prepare_postgres(connection: Any, _record: object) -> None:
     from psycopg.adapt import Loader
 
-    class LenientText(Loader):
+    class CellLoader(Loader):
         def load(self, data: Any) -> str:
-            return _lenient_text(bytes(data))
+            return _text_of_cell(bytes(data))
 
     as_text = ["date", "timestamp", "timestamptz"]  # Python has no value for 'infinity'
     if _stores_any_bytes(connection):
         as_text += ["text", "varchar", "bpchar", "name", '"char"', 0]  # type: ignore[list-item]
     for kind in as_text:
-        connection.adapters.register_loader(kind, LenientText)
+        connection.adapters.register_loader(kind, CellLoader)
     connection.commit()
     connection.read_only = True
 
 
 def _begin_postgres(connection: sqlalchemy.Connection) -> None:
-    """Settings last for one transaction, since a pooler such as PgBouncer then lends the session to another client."""
+    """Apply the settings to this transaction only. A pooler such as PgBouncer then lends the session to others."""
     settings = [f"statement_timeout = '{READ_SECONDS}s'", "DateStyle = ISO"]
     if _stores_any_bytes(connection.connection.dbapi_connection):
         settings.append("client_encoding = SQL_ASCII")
@@ -238,7 +264,11 @@ def _stores_any_bytes(connection: Any) -> bool:
     return bool(connection.info.parameter_status("server_encoding") == "SQL_ASCII")
 
 
-def _lenient_text(data: bytes) -> str:
+def _text_of_cell(data: bytes) -> str:
+    """Read a cell that the database declares to be UTF-8. Only one that breaks the declaration goes to `decode`.
+
+    Each pass reads every cell, and finding an encoding takes far longer than fetching the row.
+    """
     try:
         return data.decode()
     except UnicodeDecodeError:

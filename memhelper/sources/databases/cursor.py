@@ -1,4 +1,4 @@
-"""Where the last pass over a database ended."""
+"""Records where the last pass over a database ended."""
 
 import os
 import re
@@ -12,9 +12,11 @@ from memhelper.sources.identity import digest
 
 
 class Cursor(msgspec.Struct):
+    """Lets the next pass skip what has not changed. The ledger stores it, so the field names are fixed."""
+
     settings: str
     files: str | None = None  # the state of a SQLite database's files
-    marks: dict[str, str] = {}  # by table: the highest `updated_column` value, as SQL
+    marks: dict[str, str] = {}  # each table's watermark: its highest `updated_column` value, as SQL
     withheld: dict[str, int] = {}  # by table
     problems: list[str] = []  # repeated while the files do not change
     skipped: dict[str, int] = {}
@@ -35,20 +37,24 @@ class Cursor(msgspec.Struct):
 _LITERAL = re.compile(r"-?\d[\d.e+-]*|'[\w :.+/-]+'")
 
 
-def as_mark(value: object) -> str | None:
-    """A number or a time as an SQL literal. Anything else cannot serve as a mark."""
-    literal = repr(value) if isinstance(value, int | float) else f"'{value}'"
+def as_watermark(value: object) -> str | None:
+    """Spell a number or a time as an SQL literal. Anything else cannot serve as a watermark."""
+    if isinstance(value, int | float):
+        literal = repr(value)
+    else:
+        literal = f"'{value}'"
     if value is not None and _LITERAL.fullmatch(literal):
         return literal
     return None
 
 
 def state_of_files(file: Path) -> str:
-    """Differs after every write to a SQLite database. Raises OSError when that is missing."""
+    """Return a digest that differs after every write to a SQLite database. Raises OSError if that is missing."""
     states = [file.stat()]
     with suppress(FileNotFoundError):
         log = os.stat(f"{os.path.realpath(file)}-wal")
-        states += [log] if log.st_size else []  # merely reading leaves an empty one
+        if log.st_size:  # merely reading leaves an empty one
+            states.append(log)
     for state in states:
         outwait_tick(state.st_mtime_ns)
     return digest([(state.st_ino, state.st_size, state.st_mtime_ns) for state in states])

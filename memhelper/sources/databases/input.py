@@ -26,6 +26,8 @@ _READS_THE_CLOCK = re.compile(r"'now'|current_(date|time)|(unixepoch|date|time|j
 
 
 class DatabaseInput:
+    """Makes a source of each row of a database. It implements `Input` and `Rereadable`."""
+
     def __init__(self, config: Config, database: InputDatabase, maker: PartMaker, taken_names: Collection[str]) -> None:
         self.name = unique_name(f"db:{_key(database)}", taken_names)
         self._config = config
@@ -128,7 +130,7 @@ class DatabaseInput:
         return False
 
     def _state_of_files(self) -> str | None:
-        """None where unchanged files do not mean unchanged rows."""
+        """Return the state of a SQLite file, or None where unchanged files do not mean unchanged rows."""
         database = self._database
         if database.driver != "sqlite":
             return None
@@ -148,13 +150,24 @@ class DatabaseInput:
             raise InputAwayError(f"{self.name}: {self._maker.clean(str(error))}") from None
 
 
+def _naming_setting(database: InputDatabase) -> str:
+    """Return the setting that gives the database its name in source ids."""
+    if database.key:
+        return "key"
+    if database.driver == "sqlite":
+        return "path"
+    return "database"
+
+
 def _key(database: InputDatabase) -> str:
-    return database.key or (
-        PurePath(database.path or "").stem if database.driver == "sqlite" else database.database or ""
-    )
+    setting = _naming_setting(database)
+    name = getattr(database, setting) or ""
+    if setting == "path":
+        return PurePath(name).stem
+    return name
 
 
 def _prefix_of(database: InputDatabase) -> str:
-    setting = "key" if database.key else "path" if database.driver == "sqlite" else "database"
+    setting = _naming_setting(database)
     expanded = replace(database, **{setting: expand(getattr(database, setting), f"input_dbs.{setting}")})
     return database_prefix(_key(expanded))

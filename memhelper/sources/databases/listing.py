@@ -72,7 +72,7 @@ def other_schemas(connection: Connection) -> list[str]:
 
 
 def descendants(connection: Connection, database: InputDatabase) -> dict[str, Descendant]:
-    """By name, with and without the schema."""
+    """Return the tables that inherit from another or partition it, by name, with and without the schema."""
     if connection.driver != "postgres" or database.query:
         return {}
     return {row[0]: Descendant(*row[1:]) for row in connection.rows(_DESCENDANTS)}

@@ -56,7 +56,7 @@ def matches(table: str, patterns: tuple[str, ...]) -> bool:
 
 
 def is_named(table: str, patterns: tuple[str, ...]) -> bool:
-    """With or without its schema."""
+    """Whether a pattern names the table, with or without its schema."""
     return matches(table, patterns) or matches(table.split(".", 1)[-1], patterns)
 
 

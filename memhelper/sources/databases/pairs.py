@@ -13,7 +13,7 @@ _LIKE_AN_ID = re.compile(r"^[\W\d]*$|[0-9a-fA-F]{8}-[0-9a-fA-F]{4}-|(?=[A-Za-z]{
 
 
 class Pair(NamedTuple):
-    """The columns."""
+    """The name column and the value column of a key-value table."""
 
     name: str
     value: str
@@ -44,4 +44,12 @@ def pair_text(pair: Pair, row: dict[str, object]) -> str:
         value = lines_of([(name, value)]) or name
     elif names.is_content(pair.name):
         return lines_of(row.items())
-    return lines_of(("", value) if field[0] == pair.value else field for field in row.items() if field[0] != pair.name)
+    fields: list[tuple[str, object]] = []
+    for column, cell in row.items():
+        if column == pair.name:
+            continue
+        if column == pair.value:
+            fields.append(("", value))
+        else:
+            fields.append((column, cell))
+    return lines_of(fields)

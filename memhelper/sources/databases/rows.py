@@ -26,6 +26,8 @@ Row = Sequence[Any]  # the key, then content, times and scope
 
 
 class TableRows:
+    """Selects a table's rows, and gives each an id, a signature and a scope."""
+
     def __init__(self, table: Table, database: InputDatabase, maker: PartMaker, prefix: str, settings: str) -> None:
         self._table = table
         self._database = database
@@ -35,12 +37,15 @@ class TableRows:
         self._content = slice(len(table.key), len(table.key) + len(table.content))
         self._times = slice(self._content.stop, self._content.stop + len(table.times))
         self._secret_key = any(names.is_secret(column) and column.lower() != "key" for column in table.key)
-        self.withheld = self.repeated = 0
+        self.withheld = 0  # rows without a scope
+        self.repeated = 0  # rows with the key of another
         self.withheld_ids: set[str] = set()  # the first REMEMBERED_IDS of them
 
     def sources(self, connection: Connection, conditions: list[str]) -> Iterator[Source]:
         for source_id, signature, row in self._identified(self._select(connection, conditions)):
-            scope = text_of(row[-1]) if self._table.scope else ""
+            scope = ""
+            if self._table.scope:
+                scope = text_of(row[-1])
             if scope.strip():
                 yield Source(source_id, signature, partial(self._read, row, scope))
             elif self._database.scope is not UNSET:
@@ -53,7 +58,7 @@ class TableRows:
                     self.withheld_ids.add(source_id)
 
     def find(self, connection: Connection, conditions: list[str], ids: Collection[str]) -> list[Source]:
-        """Those of these rows that are still there. An index finds them where the id spells out the key."""
+        """Return those of these rows that are still there. An index finds them where the id spells out the key."""
         found: list[Source] = []
         by_key = self._key_conditions(connection, ids)
         if by_key:
@@ -89,12 +94,17 @@ class TableRows:
         times = selected(table.times)
         if connection.driver == "mysql":  # as bytes, because PyMySQL gives up a whole result over one bad character
             content = [f"CAST(CONVERT({column} USING utf8mb4) AS BINARY)" for column in content]
-        columns = key + content + times + ([connection.quote(table.scope)] if table.scope else [])
+        columns = key + content + times
+        if table.scope:
+            columns.append(connection.quote(table.scope))
         order = ", ".join(str(columns.index(column) + 1) for column in key or times[:1])
 
         def statement(*more: str) -> str:
             where = " AND ".join(f"({condition}\n)" for condition in (*conditions, *more)) or "1 = 1"
-            return f"SELECT {', '.join(columns)} FROM {table.relation} WHERE {where}{order and ' ORDER BY '}{order}"
+            sql = f"SELECT {', '.join(columns)} FROM {table.relation} WHERE {where}"
+            if order:
+                sql += f" ORDER BY {order}"
+            return sql
 
         if not table.numbered:
             yield from connection.rows(statement())
@@ -106,7 +116,7 @@ class TableRows:
             after = [f"{key[0]} > {int(page[-1][0])}"]
 
     def _identified(self, rows: Iterator[Row]) -> Iterator[tuple[str, str, Row]]:
-        """Each row with its id and signature."""
+        """Yield each row's id, its signature and the row."""
         width = len(self._table.key)
         last_key = None
         repeats = 0
@@ -116,22 +126,25 @@ class TableRows:
             if not width:
                 if content in recent:
                     continue
-                recent = recent if len(recent) < REMEMBERED_IDS else set()
+                if len(recent) >= REMEMBERED_IDS:
+                    recent.clear()
                 recent.add(content)
                 key = content
             elif width == 1 and type(row[0]) is int:
                 key = str(row[0])
             else:
                 key = self._key_text(row[:width])
-            repeats = repeats + 1 if key == last_key else 0
-            last_key = key
-            if repeats:
+            if key == last_key:
+                repeats += 1
                 self.repeated += 1
                 key = f"{key}%{repeats + 1}"
+            else:
+                repeats = 0
+                last_key = key
             yield self._prefix + key, self._settings + content, row
 
     def _key_text(self, values: Row) -> str:
-        """Readable, unless the key is itself a secret: ids end up in entries and logs."""
+        """Spell a key for an id. One that is a secret becomes a digest, as ids end up in entries and logs."""
         texts = [value.hex() if isinstance(value, bytes) else text_of(value) for value in values]
         key = ",".join(_UNSAFE_IN_KEY.sub(lambda found: f"%{ord(found[0]):02X}", text) for text in texts)
         if self._secret_key or len(key) > 200 or self._maker.clean(key) != key:

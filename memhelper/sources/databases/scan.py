@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from memhelper.config import InputDatabase
 from memhelper.model.source_id import table_of, table_prefix
-from memhelper.sources.databases.choice import Choice
+from memhelper.sources.databases.choice import TableChoice
 from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.cursor import Cursor
 from memhelper.sources.databases.listing import descendants, other_schemas, table_names
-from memhelper.sources.databases.marks import highest_mark, since_mark
 from memhelper.sources.databases.rows import REMEMBERED_IDS, TableRows
 from memhelper.sources.databases.tables import Table, describe
+from memhelper.sources.databases.watermarks import highest_watermark, since_watermark
 from memhelper.sources.model import Reread, Scan, Source, SourceError
 from memhelper.sources.parts import PartMaker
 from memhelper.text import counted, one_line, printable
@@ -20,6 +20,8 @@ from memhelper.text import counted, one_line, printable
 
 @dataclass(slots=True)
 class TableScan:
+    """Makes sources of the rows of every chosen table, and notes in `after` where the next pass can start."""
+
     name: str  # of the input
     connection: Connection
     database: InputDatabase
@@ -31,7 +33,7 @@ class TableScan:
     before: Cursor
     after: Cursor
     withheld_ids: set[str] = field(default_factory=set)
-    _choice: Choice = field(init=False)
+    _choice: TableChoice = field(init=False)
     _read: set[str] = field(init=False, default_factory=set)
 
     def sources(self) -> Iterator[Source]:
@@ -39,13 +41,16 @@ class TableScan:
         for name in self._chosen_tables():
             try:
                 with self.connection.step():
-                    described.append(table := describe(self.connection, self.database, name))
+                    table = describe(self.connection, self.database, name)
+                    described.append(table)
                     yield from self._table_sources(table)
                 self._read.add(name)
             except SourceError as error:
                 self.after.files = None  # so that the next pass tries again
                 cause = self.maker.clean(str(error)).rstrip(".")
-                self._report(f"{name}: {cause}{'' if cause.endswith('?') else '.'}")
+                if not cause.endswith("?"):
+                    cause += "."
+                self._report(f"{name}: {cause}")
         if described:
             self._report_unknown_columns(described)
         self._count_withheld(described)
@@ -84,13 +89,13 @@ class TableScan:
     def _chosen_tables(self) -> Iterator[str]:
         connection = self.connection
         database = self.database
-        self._choice = choice = Choice(database, table_names(connection, database), descendants(connection, database))
+        choice = TableChoice(database, table_names(connection, database), descendants(connection, database))
+        self._choice = choice
         self.scan.skipped.update(choice.skipped)
         for problem in choice.problems:
             self._report(problem)
-        if not choice.tables and (schemas := other_schemas(connection)):
-            patterns = ", ".join(f"'{schema}.*'" for schema in schemas)
-            self._report(f"no table is read, but other schemas have some. Name them in include_tables: [{patterns}].")
+        if not choice.tables:
+            self._report_other_schemas()
         if choice.holds_all:
             self.scan.complete = False
             return
@@ -101,23 +106,31 @@ class TableScan:
             else:
                 yield name
 
+    def _report_other_schemas(self) -> None:
+        patterns = ", ".join(f"'{schema}.*'" for schema in other_schemas(self.connection))
+        if patterns:
+            self._report(f"no table is read, but other schemas have some. Name them in include_tables: [{patterns}].")
+
     def _table_sources(self, table: Table) -> Iterator[Source]:
         if not table.content:
             self.scan.skipped["table without text"] += 1
             return
         conditions = list(self._choice.conditions(table.name))
-        mark = None
+        watermark = None
         since = self.before.marks.get(table.name)
         if table.updated:
-            mark = highest_mark(self.connection, table, table.updated)
+            watermark = highest_watermark(self.connection, table, table.updated)
             if since:
-                conditions.append(since_mark(self.connection, table, table.updated, since))
+                conditions.append(since_watermark(self.connection, table, table.updated, since))
                 self.scan.complete = False
         rows = self._rows(table)
         yield from rows.sources(self.connection, conditions)
-        if mark:
-            self.after.marks[table.name] = mark
-        self._report_rows(table, rows, self.before.withheld.get(table.name, 0) if since else 0)
+        if watermark:
+            self.after.marks[table.name] = watermark
+        withheld_before = 0
+        if since:  # this pass has not seen the older rows
+            withheld_before = self.before.withheld.get(table.name, 0)
+        self._report_rows(table, rows, withheld_before)
 
     def _rows(self, table: Table) -> TableRows:
         return TableRows(table, self.database, self.maker, self._prefix_of(table.name), self.settings)
@@ -126,7 +139,7 @@ class TableScan:
         return table_prefix(self.prefix, table)
 
     def _count_withheld(self, tables: list[Table]) -> None:
-        """`status` names them, since such a table or column may well hold what the user wants read."""
+        """Name the withheld tables and columns for `status`, since they may hold what the user wants read."""
         columns = [f"{table.name}.{column}" for table in tables for column in table.withheld]
         for kind, withheld, setting in (
             ("table", self._choice.withheld, "include_tables"),
@@ -156,9 +169,12 @@ class TableScan:
     def _report_unknown_columns(self, tables: list[Table]) -> None:
         database = self.database
         known = [set(map(str.lower, table.columns)) for table in tables]
-        wanted = [("primary_key", database.primary_key), *(("content_columns", (c,)) for c in database.content_columns)]
+        wanted = [("primary_key", database.primary_key)]
+        wanted += [("content_columns", (column,)) for column in database.content_columns]
         for setting in ("scope_column", "time_column", "updated_column"):
-            wanted += [(setting, (column,))] if (column := getattr(database, setting)) else []
+            column = getattr(database, setting)
+            if column:
+                wanted.append((setting, (column,)))
         for setting, columns in wanted:
             if not any(each.issuperset(map(str.lower, columns)) for each in known):
                 self._report(f"{setting} names '{', '.join(columns)}', which no table has. Correct it in input_dbs.")

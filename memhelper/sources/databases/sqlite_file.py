@@ -16,6 +16,8 @@ from memhelper.sources.model import InputAwayError
 
 
 class SQLiteFile:
+    """Opens an application's SQLite file for reading, and tells whether it was written since."""
+
     def __init__(self, path: Path) -> None:
         self._path = Path(os.path.realpath(path))
         self._log = Path(f"{self._path}-wal")

@@ -22,6 +22,8 @@ _SQL_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/|\S""", re
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """Says which columns of a table, view or query serve as key, content, time and scope."""
+
     name: str
     relation: str  # what follows FROM
     columns: tuple[str, ...]
@@ -65,7 +67,7 @@ def subquery(sql: str) -> str:
 
 
 def describe(connection: Connection, database: InputDatabase, name: str) -> Table:
-    """Raises SourceError when the config names a column that must be there and is not."""
+    """Work out what to select. Raises SourceError when the config names a column that must be there and is not."""
     if database.query:
         relation = subquery(database.query)
         columns = connection.columns(relation)
@@ -91,14 +93,18 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
     scope = pick("scope_column", [database.scope_column])
     updated = pick("updated_column", [database.updated_column])
     times = pick("time_column", [database.time_column]) or time_fields(tuple(columns))
-    used = scope + updated + times + (key if database.query else ())
+    used = scope + updated + times
+    if database.query:
+        used += key
     content = pick("content_columns", database.content_columns)
     withheld: tuple[str, ...] = ()
     if not database.content_columns:
         content = tuple(column for column in texts if column not in used and names.is_content(column))
         withheld = tuple(filter(names.is_withheld_column, content))
     # A column that content_columns leaves out may still name the value if it is the key, which ids show anyway.
-    shown = (*content, *key) if database.content_columns else texts
+    shown = texts
+    if database.content_columns:
+        shown = [*content, *key]
     pair = find_pair([column for column in texts if column in shown and column not in scope + times], key, content)
     if pair and pair.name not in content:
         content = (pair.name, *content)
@@ -129,23 +135,25 @@ def _holds_text(kind: object) -> bool:
 
 def _reflect(connection: Connection, name: str) -> _Shape:
     inspector = connection.inspector
-    path = name.split(".", 1) if "." in name and name not in inspector.get_table_names() else [name]
-    schema = path[0] if len(path) > 1 else None
-    relation = ".".join(map(connection.quote, path))
-    if connection.driver == "mysql" and path[-1] in inspector.get_view_names(schema):
+    schema = None
+    table = name
+    relation = connection.quote(name)
+    if "." in name and name not in inspector.get_table_names():
+        schema, table = name.split(".", 1)
+        relation = f"{connection.quote(schema)}.{connection.quote(table)}"
+    if connection.driver == "mysql" and table in inspector.get_view_names(schema):
         kinds = _mysql_view_columns(connection, relation)
         key = []
     else:
-        kinds = {column["name"]: column["type"] for column in inspector.get_columns(path[-1], schema)}
-        key = inspector.get_pk_constraint(path[-1], schema)["constrained_columns"]
+        kinds = {column["name"]: column["type"] for column in inspector.get_columns(table, schema)}
+        key = inspector.get_pk_constraint(table, schema)["constrained_columns"]
     integers = [column for column, kind in kinds.items() if isinstance(kind, types.Integer)]
     texts = [column for column, kind in kinds.items() if _holds_text(kind)]
     numbered = False
     if connection.driver == "sqlite":
         # SQLite stores text in a column of any declared type, and SQLAlchemy takes STRING for a number.
-        declared = {
-            row[1]: row[2].upper() for row in connection.rows(f"PRAGMA table_xinfo({connection.quote(path[-1])})")
-        }
+        described = connection.rows(f"PRAGMA table_xinfo({connection.quote(table)})")
+        declared = {column: kind.upper() for _position, column, kind, *_ in described}
         texts = [column for column in kinds if column in texts or declared.get(column) in ("STRING", "ANY")]
         if not key and "id" not in map(str.lower, kinds) and name in inspector.get_table_names():
             key = ["rowid"]
@@ -154,7 +162,7 @@ def _reflect(connection: Connection, name: str) -> _Shape:
 
 
 def _mysql_view_columns(connection: Connection, relation: str) -> dict[str, object]:
-    """SQLAlchemy would ask for the view's definition, which needs the SHOW VIEW privilege besides SELECT."""
+    """Return the types of a view's columns. SQLAlchemy's way needs the SHOW VIEW privilege besides SELECT."""
     kinds: dict[str, object] = {}
     for column, declared, *_ in connection.rows(f"SHOW COLUMNS FROM {relation}"):
         type_name = re.split(r"\W", text_of(declared))[0]

@@ -17,7 +17,7 @@ _RECORD_END = re.compile(rb"</(?:\w{1,20}:)?(?:row|si)>")
 
 
 def check_archive(file: Path, xml_limit: int) -> None:
-    """zipfile never gives more than a member's declared size, so the sizes can be trusted."""
+    """Refuse a file that expands too far. zipfile never gives more than a member's declared size."""
     with file.open("rb") as stream:
         if stream.read(len(_OLE_MARK)) == _OLE_MARK:
             raise SourceError("the file is encrypted or in an old Office format. Save a copy without a password.")
@@ -39,11 +39,13 @@ def _nodes_held(xml: IO[bytes], name: str) -> int:
     """About the most that a parser holds at once. Of a streamed row or string, only one node stays."""
     is_streamed = _STREAMED.match(name)
     tag_cost = _STYLE_COST if name.endswith("/styles.xml") else 1
-    records = since_record = most = 0
+    records = 0
+    since_record = 0
+    most = 0
     while chunk := xml.read(1 << 16):
         since_record += chunk.count(b"<") * tag_cost + chunk.count(b"=")
         most = max(most, since_record)
-        if is_streamed and (ended := len(_RECORD_END.findall(chunk))):
-            records = records + ended
+        if is_streamed and _RECORD_END.search(chunk):
+            records += len(_RECORD_END.findall(chunk))
             since_record = 0
     return records + most

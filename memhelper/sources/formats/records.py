@@ -1,4 +1,4 @@
-"""Records in JSON, JSON Lines and YAML."""
+"""Reads the records in JSON, JSON Lines and YAML."""
 
 import io
 import json
@@ -14,11 +14,11 @@ from memhelper.sources.model import Part, SourceError
 from memhelper.sources.parts import SECTION_BYTES, PartMaker
 
 _DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)  # numbers keep their spelling
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read_json(text: str, maker: PartMaker) -> Iterator[Part]:
-    """One value or a series of them, with comments and trailing commas allowed."""
+    """Read one value or a series of them. Comments and trailing commas are allowed."""
     try:
         values = _json_values(text)
     except json.JSONDecodeError:
@@ -33,7 +33,7 @@ def read_json(text: str, maker: PartMaker) -> Iterator[Part]:
 
 
 def read_json_lines(text: str, maker: PartMaker) -> Iterator[Part]:
-    """A damaged line is kept as text, and a last one that is still being written waits."""
+    """Read a value from each line. A damaged line is kept as text, and an unfinished last one waits."""
     if text.lstrip().partition("\n")[0].strip() in ("{", "["):  # not a value a line after all
         yield from read_json(text, maker)
         return
@@ -41,12 +41,15 @@ def read_json_lines(text: str, maker: PartMaker) -> Iterator[Part]:
         try:
             yield from _records(_DECODER.decode(line), (), maker, 0)
         except (json.JSONDecodeError, RecursionError):
-            yield from maker.record(line) if line.endswith("\n") else ()
+            if line.endswith("\n"):
+                yield from maker.record(line)
 
 
 def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
+    """Read each document of a YAML file."""
+    without_directives = re.sub(r"(?m)\A(?:%.*\n)+", "", text)
     lines_before = 0
-    for document in re.split(r"(?m)^(?=---(?:\s|$))", re.sub(r"(?m)\A(?:%.*\n)+", "", text)):
+    for document in re.split(r"(?m)^(?=---(?:\s|$))", without_directives):
         try:
             value = plain_yaml.load(document)
         except plain_yaml.YamlError as error:
@@ -58,11 +61,11 @@ def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
 def _json_values(text: str) -> list[Any]:
     values: list[Any] = []
     place = 0
-    while (space := _SPACE.match(text, place)) and space.end() < len(text):
+    while start := _NOT_SPACE.search(text, place):
         try:
-            value, place = _DECODER.raw_decode(text, space.end())
+            value, place = _DECODER.raw_decode(text, start.start())
         except json.JSONDecodeError:
-            if values and "\n" not in text[space.end() :]:
+            if values and "\n" not in text[start.start() :]:
                 break  # a last line that is still being written
             raise
         values.append(value)
@@ -72,7 +75,7 @@ def _json_values(text: str) -> list[Any]:
 
 
 def _records(value: Any, trail: tuple[str, ...], maker: PartMaker, depth: int) -> Iterator[Part]:
-    """Each object in a list is a record. An object is one too, less the collections that it holds."""
+    """Make a record of each object. The collections that an object holds become records of their own."""
     if depth > limits.NESTING:
         raise _too_deep()
     if _is_collection(value):
@@ -82,12 +85,15 @@ def _records(value: Any, trail: tuple[str, ...], maker: PartMaker, depth: int) -
         nested = _nested_keys(value)
         own = {key: item for key, item in value.items() if key not in nested}
         time = first_time(own[name] for name in time_fields(tuple(own)))
-        yield from maker.record(lines_of(_fields(own, "", depth), under=trail[-1] if trail else ""), trail, time)
+        outer_key = trail[-1] if trail else ""
+        text = lines_of(_fields(own, "", depth), under=outer_key)
+        yield from maker.record(text, trail, time)
         for key in nested:
             yield from _records(value[key], (*trail, key), maker, depth + 1)
+    elif isinstance(value, list):
+        yield from maker.record("\n".join(map(text_of, value)), trail)
     else:
-        items = value if isinstance(value, list) else [value]
-        yield from maker.record("\n".join(map(text_of, items)), trail)
+        yield from maker.record(text_of(value), trail)
 
 
 def _nested_keys(value: dict[str, Any]) -> dict[str, None]:
@@ -108,12 +114,16 @@ def _fields(value: Any, name: str, depth: int) -> Iterator[tuple[str, object]]:
         raise _too_deep()
     if isinstance(value, dict):
         for key, item in value.items():
-            yield from _fields(item, f"{name}.{key}" if name else key, depth + 1)
+            if name:
+                key = f"{name}.{key}"
+            yield from _fields(item, key, depth + 1)
     elif _is_collection(value):
         for item in value:
             yield from _fields(item, name, depth + 1)
+    elif isinstance(value, list):
+        yield name, ", ".join(map(text_of, value))
     else:
-        yield name, ", ".join(map(text_of, value)) if isinstance(value, list) else value
+        yield name, value
 
 
 def _too_deep() -> SourceError:

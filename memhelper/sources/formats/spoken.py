@@ -1,4 +1,4 @@
-"""A message without what the chat client wrapped round it or put into it."""
+"""Takes out of a message what the chat client has wrapped round it or put into it."""
 
 import re
 
@@ -25,6 +25,7 @@ _IDE_REQUEST = "## My request for Codex:"
 
 
 def spoken(text: str) -> str:
+    """Return what the user or the model wrote, which is nothing if the message is the client's own."""
     text = _without_spans(_as_typed(text.strip())).strip()
     if text.startswith("# Context from my IDE setup"):
         text = text.partition(_IDE_REQUEST)[2].strip()
@@ -34,7 +35,7 @@ def spoken(text: str) -> str:
 
 
 def _as_typed(text: str) -> str:
-    """A slash command with its arguments, unless they only set up the client."""
+    """Spell a slash command with its arguments as it was typed, unless it only sets up the client."""
     command = _COMMAND.match(text)
     name = _COMMAND_NAME.search(text)
     if not (command and name and command[1].strip()) or name[1] in _CLIENT_COMMANDS:
@@ -43,7 +44,7 @@ def _as_typed(text: str) -> str:
 
 
 def _without_spans(text: str) -> str:
-    """People write about these tags too: in code, or without closing them. Those stay."""
+    """Remove the client's tags with their content. A tag that is only mentioned, in code or unclosed, stays."""
     last_closing = {found[1]: found.start() for found in _CLOSING.finditer(text)}
     kept = []
     position = 0
@@ -51,21 +52,31 @@ def _without_spans(text: str) -> str:
     while found := _CODE_OR_OPENING.search(text, position):
         before = text[position : found.start()]
         is_start = is_start and not before.strip()
-        if last_closing.get(found[1], 0) >= found.end():
+        tag = found[1]  # None for a span of code
+        end = None
+        if last_closing.get(tag, 0) >= found.end():
             end = _end_of_span(text, found, starts_line=is_start or before.endswith("\n"))
+        elif tag and is_start:
+            end = len(text)
+        kept.append(before)
+        if end:
+            position = end
         else:
-            end = len(text) if found[1] and is_start else None
-        kept.append(before if end else before + found[0])
-        position = end or found.end()
-        is_start = is_start and bool(end)
+            kept.append(found[0])
+            position = found.end()
+            is_start = False
     return "".join(kept) + text[position:]
 
 
 def _end_of_span(text: str, opening: re.Match[str], starts_line: bool) -> int | None:
-    """Within a sentence, a tag that opens again before it closes was only mentioned."""
+    """Find where a tag's span ends. Within a sentence, a tag that opens again before it closes has none."""
     closing = f"</{opening[1]}>"
-    again = -1 if starts_line else text.find(opening[0], opening.end())
-    end = text.find(closing, opening.end(), again if again >= 0 else None)
+    stop = len(text)
+    if not starts_line:
+        again = text.find(opening[0], opening.end())
+        if again >= 0:
+            stop = again
+    end = text.find(closing, opening.end(), stop)
     if end >= 0:
         return end + len(closing)
     return None

@@ -43,15 +43,22 @@ def _parts_of(filled: Iterator[list[str]], maker: PartMaker, headings: tuple[str
     start = table_start(sample)
     yield from maker.record("\n".join(" ".join(filter(None, row)) for row in sample[:start]), headings)
     verdict = len(sample) > start + 1 and is_header(sample[start], sample[start + 1 :])
-    header = [] if verdict is False else sample[start]
+    header: list[str] = []
+    if verdict is not False:
+        header = sample[start]
     if verdict is None:  # it serves as names, and is kept in case it is a row
         yield from maker.record(" | ".join(filter(None, header)), headings)
     names = [" ".join(name.split()) for name in header]
     dated = [names.index(name) for name in time_fields(tuple(names))]
     for row in chain(sample[start + bool(header) :], filled):
-        if row != header:  # exports that were joined repeat it
-            text = lines_of(zip_longest(names, row, fillvalue="")) if header else " | ".join(filter(None, row))
-            yield from maker.record(text, headings, first_time(row[column] for column in dated if column < len(row)))
+        if row == header:  # exports that were joined repeat it
+            continue
+        if header:
+            text = lines_of(zip_longest(names, row, fillvalue=""))
+        else:
+            text = " | ".join(filter(None, row))
+        time = first_time(row[column] for column in dated if column < len(row))
+        yield from maker.record(text, headings, time)
 
 
 def _rows(text: str, delimiter: str, quoted: bool = True) -> Iterator[list[str]]:
@@ -74,7 +81,7 @@ def _own_csv() -> ModuleType:
 
 
 def _quotes_pair_up(text: str, delimiter: str) -> bool:
-    """A quote that never closes would swallow every later row, and with them a line that is added at the end."""
+    """Whether every quote closes. One that does not would swallow all later rows, and a line added at the end."""
     return '"' not in text or deque(_rows(f"{text}\nend", delimiter), maxlen=1)[0] == ["end"]
 
 
@@ -89,5 +96,7 @@ def _fit(text: str, delimiter: str) -> tuple[int, int]:
     with suppress(_own_csv().Error):
         rows = islice(filter(None, _rows(text, delimiter)), SAMPLE_ROWS)
         widths.update(len(row) for row in rows if len(row) > 1)
-    width, agreeing = widths.most_common(1)[0] if widths else (0, 0)
+    if not widths:
+        return 0, 0
+    width, agreeing = widths.most_common(1)[0]
     return agreeing, width

@@ -97,7 +97,7 @@ class Transcript:
                 yield turn
 
     def _without_echoes(self, said: list[turns.Turn]) -> Iterator[turns.Turn]:
-        """Each turn once. Model input also holds injected text, so it counts only in a file without events."""
+        """Keep each turn once. Model input also holds injected text, so it counts only in a file without events."""
         end = self._end
         end.has_events = end.has_events or any(not turn.is_model_input for turn in said)
         for turn in said:

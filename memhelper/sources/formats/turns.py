@@ -1,9 +1,9 @@
-"""What the user and the assistant said, in the lines of a Claude Code or Codex transcript."""
+"""Finds what the user and the assistant said, in the lines of a Claude Code or Codex transcript."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from memhelper.sources.fields import first_time
 from memhelper.sources.formats.spoken import spoken
@@ -11,6 +11,7 @@ from memhelper.sources.formats.spoken import spoken
 Line = dict[str, Any]
 
 _CODEX_TYPES = ("session_meta", "event_msg", "response_item", "turn_context")
+_MODEL_INPUT_TYPES = ("response_item", "message")
 _CODEX_ROLES = {
     "user_message": "user",
     "agent_message": "assistant",
@@ -28,27 +29,48 @@ _REFUSAL = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Turn:
+    """One message of a conversation."""
+
     role: str
     text: str
     time: str | None
     is_model_input: bool = False  # Codex's record of what the model saw, which its events repeat
 
 
+class _Message(NamedTuple):
+    """Who speaks in a line and what they say, both unchecked."""
+
+    role: object
+    content: object
+
+
 def is_transcript_line(line: Line) -> bool:
+    return _is_claude_line(line) or _is_codex_line(line)
+
+
+def _is_claude_line(line: Line) -> bool:
     kind = line.get("type")
-    return (
-        (kind in _CLAUDE_TYPES and ("sessionId" in line or "parentUuid" in line))
-        or (kind in ("user", "assistant") and "content" in _object(line, "message"))
-        or (kind in ("summary", "file-history-snapshot") and ("leafUuid" in line or "snapshot" in line))
-        or (kind in _CODEX_TYPES and bool(_object(line, "payload")))
-        or line.get("record_type") == "state"
-        or (kind == "message" and any(block.get("type") == "input_text" for block in _blocks(line.get("content"))))
-        or ({"id", "timestamp", "instructions"} <= line.keys() <= {"id", "timestamp", "instructions", "git"})
-    )
+    if kind in _CLAUDE_TYPES and ("sessionId" in line or "parentUuid" in line):
+        return True
+    if kind in ("user", "assistant"):
+        return "content" in _object(line, "message")
+    return kind in ("summary", "file-history-snapshot") and ("leafUuid" in line or "snapshot" in line)
+
+
+def _is_codex_line(line: Line) -> bool:
+    kind = line.get("type")
+    if kind in _CODEX_TYPES and _object(line, "payload"):
+        return True
+    # The other shapes are those of the oldest versions.
+    if line.get("record_type") == "state":
+        return True
+    if kind == "message" and any(block.get("type") == "input_text" for block in _blocks(line.get("content"))):
+        return True
+    return line.keys() - {"git"} == {"id", "timestamp", "instructions"}
 
 
 def is_subagent_session(line: Line) -> bool:
-    """Its "user" is another model."""
+    """Whether the line starts a session whose "user" is another model."""
     return line.get("type") == "session_meta" and "subagent" in _object(_object(line, "payload"), "source")
 
 
@@ -57,50 +79,61 @@ def working_folder(line: Line) -> str:
     if not folder and line.get("type") == "message":  # the oldest Codex tells only the model
         context = "".join(text for text in _texts(line.get("content")) if text.startswith("<environment_context>"))
         found = re.search(r"(?:<cwd>|Current working directory: )([^<\n]+)", context)
-        folder = found and found[1]
+        if found:
+            folder = found[1]
     if isinstance(folder, str):
         return folder
     return ""
 
 
 def turn_of(line: Line, started: str | None) -> Turn | None:
+    """Return what the user or the assistant says in the line. `started` is the time for a line without one."""
+    if any(map(line.get, _NOT_SAID)) or _object(line, "message").get("model") == "<synthetic>":
+        return None
+    message = _claude_message(line) or _codex_message(line)
+    if message is None or message.role not in ("user", "assistant"):
+        return None
+    paragraphs = [spoken(text) for text in _texts(message.content)]
+    text = "\n\n".join(filter(None, paragraphs))
+    if not text:
+        return None
+    time = first_time([line.get("timestamp")]) or started
+    return Turn(str(message.role), text, time, is_model_input=line.get("type") in _MODEL_INPUT_TYPES)
+
+
+def _claude_message(line: Line) -> _Message | None:
+    kind = line.get("type")
+    content = _object(line, "message").get("content")
+    if "toolUseResult" in line:
+        said = [*_answers(_object(line, "toolUseResult")), *_reasons_for_refusing(content)]
+        return _Message(kind, "\n\n".join(said))
+    if kind in ("user", "assistant"):
+        return _Message(kind, content)
+    if kind == "attachment":
+        return _Message("user", _typed_meanwhile(_object(line, "attachment")))
+    return None
+
+
+def _codex_message(line: Line) -> _Message | None:
     kind = line.get("type")
     payload = _object(line, "payload")
-    message = _object(line, "message")
-    if any(map(line.get, _NOT_SAID)) or message.get("model") == "<synthetic>":
-        return None
-    role: object
-    content: object
-    if "toolUseResult" in line:
-        said = (*_answers(_object(line, "toolUseResult")), *_reasons_for_refusing(message.get("content")))
-        role = kind
-        content = "\n\n".join(said)
-    elif kind in ("user", "assistant"):
-        role = kind
-        content = message.get("content")
-    elif kind == "attachment":
-        role = "user"
-        content = _typed_meanwhile(_object(line, "attachment"))
-    elif kind == "retained_context" and payload.get("type") == "verified_answer":
+    if kind == "retained_context" and payload.get("type") == "verified_answer":
         answers = {str(each.get("question")): each.get("answer") for each in _blocks(payload.get("questions"))}
-        role = "user"
-        content = "\n\n".join(_answers({"answers": answers}))
-    elif kind == "event_msg":
-        item = _object(payload, "item") if payload.get("type") == "item_completed" else payload
+        return _Message("user", "\n\n".join(_answers({"answers": answers})))
+    if kind == "event_msg":
+        item = payload
+        if payload.get("type") == "item_completed":
+            item = _object(payload, "item")
         role = _CODEX_ROLES.get(str(item.get("type")))
-        content = item.get("message") or item.get("content") or item.get("text")
-    elif kind in ("response_item", "message"):
-        role = (payload or line).get("role")
-        content = (payload or line).get("content")
-    else:
-        return None
-    if role not in ("user", "assistant") or not (text := "\n\n".join(filter(None, map(spoken, _texts(content))))):
-        return None
-    return Turn(role, text, first_time([line.get("timestamp")]) or started, kind in ("response_item", "message"))
+        return _Message(role, item.get("message") or item.get("content") or item.get("text"))
+    if kind in _MODEL_INPUT_TYPES:
+        item = payload or line
+        return _Message(item.get("role"), item.get("content"))
+    return None
 
 
 def _typed_meanwhile(attachment: Line) -> Any:
-    """A message sent while the agent worked. Background tasks and other agents use the same queue."""
+    """Return a message that the user sent while the agent worked. Other agents and tasks use the same queue."""
     is_prompt = attachment.get("type") == "queued_command" and attachment.get("commandMode", "prompt") == "prompt"
     is_users = _object(attachment, "origin").get("kind", "human") == "human" and not attachment.get("isMeta")
     if is_prompt and is_users:
@@ -109,11 +142,13 @@ def _typed_meanwhile(attachment: Line) -> Any:
 
 
 def _answers(result: Line) -> Iterator[str]:
-    """An answer means nothing without the agent's question."""
+    """Yield each of the user's answers with the agent's question, without which it means nothing."""
     if "questions" in result or result.keys() <= {"answers", "annotations"}:
         for question, answer in _object(result, "answers").items():
             notes = _object(_object(result, "annotations"), question).get("notes")
-            said = _listed([*(answer if isinstance(answer, list) else [answer]), notes])
+            if not isinstance(answer, list):
+                answer = [answer]
+            said = _listed([*answer, notes])
             if said:
                 yield f"Q: {question}\nA: {said}"
 
