@@ -7,7 +7,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
-from memhelper.code.paths import AnchorError, on_disk, place, read_source, shadowing, split_spec
+from memhelper.code.paths import NO_PROJECT_ADVICE, AnchorError, on_disk, place, read_source, shadowing, split_spec
 from memhelper.code.source import CodeFile
 from memhelper.errors import MemhelperError, MissingExtraError
 from memhelper.model.entry import Anchor
@@ -45,7 +45,7 @@ def anchors_in_diff(roots: Sequence[Path], diff: str, working_folder: str | None
     from memhelper.code.diffs.changes import changes_in
 
     if not roots:
-        raise AnchorError("The diff has no project: add its folder under 'projects', with this scope.")
+        raise AnchorError(f"The diff has no project in this scope. {NO_PROJECT_ADVICE}")
     anchors = []
     for change in changes_in(roots, diff, working_folder=working_folder).inside:
         source = change.after or change.live

@@ -14,6 +14,7 @@ from memhelper.filenames import to_os
 from memhelper.text import normalize, one_line
 
 MAX_FILE_BYTES = 50_000_000
+NO_PROJECT_ADVICE = "Name the scope of its project (--scope on the command line), or add its folder under 'projects'."
 
 
 class AnchorError(MemhelperError):
@@ -38,7 +39,7 @@ def tidy(path: str) -> str | None:
 def place(roots: Sequence[Path], given: str) -> tuple[Path, str]:
     """Return the working root and the project path of a file, which need not exist."""
     if not roots:
-        raise AnchorError(f"'{one_line(given)}' has no project: add its folder under 'projects', with this scope.")
+        raise AnchorError(f"'{one_line(given)}' has no project in this scope. {NO_PROJECT_ADVICE}")
     path = tidy(given)
     if path and not given.startswith("~/"):
         root = next((root for root in roots if os.path.lexists(on_disk(root, path))), roots[0])

@@ -43,7 +43,7 @@ def _checks(call: Invocation) -> dict[str, Check]:
     try:
         memory = call.memory
     except MemhelperError as error:
-        broken = failure_from(error, "Correct the config; config.example.yaml shows every key.")
+        broken = failure_from(error, "Correct the config; docs/configuration.md describes every key.")
         return {
             "config": lambda: [broken],
             "client": partial(check_clients, None),
