@@ -69,7 +69,7 @@ def open_log(path: str | os.PathLike[str] | None = None, fallback: Fallback = "l
 
 
 def _append(file: str, text: str) -> None:
-    """The file is opened for each line, so it and its folder may be rotated or removed at any time."""
+    """Add a line to the log. It is opened each time, so it and its folder may be rotated or removed."""
     os.makedirs(os.path.dirname(file), exist_ok=True)
     with open(file, "a", encoding="utf-8", errors="backslashreplace") as stream:
         stream.write(text)

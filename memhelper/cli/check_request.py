@@ -94,4 +94,6 @@ class CheckRequest:
 
 def _top_of(folder: Path) -> str | None:
     checkout = checkout_of(os.path.realpath(folder))
-    return checkout.top if checkout else None
+    if checkout:
+        return checkout.top
+    return None

@@ -45,7 +45,9 @@ def run_program(program: Callable[[], int | None]) -> int:
     except (MemhelperError, OSError) as error:
         with reader_may_leave(sys.stderr):
             print(f"memhelper: {printable(str(error))}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
+        if isinstance(error, UsageError):
+            return 2
+        return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
     finally:

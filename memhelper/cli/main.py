@@ -45,7 +45,10 @@ def _run(arguments: Sequence[str]) -> int | None:
         chosen.rest.insert(0, "--")
     parser = command_parser(chosen.command)
     # argparse cannot mix options among the arguments when there is a "--".
-    args = parser.parse_args(chosen.rest) if "--" in chosen.rest else parser.parse_intermixed_args(chosen.rest)
+    if "--" in chosen.rest:
+        args = parser.parse_args(chosen.rest)
+    else:
+        args = parser.parse_intermixed_args(chosen.rest)
     args.command = chosen.command
     args.config = args.config or chosen.config
     return _handler(chosen.command).run(Invocation(args))

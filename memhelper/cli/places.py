@@ -77,4 +77,6 @@ def scope_here(call: Invocation, specs: Sequence[str]) -> str | None:
         if project:
             return project.scope
     scopes = {project.scope for project in call.config.projects}
-    return scopes.pop() if len(scopes) == 1 else None
+    if len(scopes) == 1:
+        return scopes.pop()
+    return None

@@ -101,7 +101,7 @@ class CodeFile:
 
 
 def _is_wide_text(path: str, data: bytes) -> bool:
-    """Without a byte-order mark, much binary data looks like UTF-16, so only source files are taken for it."""
+    """Whether the file is source code in UTF-16 or UTF-32. Other files do not count, as much binary data looks so."""
     if data.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
         return True
     return language_of(path) is not None and decode_as_saved(data[:4096]).is_wide

@@ -13,7 +13,7 @@ from memhelper.index.catalog import Catalog
 from memhelper.model import exchange
 from memhelper.model.entry import Entry, fingerprint
 from memhelper.model.event import Event
-from memhelper.model.exchange import EntryRecord, Heading, HistoryRecord, content_fields
+from memhelper.model.exchange import EntryRecord, ExportHeader, HistoryRecord, content_fields
 from memhelper.store import archive, modes
 from memhelper.store.layout import scope_folder_of, scope_of_folder
 
@@ -34,7 +34,7 @@ def export(catalog: Catalog, scope: str | None) -> Export:
     entries = [_entry_record(folder, entry) for entry in live]
     history = list(_history_records(folder, events))
     store = fingerprint(f"{platform.node()} {folder}")
-    heading = Heading(exchange.FORMAT, exchange.VERSION, scope, store, len(entries) + len(history))
+    heading = ExportHeader(exchange.FORMAT, exchange.VERSION, scope, store, len(entries) + len(history))
     problems = [
         f"{entry.path} is left out: {entry.withheld}."
         for entry in catalog.flawed()

@@ -12,7 +12,7 @@ from memhelper.errors import StoreError, UsageError
 from memhelper.exchange.batch import ImportBatch
 from memhelper.model import exchange
 from memhelper.model.entry import revision_of
-from memhelper.model.exchange import EntryRecord, Heading, HistoryRecord, content_fields
+from memhelper.model.exchange import EntryRecord, ExportHeader, HistoryRecord, content_fields
 from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import checked_scope
@@ -64,12 +64,12 @@ def _lines(file: Path) -> Iterator[tuple[int, bytes]]:
     return ((number, line) for number, line in numbered if line.strip())
 
 
-def _heading(file: Path, line: bytes) -> Heading:
+def _heading(file: Path, line: bytes) -> ExportHeader:
     try:
         version = msgspec.json.decode(line, type=_Version).version
         if version > exchange.VERSION:
             raise UsageError(f"{file} has format version {version}, from a newer memhelper than this one. Upgrade it.")
-        return msgspec.json.decode(line, type=Heading)
+        return msgspec.json.decode(line, type=ExportHeader)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"The first line of {file} is damaged ({error}). Export it again.") from None
 

@@ -13,7 +13,7 @@ from memhelper.model.policy import is_current, is_promoted
 from memhelper.store.layout import ARCHIVE
 
 
-class NearEntry(NamedTuple):
+class GoverningEntry(NamedTuple):
     """An entry, with the number of imports between its code and a change."""
 
     entry: Entry
@@ -24,16 +24,16 @@ def governs(entry: Entry, paths: Sequence[str]) -> bool:
     return any(anchor.path in paths for anchor in entry.anchors) or _has_rule_for(entry, paths)
 
 
-def entries_near(catalog: Catalog, scope: str | None, distances: dict[str, int]) -> list[NearEntry]:
+def entries_near(catalog: Catalog, scope: str | None, distances: dict[str, int]) -> list[GoverningEntry]:
     """List the entries that are anchored to one of the paths, or have a rule for one at distance 0, nearest first."""
     changed = [path for path, distance in distances.items() if distance == 0]
     near = {}
     for entry in catalog.look_up(scope, "rules"):
         if _has_rule_for(entry, changed):
-            near[entry.path] = NearEntry(entry, 0)
+            near[entry.path] = GoverningEntry(entry, 0)
     for path in sorted(distances, key=lambda path: distances[path]):
         for entry in catalog.look_up(scope, "anchor", path):
-            near.setdefault(entry.path, NearEntry(entry, distances[path]))
+            near.setdefault(entry.path, GoverningEntry(entry, distances[path]))
     current = [found for found in near.values() if is_current(catalog, found.entry)]
     return sorted(current, key=lambda found: (found.distance, not is_promoted(found.entry)))
 

@@ -16,7 +16,7 @@ _HEADER_NAME = 2
 _ALIAS = 3
 
 
-class Name(NamedTuple):
+class EntryName(NamedTuple):
     """One of the names by which a link may call an entry."""
 
     rank: int
@@ -33,16 +33,16 @@ class NamedEntry(NamedTuple):
     path: str
 
 
-def names_of(entry: Entry) -> Iterator[Name]:
+def names_of(entry: Entry) -> Iterator[EntryName]:
     """Give each name that leads to the entry."""
-    yield Name(_FILE_NAME, stem_of(entry.path))
+    yield EntryName(_FILE_NAME, stem_of(entry.path))
     for slug in entry.former_slugs:
-        yield Name(_FORMER_SLUG, slug)
+        yield EntryName(_FORMER_SLUG, slug)
     for name in (entry.name, entry.title):
         if name:
-            yield Name(_HEADER_NAME, name)
+            yield EntryName(_HEADER_NAME, name)
     for alias in entry.aliases:
-        yield Name(_ALIAS, alias)
+        yield EntryName(_ALIAS, alias)
 
 
 def name_key(name: str) -> str:

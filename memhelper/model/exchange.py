@@ -33,7 +33,9 @@ class Note(Struct, frozen=True, omit_defaults=True):
     links: dict[str, list[Label]] = {}
 
 
-class Heading(Struct, frozen=True):
+class ExportHeader(Struct, frozen=True):
+    """The first line of an export."""
+
     format: str
     version: int
     scope: str | None

@@ -29,7 +29,9 @@ class YamlLimitError(YamlError):
     """The text is valid, but too deep or too large once its aliases are expanded."""
 
 
-class Document(NamedTuple):
+class YamlDocument(NamedTuple):
+    """What a YAML text holds."""
+
     value: Any  # dicts, lists, strings and None
     repeated_keys: list[str]  # keys that a mapping gives two different values; the last one wins
 
@@ -44,7 +46,7 @@ def load(text: str) -> Any:
     return load_document(text).value
 
 
-def load_document(text: str) -> Document:
+def load_document(text: str) -> YamlDocument:
     """The value of a YAML text, and the keys that it repeats."""
     return Loader(text).get_single_data()
 
@@ -55,7 +57,7 @@ def load_typed(text: str) -> Any:
 
 
 class Loader:
-    """Builds a Document from parser events, which is quicker than PyYAML's constructor and can enforce limits.
+    """Builds a YamlDocument from parser events, which is quicker than PyYAML's constructor and can enforce limits.
 
     It has the two methods that `yaml.load` calls, so it can be given to python-frontmatter.
     """
@@ -67,10 +69,10 @@ class Loader:
         self._size = 0
         self._aliased_size = 0
 
-    def get_single_data(self) -> Document:
+    def get_single_data(self) -> YamlDocument:
         try:
             self._next_event = _Parser(self._text).get_event
-            return Document(self._only_document(), self._repeated_keys)
+            return YamlDocument(self._only_document(), self._repeated_keys)
         except yaml.MarkedYAMLError as error:
             raise _placed(error) from None
         except (yaml.YAMLError, UnicodeError) as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memhelper.redact.names import Name, Strength, names_in, strength_of
 from memhelper.redact.policy import Bond, secret_type
-from memhelper.redact.syntax import Binding, Value, binding_of, is_exported
+from memhelper.redact.syntax import Binding, BoundValue, binding_of, is_exported
 from memhelper.redact.values import Look, Secret, is_code, look_of
 
 _LONG_VALUE = 200  # names inside a longer value are passed over, which keeps the time linear
@@ -66,7 +66,7 @@ def _bond(text: str, name: Name, binding: Binding) -> Bond | None:
     return Bond.LOOSE
 
 
-def _bond_of_string(text: str, value: Value) -> Bond | None:
+def _bond_of_string(text: str, value: BoundValue) -> Bond | None:
     if re.match(r" ?\+ ?[\w.]+", value.text):
         return None  # the code between two joined strings
     if text[value.start - 1] == "`" and strength_of(value.text):
@@ -103,7 +103,7 @@ def _is_word_of_settings_file(name: Name, binding: Binding) -> bool:
     return word.isalpha() and word.islower() and not re.fullmatch(_STATE, word) and binding.link != " = "
 
 
-def _bond_of_argument(text: str, name: Name, value: Value) -> Bond | None:
+def _bond_of_argument(text: str, name: Name, value: BoundValue) -> Bond | None:
     """Tells define('DB_PASSWORD', '…') from a list of names."""
     if name.text.isupper() and not value.text.isupper() and text.startswith(")", value.end + 1):
         return Bond.LITERAL
@@ -112,7 +112,7 @@ def _bond_of_argument(text: str, name: Name, value: Value) -> Bond | None:
     return Bond.NEARBY
 
 
-def _bond_in_sentence(text: str, name: Name, value: Value) -> Bond:
+def _bond_in_sentence(text: str, name: Name, value: BoundValue) -> Bond:
     if strength_of(name.with_qualifier) != Strength.PASSWORD:
         is_plain_to_see = value.text.rstrip("#").isdigit() or look_of(value.text) == Look.RANDOM
         return Bond.LOOSE if is_plain_to_see else Bond.NEARBY
@@ -126,7 +126,7 @@ def _bond_in_sentence(text: str, name: Name, value: Value) -> Bond:
     return Bond.LOOSE
 
 
-def _bond_of_quotation(text: str, value: Value) -> Bond:
+def _bond_of_quotation(text: str, value: BoundValue) -> Bond:
     """In prose, quotes hold the password itself. A code span may as well hold the name of a field or a program."""
     is_code_span = text[value.start - 1] == "`"
     if is_code_span and (strength_of(value.text) or not value.text.isalnum()):
@@ -134,7 +134,7 @@ def _bond_of_quotation(text: str, value: Value) -> Bond:
     return Bond.LITERAL
 
 
-def _bond_after_space(text: str, name: Name, value: Value) -> Bond | None:
+def _bond_after_space(text: str, name: Name, value: BoundValue) -> Bond | None:
     """A flag, a directive such as `requirepass …`, or prose."""
     if value.text.startswith("-") or text.startswith(":", value.end):
         return None

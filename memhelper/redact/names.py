@@ -28,7 +28,7 @@ class Name(NamedTuple):
 
     @property
     def with_qualifier(self) -> str:
-        """With the word before it where that belongs to the name, as in "API key"."""
+        """Return the name with the word before it, where that belongs to it, as in "API key"."""
         word = self.text.lower().strip("_")
         qualifier = re.search(r"[^\W\d]+ $", self.before[-20:])
         if not qualifier or word not in ("key", "token", "secret", "passe", "pass"):

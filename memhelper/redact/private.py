@@ -82,7 +82,7 @@ def _code_around(tag: re.Match[str], blocks: list[_Code]) -> _Code | None:
 
 
 def _code_in(text: str) -> Iterator[_Code]:
-    """A fence that is never closed makes no code, so a stray one cannot switch off the tags below it."""
+    """Find the code in a text. A fence that is never closed makes none, so it cannot switch off the tags below it."""
     prose_start = 0
     opening: re.Match[str] | None = None
     for line in re.finditer(_FENCE, text):

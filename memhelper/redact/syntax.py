@@ -7,7 +7,9 @@ from memhelper.redact.names import Name, strength_of
 from memhelper.redact.values import Look, is_coined, is_passphrase, look_of
 
 
-class Value(NamedTuple):
+class BoundValue(NamedTuple):
+    """The text that a name is given, which may be a secret."""
+
     text: str
     start: int
     is_quoted: bool
@@ -18,10 +20,12 @@ class Value(NamedTuple):
 
 
 class Binding(NamedTuple):
+    """How a text gives a value to a name."""
+
     syntax: str  # a key of _SYNTAXES
     link: str  # all that stands between the name and the value
     sign: str | None  # of an assignment
-    value: Value
+    value: BoundValue
 
 
 _CLOSE = r"""(?:\\?["'`])?(?:\]|\*\*?)?"""  # what ends a name that is quoted, a subscript or bold
@@ -103,30 +107,30 @@ def is_exported(name: Name, text: str) -> bool:
     return name.text.isupper() and bool(re.match(r"=\S", text[name.end : name.end + 2]))
 
 
-def _wrapped_value(text: str, place: int) -> Value | None:
+def _wrapped_value(text: str, place: int) -> BoundValue | None:
     """The argument of a call, unless it is the name of what the call looks up, as in getenv("DB_PASSWORD")."""
     found = _QUOTED.match(text, place)
     if not found or look_of(found["text"]) < Look.MIXED:
         return None
     if strength_of(found["text"]) and not is_coined(found["text"]):
         return None
-    return Value(found["text"], found.start("text"), is_quoted=True)
+    return BoundValue(found["text"], found.start("text"), is_quoted=True)
 
 
-def _quoted_value(text: str, place: int) -> Value | None:
+def _quoted_value(text: str, place: int) -> BoundValue | None:
     braced = _BRACED.match(text, place)
     if braced and look_of(braced["text"]) < Look.MIXED:
         return None  # a template's variable
     found = braced or _DEFAULT.match(text, place) or _QUOTED.match(text, place)
     if not found:
         return None
-    return Value(found["text"], found.start("text"), is_quoted=True)
+    return BoundValue(found["text"], found.start("text"), is_quoted=True)
 
 
-def _bare_value(text: str, link: re.Match[str], name: Name) -> Value | None:
+def _bare_value(text: str, link: re.Match[str], name: Name) -> BoundValue | None:
     words = _PASSPHRASE.match(text, link.end())
     if words and link.lastgroup == "assignment" and is_passphrase(words[0]):
-        return Value(words[0], words.start(), is_quoted=False)
+        return BoundValue(words[0], words.start(), is_quoted=False)
     found = _BARE.match(text, link.end())
     if not found:
         return None
@@ -135,4 +139,4 @@ def _bare_value(text: str, link: re.Match[str], name: Name) -> Value | None:
         bare = bare.partition("&")[0]
     if not is_exported(name, text):
         bare = bare.rstrip(".:)]}").removesuffix("**")
-    return Value(bare, found.start("text"), is_quoted=False)
+    return BoundValue(bare, found.start("text"), is_quoted=False)

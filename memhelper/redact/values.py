@@ -115,7 +115,7 @@ def is_passphrase(words: str) -> bool:
 
 
 def _look_of_phrase(phrase: str) -> Look:
-    """A passphrase is a value. A label or a message about a password is none."""
+    """Tell a passphrase, which is a value, from a label or a message about a password."""
     if re.search(_MESSAGE, phrase) or re.match(r"[A-Z][a-z]+ [a-z]+\b", phrase):
         return Look.NOTHING
     return Look.WORD

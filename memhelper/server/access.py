@@ -21,6 +21,8 @@ class AccessError(MemhelperError):
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
+    """The scopes and boards that a token reaches."""
+
     scopes: tuple[str | None, ...]  # None is the global store
     boards: tuple[str, ...]  # names without "board:"; a final * stands for any ending
 
@@ -83,7 +85,10 @@ def _is_board_named(scope: str, pattern: str) -> bool:
 
 def confined(access: Access, arguments: dict[str, Any], default_scope: str | None) -> dict[str, Any]:
     """Settle the scope of a tool's arguments, and leave them no way into another. Raises AccessError."""
-    scope = access.admitted(arguments["scope"]) if "scope" in arguments else access.default_scope(default_scope)
+    if "scope" in arguments:
+        scope = access.admitted(arguments["scope"])
+    else:
+        scope = access.default_scope(default_scope)
     if arguments.get("include_global"):
         access.admitted(None)
     arguments = arguments | {"scope": scope}
@@ -91,8 +96,15 @@ def confined(access: Access, arguments: dict[str, Any], default_scope: str | Non
         return arguments
     listed = arguments.get("op")
     if isinstance(listed, list):
-        arguments["op"] = [_confined_fields(access, each) if isinstance(each, dict) else each for each in listed]
+        arguments["op"] = [_confined_operation(access, each) for each in listed]
     return _confined_fields(access, arguments)
+
+
+def _confined_operation(access: Access, operation: object) -> object:
+    """Check one operation of a list. What is no mapping is left for `propose` to refuse."""
+    if isinstance(operation, dict):
+        return _confined_fields(access, operation)
+    return operation
 
 
 def _confined_fields(access: Access, fields: dict[str, Any]) -> dict[str, Any]:

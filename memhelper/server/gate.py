@@ -74,7 +74,9 @@ class Keys:
         if scheme.lower() == "bearer":
             # Even on an open server: whoever brings a token expects its limits, and must not get more.
             return access_of(secret.strip(), tokens)
-        return None if self.required else FULL_ACCESS
+        if self.required:
+            return None
+        return FULL_ACCESS
 
 
 class Gate:

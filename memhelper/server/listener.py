@@ -24,7 +24,9 @@ class Listener(NamedTuple):
     @property
     def url(self) -> str:
         address, port = self.socket.getsockname()[:2]
-        return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+        if ":" in address:  # IPv6
+            address = f"[{address}]"
+        return f"http://{address}:{port}"
 
     def serve(self, app: ASGIApp) -> None:
         settings = uvicorn.Config(

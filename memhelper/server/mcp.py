@@ -29,9 +29,15 @@ def build_server(tools: Tools, access_of: Callable[[Any], Access], log: Log) -> 
         try:
             result = await anyio.to_thread.run_sync(tools.call, params.name, params.arguments or {}, access_of(context))
         except Exception as error:
-            reason = str(error) if isinstance(error, MemhelperError) else masked(error, log)
+            if isinstance(error, MemhelperError):
+                reason = str(error)
+            else:
+                reason = masked(error, log)
             return types.CallToolResult(content=[types.TextContent(text=reason)], is_error=True)
-        text = result["result"] if params.name == "inject" else json.dumps(result, ensure_ascii=False)
+        if params.name == "inject":
+            text = result["result"]
+        else:
+            text = json.dumps(result, ensure_ascii=False)
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=result)
 
     async def instruct(ctx: Any, call_next: Any) -> Any:

@@ -68,7 +68,9 @@ def revoke_token(folder: Path, name: str) -> int:
     with _editing(folder) as tokens:
         names = [token.access.name or "" for token in tokens]
         if name not in names:
-            hint = did_you_mean(name, names) if names else "There are none."
+            hint = "There are none."
+            if names:
+                hint = did_you_mean(name, names)
             raise NotFoundError(f"There is no token '{one_line(name, 64)}'. {hint}")
         del tokens[names.index(name)]
     return len(tokens)

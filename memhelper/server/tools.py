@@ -155,7 +155,9 @@ class Tools:
         if name == "propose" and access.name:
             arguments["holder"] = access.name
         result = getattr(self._memory, name)(**arguments)
-        return result if isinstance(result, dict) else {"result": result}
+        if isinstance(result, dict):
+            return result
+        return {"result": result}
 
 
 def _checked(name: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -165,9 +167,12 @@ def _checked(name: str, given: dict[str, Any]) -> dict[str, Any]:
     for key, value in given.items():
         if key not in tool.arguments:
             raise UsageError(f"{name} has no argument '{key[:40]}'. {did_you_mean(key[:40], list(tool.arguments))}")
-        if value is not None:
-            # propose checks its own fields, and answers with a receipt.
-            arguments[key] = value if name == "propose" else _converted(key, value, tool.arguments[key])
+        if value is None:
+            continue
+        if name == "propose":  # it checks its own fields, and answers with a receipt
+            arguments[key] = value
+        else:
+            arguments[key] = _converted(key, value, tool.arguments[key])
     missing = [key for key in tool.required if key not in arguments]
     if missing:
         raise UsageError(f"{name} needs the argument '{missing[0]}'.")

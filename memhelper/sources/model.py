@@ -82,7 +82,7 @@ class Rereadable(Protocol):
     """An input that can be asked about single sources, because its passes may not notice a deletion."""
 
     def reread(self, ids: Collection[str]) -> Reread:
-        """Raises InputAwayError."""
+        """Read these sources as they are now. Raises InputAwayError."""
 
 
 class Input(Protocol):

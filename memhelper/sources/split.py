@@ -27,7 +27,7 @@ def split(text: str, limit: int) -> list[str]:
 
 
 def _trim(piece: str) -> str:
-    """Without surrounding blank lines. The first line keeps its indent, which matters in code."""
+    """Remove the blank lines around a text. The first line keeps its indent, which matters in code."""
     indent = len(piece) - len(piece.lstrip())
     return piece[piece.rfind("\n", 0, indent) + 1 :].rstrip()
 

@@ -172,7 +172,9 @@ def code_arguments(parser: ArgumentParser) -> None:
 
 
 def code(call: Invocation) -> None:
-    specs = [resolve_spec(call, call.args.path)] if call.args.path else []
+    specs = []
+    if call.args.path:
+        specs = [resolve_spec(call, call.args.path)]
     scope = scope_here(call, specs)
     roots = live_roots(call.config, scope)
     if not roots:
@@ -212,8 +214,9 @@ def _overview_lines(overview: dict[str, Any]) -> Iterator[str]:
             continue
         yield f"{key.replace('_', ' ').capitalize()} ({len(items)})"
         for item in items:
-            text = _OVERVIEW_FORMATS[key].format_map(item) if key in _OVERVIEW_FORMATS else item
-            yield f"  {text}".rstrip()
+            if key in _OVERVIEW_FORMATS:
+                item = _OVERVIEW_FORMATS[key].format_map(item)
+            yield f"  {item}".rstrip()
     yield from warning_lines(overview["warnings"])
 
 

@@ -77,7 +77,9 @@ def export(call: Invocation) -> int:
     result = call.memory.export(call.scope)
     if call.scope and not (result.entries or result.events or result.problems):
         scopes = sorted(filter(None, call.memory.scope_sizes()))
-        hint = did_you_mean(call.scope, scopes) if scopes else ""
+        hint = ""
+        if scopes:
+            hint = did_you_mean(call.scope, scopes)
         raise UsageError(f"Scope '{call.scope}' is empty. {hint}".strip())
 
     if call.args.file == "-":

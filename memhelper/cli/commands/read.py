@@ -122,7 +122,10 @@ def _show_lines(shown: Shown) -> Iterator[str]:
     yield "\nLinks"
     for link in neighbourhood["links"]:
         yield f"  {link['source']} --{link['type']}--> {link['target']}"
-    yield "\nNeighbours (there are more)" if neighbourhood["truncated"] else "\nNeighbours"
+    if neighbourhood["truncated"]:
+        yield "\nNeighbours (there are more)"
+    else:
+        yield "\nNeighbours"
     for neighbour in neighbourhood["entries"]:
         yield f"  {neighbour['slug']}: {neighbour['description']}"
 

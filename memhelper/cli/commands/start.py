@@ -39,7 +39,9 @@ def init(call: Invocation) -> None:
 
     ai: dict[str, Any] = {"provider": "extractive"}
     choice = None
-    hosted = None if args.extractive else provider_from_environment()
+    hosted = None
+    if not args.extractive:
+        hosted = provider_from_environment()
     if hosted:
         choice = choose_model(msgspec.convert(hosted, Ai))
         ai = {**hosted, "model": choice.model, **DAILY_BUDGET}

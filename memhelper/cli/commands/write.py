@@ -52,7 +52,9 @@ def update_arguments(parser: ArgumentParser) -> None:
 def update(call: Invocation) -> int:
     args = call.args
     resolve_files(call, args.slug)
-    content = text_or_input(args.content) if args.content else None
+    content = None
+    if args.content:
+        content = text_or_input(args.content)
     revision = args.revision or _revision_on_disk(call)
     return call.change("Updated", "update", slug=args.slug, revision=revision, content=content, **_fields(args))
 

@@ -73,4 +73,6 @@ def _missing_program(script: Path) -> str | None:
     if not found:
         return None
     program = shlex.split(found[1])[0]
-    return None if os.access(program, os.X_OK) else program
+    if os.access(program, os.X_OK):
+        return None
+    return program

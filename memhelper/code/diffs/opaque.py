@@ -55,6 +55,6 @@ def _text(path: str | None, data: bytes | None) -> str | None:
 
 
 def _hunks(before: str, after: str) -> list[Hunk]:
-    """By git, since difflib takes quadratic time, and such files are often large."""
+    """Have git compare two texts, since difflib takes quadratic time, and such files are often large."""
     diff = diff_texts(before, after)
     return [hunk for file in parse_diff(diff.decode(errors="replace")) for hunk in file.hunks]

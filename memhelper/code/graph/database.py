@@ -39,7 +39,7 @@ def database_file(config: Config) -> Path:
 
 
 def open_for_writing(file: Path | str) -> sqlite3.Connection:
-    """Raises sqlite3.DatabaseError for a file that is damaged or of another version."""
+    """Open or create the graph. Raises sqlite3.DatabaseError for a file that is damaged or of another version."""
     connection = sqlite3.connect(file, timeout=30)
     try:
         # Not WAL, where a reader has to create files. Without spilling, readers wait only for the commit itself.
@@ -53,7 +53,7 @@ def open_for_writing(file: Path | str) -> sqlite3.Connection:
 
 
 def open_for_reading(file: Path) -> sqlite3.Connection:
-    """Raises sqlite3.Error for a file that is absent, damaged or of another version."""
+    """Open the graph read-only. Raises sqlite3.Error for a file that is absent, damaged or of another version."""
     connection = sqlite3.connect(read_only_uri(file), uri=True, timeout=2)
     try:
         return _checked(connection)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memhelper.code.syntax.languages import field, parts, text_of
-from memhelper.code.syntax.spelling import Binding, needed_parentheses, number, unescaped, unwrapped
+from memhelper.code.syntax.spelling import Precedence, needed_parentheses, number, unescaped, unwrapped
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,17 +18,17 @@ _OPERATORS = {
     "+": 11, "-": 11, "*": 12, "/": 12, "//": 12, "%": 12, "@": 12,
 }  # fmt: skip
 _BINDINGS = {
-    "yield": Binding(0),
-    "named_expression": Binding(0),
-    "lambda": Binding(1, "right"),
-    "conditional_expression": Binding(2, "right"),
-    "not_operator": Binding(5, "right"),
-    "comparison_operator": Binding(6, "neither"),
-    "unary_operator": Binding(13, "right"),
-    "await": Binding(15, "right"),
-    "call": Binding(16),
-    "attribute": Binding(16),
-    "subscript": Binding(16),
+    "yield": Precedence(0),
+    "named_expression": Precedence(0),
+    "lambda": Precedence(1, "right"),
+    "conditional_expression": Precedence(2, "right"),
+    "not_operator": Precedence(5, "right"),
+    "comparison_operator": Precedence(6, "neither"),
+    "unary_operator": Precedence(13, "right"),
+    "await": Precedence(15, "right"),
+    "call": Precedence(16),
+    "attribute": Precedence(16),
+    "subscript": Precedence(16),
 }
 
 
@@ -44,7 +44,7 @@ def respell(node: Node) -> Sequence[Node | str] | None:
     if kind in ("integer", "float"):
         return [number(text_of(node), keep_point=True)]
     if kind == "parenthesized_expression":
-        return needed_parentheses(node, _binding)
+        return needed_parentheses(node, _precedence)
     if kind in _TUPLES or (kind == "expression_statement" and _has_comma(node)):
         items = parts(node)
         if len(items) == 1 and not _has_comma(node):
@@ -66,15 +66,15 @@ def respell(node: Node) -> Sequence[Node | str] | None:
     return None
 
 
-def _binding(node: Node) -> Binding | None:
+def _precedence(node: Node) -> Precedence | None:
     """Tell how tightly an expression binds, which decides whether parentheses around it matter."""
     if node.type in ("binary_operator", "boolean_operator"):
         operator = field(node, "operator")
         if operator == "**":
-            return Binding(14, "right")
+            return Precedence(14, "right")
         if operator in ("and", "or"):
-            return Binding(_OPERATORS[operator], "both")
-        return Binding(_OPERATORS.get(operator, 12), "left")
+            return Precedence(_OPERATORS[operator], "both")
+        return Precedence(_OPERATORS.get(operator, 12), "left")
     return _BINDINGS.get(node.type)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memhelper.code.syntax.languages import field, parts, text_of, words
-from memhelper.code.syntax.spelling import Binding, needed_parentheses, number, unescaped
+from memhelper.code.syntax.spelling import Precedence, needed_parentheses, number, unescaped
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -19,17 +19,17 @@ _OPERATORS = {
 }  # fmt: skip
 _RELATIONAL = 10
 _BINDINGS = {
-    node_type: binding
-    for binding, node_types in {
-        Binding(1, "right"): "assignment_expression augmented_assignment_expression arrow_function yield_expression "
+    node_type: precedence
+    for precedence, node_types in {
+        Precedence(1, "right"): "assignment_expression augmented_assignment_expression arrow_function yield_expression "
         "function_type constructor_type",
-        Binding(2, "right"): "ternary_expression conditional_type",
-        Binding(4, "both"): "union_type",
-        Binding(5, "both"): "intersection_type",
-        Binding(_RELATIONAL): "as_expression satisfies_expression",
-        Binding(15, "right"): "unary_expression await_expression type_assertion index_type_query readonly_type",
-        Binding(16, "both"): "update_expression",
-        Binding(17): "member_expression subscript_expression call_expression non_null_expression array_type "
+        Precedence(2, "right"): "ternary_expression conditional_type",
+        Precedence(4, "both"): "union_type",
+        Precedence(5, "both"): "intersection_type",
+        Precedence(_RELATIONAL): "as_expression satisfies_expression",
+        Precedence(15, "right"): "unary_expression await_expression type_assertion index_type_query readonly_type",
+        Precedence(16, "both"): "update_expression",
+        Precedence(17): "member_expression subscript_expression call_expression non_null_expression array_type "
         "lookup_type",
     }.items()
     for node_type in node_types.split()
@@ -70,7 +70,7 @@ def respell(node: Node) -> Sequence[Node | str] | None:
             flags = "".join(sorted(field(node, "flags")))
             return [f"/{field(node, 'pattern')}/{flags}"]
         case "parenthesized_expression" | "parenthesized_type":
-            return needed_parentheses(node, _binding)
+            return needed_parentheses(node, _precedence)
         case "sequence_expression":
             return ["(,", *node.children, ")"]
         case "arrow_function" if parameter := node.child_by_field_name("parameter"):
@@ -89,15 +89,15 @@ def respell(node: Node) -> Sequence[Node | str] | None:
     return None
 
 
-def _binding(node: Node) -> Binding | None:
+def _precedence(node: Node) -> Precedence | None:
     if node.type != "binary_expression":
         return _BINDINGS.get(node.type)
     operator = field(node, "operator")
     if operator in _LOGICAL:
-        return Binding(_LOGICAL[operator], "both")
+        return Precedence(_LOGICAL[operator], "both")
     if operator == "**":
-        return Binding(14, "right")
-    return Binding(_OPERATORS.get(operator, _RELATIONAL))
+        return Precedence(14, "right")
+    return Precedence(_OPERATORS.get(operator, _RELATIONAL))
 
 
 def _is_lone_space(node: Node) -> bool:

@@ -15,7 +15,7 @@ _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[Nu]\{
 _DECIMAL = re.compile(r"([\d_]*)(\.[\d_]*)?(?:e\+?(-?)0*([\d_]*))?([jn]?)")
 
 
-class Binding(NamedTuple):
+class Precedence(NamedTuple):
     """How tightly an operator holds its operands, and on which side one of equal strength needs no parentheses."""
 
     strength: int
@@ -58,7 +58,7 @@ def unwrapped(node: Node) -> Node:
     return node
 
 
-def needed_parentheses(node: Node, binding: Callable[[Node], Binding | None]) -> list[Node | str] | None:
+def needed_parentheses(node: Node, precedence: Callable[[Node], Precedence | None]) -> list[Node | str] | None:
     """Return what is in the parentheses, and the parentheses too only if the code means something else without."""
     inner = unwrapped(node)
     if inner == node:
@@ -66,8 +66,8 @@ def needed_parentheses(node: Node, binding: Callable[[Node], Binding | None]) ->
     outer = node.parent
     if outer is None:
         return [inner]
-    inside = binding(inner)
-    outside = binding(outer)
+    inside = precedence(inner)
+    outside = precedence(outer)
     if not inside or not outside:
         return [inner]
     if node.start_byte == outer.start_byte:

@@ -15,6 +15,8 @@ from memhelper.text import decode, decode_as_saved
 
 @dataclass(frozen=True)
 class Edit:
+    """A planned change to one file."""
+
     path: Path
     before: bytes | None  # None: there is no file
     after: bytes | None
@@ -58,9 +60,16 @@ def edit_text(path: Path, change: Callable[[str | None], str | None]) -> Edit:
     before = read_if_there(path)
     try:
         saved = decode_as_saved(before or b"", errors="strict")
-        newline = "\r\n" if 0 < saved.text.count("\r\n") == saved.text.count("\n") else "\n"
-        changed = change(None if before is None else saved.text.replace(newline, "\n"))
-        after = None if changed is None else saved.encode(changed.replace("\n", newline))
+        newline = "\n"
+        if 0 < saved.text.count("\r\n") == saved.text.count("\n"):
+            newline = "\r\n"
+        text = None
+        if before is not None:
+            text = saved.text.replace(newline, "\n")
+        changed = change(text)
+        after = None
+        if changed is not None:
+            after = saved.encode(changed.replace("\n", newline))
     except (ValueError, RecursionError) as error:
         raise MemhelperError(f"{path} cannot be used: {error}. Nothing was changed; fix it and try again.") from None
     if after is None and before is not None and path.is_symlink():  # the link would lead nowhere

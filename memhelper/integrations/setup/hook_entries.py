@@ -16,6 +16,8 @@ _TIMEOUT_SECONDS = 30
 
 
 class HookHandler(NamedTuple):
+    """One hook in a client's settings, and where it stands there."""
+
     event: str
     keys: Keys  # where it stands in the file
     command: list[str]
@@ -46,7 +48,10 @@ def without_hooks(text: str | None) -> str | None:
             break
         is_alone = len(json_edits.get(text, handler.keys[:-1])) == 1
         group_keys = handler.keys[:-2]
-        text = json_edits.delete(text, group_keys if is_alone else handler.keys)
+        if is_alone:
+            text = json_edits.delete(text, group_keys)
+        else:
+            text = json_edits.delete(text, handler.keys)
     return text
 
 

@@ -30,7 +30,10 @@ def put(text: str | None, keys: Keys, value: Any) -> str:
     """
     nodes = _walk(text or "", keys)
     for key in reversed(keys[len(nodes) :]):
-        value = [value] if isinstance(key, int) else {key: value}
+        if isinstance(key, int):
+            value = [value]
+        else:
+            value = {key: value}
     if text is None:
         return _render(value, "", _USUAL_INDENT) + "\n"
     if not nodes:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Client:
+    """Where and how an MCP client keeps its servers and hooks."""
+
     servers_key: str
     reference: str | None  # how a value names a variable; None where the names go in a list
     project_file: str
@@ -20,12 +22,16 @@ class Client:
 
     def servers_file(self, project: Path | None) -> Path:
         """The file that lists the MCP servers of a project's folder, or else the user's own."""
-        return project / self.project_file if project else self.user_file()
+        if project:
+            return project / self.project_file
+        return self.user_file()
 
     def hooks_file(self, project: Path | None) -> Path | None:
         if not (self.project_hooks and self.user_hooks):
             return None
-        return project / self.project_hooks if project else self.user_hooks()
+        if project:
+            return project / self.project_hooks
+        return self.user_hooks()
 
 
 def folder_named_by(variable: str, in_home: str) -> Path:

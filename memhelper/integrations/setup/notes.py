@@ -29,7 +29,7 @@ def notes(client: Client, project: Path | None, server: Edit, adds_hooks: bool) 
 
 
 def _options(arguments: list[str]) -> list[str]:
-    """Each flag together with its values."""
+    """Group the arguments so that each flag stands together with its values."""
     options: list[str] = []
     for word in arguments:
         if word.startswith("-") or not options:

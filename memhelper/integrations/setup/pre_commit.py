@@ -118,7 +118,9 @@ def _add(hook: Hook, command: list[str], dry_run: bool) -> Edit:
             hook.file.rename(kept)
         old = None
         script = _CHAINING
-    top = script.index(b"\n") + 1 if script.startswith(b"#!") else 0
+    top = 0
+    if script.startswith(b"#!"):
+        top = script.index(b"\n") + 1
     return Edit(hook.file, old, script[:top] + _block(hook, command) + script[top:], mode=0o755)
 
 

@@ -16,7 +16,9 @@ def read_entry(client: Client, text: str | None) -> dict[str, Any] | None:
 
 def arguments_of(entry: dict[str, Any] | None) -> list[str]:
     arguments = (entry or {}).get("args")
-    return list(map(str, arguments)) if isinstance(arguments, list) else []
+    if isinstance(arguments, list):
+        return list(map(str, arguments))
+    return []
 
 
 def passed_variables(entry: dict[str, Any]) -> list[str]:
@@ -25,7 +27,12 @@ def passed_variables(entry: dict[str, Any]) -> list[str]:
     names = entry.get("env_vars", [])
     if not isinstance(values, dict) or not isinstance(names, list):
         raise ValueError("in 'memhelper', 'env' must hold keys and values, and 'env_vars' a list")
-    return [*values, *(str(name.get("name") if isinstance(name, dict) else name) for name in names)]
+    variables = list(values)
+    for name in names:
+        if isinstance(name, dict):
+            name = name.get("name")
+        variables.append(str(name))
+    return variables
 
 
 def with_entry(client: Client, text: str | None, command: list[str], variables: list[str]) -> str:
@@ -40,7 +47,9 @@ def with_entry(client: Client, text: str | None, command: list[str], variables: 
     if old is None:
         text = editor.put(text, keys, fields)
     else:
-        added_variables = fields.pop("env", {}) if "env" in old else {}  # the user's own stay as they are
+        added_variables = {}
+        if "env" in old:  # the user's own stay as they are
+            added_variables = fields.pop("env", {})
         for key, value in fields.items():
             text = editor.put(text, (*keys, key), value)
         for name, reference in added_variables.items():
@@ -76,4 +85,6 @@ def _keys(client: Client) -> tuple[str, ...]:
 
 
 def _editor(client: Client) -> ModuleType:
-    return toml_edits if client.project_file.endswith(".toml") else json_edits
+    if client.project_file.endswith(".toml"):
+        return toml_edits
+    return json_edits

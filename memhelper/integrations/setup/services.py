@@ -16,7 +16,9 @@ def supervisord_block(command: list[str], user: str, settings: dict[str, str], v
     line = re.sub(r"(?<=\s)(?=[;#])", "''", shlex.join(command))
     environment = ",".join(f'{name}="{value}"' for name, value in settings.items())
     # %(ENV_NAME)s would keep supervisord and all its programs from starting while a variable is not set.
-    needs = f"; Export in supervisord's own environment: {', '.join(variables)}\n" if variables else ""
+    needs = ""
+    if variables:
+        needs = f"; Export in supervisord's own environment: {', '.join(variables)}\n"
     return f"""\
 [program:memhelper]
 command={line}

@@ -54,7 +54,9 @@ def delete(text: str, keys: Sequence[str]) -> str | None:
     with suppress(ValueError):
         if _without_empty_tables(tomllib.loads(cut)) == _without_empty_tables(document.unwrap()):
             is_all_ours = text.startswith("[") and not cut.strip()
-            return None if is_all_ours else cut
+            if is_all_ours:
+                return None
+            return cut
     return tomlkit.dumps(document)
 
 

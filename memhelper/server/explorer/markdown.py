@@ -123,7 +123,8 @@ def _tasks(state: StateCore) -> None:
     """Turn the `[ ]` or `[x]` that opens a list item into a token, before it can be taken for a link."""
     for item, text in zip(state.tokens, state.tokens[2:], strict=False):
         if item.type == "list_item_open" and text.type == "inline" and re.match(r"\[[ xX]\](\s|$)", text.content):
-            text.children = [Token("task", "", 0, content="☐" if text.content[1] == " " else "☑")]
+            box = "☐" if text.content.startswith("[ ]") else "☑"
+            text.children = [Token("task", "", 0, content=box)]
             text.content = text.content[3:]
 
 

@@ -28,7 +28,9 @@ def page_routes() -> list[Route]:
     for file in files(__package__).joinpath("static").iterdir():
         extension = file.name.rpartition(".")[2]
         if extension in _MEDIA_TYPES:
-            path = "/" if file.name == "index.html" else f"/static/{file.name}"
+            path = f"/static/{file.name}"
+            if file.name == "index.html":
+                path = "/"
             routes.append(_file_route(path, file.read_bytes(), _MEDIA_TYPES[extension]))
     return routes
 

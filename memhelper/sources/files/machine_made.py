@@ -34,7 +34,7 @@ def machine_made(folder: Path, names: Set[str]) -> dict[str, str]:
 
 
 def _in_home(folder: Path, names: Set[str]) -> set[str]:
-    """Each release of a client adds folders, so this names what is kept: transcripts and notes."""
+    """Return all in a client's home but its transcripts and notes. Each release adds folders, so none is listed."""
     if _is_home(folder, names, ".claude", _CLAUDE_HOME):
         transcripts = {"projects"}
     elif _is_home(folder, names, ".codex", _CODEX_HOME):

@@ -38,9 +38,9 @@ def find_frontmatter(text: str) -> Frontmatter | None:
     return Frontmatter(header, body, opening.end(), len(text) - len(body))
 
 
-def load_frontmatter(header: str) -> plain_yaml.Document:
+def load_frontmatter(header: str) -> plain_yaml.YamlDocument:
     """Load the lines between the fences. Raises YamlError if they are not well-formed."""
-    document: plain_yaml.Document = _handler("").load(header, Loader=plain_yaml.Loader)
+    document: plain_yaml.YamlDocument = _handler("").load(header, Loader=plain_yaml.Loader)
     return document
 
 

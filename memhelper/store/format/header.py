@@ -224,7 +224,7 @@ def _key_by_key(text: str, nested: bool = False) -> Iterator[tuple[str, Any]]:
         try:
             document = plain_yaml.load_document(block)
         except plain_yaml.YamlError:
-            document = plain_yaml.Document(None, [])
+            document = plain_yaml.YamlDocument(None, [])
         line = re.match(_KEY_LINE, first_line)
         is_metadata = line and field_name(line["key"]) == "metadata" and not nested and rest.strip()
         if isinstance(document.value, dict) and not (is_metadata and document.repeated_keys):
