@@ -32,9 +32,8 @@ def run_program(program: Callable[[], int | None]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8" if IS_ASCII_LOCALE else None, errors="backslashreplace")
-    # These warn of what reading does not need: features lost on saving, and column types that are read as text.
+    # It warns of features that would be lost on saving, which reading does not need.
     warnings.filterwarnings("ignore", module="openpyxl")
-    warnings.filterwarnings("ignore", message="Did not recognize type")
     try:
         status = program() or 0
         with reader_may_leave(sys.stdout):

@@ -129,6 +129,22 @@ def test_an_inherited_row_is_read_once(postgres, opened):
     assert scanned(opened(postgres, include_tables="cities")).texts == ["cities", "a"]
 
 
+def test_postgres_enums_and_rare_types_are_read_without_a_warning(postgres, opened, recwarn):
+    postgres.sql(
+        "CREATE TYPE mood AS ENUM ('calm'); CREATE TYPE pair AS (x int, y int)",
+        "CREATE TABLE notes (a mood, b pair, c xml[], d int)",
+        "INSERT INTO notes VALUES ('calm', ROW(1, 2), NULL, 4)",
+    )
+    assert scanned(opened(postgres)).texts == ["a: calm\nb: (1,2)"]
+    assert not recwarn.list
+
+
+def test_a_mariadb_column_of_a_rare_type_gives_no_warning(mariadb, opened, recwarn):
+    mariadb.sql("CREATE TABLE notes (body TEXT, place POINT)", "INSERT INTO notes VALUES ('one', NULL)")
+    assert scanned(opened(mariadb)).texts == ["body: one"]
+    assert not recwarn.list
+
+
 def test_postgres_domains_and_xml_are_read_without_a_warning(postgres, opened, recwarn):
     postgres.sql(
         "CREATE DOMAIN phrase AS varchar(80); CREATE DOMAIN remark AS phrase; CREATE DOMAIN amount AS int",

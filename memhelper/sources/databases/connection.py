@@ -5,12 +5,15 @@ import re
 import sqlite3
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+from sqlalchemy.types import NullType
 
 from memhelper.config import Config, InputDatabase, expand
 from memhelper.errors import ConfigError
@@ -29,6 +32,8 @@ _QUOTES = {"postgres": '"', "mysql": "`", "sqlite": "`"}  # SQLite takes an unkn
 
 # Without parameters, drivers leave % and : alone.
 _STREAMED: dict[str, Any] = {"stream_results": True, "no_parameters": True, "max_row_buffer": BATCH_ROWS}
+# SQLAlchemy looks up arrays, enums and domains by itself.
+_POSTGRES_TYPES = "SELECT format_type(oid, NULL) FROM pg_type WHERE typtype NOT IN ('e', 'd') AND typcategory <> 'A'"
 _SQLITE_AWAY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_NOTADB", "SQLITE_PROTOCOL")
 
 
@@ -37,11 +42,24 @@ class Connection:
 
     def __init__(self, connection: sqlalchemy.Connection, driver: str, file: SQLiteFile | None) -> None:
         self.driver = driver
-        self.inspector = sqlalchemy.inspect(connection)
         self._connection = connection
         self._file = file
         self._deadline = time.monotonic() + READ_SECONDS
         self._watch_deadline()
+
+    @cached_property
+    def inspector(self) -> sqlalchemy.Inspector:
+        """Describes the tables. A column of a type that SQLAlchemy does not know, such as xml, is a `NullType`.
+
+        SQLAlchemy would warn of each such column, and a warning filter would change the whole host program.
+        """
+        dialect: Any = self._connection.dialect  # each engine has its own
+        if self.driver == "mysql":
+            dialect.ischema_names = defaultdict(lambda: NullType, dialect.ischema_names)
+        elif self.driver == "postgres":
+            on_server = {name.lower(): _unknown_type for (name,) in self.rows(_POSTGRES_TYPES)}
+            dialect.ischema_names = on_server | dialect.ischema_names
+        return sqlalchemy.inspect(self._connection)
 
     def quote(self, name: str) -> str:
         """Return a table's or a column's name as an SQL identifier."""
@@ -150,6 +168,10 @@ def connect(config: Config, database: InputDatabase) -> Iterator[Connection]:
     except (SQLAlchemyError, engine.dialect.loaded_dbapi.Error, OSError, UnicodeError) as error:
         cause = _masked(_cause(error), expand(database.password or "", "input_dbs.password"))
         raise InputAwayError(f"{cause}. Check that the database is up, and its settings in input_dbs.") from None
+
+
+def _unknown_type(*_arguments: object, **_options: object) -> NullType:
+    return NullType()
 
 
 def _masked(cause: str, password: str) -> str:
