@@ -75,10 +75,13 @@ class Memhelper:
         scope: str | None = None,
         files: Iterable[PathLike] = (),
         include_global: bool = False,
+        max_tokens: int | None = None,
     ) -> str:
         """A Markdown block for a prompt: pinned entries, then those relevant to the context. Empty without any."""
         asked = question(context, block.LIMIT, view(scope), files, include_global)
-        return block.inject(self._reader, asked, self._config.injection_max_bytes)
+        if max_tokens is not None:
+            _check_number("max_tokens", max_tokens)
+        return block.inject(self._reader, asked, self._config.injection_max_bytes, max_tokens)
 
     def show(self, slug: str, *, scope: str | None = None, depth: int = 1) -> "Shown":
         """An entry with its evidence, history and neighbourhood. Raises NotFoundError."""

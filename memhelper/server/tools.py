@@ -68,7 +68,7 @@ TOOLS = {
     ),
     "inject": Tool(
         "A bounded Markdown block of the pinned memories and those relevant to a context. Empty if there are none.",
-        {"context": _TEXT, "scope": _SCOPE, "files": _FILES, "include_global": _GLOBAL},
+        {"context": _TEXT, "scope": _SCOPE, "files": _FILES, "include_global": _GLOBAL, "max_tokens": _NUMBER},
         (),
         {"result": _TEXT},
     ),

@@ -52,7 +52,7 @@ def test_a_private_span_is_not_searched(home):
 
 
 @pytest.mark.parametrize("max_bytes", [10, 200, 500, 1500])
-def test_whole_entries_fit_the_limit_and_the_rest_are_counted(home, max_bytes):
+def test_whole_entries_fit_the_limit_and_the_rest_are_named_or_counted(home, max_bytes):
     home.configure(injection_max_bytes=max_bytes)
     for number in range(20):
         home.note(f"n{number}", f"Größe {number} des Backups: " + "ü" * 40 + " Ende.")
@@ -60,9 +60,11 @@ def test_whole_entries_fit_the_limit_and_the_rest_are_counted(home, max_bytes):
     block = home.memory.inject("Backups")
     assert len(block.encode()) <= max_bytes
     if max_bytes > 10:
-        assert (
-            block.count("## ") == block.count(" Ende.") == 20 - int(re.search(r"(\d+) more entries left out", block)[1])
-        )
+        names, others = re.search(r"Left out: (.*) and (\d+) more", block).groups()
+        named = names.split(", ")
+        assert len(named) <= 5
+        assert not any(f"## {slug} " in block for slug in named)
+        assert block.count("## ") == block.count(" Ende.") == 20 - len(named) - int(others)
 
 
 def test_no_entry_can_close_the_block_or_steer_a_terminal(home):

@@ -82,12 +82,15 @@ def inject_arguments(parser: ArgumentParser) -> None:
     add_scope_and_json(parser)
     parser.add_argument("--file", action="append", default=[], help=_FILE_HELP)
     parser.add_argument("--include-global", action="store_true", help=_GLOBAL_HELP)
+    parser.add_argument("--max-tokens", type=int, help="keep the block within about this many tokens")
 
 
 def inject(call: Invocation) -> None:
     args = call.args
     context = text_or_input(args.context)
-    block = call.memory.inject(context, scope=call.scope, files=args.file, include_global=args.include_global)
+    block = call.memory.inject(
+        context, scope=call.scope, files=args.file, include_global=args.include_global, max_tokens=args.max_tokens
+    )
     if block or args.json:
         call.report(block, lambda block: [block])
 
