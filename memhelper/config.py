@@ -90,6 +90,7 @@ class InputFolder(Struct, frozen=True):
     path: Filled
     scope: Filled | None = None
     exclude: tuple[str, ...] = ()
+    passages: bool | None = None  # None follows the config's own setting
 
 
 class InputDatabase(Struct, frozen=True):
@@ -118,6 +119,7 @@ class InputDatabase(Struct, frozen=True):
     ssl_ca: Filled | None = None
     ssl_cert: Filled | None = None
     ssl_key: Filled | None = None
+    passages: bool | None = None  # None follows the config's own setting
 
     def __post_init__(self) -> None:
         needed = "path" if self.driver == "sqlite" else "database"
@@ -180,6 +182,7 @@ class Config(Struct, frozen=True):
     compaction_interval_hours: Annotated[float, Meta(ge=0)] = 24
     max_retirements: Annotated[int, Meta(ge=0)] = 20
     board_idle_days: Annotated[float, Meta(gt=0)] = 7
+    passages: bool = False  # whether the sources' own words are searched too
     semantic: bool | str = False  # a string names the embedding model
     review: Literal["none", "agents", "all"] = "none"
     redact: tuple[Literal["email", "phone"], ...] = ()
@@ -213,6 +216,21 @@ class Config(Struct, frozen=True):
             if project.scope == scope and is_known:
                 roots.append(self.path(project.path, "projects"))
         return roots
+
+    def has_passages(self, source_input: InputFolder | InputDatabase) -> bool:
+        """Whether this input's own words are searched."""
+        if source_input.passages is None:
+            return self.passages
+        return source_input.passages
+
+    @property
+    def has_any_passages(self) -> bool:
+        return any(map(self.has_passages, self.input_files)) or any(map(self.has_passages, self.input_dbs))
+
+    @property
+    def has_only_passages(self) -> bool:
+        """Whether every input is searched as it is, with no provider to make entries of it."""
+        return self.ai is None and all(map(self.has_passages, self.input_files + self.input_dbs))
 
     def variables(self) -> list[str]:
         """The names of the environment variables that the values refer to."""

@@ -147,6 +147,9 @@ class Console(Memhelper):
     def scope_sizes(self) -> dict[Scope, int]:
         return self._reader.read(lambda catalog: catalog.scope_sizes())
 
+    def passage_counts(self) -> dict[Scope, int]:
+        return self._reader.read(lambda catalog: catalog.passages.counts())
+
     def candidate_counts(self) -> dict[Scope, int]:
         return self._reader.read(lambda catalog: catalog.candidate_counts())
 
@@ -266,6 +269,8 @@ def _page(catalog: Catalog, slug: str, scope: Scope, render: Callable[[str, Slug
     from memhelper.recall.show import show
 
     shown = show(catalog, slug, scope, depth=2)
+    if shown["entry"]["via"] == "source":
+        return {**shown, "markdown": render(shown["entry"]["body"], lambda _: None), "backlinks": []}
     entry = catalog.at_path(shown["entry"]["path"])
     assert entry
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from memhelper.config import Config
 from memhelper.index.retriever import Retriever
+from memhelper.index.source_passages import PassageLookups
 from memhelper.model import policy
 from memhelper.model.entry import Entry, Evidence, Freshness
 
@@ -176,6 +177,7 @@ class Catalog(EntryLookups, LinkLookups, EvidenceLookups, Inventory, Protocol):
 
     config: Config
     retriever: Retriever
+    passages: PassageLookups
 
     def successors(self, entry: Entry) -> list[Entry]:
         """Return the entries that stand in this one's place today. There are none if it is current."""

@@ -27,6 +27,7 @@ class TextSearch(NamedTuple):
     title_boost: float
     date_boost: float
     passage_share: float  # of a long entry's score comes from its best passage, and the rest from its whole text
+    of_sources: bool = False  # search the passages of the scope's sources, and not its entries
 
 
 class RankFeatures(Struct, frozen=True, array_like=True, gc=False):

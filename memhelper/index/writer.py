@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 
 from memhelper.index.archived import ArchiveIndex
 from memhelper.index.catalog import Catalog
+from memhelper.index.source_passages import PassageWriter
 from memhelper.model.entry import Entry, Evidence, Freshness
 
 
@@ -29,6 +30,10 @@ class IndexWriter(Protocol):
     def archived(self) -> ArchiveIndex:
         """Look-ups in the archive."""
 
+    @property
+    def passages(self) -> PassageWriter:
+        """The passages of sources."""
+
     # Following the folder.
 
     def signatures(self) -> dict[str, int]:
@@ -45,7 +50,10 @@ class IndexWriter(Protocol):
         """
 
     def rebuild(self) -> None:
-        """Build the index anew, and leave no trace of earlier text in it. Readers see no gap."""
+        """Build the index anew, and leave no trace of earlier text in it. Readers see no gap.
+
+        The passages of sources are carried over, except for those that were purged or discarded.
+        """
 
     def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
         """Record whether each quote is still in its source."""

@@ -167,7 +167,9 @@ def check_anchors(config: Config, entry: Entry) -> list[AnchorState]:
 def _draft(catalog: Catalog, hit: Hit, others: list[Entry], history: bool) -> Draft:
     entry = hit.entry
     fact = _unchecked_fact(catalog, entry, hit.score, hit.via)
-    if history:
+    if hit.via == "source":
+        fact["warnings"] += hit.warnings
+    elif history:
         fact["warnings"] += standing(catalog, entry)
     elif others:
         fact["warnings"] += [_conflict_warning(other) for other in others]

@@ -15,7 +15,9 @@ from memhelper.recall.budget import facts_within
 from memhelper.recall.facts import Fact, Groups, check_groups, present, without_passages
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.ranking import Ranker
+from memhelper.recall.repeats import without_repeats
 from memhelper.recall.selection import anchored, expand, fold, newest
+from memhelper.recall.source_passages import PassageRanker, has_passages
 
 _POOL_GROWTH = 8
 
@@ -48,7 +50,18 @@ def find_hits(catalog: Catalog, question: Question) -> list[Hit]:
 
 
 def search(catalog: Catalog, question: Question, view: View) -> list[Hit]:
-    """Return one scope's `limit` best entries, then up to `limit` more that are one link away."""
+    """Return one scope's `limit` best entries and passages, then up to `limit` entries that are one link away."""
+    hits = _search_entries(catalog, question, view)
+    if not has_passages(catalog, question, view):
+        return hits
+    limit = question.limit
+    ranker = PassageRanker(catalog, retrieve(catalog, question, view, of_sources=True), question, view)
+    best = without_repeats(ranker.mix(hits[:limit])[: 2 * limit])[:limit]
+    paths = {hit.entry.path for hit in best}
+    return best + [hit for hit in hits[limit:] if hit.entry.path not in paths]
+
+
+def _search_entries(catalog: Catalog, question: Question, view: View) -> list[Hit]:
     if not question.has_words:
         return fold(catalog, newest(catalog, question, view), view)
     matches = retrieve(catalog, question, view)
@@ -76,8 +89,8 @@ def prepare(reader: Reader, question: Question) -> Question:
     return question
 
 
-def retrieve(catalog: Catalog, question: Question, view: View) -> Matches:
-    """Give a text score to every entry of the view that shares a word or a date with the question."""
+def retrieve(catalog: Catalog, question: Question, view: View, of_sources: bool = False) -> Matches:
+    """Score the view's entries, or the passages of its sources, that share a word or a date with the question."""
     weights = question.weights
     wanted = TextSearch(
         text=question.query,
@@ -90,6 +103,7 @@ def retrieve(catalog: Catalog, question: Question, view: View) -> Matches:
         title_boost=weights.title,
         date_boost=weights.date,
         passage_share=weights.passage,
+        of_sources=of_sources,
     )
     return catalog.retriever.search(wanted)
 

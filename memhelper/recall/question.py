@@ -10,13 +10,14 @@ from memhelper.index.retriever import Passage, QuestionVector
 from memhelper.model.entry import Entry
 
 Preset = Literal["knowledge", "recent", "connected"]
-Via = Literal["link", "file"]
+Via = Literal["link", "file", "source"]
 
 
 class Weights(NamedTuple):
     """How much each signal counts. docs/ranking.md says what they are, and docs/benchmarks.md what each is worth."""
 
     seeds: int = 10  # this many of the best matches support other entries
+    passage_seeds: int = 10  # likewise, among the passages of sources
     # Shares of a match's score.
     guess: float = 0.6
     passage: float = 0.5
@@ -25,6 +26,9 @@ class Weights(NamedTuple):
     second_link: float = 0.15
     max_link: float = 0.8
     source: float = 0.5
+    before: float = 0.35  # to the passage of a source that stands before it
+    after: float = 0.35
+    agreement: float = 0.3  # of the lower score, where a fact and its passage both match
     # The most that a score is raised by.
     phrase: float = 0.1
     title: float = 0.5
@@ -87,3 +91,6 @@ class Hit(NamedTuple):
     signals: dict[str, float] | None = None  # each signal's share of the score, when asked to explain
     is_weak_match: bool = False  # it rests on words like "do it" alone: an answer to grab, but noise in a prompt
     passages: tuple[Passage, ...] = ()  # those of a long entry that match, the best first
+    # Only with `via="source"`, where the entry is a passage of a source, and not in the catalog.
+    quoted_by: tuple[str, ...] = ()  # the paths of the entries that rest on it
+    warnings: tuple[str, ...] = ()

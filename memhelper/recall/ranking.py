@@ -101,6 +101,10 @@ class Ranker:
     def is_match(self, entry_id: int) -> bool:
         return self._matches.scores([entry_id]) != [0]
 
+    def meaning_of(self, row_id: int) -> int:
+        """Return the part of a row's own score that comes from its meaning."""
+        return self._meanings.get(row_id, 0)
+
     def has_own_match(self, ranked: Ranked) -> bool:
         """Return False when only a link brought the entry in, even if the name in that link matches."""
         entry_id = ranked.features.id

@@ -1,12 +1,15 @@
 """Shows one entry with its evidence, its history and the links around it."""
 
+from itertools import pairwise
 from typing import Any, TypedDict
 
 from memhelper.errors import NotFoundError
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import neighbourhood
 from memhelper.model.entry import Entry, Freshness
+from memhelper.model.source_passage import SLUG_PREFIX
 from memhelper.recall.facts import Fact, check_anchors, current_state, fact_of, standing
+from memhelper.recall.passage_standing import PassageFilter
 from memhelper.store import archive
 from memhelper.store.leases import current_leases
 from memhelper.text import one_line
@@ -96,6 +99,10 @@ class Shown(TypedDict):
 
 def show(catalog: Catalog, slug: str, scope: str | None, depth: int) -> Shown:
     """Gather all that is known about an entry, with the entries up to `depth` links away."""
+    if slug.startswith(SLUG_PREFIX) and not catalog.find(scope, slug):
+        shown = _show_passage(catalog, slug, scope, depth)
+        if shown:
+            return shown
     entry = find(catalog, slug, scope)
     evidence = [
         CheckedEvidence(source=each.source, quote=each.quote, freshness=catalog.quote_state(each))
@@ -122,6 +129,10 @@ def find(catalog: Catalog, slug: str, scope: str | None) -> Entry:
     entry = catalog.find(scope, slug)
     if entry:
         return entry
+    if slug.startswith(SLUG_PREFIX):
+        raise NotFoundError(
+            f"No entry '{one_line(slug, 100)}'. Such a slug names a passage, which changes and goes with its source."
+        )
     place = f"scope '{scope}'" if scope else "the global store"
     missing = f"No entry '{one_line(slug, 100)}' in {place}"
     archived = [event for event in history(catalog, scope, slug) if event["revision"]]
@@ -160,6 +171,52 @@ def history(catalog: Catalog, scope: str | None, *slugs: str) -> list[HistoryIte
     ]
 
 
+def _show_passage(catalog: Catalog, slug: str, scope: str | None, depth: int) -> Shown | None:
+    """Show a passage of a source, with the entries that quote it and the passages up to `depth` places away."""
+    row = catalog.passages.id_of(scope, slug)
+    if row is None or not catalog.config.has_any_passages:
+        return None
+    in_order = _rows_around(catalog, row, depth)
+    visible = PassageFilter(catalog, scope).shown(in_order)
+    if row not in visible:
+        return None
+    passage, facts, warnings = visible[row]
+    around = LinkMap(entries=[], links=[], truncated=False)
+    for place, other in enumerate(in_order):
+        if other in visible and other != row:
+            near = visible[other].passage
+            said = ": ".join(filter(None, (near.speaker, near.text)))
+            distance = abs(place - in_order.index(row))
+            around["entries"].append(
+                Nearby(slug=near.slug, description=said, kind=None, status=None, distance=distance)
+            )
+    for before, after in pairwise(visible[each].passage.slug for each in in_order if each in visible):
+        around["links"].append(NearbyLink(source=after, type="follows", target=before))
+    for entry in facts if depth else ():
+        around["entries"].append(_nearby(entry, distance=1))
+        around["links"].append(NearbyLink(source=entry.slug, type="quotes", target=slug))
+
+    fact = fact_of(catalog, passage.as_entry(), via="source")
+    fact["warnings"] += warnings
+    shown: ShownEntry = {**fact, "path": passage.source, "status": None, "pinned": False, "valid_until": None}
+    return Shown(entry=shown, evidence=[], anchors=[], rules=[], history=[], neighbourhood=around, lease=None)
+
+
+def _rows_around(catalog: Catalog, row: int, depth: int) -> list[int]:
+    """Return a passage's row between those of its neighbours, in the order of the source."""
+    rows = [row]
+    for _ in range(depth):
+        adjacent = catalog.passages.adjacent({rows[0], rows[-1]})
+        widened = (adjacent[rows[0]].before, *rows, adjacent[rows[-1]].after)
+        rows = [each for each in widened if each is not None]
+    return rows
+
+
+def _nearby(entry: Entry, distance: int) -> Nearby:
+    description = one_line(entry.description or entry.body)
+    return Nearby(slug=entry.slug, description=description, kind=entry.kind, status=entry.status, distance=distance)
+
+
 def _reservation(catalog: Catalog, entry: Entry) -> Reservation | None:
     for lease in current_leases(catalog.config.folder):
         if lease.covers(entry):
@@ -170,16 +227,7 @@ def _reservation(catalog: Catalog, entry: Entry) -> Reservation | None:
 def _link_map(catalog: Catalog, middle: Entry, depth: int) -> LinkMap:
     around = neighbourhood(catalog, middle, depth)
     return LinkMap(
-        entries=[
-            Nearby(
-                slug=entry.slug,
-                description=one_line(entry.description or entry.body),
-                kind=entry.kind,
-                status=entry.status,
-                distance=distance,
-            )
-            for entry, distance in around.entries[1:]
-        ],
+        entries=[_nearby(entry, distance) for entry, distance in around.entries[1:]],
         links=[NearbyLink(source=link.source, type=link.type, target=link.target) for link in around.links],
         truncated=around.truncated,
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from memhelper.errors import MemhelperError
@@ -91,6 +92,13 @@ class Input(Protocol):
     @property
     def name(self) -> str:
         """Unique within a config, stable across runs and clones, and free of secrets."""
+
+    @property
+    def has_passages(self) -> bool:
+        """Whether its sources' own words are searched."""
+
+    def file_of(self, source_id: str) -> Path | None:
+        """Return the file that holds the source, or None if a server does."""
 
     def owns(self, source_id: str) -> bool:
         """Whether a complete scan would yield this source if it still existed."""

@@ -39,6 +39,19 @@ def folder_limit(folder: Path, inner: str) -> int:
     return limit
 
 
+def source_limit(folder: Path, file: Path) -> int:
+    """Return the limit that a source's file sets, with those folders above it that do not hold the memory folder."""
+    try:
+        limit = file_limit(folder, os.stat(file))
+        for parent in Path(os.path.realpath(file)).parents:
+            if Path(os.path.realpath(folder)).is_relative_to(parent):
+                break
+            limit &= _limit(folder, os.stat(parent), stat.S_IXOTH, stat.S_IXGRP)
+    except OSError:  # it has gone since it was read
+        return OWNER
+    return limit
+
+
 def request_limit(folder: Path) -> int:
     """Return the limit for a request, which may be about a private entry.
 

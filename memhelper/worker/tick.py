@@ -13,6 +13,7 @@ from memhelper.worker.curation.compact import compact_if_due
 from memhelper.worker.curation.conflicts import find_conflicts
 from memhelper.worker.curation.distill import Distiller
 from memhelper.worker.ingest.ingester import Ingester
+from memhelper.worker.ingest.passages import drop_unwanted_passages
 from memhelper.worker.maintain.commits import commit_changes
 from memhelper.worker.maintain.deletions import archive_deleted
 from memhelper.worker.maintain.embedding import EmbeddingJob
@@ -73,6 +74,8 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
             _retry_failures(pipeline)
     with workspace.step("Indexing code", progress):
         follow_moves(workspace, progress)
+    with workspace.step("Dropping passages", progress):
+        drop_unwanted_passages(workspace, pipeline.ingester.inputs)
     with workspace.step("Reading and distilling sources", progress):
         _read_and_distill(pipeline, progress)
         _report_backlog(workspace, progress)
@@ -154,7 +157,7 @@ def _report_backlog(workspace: Workspace, progress: TickProgress) -> None:
     for failure in workspace.ledger.postponed(_REASONS_SHOWN):
         progress.problem(f"{failure.source} stays pending. {failure.error}")
     backlog = workspace.ledger.backlog()
-    if backlog.waiting and not workspace.config.ai:
+    if backlog.waiting and not workspace.config.ai and not workspace.config.has_only_passages:
         waiting = counted(backlog.waiting, "part")
         progress.problem(f"Sources stay pending ({waiting}). Add 'ai:' with a provider to the config.")
     if backlog.parked:

@@ -68,8 +68,10 @@ def check_provider(memory: Console, may_call: bool) -> Iterator[Result]:
     config = memory.config
     ai = config.ai
     if ai is None:
-        if config.input_files or config.input_dbs:
-            yield warning("There is none, so sources wait.", "Set ai.provider.")
+        if not config.has_only_passages:
+            yield warning("There is none, so sources wait.", "Set ai.provider, or 'passages: true'.")
+        elif config.has_any_passages:
+            yield ok("none; the sources are searched in their own words")
         else:
             yield ok("none, and no source")
     elif ai.provider == "extractive":

@@ -100,6 +100,11 @@ def passage_corpus_of(corpus: int) -> int:
     return corpus ^ 1
 
 
+def source_corpus_of(scope: str | None) -> int:
+    """Return the corpus that holds the passages of a scope's sources."""
+    return corpus_of(scope) ^ 2
+
+
 def source_of(entry: Entry) -> int:
     """Return a number for the entry's first source, or 0."""
     if not entry.sources:

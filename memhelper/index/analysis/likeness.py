@@ -1,9 +1,17 @@
 """Measures how much two entries have in common."""
 
+from functools import lru_cache
+
 from memhelper.index.analysis.words import terms
 from memhelper.model.entry import Entry
 
 _FEW_WORDS = 3  # in two texts with more words than this between them, one shared word is chance
+
+
+@lru_cache(maxsize=4096)
+def terms_of(text: str) -> frozenset[str]:
+    """Return the distinct terms of a short text. A read asks about the same few texts many times."""
+    return frozenset(terms(text))
 
 
 def likeness(first: Entry, second: Entry) -> float:

@@ -16,6 +16,7 @@ import msgspec
 
 from memhelper.filenames import from_os
 from memhelper.index.archived import EventKey, Tombstone, hash_key, keys_of, tombstone_of
+from memhelper.index.source_passages import archived_texts
 from memhelper.model.entry import Entry
 from memhelper.store import archive
 from memhelper.store.layout import ARCHIVE
@@ -106,6 +107,7 @@ class SqliteArchiveIndex:
         for name in known.keys() - present:
             self._db.execute("DELETE FROM archive_events WHERE id = ?", (known[name],))
             self._db.execute("DELETE FROM archive_keys WHERE id = ?", (known[name],))
+            self._db.execute("DELETE FROM archive_texts WHERE id = ?", (known[name],))
         for name in sorted(present - known.keys()):
             self._add_event(slug_folder, name)
 
@@ -117,14 +119,18 @@ class SqliteArchiveIndex:
         if event.revision and entry is None:  # a checkout may be under way, so it is tried again
             return
         tombstone = tombstone_of(event, entry) if entry else None
-        packed = None
-        if entry and tombstone:
+        texts = list(archived_texts(event, entry))
+        if entry and (tombstone or texts):
             self._restrict_access(entry.mode_limit)
+        packed = None
+        if tombstone:
             packed = msgspec.msgpack.encode(tombstone)
         sql = "INSERT INTO archive_events (folder, name, event, at, tombstone) VALUES (?, ?, ?, ?, ?)"
         event_id = self._db.execute(sql, (slug_folder, name, event.event, event.at, packed)).lastrowid
         rows = [(hash_key(event.scope, key), event_id) for key in keys_of(event, entry, tombstone)]
         self._db.executemany("INSERT OR IGNORE INTO archive_keys (key, id) VALUES (?, ?)", rows)
+        sql = "INSERT INTO archive_texts (id, scope, fate, source, text) VALUES (?, ?, ?, ?, ?)"
+        self._db.executemany(sql, [(event_id, event.scope or "", *text) for text in texts])
 
     def _names_in(self, folder: str) -> list[str]:
         try:
@@ -143,6 +149,9 @@ class SqliteArchiveIndex:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
+        if self._db.in_transaction:  # that of a rebuild
+            yield
+            return
         self._db.execute("BEGIN")
         with self._db:
             yield

@@ -10,6 +10,7 @@ from memhelper.config import Config
 from memhelper.index.catalog import BrokenLink, Catalog, LookupKind, Neighbour
 from memhelper.index.names import NamedEntry, best_match, name_key
 from memhelper.index.sqlite.retriever import SqliteRetriever
+from memhelper.index.sqlite.source_passages import SqlitePassageLookups
 from memhelper.index.sqlite.values import as_json, unpack
 from memhelper.model.entry import Entry, Evidence, Freshness, fingerprint
 from memhelper.model.links import target_of
@@ -29,6 +30,7 @@ class SqliteCatalog(Catalog):
         self.db = db
         self.config = config
         self.retriever = SqliteRetriever(db, config)
+        self.passages = SqlitePassageLookups(db)
         self._data_version: int | None = None
         self._has_conflicts: dict[str | None, bool] = {}  # by scope; each search asks, so snapshots share the answer
 

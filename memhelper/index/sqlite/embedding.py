@@ -11,8 +11,9 @@ import numpy as np
 from msgspec import structs
 
 from memhelper.config import Config
-from memhelper.index.analysis.documents import corpus_of
+from memhelper.index.analysis.documents import corpus_of, source_corpus_of
 from memhelper.index.embeddings import ModelFiles, fetch_model, load_embedder, model_name, signs, text_to_embed
+from memhelper.index.sqlite.source_passages import unpack_passage
 from memhelper.index.sqlite.values import unpack
 from memhelper.index.sqlite.vectors import EmbeddingSetup, read_setup
 from memhelper.model.entry import fingerprint
@@ -20,9 +21,11 @@ from memhelper.model.policy import is_candidate
 
 _BATCH = 64
 _NEXT_BATCH = """
-SELECT unembedded.id, entries.id, entry, start, stop, heading FROM unembedded
+SELECT unembedded.id, entries.id, ifnull(entry, source_passages.passage), start, stop, heading FROM unembedded
 LEFT JOIN passages ON passages.id = unembedded.id
-CROSS JOIN entries ON entries.id = ifnull(entry_id, unembedded.id)
+LEFT JOIN entries ON entries.id = ifnull(entry_id, unembedded.id)
+LEFT JOIN source_passages ON source_passages.id = unembedded.id
+WHERE entries.id NOT NULL OR source_passages.id NOT NULL
 ORDER BY unembedded.id DESC LIMIT ?
 """
 
@@ -33,7 +36,7 @@ class _Pending(NamedTuple):
     """An entry or a passage that waits for its vector."""
 
     id: int
-    entry_id: int
+    entry_id: int | None  # None for a passage of a source
     packed: bytes
     corpus: int
     text: str
@@ -82,6 +85,11 @@ def _set_up(config: Config, writing: Writing) -> ModelFiles:
 def _next_batch(db: sqlite3.Connection) -> list[_Pending]:
     batch = []
     for row_id, entry_id, packed, start, stop, heading in db.execute(_NEXT_BATCH, (_BATCH,)):
+        if entry_id is None:
+            passage = unpack_passage(packed)
+            text = text_to_embed(structs.replace(passage.as_entry(), description=passage.label))
+            batch.append(_Pending(row_id, None, packed, source_corpus_of(passage.scope), text))
+            continue
         entry = unpack(packed)
         if row_id != entry_id:
             entry = structs.replace(entry, body=f"{heading}\n{entry.body[start:stop]}", aliases=())
@@ -106,6 +114,7 @@ def _save(db: sqlite3.Connection, pending: _Pending, vector: _StoredVector) -> N
     unchanged = """
         SELECT 1 FROM entries WHERE id = :entry_id AND entry = :packed
         AND (:id = :entry_id OR EXISTS (SELECT 1 FROM passages WHERE id = :id AND entry_id = :entry_id))
+        UNION ALL SELECT 1 FROM source_passages WHERE id = :id
     """
     if not db.execute(unchanged, pending._asdict()).fetchone():
         return

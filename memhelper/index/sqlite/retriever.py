@@ -10,6 +10,7 @@ from memhelper.index.analysis.documents import (
     corpus_of,
     kind_and_tag_terms,
     passage_corpus_of,
+    source_corpus_of,
     source_term,
 )
 from memhelper.index.analysis.query import UNIT, Query, QueryParser
@@ -80,7 +81,8 @@ class SqliteRetriever:
         self._vectors: VectorSearch | None = None
 
     def search(self, search: TextSearch) -> "SqliteMatches":
-        corpus = self._corpus(corpus_of(search.scope), tuple(map(corpus_of, search.other_scopes)))
+        own = source_corpus_of(search.scope) if search.of_sources else corpus_of(search.scope)
+        corpus = self._corpus(own, self._corpora_beside(own, (search.scope, *search.other_scopes)))
         query = corpus.parser.parse(search.text, search.guess_weight, search.max_words)
         scores = self._scores(corpus, query)
         passages = None
@@ -138,6 +140,13 @@ class SqliteRetriever:
             FROM json_each(?) CROSS JOIN documents ON documents.id = value
         """
         return dict(self._db.execute(sql, (as_json(ids),)))
+
+    def _corpora_beside(self, own: int, scopes: tuple[str | None, ...]) -> tuple[int, ...]:
+        """Return the other corpora that answer the same question. Scores compare only if they share rarity."""
+        numbers = list(map(corpus_of, scopes))
+        if self._config.has_any_passages:
+            numbers += map(source_corpus_of, scopes)
+        return tuple(number for number in numbers if number != own)
 
     def _corpus(self, number: int, others: tuple[int, ...] = ()) -> _Corpus:
         # The first number tells of other connections' changes, and the second of this one's.

@@ -13,6 +13,7 @@ from memhelper.index.sqlite.catalog import resolve_name
 from memhelper.index.sqlite.features import write_features
 from memhelper.index.sqlite.passages import PassageWriter
 from memhelper.index.sqlite.postings import TextWriter
+from memhelper.index.sqlite.source_passages import quote_key
 from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
@@ -195,7 +196,7 @@ class RowWriter:
             DELETE FROM quotes WHERE source = ? AND quote = ?
             AND NOT EXISTS (SELECT 1 FROM lookup_keys WHERE kind = 'quote' AND value = ?)
         """
-        self._db.executemany(sql, [(each.source, each.quote, _quote_key(each)) for each in self._removed_evidence])
+        self._db.executemany(sql, [(each.source, each.quote, quote_key(each)) for each in self._removed_evidence])
 
     def _settle_slugs(self, scope: str, stem: str) -> None:
         """Give each of the scope's files with this stem a slug of its own."""
@@ -273,7 +274,7 @@ def _lookup_keys(entry: Entry) -> Iterator[tuple[str, str]]:
     """Give the kind and value of each key by which the entry is looked up. Some may come twice."""
     for evidence in entry.evidence:
         yield "source", evidence.source
-        yield "quote", _quote_key(evidence)
+        yield "quote", quote_key(evidence)
         if not entry.digests and not entry.copied_body_hash:
             yield "source_without_digest", evidence.source
     for digest in entry.digests:
@@ -282,7 +283,3 @@ def _lookup_keys(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "anchor", anchor.path
     if entry.rules:
         yield "rules", ""
-
-
-def _quote_key(evidence: Evidence) -> str:
-    return fingerprint(evidence.source + evidence.quote)

@@ -16,6 +16,7 @@ from memhelper.index.sqlite.archived import SqliteArchiveIndex
 from memhelper.index.sqlite.catalog import SqliteCatalog
 from memhelper.index.sqlite.file import IndexFile
 from memhelper.index.sqlite.rows import IndexedEntry, RowWriter
+from memhelper.index.sqlite.source_writer import SqlitePassageWriter
 from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.index.writer import Vanished
 from memhelper.model.entry import Entry, Evidence, Freshness
@@ -42,6 +43,7 @@ class SqliteIndex:
         self._db = sqlite3.connect(location, isolation_level=None, check_same_thread=False, timeout=10)
         self.catalog = SqliteCatalog(self._db, config)
         self.archived = SqliteArchiveIndex(self._db, self._folder, self._restrict_access)
+        self.passages = SqlitePassageWriter(self._db, self.archived, self._restrict_access)
         try:
             self._prepare()
         except sqlite3.Error:
@@ -74,8 +76,9 @@ class SqliteIndex:
             # A person may have deleted any file since it was indexed, or may do so meanwhile.
             indexed = self.signatures()
             self._keep_as_vanished(indexed)
-            schema.create_tables(self._db)
-            self._sync(changed_paths(self._folder, {}), whole=True, own=True)
+            with self.passages.carried_over():
+                schema.create_tables(self._db)
+                self._sync(changed_paths(self._folder, {}), whole=True, own=True)
             self._drop_vanished(path for path in indexed if not self._is_gone(path))
         self._db.execute("VACUUM")
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -30,6 +30,7 @@ class DatabaseInput:
 
     def __init__(self, config: Config, database: InputDatabase, maker: PartMaker, taken_names: Collection[str]) -> None:
         self.name = unique_name(f"db:{_key(database)}", taken_names)
+        self.has_passages = config.has_passages(database)
         self._config = config
         self._database = database
         self._maker = maker
@@ -37,6 +38,11 @@ class DatabaseInput:
         self._withheld_ids: set[str] = set()
         self._covers: Callable[[str], bool] = lambda _: True  # whether the last pass could see a table's rows
         self._owned_tables: dict[str, bool] = {}
+
+    def file_of(self, source_id: str) -> Path | None:
+        if self._database.driver != "sqlite":
+            return None
+        return self._config.path(self._database.path or "", "input_dbs.path")
 
     def owns(self, source_id: str) -> bool:
         try:

@@ -46,10 +46,14 @@ class FolderInput:
 
     def __init__(self, config: Config, folder: InputFolder, maker: PartMaker, taken_names: Collection[str]) -> None:
         self.name = unique_name(f"files:{label_of(folder)}", taken_names)
+        self.has_passages = config.has_passages(folder)
         self._config = config
         self._folder = folder
         self._maker = maker
         self._passed_over: set[Path] = set()
+
+    def file_of(self, source_id: str) -> Path | None:
+        return Place.of(self._config, self._folder).file_of(source_id)
 
     def owns(self, source_id: str) -> bool:
         if not is_file(source_id):

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
@@ -86,17 +86,22 @@ class SourceChanges:
     def close(self) -> None:
         self._seen.close()
 
-    def changed(self, scan: Scan, also: set[str]) -> Iterator[list[Source]]:
-        """Yield chunks of the sources that differ from the ledger or are named in `also`."""
+    def changed(
+        self, scan: Scan, also: set[str], find_outdated: Callable[[list[Source]], set[str]] | None = None
+    ) -> Iterator[list[Source]]:
+        """Yield chunks of the sources that differ from the ledger, or that `also` or `find_outdated` names."""
         with closing(_as_generator(self._input.sources(scan))) as sources:
             while chunk := list(islice(sources, _CHUNK)):
                 ids = [source.id for source in chunk]
                 self._seen.executemany("INSERT OR IGNORE INTO seen (id) VALUES (?)", zip(ids))
                 known = self._ledger.signatures(self._input.name, ids)
+                wanted = also.intersection(ids)
+                if find_outdated:
+                    wanted |= find_outdated(chunk)
                 yield [
                     source
                     for source in chunk
-                    if source.id in also or known.get(source.id) != ledger_signature(source, self._is_copied)
+                    if source.id in wanted or known.get(source.id) != ledger_signature(source, self._is_copied)
                 ]
 
     def gone(self) -> Iterator[list[str]]:
@@ -104,9 +109,13 @@ class SourceChanges:
         after = ""
         while ids := self._ledger.present_sources(self._input.name, after, _CHUNK):
             after = ids[-1]
-            rows = self._seen.execute("SELECT id FROM seen WHERE id BETWEEN ? AND ?", (ids[0], after))
-            seen = {source for (source,) in rows}
-            yield [source for source in ids if source not in seen]
+            yield self.unseen(ids)
+
+    def unseen(self, ids: list[str]) -> list[str]:
+        """Return those of these sources, which are in order, that the pass did not see."""
+        rows = self._seen.execute("SELECT id FROM seen WHERE id BETWEEN ? AND ?", (ids[0], ids[-1]))
+        seen = {source for (source,) in rows}
+        return [source for source in ids if source not in seen]
 
 
 def _as_generator(sources: Iterator[Source]) -> Generator[Source, None, None]:

@@ -30,7 +30,7 @@ class StatusReporter:
         backlog = Backlog()
         notices = []  # no fault of the tick, but `status` shows them
         with workspace.step("Counting", progress):
-            backlog = workspace.ledger.backlog()
+            backlog = self._backlog()
             if workspace.ledger.held_scopes():
                 notices.append(_RETIREMENTS_WAIT)
             workspace.note_known_paths()
@@ -50,13 +50,19 @@ class StatusReporter:
         if time.monotonic() - self._written_at > heartbeat.EVERY_SECONDS:
             self._write_heartbeat(progress)
 
+    def _backlog(self) -> Backlog:
+        """Count the parts that wait. Where passages are all that is wanted, they are only kept for a later model."""
+        if self._workspace.config.has_only_passages:
+            return Backlog()
+        return self._workspace.ledger.backlog()
+
     def _write_heartbeat(self, progress: TickProgress) -> None:
         self._written_at = time.monotonic()
         workspace = self._workspace
         ledger = workspace.ledger
         # A purge rewrites the heartbeat's file too, so this needs the lock.
         with workspace.step("Writing the status", progress), workspace.locked(), suppress(OSError):
-            self._beat.pending = ledger.backlog().waiting
+            self._beat.pending = self._backlog().waiting
             self._beat.parked = [failure._asdict() for failure in ledger.parked(_PARKED_SHOWN)]
             self._beat.today = heartbeat.Usage(*ledger.spent(date.today().isoformat()))
             self._beat.total = heartbeat.Usage(*ledger.spent())

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from memhelper.index.archived import ArchiveIndex, EventKey, Tombstone
+from memhelper.index.source_passages import texts_of_removed
 from memhelper.model import clock
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.quotes import canonical, overlap
 from memhelper.model.source_id import is_file
+from memhelper.model.wording import mark_of
 from memhelper.worker.write.ledger import PendingPart
 
 
@@ -20,6 +22,9 @@ def purge_hashes(entry: Entry) -> Iterator[str]:
         yield from map(_opening_hash, entry.evidence)
     else:
         yield from map(_quote_hash, entry.evidence)
+    # By these, a passage is known to repeat the entry wherever the words stand in it.
+    marks = (mark_of(removed.text, removed.source) for removed in texts_of_removed(entry))
+    yield from filter(None, marks)
 
 
 class Tombstones:

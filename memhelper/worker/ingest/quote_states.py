@@ -1,0 +1,48 @@
+"""Checks whether the words that entries quote are still in their sources."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from memhelper.index.catalog import Catalog
+from memhelper.model.entry import Evidence, Freshness
+from memhelper.model.quotes import canonical
+from memhelper.worker.ingest.reading import Reading
+from memhelper.worker.ingest.redacted_quotes import holds_quote
+from memhelper.worker.write.workspace import Workspace
+
+
+def quote_states(workspace: Workspace, reading: Reading) -> list[tuple[Evidence, Freshness]]:
+    """Look for each quote that entries have taken from the source."""
+    source = reading.source.id
+    if reading.is_appended:  # what a source gains at its end takes no quote away
+        quotes = workspace.read(lambda catalog: catalog.missing_quotes_from(source))
+    else:
+        quotes = workspace.read(lambda catalog: catalog.quotes_from(source))
+    if not quotes:
+        return []
+    parts = reading.parts + reading.unabridged_parts()
+    keys = {part.key for part in parts}
+    # With and without headings, as a quote may run across a place where the source is now split.
+    text = canonical(" ".join([part.whole_text for part in parts] + [part.text for part in parts]))
+    states: list[tuple[Evidence, Freshness]] = []
+    for evidence in quotes:
+        is_carried = reading.carry_over and reading.carry_over.vouches_for(evidence.quote, keys)
+        is_fresh = is_carried or holds_quote(text, evidence.quote)
+        states.append((evidence, "fresh" if is_fresh else "stale"))
+    return states
+
+
+def mark_unavailable(workspace: Workspace, sources: Iterable[str], is_deleted: Callable[[str], bool]) -> None:
+    """Mark the quotes of a deleted source as orphaned, and those of one that is excluded or unreadable as unknown."""
+    states: list[tuple[Evidence, Freshness]] = []
+    for source in sources:
+        quotes = workspace.read(partial(_quotes_from, source))
+        if quotes:
+            state: Freshness = "orphaned" if is_deleted(source) else "unknown"
+            states += [(evidence, state) for evidence in quotes]
+    if states:
+        workspace.set_quote_states(states)
+
+
+def _quotes_from(source: str, catalog: Catalog) -> list[Evidence]:
+    return catalog.quotes_from(source)
