@@ -24,6 +24,7 @@ from memhelper.index.reader import IndexHealth
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_current, is_visible
 from memhelper.recall.facts import Fact, Groups, fact_of
+from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Preset
 from memhelper.text import one_line
 
@@ -79,6 +80,20 @@ class Console(Memhelper):
         """Like `grab`, and each fact also says what share of its score each signal gave."""
         asked = question(query, limit, view(scope, kind, tags, history), files, include_global, preset, explain=True)
         return self._grab(asked, max_tokens)
+
+    def grab_groups(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        scope: Scope = None,
+        kind: str | None = None,
+        tags: Iterable[str] = (),
+        history: bool = False,
+        **options: Any,
+    ) -> Groups:
+        """What `grab` finds, before it is fitted to a budget. `options` are the other arguments of `grab`."""
+        return recall(self._reader, question(query, limit, view(scope, kind, tags, history), **options), find_hits)
 
     def find(self, slug: str, scope: Scope) -> Entry | None:
         """The entry that a slug or alias names, whether or not agents may see it."""

@@ -5,11 +5,12 @@ from typing import Any
 
 import msgspec
 
-from memhelper.api import Memhelper
 from memhelper.config import explain
+from memhelper.console import Console
 from memhelper.errors import UsageError
 from memhelper.model.operations import FOR_AGENTS
 from memhelper.server.access import Access, AccessError, confined
+from memhelper.server.fitting import DEFAULT_TOKENS, check_within, grab_within
 from memhelper.text import did_you_mean, one_line
 
 _INSTRUCTIONS = (
@@ -46,6 +47,7 @@ class Tool:
 _SCOPE = _about(_TEXT, "Exact scope or board:NAME. Omit for the default.")
 _FILES = _about(_TEXTS, "Project files in hand; adds the memories anchored near them.")
 _GLOBAL = _about(_FLAG, "Also search the global store.")
+_MAX_TOKENS = _about(_NUMBER, f"Default {DEFAULT_TOKENS}.")
 
 TOOLS = {
     "grab": Tool(
@@ -53,12 +55,12 @@ TOOLS = {
         "sources, score, freshness and warnings. An empty query gives the newest.",
         {
             "query": _TEXT,
-            "limit": _about(_NUMBER, "Default 10."),
+            "limit": _about(_NUMBER, "Default 10. With a limit and no max_tokens, entries come whole."),
             "scope": _SCOPE,
             "files": _FILES,
             "kind": _about(_TEXT, "Only this kind, such as decision, gotcha or todo."),
             "tags": _about(_TEXTS, "Only entries with all of these."),
-            "max_tokens": _NUMBER,
+            "max_tokens": _MAX_TOKENS,
             "history": _about(_FLAG, "Include superseded entries."),
             "include_global": _GLOBAL,
             "preset": _one_of("knowledge", "recent", "connected"),
@@ -68,12 +70,12 @@ TOOLS = {
     ),
     "inject": Tool(
         "A bounded Markdown block of the pinned memories and those relevant to a context. Empty if there are none.",
-        {"context": _TEXT, "scope": _SCOPE, "files": _FILES, "include_global": _GLOBAL, "max_tokens": _NUMBER},
+        {"context": _TEXT, "scope": _SCOPE, "files": _FILES, "include_global": _GLOBAL, "max_tokens": _MAX_TOKENS},
         (),
         {"result": _TEXT},
     ),
     "show": Tool(
-        "One memory with its evidence, history and a map of the links around it.",
+        "One whole memory with its evidence, history and a map of the links around it.",
         {"slug": _TEXT, "scope": _SCOPE, "depth": _about(_NUMBER, "Links to follow; default 1.")},
         ("slug",),
         {"entry": _OBJECT, "evidence": _OBJECTS, "history": _OBJECTS, "neighbourhood": _OBJECT},
@@ -81,7 +83,12 @@ TOOLS = {
     "check": Tool(
         "Before changing code: the dependents, callers, tests and memories that paths touch, and whether a diff "
         "breaks a recorded decision. Paths under unknown were not checked.",
-        {"paths": _TEXTS, "diff": _about(_TEXT, "A unified diff, applied or not."), "scope": _SCOPE},
+        {
+            "paths": _TEXTS,
+            "diff": _about(_TEXT, "A unified diff, applied or not."),
+            "scope": _SCOPE,
+            "max_tokens": _MAX_TOKENS,
+        },
         (),
         {"verdict": _one_of("ok", "advise", "block"), "violations": _OBJECTS, "memories": _OBJECTS}
         | dict.fromkeys(("dependents", "tests", "unknown", "warnings"), _TEXTS),
@@ -127,7 +134,7 @@ TOOLS = {
 class Tools:
     """Offers the tools to a caller and runs them, as far as the caller's access allows."""
 
-    def __init__(self, memory: Memhelper, default_scope: str | None = None, allow_propose: bool = False) -> None:
+    def __init__(self, memory: Console, default_scope: str | None = None, allow_propose: bool = False) -> None:
         self._memory = memory
         self._default_scope = default_scope
         self._allow_propose = allow_propose
@@ -146,6 +153,23 @@ class Tools:
 
     def call(self, name: str, given: dict[str, Any], access: Access) -> dict[str, Any]:
         """Run a tool, and return its result as a JSON object. Raises MemhelperError."""
+        return self._run(name, self._arguments(name, given, access))
+
+    def call_for_model(self, name: str, given: dict[str, Any], access: Access) -> dict[str, Any]:
+        """Like `call`, but the result keeps to a budget unless the caller has asked for a number of entries."""
+        arguments = self._arguments(name, given, access)
+        if "max_tokens" in TOOLS[name].arguments and "limit" not in arguments:
+            arguments.setdefault("max_tokens", DEFAULT_TOKENS)
+        if name not in ("grab", "check") or "max_tokens" not in arguments:
+            return self._run(name, arguments)
+        tokens = arguments.pop("max_tokens")
+        if tokens < 0:
+            raise UsageError(f"max_tokens must be a whole number from 0 up, not {tokens}.")
+        if name == "grab":
+            return grab_within(self._memory.grab_groups(**arguments), tokens)
+        return check_within(self._memory.check(**arguments), tokens)
+
+    def _arguments(self, name: str, given: dict[str, Any], access: Access) -> dict[str, Any]:
         if name not in TOOLS:
             raise UsageError(f"There is no tool '{name[:40]}'. {did_you_mean(name[:40], list(self.offered(access)))}")
         if name not in self.offered(access):
@@ -154,6 +178,9 @@ class Tools:
         arguments = confined(access, _checked(name, given), self._default_scope)
         if name == "propose" and access.name:
             arguments["holder"] = access.name
+        return arguments
+
+    def _run(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         result = getattr(self._memory, name)(**arguments)
         if isinstance(result, dict):
             return result

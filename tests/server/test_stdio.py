@@ -31,7 +31,7 @@ async def test_the_default_tools_read(home, mode):
 
         found = await client.call_tool("grab", {"query": "Roger"})
         assert slugs(found.structured_content) == ["dog", "food"]
-        assert json.loads(found.content[0].text) == found.structured_content
+        assert found.content[0].text.startswith("## dog (")
         block = await client.call_tool("inject", {"context": "Roger"})
         assert block.content[0].text == block.structured_content["result"] == home.memory.inject("Roger")
         assert await call(client, "show", slug="dog") == home.memory.show("dog")
