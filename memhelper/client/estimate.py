@@ -44,7 +44,7 @@ def estimate(config: Config, reader: Reader) -> Estimate:
     with closing(_copy_of_ledger(config, result)) as ledger:
         for source_input in clean_inputs(config):
             _queue(config, source_input, ledger, reader, result)
-        if not is_extractive(config):
+        if not is_extractive(config) and not config.has_only_passages:
             with closing(scratch_index(config)) as scratch:  # a dry run must not write to the stored index
                 tombstones = Tombstones(scratch.archived)
                 costs = reader.read(lambda catalog: list(_costs(catalog, ledger, tombstones)))

@@ -23,6 +23,7 @@ def status(catalog: Catalog) -> dict[str, Any]:
         "folder": str(config.folder),
         "entries": sum(sizes.values()),
         "scopes": [{"scope": scope, "entries": count} for scope, count in sizes.items()],
+        "passages": sum(catalog.passages.counts().values()),
         "candidates": sum(catalog.candidate_counts().values()),
         "withheld": [{"path": entry.path, "reason": entry.withheld} for entry in flawed if entry.withheld],
         "files_with_warnings": sum(not entry.withheld for entry in flawed),

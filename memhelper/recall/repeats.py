@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from memhelper.index.analysis.likeness import terms_of
-from memhelper.model.wording import sentences
+from memhelper.model.wording import is_distinctive, sentences
 from memhelper.recall.question import Hit
 
 _SAID_SHARE = 0.7  # a text is said already when an entry has this share of its terms
@@ -13,14 +13,17 @@ _GAP = "[…] "
 def without_repeats(hits: list[Hit]) -> list[Hit]:
     """Leave out the passages that an entry among the hits says as well, and those that a better passage repeats."""
     by_path = {hit.entry.path: hit for hit in hits}
-    seen = {hit.entry.body for hit in hits if hit.via != "source"}
+    bodies = "\0".join(hit.entry.body for hit in hits if hit.via != "source")
+    seen = set()
     kept = []
     for hit in hits:
         if hit.via == "source":
+            text = hit.entry.body
+            is_copied = is_distinctive(text) and text in bodies
             said = _said_by_facts(hit, by_path)
-            if hit.entry.body in seen or (said and not _unsaid(hit.entry.body, said)):
+            if is_copied or text in seen or (said and not _unsaid(text, said)):
                 continue
-            seen.add(hit.entry.body)
+            seen.add(text)
         kept.append(hit)
     return kept
 

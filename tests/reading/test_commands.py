@@ -21,10 +21,12 @@ def test_every_command_explains_itself(home, name):
     assert f"usage: memhelper {name}" in home.ok(name, "--help")
 
 
-def test_init_without_a_key_is_extractive_and_runs_the_first_tick(home):
+@pytest.mark.parametrize(("flags", "files"), [((), 0), (("--extractive",), 1)])
+def test_init_without_a_key_runs_the_first_tick_and_copies_only_if_asked(home, flags, files):
     home.config.unlink()
     home.write("docs/a.md", "# Deploys\nWe deploy on Tuesdays.\n")
-    assert "extractive" in home.ok("init", "--from", home.root / "docs")
+    assert "!" not in home.ok("init", "--from", home.root / "docs", *flags)
+    assert len(list(home.folder.glob("*.md"))) == files
     assert yaml.safe_load(home.config.read_text())["input_files"] == ["docs"]
     assert home.json("grab", "deploy")[0]["body"] == "We deploy on Tuesdays."
     assert "exists already" in home.run("init").err

@@ -61,6 +61,8 @@ def _grab_lines(facts: list[Fact]) -> Iterator[str]:
         labels = [f"score {fact['score']:.2f}"]
         if fact["via"]:
             labels.append(f"via {fact['via']}")
+        if fact["via"] == "source":
+            labels += fact["sources"]
         yield from fact_lines(fact, *labels)
         signals = fact.get("signals")
         if signals:
@@ -69,7 +71,7 @@ def _grab_lines(facts: list[Fact]) -> Iterator[str]:
 
 
 def _why_nothing_matches(call: Invocation) -> str:
-    filled = list(call.memory.scope_sizes())
+    filled = list(call.memory.scope_sizes() | call.memory.passage_counts())
     if call.scope in filled or not filled:
         return "Nothing matches."
     where = f"the scope {call.scope!r}" if call.scope else "the global store"
@@ -113,7 +115,10 @@ def _show_lines(shown: Shown) -> Iterator[str]:
     if entry["valid_until"]:
         labels.append(f"valid until {entry['valid_until']}")
     yield from fact_lines(entry, *labels, whole=True)
-    yield f"\n  File: {entry['path']}, revision {entry['revision']}"
+    if entry["via"] == "source":
+        yield f"\n  A passage of {entry['path']}"
+    else:
+        yield f"\n  File: {entry['path']}, revision {entry['revision']}"
     lease = shown["lease"]
     if lease:
         yield f"  Reserved by {lease['holder']} until {lease['until']}"
@@ -148,6 +153,9 @@ def why(call: Invocation) -> None:
 def _why_lines(shown: Shown) -> Iterator[str]:
     yield from fact_lines(shown["entry"])
     yield ""
+    if shown["entry"]["via"] == "source":
+        yield f"  These are the words of {shown['entry']['path']}, and no entry."
+        return
     yield from list(basis_lines(shown)) or ["  It has no evidence or anchors: a person or an agent wrote it."]
     yield "\nHistory"
     yield from list(history_lines(shown["history"])) or ["  No earlier versions."]

@@ -21,13 +21,13 @@ from memhelper.store.format.render import block
 from memhelper.text import counted, printable
 
 DAILY_BUDGET = {"daily_calls": 200, "daily_tokens": 2_000_000}
-_NOT_SENT = "Nothing was sent. 'memhelper sync' or a worker will send it, unless you set ai.provider to extractive."
+_NOT_SENT = "Nothing was sent. 'memhelper sync' or a worker will send it, unless you remove 'ai:' from the config."
 
 
 def init_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
     parser.add_argument("--from", dest="folders", action="append", default=[], metavar="DIR", help="a folder to read")
-    parser.add_argument("--extractive", action="store_true", help="use no model, even if the environment has a key")
+    parser.add_argument("--extractive", action="store_true", help="copy each section into an entry, and use no model")
 
 
 def init(call: Invocation) -> None:
@@ -37,10 +37,12 @@ def init(call: Invocation) -> None:
         raise UsageError(f"{file} exists already. Edit it and run 'memhelper sync', or name another with --config.")
     inputs = [_portable_input(folder, file) for folder in args.folders]
 
-    ai: dict[str, Any] = {"provider": "extractive"}
+    ai: dict[str, Any] = {}
     choice = None
     hosted = None
-    if not args.extractive:
+    if args.extractive:
+        ai = {"provider": "extractive"}
+    else:
         hosted = provider_from_environment()
     if hosted:
         choice = choose_model(msgspec.convert(hosted, Ai))
@@ -55,7 +57,7 @@ def init(call: Invocation) -> None:
     report = None
     if choice is None or (not choice.is_gone and _may_send(call, ai["provider"])):
         report = sync_with_progress(call.memory, Sync())
-    call.report({"config": str(file), "provider": ai["provider"], "report": report}, _init_lines)
+    call.report({"config": str(file), "provider": ai.get("provider"), "report": report}, _init_lines)
 
 
 def _portable_input(folder: str, config_file: Path) -> str:
@@ -73,7 +75,12 @@ def _portable_input(folder: str, config_file: Path) -> str:
 
 
 def _write_config(file: Path, ai: dict[str, Any], inputs: list[str]) -> None:
-    settings: dict[str, Any] = {"output": "memory", "ai": ai, "input_files": inputs}
+    settings: dict[str, Any] = {"output": "memory"}
+    if ai:
+        settings["ai"] = ai
+    if ai.get("provider") != "extractive":  # whose copies are the sources' own words already
+        settings["passages"] = True
+    settings["input_files"] = inputs
     if (file.parent / ".git").exists():
         settings["projects"] = [{"path": "."}]
     file.parent.mkdir(parents=True, exist_ok=True)
@@ -81,6 +88,8 @@ def _write_config(file: Path, ai: dict[str, Any], inputs: list[str]) -> None:
 
 
 def _provider_note(ai: dict[str, Any]) -> str:
+    if not ai:
+        return "No API key was found, so your sources are searched in their own words. Add 'ai:' to distill them too."
     if ai["provider"] == "extractive":
         return "Provider: extractive. It needs no key and is no LLM: it keeps your sources' sections word for word."
     return f"Provider: {ai['provider']} ({ai['model']}), from {ai['api_key']}; {ai['daily_calls']} calls a day."
@@ -144,6 +153,8 @@ def show_status(call: Invocation) -> None:
 def _status_lines(status: dict[str, Any]) -> Iterator[str]:
     yield f"Folder    {status['folder']}"
     yield f"Entries   {_entry_counts(status)}"
+    if status["passages"]:
+        yield f"Passages  {status['passages']:,}, of the sources' own words"
     yield f"Worker    {_worker_state(status['worker'])}; last tick: {status['last_tick'] or 'never'}"
     yield f"Waiting   {counted(status['pending'], 'part')} of sources, {counted(status['inbox'], 'request')}"
     yield f"Provider  {status['provider'] or 'none'}"

@@ -35,7 +35,8 @@ class EntryArguments(ScopeArguments):
 def scopes(memory: Console, access: Access, default_scope: str | None) -> dict[str, Any]:
     """List the scopes that the caller reaches. The page starts in the first."""
     sizes = memory.scope_sizes()
-    known = dict.fromkeys([default_scope, None, *access.named_scopes(), *sorted(sizes, key=str)])
+    filled = {*sizes, *memory.passage_counts()}
+    known = dict.fromkeys([default_scope, None, *access.named_scopes(), *sorted(filled, key=str)])
     reached = [{"scope": scope, "entries": sizes.get(scope, 0)} for scope in known if access.reaches(scope)]
     return {"token": access.name, "scopes": reached}
 
