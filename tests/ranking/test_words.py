@@ -137,7 +137,7 @@ def test_nothing_is_invented(mixed, query):
 def test_a_name_that_is_written_as_a_title_is_searched_beside_the_description(home):
     home.note("Zeppelin Roadmap", "Three steps.", description="plans")
     home.write("memory/n1.md", "---\ntitle: Harbour dues\ndescription: costs\n---\nPaid yearly.\n")
-    home.note("zeppelin-harbour", "Something else.", description="a slug is only an identifier")
+    home.note("zeppelin7", "Something else.", description="a slug is only an identifier")
     home.work()
     assert home.slugs("zeppelin") == ["Zeppelin Roadmap"]
     assert home.slugs("harbour") == ["n1"]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-from memhelper.index.analysis.languages import language_of
+from memhelper.index.analysis.detection import language_of
 from memhelper.index.analysis.passages import Span, is_listing
 from memhelper.index.analysis.periods import date_terms
 from memhelper.index.analysis.words import TermCache, fold, joined_words, split_words
@@ -157,7 +157,7 @@ class Analyser:
         body_words = split_words(prose) + joined_words(" ".join((*headings, *entry.tags, prose)))
         words = label_words + body_words
 
-        language = language_of(entry.description + prose, set(map(fold, words)))
+        language = language_of(words)
         terms_of = self._terms_in(language)
         labels = terms_of.text(label_words)
         labels += _other_terms(terms_of.text(_slug_words(entry, body_words)), labels)
@@ -191,7 +191,7 @@ class Analyser:
         """Return the row of a text that is no entry. Its language is guessed unless it is given."""
         prose, _ = split_targets(text)
         words = split_words(prose) + joined_words(prose)
-        language = language or language_of(prose, set(map(fold, words)))
+        language = language or language_of(words)
         terms_of = self._terms_in(language)
         return Document(
             corpus=corpus,

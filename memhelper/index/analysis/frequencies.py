@@ -1,33 +1,19 @@
-"""Tells how common a word is in a language at large, from the word lists of the `wordfreq` package.
+"""Tells how common a word is in a language at large."""
 
-Importing that package takes longer than a prompt hook may, so its documented data files are read directly.
-"""
-
-import gzip
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from os.path import commonprefix
-from pathlib import Path
-from typing import NamedTuple
 
-import msgspec
-
+from memhelper.index.analysis.word_lists import Band, read_bands
 from memhelper.index.analysis.words import fold, spellings
 
 RAREST_LISTED = 1e-6
 
-_LIST_NAMES = {"no": "nb", "sr": "sh"}  # where wordfreq's code for a language is not ours
 _MIN_START = 3
 _LAST_CHARACTER = "\U0010ffff"
 
-
-class _Band(NamedTuple):
-    """The words that have one frequency, in sorted order."""
-
-    frequency: float
-    words: list[str]
+_bands = cache(read_bands)
 
 
 @lru_cache(maxsize=10_000)
@@ -50,23 +36,10 @@ def general_frequency(word: str, language: str) -> float | None:
     return sum(frequency for other, frequency in listed.items() if spellings(other, language)[0] == term)
 
 
-def _starting_with(start: str, bands: list[_Band]) -> Iterator[tuple[str, float]]:
+def _starting_with(start: str, bands: list[Band]) -> Iterator[tuple[str, float]]:
     end = start + _LAST_CHARACTER if len(start) >= _MIN_START else start + "\0"
     for frequency, words in bands:
         first = bisect_left(words, start)
         if first < len(words) and words[first] < end:
             for word in words[first : bisect_left(words, end, first)]:
                 yield word, frequency
-
-
-@cache
-def _bands(language: str) -> list[_Band]:
-    """Read a list: a header, and then the words of each frequency, which falls by a centibel from one to the next."""
-    package = find_spec("wordfreq")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("memhelper needs the wordfreq package: run `pip install wordfreq`", name="wordfreq")
-    path = Path(package.origin).with_name("data") / f"small_{_LIST_NAMES.get(language, language)}.msgpack.gz"
-    if not path.exists():
-        return []
-    _header, *bands = msgspec.msgpack.decode(gzip.decompress(path.read_bytes()))
-    return [_Band(10 ** (-centibels / 100), words) for centibels, words in enumerate(bands) if words]

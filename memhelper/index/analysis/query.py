@@ -16,8 +16,6 @@ from memhelper.index.analysis.documents import (
 )
 from memhelper.index.analysis.languages import (
     ANY_STOP_WORD,
-    ENGLISH,
-    LOOKALIKES,
     QUESTION_WORDS,
     language_of_question,
 )
@@ -104,8 +102,8 @@ class QueryParser:
         self._limit_cache()
         typed = split_words(both_ends(text, max_words * _CHARACTERS_READ))
         distinct = both_ends(list(dict.fromkeys(typed)), max_words * _WORDS_READ)
-        language = language_of_question(set(map(fold, distinct)))
         languages = self._vocabulary.languages
+        language = language_of_question(set(map(fold, distinct)), languages)
         spelled = {word: _spellings(word, language, languages) for word in distinct}
         whole = {word: terms for word, terms in spelled.items() if terms}
         parts = [part for word in whole for part in parts_of(word)]
@@ -139,7 +137,7 @@ class QueryParser:
         self._limit_cache()
         typed = list(dict.fromkeys(split_words(text) + joined_words(text)))
         typed = both_ends(typed, _MAX_DESCRIBED_WORDS)
-        language = language_of_question(set(map(fold, typed)))
+        language = language_of_question(set(map(fold, typed)), self._vocabulary.languages)
         asked: dict[Spellings, str] = {}
         for word in typed:
             for each in (word, *parts_of(word)):
@@ -248,9 +246,7 @@ def both_ends(whole: _Sequence, most: int) -> _Sequence:
 @lru_cache(maxsize=_MAX_CACHED)
 def _spellings(word: str, question_language: str | None, languages: tuple[str, ...]) -> Spellings:
     """Return the word's terms in each of the languages. A stop word has none."""
-    # Where the question's language is unknown, "war" or "these" may be meant in another.
-    may_be_foreign = question_language is None and fold(word) in LOOKALIKES and len(word) >= 3
-    if is_stop_word(word, question_language or ENGLISH) and not may_be_foreign:
+    if question_language and is_stop_word(word, question_language):
         return ()
     terms: list[str] = []
     for language in languages:

@@ -6,38 +6,53 @@ without one's stems colliding with another's.
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from Stemmer import Stemmer
 
-from memhelper.index.analysis.languages import BASE_FORMS, ENGLISH, STOP_WORDS, language_of, language_of_question
+from memhelper.index.analysis.compounds import compound_parts
+from memhelper.index.analysis.detection import language_of
+from memhelper.index.analysis.languages import (
+    BASE_FORMS,
+    ENGLISH,
+    STOP_WORDS,
+    language_of_question,
+    language_of_word,
+)
+from memhelper.index.analysis.scripts import (
+    LATIN,
+    MAX_WORD,
+    is_all_letters,
+    is_unspaced,
+    letters_of,
+    normalize,
+    script_of,
+)
+from memhelper.index.analysis.scripts import fold as fold
 
-MAX_WORD = 64
 _MAX_CACHED_WORDS = 200_000
 
-# Indic vowel signs are no letters to `re`.
-_WORD = r"((?:\.(?=[Nn][Ee][Tt]\b))?[\w\u0900-\u0963\u0966-\u0dff]+(?:\+\+(?![^\W\d])|(?<=\b[A-Za-z])#(?![^\W\d]))?)"
+_WORD_CHARACTER = r"[^\x00-/:-@\[-^`{-\x7f]"  # `normalize` leaves no others outside ASCII, and \w would miss the marks
+_WORD = rf"(?:\.(?=[Nn][Ee][Tt]\b))?{_WORD_CHARACTER}+(?:\+\+(?![^\W\d])|(?<=\b[A-Za-z])#(?![^\W\d]))?"
 _CLITIC = r"'(?<=\w')(?:[sdm]|ll|re|ve)\b"
 _PUNCTUATION = bytes(code for code in range(128) if not re.match(r"\w", chr(code)))
 _PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _NEGATION = r"(?i)\b[a-z]{2,6}n't\b"
 _PART = r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\WA-Z\d_]+|[A-Z]|\d+"
 _COMPOUND = r"(?<![\w./-])([^\W\d_]++)[./-]([^\W_]++)(?![./-]?\w)"
-_MARKS = "[\u00ad\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u200c\u200d\ufe0f]"
-_PLAIN_LETTERS = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _NAMES = frozenset(("IT", "US", "WHO", "Will"))  # no stop words when they are spelled so
 _WILL_AS_VERB = r"\bWill (?=(?:I|you|we|he|she|it|they|the|this|that|there|my|our|an?|be|do)\b)"
 
-# Scripts that put no spaces between words, or join particles to them: Han, hiragana, katakana, Hangul, Thai.
-_SCRIPTS = (
-    "\u3005\u3400-\u9fff\U00020000-\U0003134f",
-    "\u3041-\u3096",
-    "\u30a1-\u30fa\u30fc",
-    "가-힣",
-    "\u0e01-\u0e4e",
-)
-_UNSPACED = "|".join(f"[{script}]+" for script in _SCRIPTS)
+# Their stemmers cut "fietsen" to "fiets", but "fiets" to "fiet", so a word is its own term too.
+_CUT_BASE_FORMS = frozenset(("hu", "nl", "tr"))
+
+_HEBREW_ABBREVIATION = "(?<=[א-ת])[\"'](?=[א-ת])"
+_HEBREW_PREFIXES = "ו?(?:כ?ש)?(?:מה|[בכלמה])?"  # and, that, and a preposition or the article
+_MIN_HEBREW_WORD = 3
+_TONES = "\u0300\u0301\u0303\u0309\u0323"
+
+# Chinese and Japanese stop words, which no spaces set apart.
 _FILLERS = (
     "[我你][们們的]|[叫是为為](?=什)|多[大少]|[几幾][岁歲]|在?哪[里裡儿兒]|是?[谁誰]|"
     "什么|什麼|怎么|怎麼|[了吗嗎呢吧]|(?<!目)的|(?<![\u3041-\u3096])[はがをにのでとへもかや](?![\u3041-\u3096])"
@@ -48,7 +63,7 @@ _FILLERS = (
 def split_words(text: str) -> list[str]:
     """Return the words as they are spelled. Unspaced scripts come as overlapping pairs of characters."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.replace("´", "'").replace("™", " ")).replace("’", "'")
+        text = re.sub(_HEBREW_ABBREVIATION, "", normalize(text))
     if "n't" in text:
         text = re.sub(_NEGATION, "not", text)
     if "'" in text:
@@ -57,18 +72,19 @@ def split_words(text: str) -> list[str]:
         text = re.sub(_WILL_AS_VERB, "will ", text)
     if text.isascii() and "#" not in text and "++" not in text and ".net" not in text.lower():
         return text.encode().translate(_PUNCTUATION_TO_SPACES).decode().split()  # as below, but five times as quick
-    text = re.sub(_MARKS, "", text)
-    if not any(map(is_unspaced, set(text))):
+    if text.isascii() or not any(map(is_unspaced, set(text))):
         return re.findall(_WORD, text)
-    words: list[str] = []
-    for run in re.split(f"({_UNSPACED})", re.sub(_FILLERS, " ", text)):
-        if not re.fullmatch(_UNSPACED, run):
-            words += re.findall(_WORD, run)
-        elif len(run) == 1:
-            words.append(run)
+    return [piece for word in re.findall(_WORD, re.sub(_FILLERS, " ", text)) for piece in _split_unspaced(word)]
+
+
+def _split_unspaced(text: str) -> Iterator[str]:
+    """Yield each pair of neighbouring letters in an unspaced script, and what stands between those scripts whole."""
+    for script, group in groupby(letters_of(text), key=lambda letter: is_unspaced(letter) and script_of(letter)):
+        letters = list(group)
+        if script and len(letters) > 1:
+            yield from map("".join, pairwise(letters))
         else:
-            words += [run[at : at + 2] for at in range(len(run) - 1)]
-    return words
+            yield "".join(letters)
 
 
 def joined_words(text: str) -> list[str]:
@@ -76,24 +92,12 @@ def joined_words(text: str) -> list[str]:
     return [(first + second).lower() for first, second in re.findall(_COMPOUND, text) if not is_unspaced(first)]
 
 
-def is_unspaced(word: str) -> bool:
-    """Whether the word starts in a script that puts no spaces between words."""
-    return "\u3005" <= word < "\ud7a4" or "\u0e01" <= word < "\u0e4f" or word >= "\U00020000"
-
-
-@lru_cache(maxsize=50_000)
-def fold(word: str) -> str:
-    """Return the word without case, accents or underscores."""
-    word = word[:MAX_WORD].casefold().replace("_", "")
-    if word.isascii() or is_unspaced(word):
-        return word
-    unmarked = re.sub(_MARKS, "", unicodedata.normalize("NFD", word))
-    return unicodedata.normalize("NFC", unmarked).translate(_PLAIN_LETTERS)
-
-
 def is_stop_word(word: str, language: str) -> bool:
     folded = fold(word)
-    return not folded or (folded in STOP_WORDS[_language_for(folded, language)] and word not in _NAMES)
+    if not folded:
+        return True
+    own_language = language_of_word(folded, language)
+    return own_language is not None and folded in STOP_WORDS[own_language] and word not in _NAMES
 
 
 def parts_of(word: str) -> list[str]:
@@ -111,60 +115,106 @@ def parts_of(word: str) -> list[str]:
 
 
 def spellings(word: str, language: str) -> tuple[str, ...]:
-    """Return the word's term. An accented word may have a second, since stemmers need accents that people leave out."""
+    """Return the word's term in a text of this language, and then those of other ways to write or read it."""
     folded = fold(word)
-    if not folded.isalpha() or is_unspaced(folded):
+    own_language = language_of_word(folded, language)
+    if own_language is None or not is_all_letters(folded):
         return (f"{language}:{folded}",)
-    stem = Stemmer(_language_for(folded, language), 0).stemWord  # a stemmer must not be shared between threads
+    return tuple(f"{language}:{stem}" for stem in dict.fromkeys(_stems(word, own_language)))
+
+
+def _stems(word: str, language: str) -> list[str]:
+    folded = fold(word)
+    if language == "he":
+        return _without_hebrew_prefixes(folded)
+    if language == "vi":
+        return [_with_tone_last(word)]
+    stemmer = Stemmer(language, 0)  # a stemmer must not be shared between threads
     if language == ENGLISH:
         folded = BASE_FORMS.get(folded, folded)
-    stems = [stem(folded)]
+    stems = [fold(stemmer.stemWord(folded)) or folded]
+    # Stemmers need the accents that people often leave out, so an accented word is stemmed both ways.
     if not word.isascii():
-        stems.insert(0, fold(stem(word[:MAX_WORD].casefold())))
+        stems.insert(0, fold(stemmer.stemWord(_lower(word[:MAX_WORD], language))) or folded)
+    if language in _CUT_BASE_FORMS:
+        stems.append(folded)
     if language == "de" and re.search("(?<![aeq])ue|ae|oe", stems[0]):
         stems.append(re.sub("(?<![aeq])([aou])e", r"\1", stems[0]))
-    return tuple(f"{language}:{each}" for each in dict.fromkeys(stems))
+    return stems
+
+
+def _lower(word: str, language: str) -> str:
+    if language == "tr":
+        word = word.replace("I", "ı")
+    return word.replace("İ", "i").casefold()
+
+
+def _with_tone_last(word: str) -> str:
+    """Return a Vietnamese word with its accents, which tell words apart, wherever its writer has put the tone."""
+    letters = unicodedata.normalize("NFD", word[:MAX_WORD].casefold().replace("_", ""))
+    return "".join(sorted(letters, key=lambda character: character in _TONES))
+
+
+def _without_hebrew_prefixes(word: str) -> list[str]:
+    """Return the word, and what is left after each start that may be particles. Only a dictionary could tell."""
+    starts = range(len(word) - _MIN_HEBREW_WORD + 1)
+    return [word, *(word[start:] for start in starts if re.fullmatch(_HEBREW_PREFIXES, word[:start]))]
 
 
 class TermCache(dict[str, str]):
-    """Maps a word to its terms in one language, each with a space after it. A stop word has none."""
+    """Maps a word to its own term in one language and those of an identifier's parts, each with a space after it.
+
+    A stop word has none.
+    """
 
     def __init__(self, language: str) -> None:
         self._language = language
+        self._further: dict[str, str] = {}  # the other terms that find a word
 
     def text(self, words: Iterable[str]) -> str:
-        """Return the terms of all these words, in order."""
-        return "".join([self[word] for word in words])
-
-    def __missing__(self, word: str) -> str:
+        """Return the words' terms in order. Their further terms come last, so that neighbours stay side by side."""
         if len(self) > _MAX_CACHED_WORDS:
             self.clear()
-        is_pair = is_unspaced(word) and len(word) == 2
-        parts = list(word) if is_pair else parts_of(word)
-        terms: list[str] = []
-        for each in (word, *parts):
-            if not is_stop_word(each, self._language):
-                terms += spellings(each, self._language)
-        self[word] = "".join(f"{term} " for term in dict.fromkeys(terms))
+            self._further.clear()
+        words = list(words)
+        text = "".join([self[word] for word in words])
+        if self._further:
+            text += "".join([self._further.get(word, "") for word in words])
+        return text
+
+    def __missing__(self, word: str) -> str:
+        spelled = self._spell([word, *parts_of(word)])
+        own = dict.fromkeys(terms[0] for terms in spelled)
+        self[word] = "".join(f"{term} " for term in own)
+        if own:
+            spelled += self._spell(_words_within(word, self._language))
+        further = dict.fromkeys(term for terms in spelled for term in terms if term not in own)
+        if further:
+            self._further[word] = "".join(f"{term} " for term in further)
         return self[word]
+
+    def _spell(self, words: Iterable[str]) -> list[tuple[str, ...]]:
+        return [spellings(word, self._language) for word in words if not is_stop_word(word, self._language)]
+
+
+def _words_within(word: str, language: str) -> Sequence[str]:
+    """Return the words that find this one, though it does not find them."""
+    if is_unspaced(word):
+        return letters_of(word)
+    if language == "vi":
+        return [fold(word)]
+    return compound_parts(word[:MAX_WORD], language)
 
 
 def terms(text: str) -> list[str]:
     """Return the words that carry a text's meaning, in the form in which they are compared."""
     words = split_words(text)
-    language = language_of(text, set(map(fold, words)))
+    language = language_of(words)
     return [spellings(word, language)[0].partition(":")[2] for word in words if not is_stop_word(word, language)]
 
 
 def is_english(text: str) -> bool:
     """Take a text for English unless its script or its stop words speak for another language."""
     words = split_words(text)
-    is_latin = 2 * sum(word < "\u0370" for word in words) >= len(words)
+    is_latin = 2 * sum(script_of(word) == LATIN for word in words) >= len(words)
     return is_latin and language_of_question(set(map(fold, words))) in (None, ENGLISH)
-
-
-def _language_for(word: str, language: str) -> str:
-    """A Cyrillic word is Russian, whatever the language of the text around it."""
-    if "а" <= word < "ѐ":
-        return "ru"
-    return language

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 16
+VERSION = 17
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
