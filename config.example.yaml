@@ -5,10 +5,11 @@
 # The memories are kept in this folder, as Markdown files.
 output: memory
 
-# The provider turns sources into memories. "extractive" needs no key and uses no model: it keeps each section and
-# row word for word. To use a model, replace its line with the four lines below it.
+# The sources' own words are searched beside the memories. This needs no model.
+passages: true
+
+# A model turns the sources into memories. To use one, remove the # from the four lines below.
 ai:
-    provider: extractive
     # provider: openai
     # model: gpt-6-luna
     # api_key: ${OPENAI_API_KEY}
