@@ -59,7 +59,6 @@ class Package(Struct, frozen=True, omit_defaults=True):
 
     name: str = ""
     entries: dict[str, list[str]] = {}  # '.', './sub' or '#alias' to files
-    test_script: str = ""
 
 
 class Compiler(Struct, frozen=True, omit_defaults=True):

@@ -13,13 +13,15 @@ from memhelper.config import Config
 from memhelper.disk.projects import is_absent, live_roots
 from memhelper.errors import UsageError
 from memhelper.guard.amendments import Amendment, amendments
-from memhelper.guard.governing import entries_near, exemption
+from memhelper.guard.governing import GoverningEntry, entries_near, exemption
 from memhelper.guard.radius import AffectedCaller, Radius, radius_of
 from memhelper.guard.review import Violation, review
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.model.entry import Entry
+from memhelper.model.policy import is_current
 from memhelper.recall.facts import Fact, fact_of, standing
+from memhelper.recall.naming import entries_naming
 from memhelper.text import counted, one_line
 
 MAX_MEMORIES = 50
@@ -108,12 +110,13 @@ def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = F
     graph, warnings = current_graph(config, scope, removed, diff_paths)
     with closing(graph):
         changed, unknown = changed_files(graph, roots, subject.paths, code)
-        radius = radius_of(graph, changed)
+        radius = radius_of(graph, roots, changed)
 
     distances = dict.fromkeys(radius.tests, 1) | radius.dependents
     touched = [file.path for file in changed] + diff_paths + list(unknown)
     distances |= dict.fromkeys(touched, 0)
     near = entries_near(catalog, scope, distances)
+    listed = _with_naming(catalog, scope, near, list(dict.fromkeys(touched)))
 
     unknown |= dict.fromkeys(changes.outside, "outside the project")
     warnings += _unknown_warnings(unknown)
@@ -124,14 +127,14 @@ def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = F
     if across:
         for file in radius.elsewhere[:_MAX_FROM_OTHER_SCOPES]:
             warnings.append(f"{file.root}/{file.path}, in another scope, depends on this.")
-    if len(near) > MAX_MEMORIES:
-        warnings.append(f"Only the first {MAX_MEMORIES} of {len(near)} memories are listed.")
+    if len(listed) > MAX_MEMORIES:
+        warnings.append(f"Only the first {MAX_MEMORIES} of {len(listed)} memories are listed.")
     if len(radius.callers) > MAX_CALLERS:
         warnings.append(f"Only the first {MAX_CALLERS} of {len(radius.callers)} callers are listed.")
     return Examination(
         subject=subject,
         entries=[entry for entry, _ in near],
-        memories=[_fact(catalog, entry, distance) for entry, distance in near[:MAX_MEMORIES]],
+        memories=[_fact(catalog, entry, distance) for entry, distance in listed[:MAX_MEMORIES]],
         radius=radius,
         unknown=list(unknown),
         warnings=warnings,
@@ -166,6 +169,17 @@ def conclude(config: Config, examined: Examination) -> CheckResult:
         unknown=examined.unknown,
         warnings=list(dict.fromkeys(doubts + notes + examined.warnings)),
     )
+
+
+def _with_naming(
+    catalog: Catalog, scope: str | None, near: list[GoverningEntry], paths: list[str]
+) -> list[GoverningEntry]:
+    """Add the entries whose text names one of the paths. They are shown, but govern nothing."""
+    by_path = {found.entry.path: found for found in near}
+    for entry in entries_naming(catalog, scope, paths):
+        if entry.path not in by_path and is_current(catalog, entry):
+            by_path[entry.path] = GoverningEntry(entry, 0)
+    return sorted(by_path.values(), key=lambda found: found.distance)
 
 
 def _blind_spots(roots: list[Path], scope: str | None, changes: DiffChanges) -> Iterator[str]:

@@ -3,15 +3,18 @@
 import os
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import TypedDict
 
 import networkx
 
-from memhelper.code.facts import FileFacts
 from memhelper.code.graph.queries import CodeGraph, GraphFile
-from memhelper.code.graph.testing import commands_for, is_test
+from memhelper.code.graph.runners import commands_for
+from memhelper.code.graph.testing import is_test
+from memhelper.code.paths import AnchorError, read_source
 
 
 class AffectedCaller(TypedDict):
@@ -34,7 +37,7 @@ class Radius:
     elsewhere: list[GraphFile]  # dependents in the projects of other scopes
 
 
-def radius_of(graph: CodeGraph, changed: Mapping[GraphFile, Sequence[str]]) -> Radius:
+def radius_of(graph: CodeGraph, roots: Sequence[Path], changed: Mapping[GraphFile, Sequence[str]]) -> Radius:
     """Follow the graph outwards from changed files. A file's symbols, if any are given, narrow only the callers."""
     edges = graph.edges()
     used_by = [(target, file) for file, target, kind in edges if kind != "test"]
@@ -47,7 +50,7 @@ def radius_of(graph: CodeGraph, changed: Mapping[GraphFile, Sequence[str]]) -> R
         dependents={file.path: distance for file, distance in imports.items() if distance and graph.owns(file)},
         tests=[file.path for file in tests],
         callers=[caller for file, symbols in changed.items() for caller in _callers(graph, file, symbols)],
-        test_command=_test_command(graph, tests),
+        test_command=_test_command(graph, roots, tests),
         elsewhere=[file for file in imports if not graph.owns(file)],
     )
 
@@ -87,21 +90,25 @@ def _callers(graph: CodeGraph, file: GraphFile, symbols: Sequence[str]) -> list[
     ]
 
 
-def _test_command(graph: CodeGraph, tests: list[GraphFile]) -> str | None:
+def _test_command(graph: CodeGraph, roots: Sequence[Path], tests: list[GraphFile]) -> str | None:
     """Make one command that runs the tests, from the root of the scope's first project."""
     commands = []
-    for root in graph.roots:
-
-        def lookup(path: str, root: str = root) -> FileFacts | None:
-            file = graph.file_in(root, path)
-            return graph.facts(file) if file else None
-
-        for folder, command in commands_for((test.path for test in tests if test.root == root), lookup):
+    for root, live_root in zip(graph.roots, roots, strict=True):
+        read = cache(partial(_text_of, live_root))
+        for folder, command in commands_for((test.path for test in tests if test.root == root), read):
             place = _seen_from(graph.roots[0], Path(root, folder))
             if place != ".":
                 command = f"(cd {shlex.quote(place)} && {command})"
             commands.append(command)
     return " && ".join(commands) or None
+
+
+def _text_of(root: Path, path: str) -> str | None:
+    with suppress(AnchorError):
+        source = read_source(root, path)
+        if source:
+            return source.text
+    return None
 
 
 def _seen_from(start: str, folder: Path) -> str:

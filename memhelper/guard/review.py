@@ -14,8 +14,9 @@ from memhelper.code.source import CodeFile
 from memhelper.config import Config
 from memhelper.guard.governing import exemption, governs
 from memhelper.guard.policy import why_only_advice
-from memhelper.model.entry import Anchor, Entry, Freshness
+from memhelper.model.entry import Anchor, Entry, Freshness, Rule
 from memhelper.model.policy import is_promoted
+from memhelper.text import one_line
 
 _MAX_BREACHES_PER_RULE = 20
 _BINDING_KINDS = ("decision", "convention")
@@ -117,6 +118,7 @@ def review(
     else:
         doubts = [doubt for entry in unviolated for doubt in _reminders(entry, changes)]
 
+    doubts += _renaming_advice(entries, checker.renamed)
     violated = {violation["slug"] for violation in violations}
     notes = []
     for entry in entries:
@@ -140,6 +142,17 @@ def _rule_violations(versions: list[Entry], checker: RuleChecker, states: _Ancho
         advice = states.why_only_advice([entry for entry in versions if rule in entry.rules])
         for breach in breaches:
             yield _violation(versions[0], breach, advice)
+
+
+def _renaming_advice(entries: list[Entry], renamed: dict[Rule, str]) -> Iterator[str]:
+    """Ask for a rule to be given the new name of what it requires, since it would guard nothing under the old one."""
+    for entry in entries:
+        for rule in entry.rules:
+            if rule.require and rule in renamed:
+                yield (
+                    f"This renames '{one_line(rule.require)}', which {entry.slug} requires. "
+                    f"Change the rule to '{one_line(renamed[rule])}' in {entry.path}, so that it goes on guarding."
+                )
 
 
 def _violation(entry: Entry, breach: Breach, advice: str | None, confidence: float | None = None) -> Violation:

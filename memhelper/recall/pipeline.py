@@ -16,7 +16,7 @@ from memhelper.recall.facts import Fact, Groups, check_groups, present, without_
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.ranking import Ranker
 from memhelper.recall.repeats import without_repeats
-from memhelper.recall.selection import anchored, expand, fold, newest
+from memhelper.recall.selection import about_files, expand, fold, newest
 from memhelper.recall.source_passages import PassageRanker, has_passages
 
 _POOL_GROWTH = 8
@@ -40,12 +40,12 @@ def recall(reader: Reader, question: Question, find: Finder) -> Groups:
 
 
 def find_hits(catalog: Catalog, question: Question) -> list[Hit]:
-    """Return the best entries of all the scopes, then those one link away, and add those anchored to the files."""
+    """Return the best entries of all the scopes, then those one link away, and add those about the files."""
     if not question.limit:
         return []
     hits = _merge([search(catalog, question, view) for view in question.views], question.limit)
     if question.files:
-        hits = _with_anchored(catalog, question, hits)
+        hits = _with_files(catalog, question, hits)
     return hits
 
 
@@ -116,8 +116,8 @@ def _merge(hits_by_scope: list[list[Hit]], limit: int) -> list[Hit]:
     return best[:limit] + linked[:limit]
 
 
-def _with_anchored(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
-    added = anchored(catalog, question, hits)
+def _with_files(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
+    added = about_files(catalog, question, hits)
     paths = {hit.entry.path for hit in added}
     return _by_score([hit for hit in hits if hit.entry.path not in paths] + added)
 

@@ -10,10 +10,12 @@ from memhelper.index.retriever import MAX_NEIGHBOURS, RankFeatures
 from memhelper.model.entry import Entry
 from memhelper.model.state import state_key
 from memhelper.recall.facts import state_of
+from memhelper.recall.naming import entries_naming
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.ranking import Ranked, Ranker
 
 _LINKED_SHARE = 0.5  # of the lowest score among the best
+_NAMED_FILE_SHARE = 0.75  # of the highest score
 _NEARBY_FILE_SHARE = 0.5  # of the highest score
 _HUB_LINKS = 200
 
@@ -103,22 +105,32 @@ def fold(catalog: Catalog, hits: list[Hit], view: View) -> list[Hit]:
     return folded
 
 
-def anchored(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
-    """Return up to `limit` entries that are anchored to the question's files or their neighbours, and did not match."""
+def about_files(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
+    """Return up to `limit` entries that did not match, but that the question's files lead to."""
     top = max((hit.score for hit in hits), default=1.0)
     seen = {hit.entry.path for hit in hits if not hit.via}
     found: list[Hit] = []
     for view in question.views:
-        for place, path in enumerate(question.related_files[view.scope]):
-            is_named = place < len(question.files)
-            score = top if is_named else top * _NEARBY_FILE_SHARE
-            for entry in catalog.look_up(view.scope, "anchor", path):
-                if len(found) == question.limit:
-                    return found
-                if entry.path not in seen and _is_wanted(catalog, view, entry):
-                    seen.add(entry.path)
-                    found.append(Hit(entry, score, "file"))
+        for hit in _led_to_by_files(catalog, question, view.scope, top):
+            if len(found) == question.limit:
+                return found
+            if hit.entry.path not in seen and _is_wanted(catalog, view, hit.entry):
+                seen.add(hit.entry.path)
+                found.append(hit)
     return found
+
+
+def _led_to_by_files(catalog: Catalog, question: Question, scope: str | None, top: float) -> Iterator[Hit]:
+    """Yield the entries that are anchored to the files, those that name one, and those anchored to a neighbour."""
+    paths = question.related_files[scope]
+    for path in paths[: len(question.files)]:
+        for entry in catalog.look_up(scope, "anchor", path):
+            yield Hit(entry, top, "file")
+    for entry in entries_naming(catalog, scope, question.files):
+        yield Hit(entry, top * _NAMED_FILE_SHARE, "file")
+    for path in paths[len(question.files) :]:
+        for entry in catalog.look_up(scope, "anchor", path):
+            yield Hit(entry, top * _NEARBY_FILE_SHARE, "file")
 
 
 def _is_wanted(catalog: Catalog, view: View, entry: Entry) -> bool:

@@ -10,6 +10,7 @@ from pathspec import GitIgnoreSpec
 
 from memhelper.code.diffs.additions import new_uses
 from memhelper.code.diffs.changes import ChangedFile
+from memhelper.code.diffs.renames import renamed_forms
 from memhelper.code.diffs.trees import Tree
 from memhelper.code.diffs.uses import Use, strongest_use
 from memhelper.code.source import CodeFile
@@ -47,6 +48,7 @@ class RuleChecker:
         self._changes = changes
         self._is_exempt = is_exempt
         self._touched = {(change.root, path) for change in changes for path in change.diff.paths}
+        self.renamed: dict[Rule, str] = {}  # the new text of each checked rule whose required name was renamed
 
     def breaches(self, rule: Rule) -> Iterator[Breach]:
         if rule.forbid and rule.forbid.strip():
@@ -66,25 +68,32 @@ class RuleChecker:
 
     def _removed(self, rule: Rule, text: str) -> Iterator[Breach]:
         """Report required text whose strongest use is no longer matched anywhere under the rule's paths."""
-        had = has = Use.NONE
+        had = Use.NONE
         loser = None  # the file that had the strongest use
         for change in self._changes:
-            versions = change.best_guess()
             if covers(rule, change.diff.old):
-                use = strongest_use(versions.before, text)
+                use = strongest_use(change.best_guess().before, text)
                 if use > had:
                     had = use
                     loser = change
-            if covers(rule, change.diff.new):
-                has = max(has, strongest_use(versions.after, text))
+        has = self._use_after(rule, text)
         if loser is None or has >= had:
             return
         for source in self._untouched_sources(rule):
             has = max(has, strongest_use(source, text))
             if has >= had:
                 return
+        for new_text in renamed_forms(text, self._changes):
+            if self._use_after(rule, new_text) >= had:
+                self.renamed[rule] = new_text
+                return
         message = f"removes the last use of '{one_line(text)}', which is required{_WHAT_REMAINS.get(has, '')}"
         yield Breach("require", loser.diff.old or "", _line_that_removes(loser, text), message)
+
+    def _use_after(self, rule: Rule, text: str) -> Use:
+        """Return the strongest use of the text in the changed files that the rule covers."""
+        covered = [change for change in self._changes if covers(rule, change.diff.new)]
+        return max((strongest_use(change.best_guess().after, text) for change in covered), default=Use.NONE)
 
     def _untouched_sources(self, rule: Rule) -> Iterator[CodeFile]:
         def counts(root: Path, path: str) -> bool:

@@ -71,7 +71,7 @@ def _package(text: str) -> FileFacts:
     groups = {"dependencies": "", "devDependencies": "dev", "peerDependencies": "peer"}
     return FileFacts(
         dependencies=_listed(data, groups | {"optionalDependencies": "optional"}),
-        package=Package(data.get("name", ""), entries, data.get("scripts", {}).get("test", "")),
+        package=Package(data.get("name", ""), entries),
     )
 
 
