@@ -289,7 +289,7 @@ def explain(error: msgspec.ValidationError) -> str:
 
 
 def _read_yaml(file: Path) -> str:
-    """The text of the file, with its slips mended."""
+    """The text of the file, with its typos mended."""
     text = decode(file.read_bytes())
     for pattern, problem in _UNREADABLE:
         found = re.search(pattern, text)

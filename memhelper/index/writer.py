@@ -74,7 +74,7 @@ class IndexWriter(Protocol):
     def has_unembedded(self) -> bool:
         """Whether any entry waits to be embedded."""
 
-    def upkeep(self, lock: AbstractContextManager[object], stopping: Callable[[], bool]) -> None:
+    def embed_rows(self, lock: AbstractContextManager[object], stopping: Callable[[], bool]) -> None:
         """Embed the entries that wait for it, if `semantic` is on.
 
         The worker calls this from a background thread, without its lock. It takes `lock` for each short use of the

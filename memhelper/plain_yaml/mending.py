@@ -1,4 +1,4 @@
-"""Turns slips that have only one meaning into valid YAML. Every line keeps its number, and a sound one its text."""
+"""Turns typos that have only one meaning into valid YAML. Every line keeps its number, and a sound one its text."""
 
 import re
 from collections.abc import Callable

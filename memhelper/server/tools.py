@@ -38,6 +38,8 @@ def _one_of(*words: str) -> Schema:
 
 @dataclass(frozen=True)
 class Tool:
+    """A tool as clients see it, with the schema of its arguments."""
+
     description: str
     arguments: dict[str, Schema]
     required: tuple[str, ...]

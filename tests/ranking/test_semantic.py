@@ -67,7 +67,7 @@ def test_a_running_reader_follows_edits_and_each_text_is_embedded_once(pets, mon
         pets.note("b", "Invoices go out monthly.", tags=["money"])
         pets.note("d", "Lunch is at noon.")
         index.scan()
-        index.upkeep(threading.Lock(), lambda: False)
+        index.embed_rows(threading.Lock(), lambda: False)
         assert embedded == ["Lunch is at noon."]
         assert pets.slugs(DOG) == ["c"]
 
@@ -89,7 +89,7 @@ def test_an_entry_that_changes_while_it_is_embedded_gets_its_new_meaning(pets):
             def __exit__(self, *error):
                 pass
 
-        index.upkeep(Lock(), lambda: False)
+        index.embed_rows(Lock(), lambda: False)
     assert (pets.slugs(DOG), pets.slugs("water drips from the ceiling")) == ([], ["a"])
 
 

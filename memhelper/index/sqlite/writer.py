@@ -114,7 +114,7 @@ class SqliteIndex:
     def has_unembedded(self) -> bool:
         return self._db.execute("SELECT 1 FROM unembedded LIMIT 1").fetchone() is not None
 
-    def upkeep(self, lock: AbstractContextManager[object], stopping: Callable[[], bool]) -> None:
+    def embed_rows(self, lock: AbstractContextManager[object], stopping: Callable[[], bool]) -> None:
         if not self._config.semantic:
             return
         from memhelper.index.sqlite.embedding import embed_pending  # it needs numpy

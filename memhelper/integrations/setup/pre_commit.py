@@ -25,6 +25,8 @@ _CHAINING = _NEW + b'exec "$(dirname "$0")/%s" "$@"\n' % _KEPT.encode()
 
 
 class Hook(NamedTuple):
+    """A repository's pre-commit hook."""
+
     file: Path  # where our lines belong
     runner: Path  # what git runs; a hook manager's own script, where that is not `file`
     top: Path  # of the checkout

@@ -17,6 +17,8 @@ def label_of(folder: InputFolder) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """Says where an input's folder is, and translates between its files and their source ids."""
+
     root: Path
     base: Path  # the config file's folder
     label: str

@@ -106,7 +106,7 @@ class Workspace:
 
     def embed(self) -> None:
         """Embed the entries that need it. Other threads get their turn in between."""
-        self.index.upkeep(self._thread_lock, self.stopping.is_set)
+        self.index.embed_rows(self._thread_lock, self.stopping.is_set)
 
     def has_unembedded(self) -> bool:
         with self.locked():
