@@ -8,7 +8,8 @@ import yaml
 
 from memhelper.index.analysis.detection import language_of
 from memhelper.index.analysis.languages import LANGUAGES_BY_SCRIPT, STOP_WORDS
-from memhelper.index.analysis.words import fold, spellings, split_words
+from memhelper.index.analysis.words import fold, spellings, split_words, terms
+from memhelper.worker.curation.details import names
 from tests.home import Home
 
 STEMMED = yaml.safe_load(Path(__file__).with_name("languages.yaml").read_text(encoding="utf-8"))
@@ -120,3 +121,9 @@ def test_a_misjudged_note_is_found_by_its_exact_words(home, monkeypatch, languag
     home.work()
     for word in ("backups", "running", "Häuser", "договоры", "บ้าน"):
         assert home.slugs(word) == ["misjudged"]
+
+
+def test_the_names_in_a_fact_are_stemmed_as_its_other_words_are():
+    fact = "Yeni ofis için Ankara ve Antalya arasında karar verilecek"
+    assert len(names(fact)) == 2
+    assert names(fact) <= set(terms(fact))

@@ -169,17 +169,22 @@ class TermCache(dict[str, str]):
 
     def __init__(self, language: str) -> None:
         self._language = language
-        self._further: dict[str, str] = {}  # the other terms that find a word
+        self._further: dict[str, list[str]] = {}  # the other terms that find a word
 
     def text(self, words: Iterable[str]) -> str:
-        """Return the words' terms in order. Their further terms come last, so that neighbours stay side by side."""
+        """Return the words' terms in order.
+
+        Their further terms come last, so that neighbours stay side by side, and once each, so that they add little
+        to the text's length.
+        """
         if len(self) > _MAX_CACHED_WORDS:
             self.clear()
             self._further.clear()
         words = list(words)
         text = "".join([self[word] for word in words])
         if self._further:
-            text += "".join([self._further.get(word, "") for word in words])
+            further = dict.fromkeys(term for word in words if word in self._further for term in self._further[word])
+            text += "".join(f"{term} " for term in further)
         return text
 
     def __missing__(self, word: str) -> str:
@@ -188,9 +193,9 @@ class TermCache(dict[str, str]):
         self[word] = "".join(f"{term} " for term in own)
         if own:
             spelled += self._spell(_words_within(word, self._language))
-        further = dict.fromkeys(term for terms in spelled for term in terms if term not in own)
+        further = [term for terms in spelled for term in terms if term not in own]
         if further:
-            self._further[word] = "".join(f"{term} " for term in further)
+            self._further[word] = further
         return self[word]
 
     def _spell(self, words: Iterable[str]) -> list[tuple[str, ...]]:
@@ -206,10 +211,13 @@ def _words_within(word: str, language: str) -> Sequence[str]:
     return compound_parts(word[:MAX_WORD], language)
 
 
-def terms(text: str) -> list[str]:
-    """Return the words that carry a text's meaning, in the form in which they are compared."""
+def terms(text: str, taken_from: str = "") -> list[str]:
+    """Return the words that carry a text's meaning, in the form in which they are compared.
+
+    Words that were `taken_from` a longer text are read in its language.
+    """
     words = split_words(text)
-    language = language_of(words)
+    language = language_of(split_words(taken_from) or words)
     return [spellings(word, language)[0].partition(":")[2] for word in words if not is_stop_word(word, language)]
 
 

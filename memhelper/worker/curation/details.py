@@ -70,7 +70,7 @@ def names(text: str) -> set[str]:
     """Find the words with a capital that start no sentence, spelled as search compares them."""
     inner_words = re.findall(r"(?<=[\w,] )\w+", text)
     capitalised = [word for word in inner_words if word[0].isupper() and word.lower() not in MONTHS]
-    return set(terms(" ".join(capitalised)))
+    return set(terms(" ".join(capitalised), taken_from=text))
 
 
 def is_negative(text: str) -> bool:
