@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from memhelper.index.analysis.passages import USUAL_SIZE
 from memhelper.index.retriever import Passage
 from memhelper.recall.budget import take_fitting
 from memhelper.recall.excerpts import Measure, cut, joined, passages_of
@@ -24,7 +25,7 @@ _LEAST_BODY = 40  # bytes
 _MAX_NAMED = 5
 _MAX_NAMES_SIZE = 200  # bytes
 _NAMES_SHARE = 0.1  # of the room, at the most, goes to names while facts compete for it
-# A passage is long, so it has to be nearer to the best match than a short fact does.
+# A text as long as a passage is shown only from this share of the best score on. A shorter one needs less.
 _WEAK_PASSAGE = 0.55
 
 
@@ -68,7 +69,8 @@ def fit_block(groups: Groups, essential: int, tokens: int | None, max_bytes: int
 
     item_groups = [[_Item(fact, passages_of(fact, int(room))) for fact in group] for group in groups]
     _place_essential(item_groups[:essential], room, size, question)
-    _place_others(item_groups, essential, room, size)
+    offers = _offers(item_groups, essential, is_asked=bool(question.strip()))
+    _place_others(offers, room - _size_of(item_groups, size), size)
     last_line = _name_left_out(item_groups, essential, room, size)
     shown = [item for group in item_groups for item in group if item.text]
     if not shown and not last_line:
@@ -77,10 +79,9 @@ def fit_block(groups: Groups, essential: int, tokens: int | None, max_bytes: int
     return Block(f"{OPEN}\n{_INTRODUCTION}\n{text}{last_line}{CLOSE}", [item.fact for item in shown])
 
 
-def _place_others(groups: list[list[_Item]], essential: int, room: float, size: Measure) -> None:
+def _place_others(offers: list[_Offer], room: float, size: Measure) -> None:
     """Take each offer that still fits."""
-    room -= _size_of(groups, size)
-    for offer in _offers(groups, essential):
+    for offer in offers:
         if offer.count > 1 and not _shows_all_before(offer):
             continue
         texts = [_fact_text(item.fact, _body(item, offer.count)) for item in offer.items]
@@ -133,7 +134,7 @@ def _place_essential(groups: list[list[_Item]], room: float, size: Measure, ques
         item.is_cut = size(_body(item, 1)) > most
 
 
-def _offers(groups: list[list[_Item]], essential: int) -> list[_Offer]:
+def _offers(groups: list[list[_Item]], essential: int, is_asked: bool) -> list[_Offer]:
     """Return what asks for room once the essential groups have their places, the worthiest first."""
     offers = []
     # Pinned facts may come first, and their scores say nothing, so worth is measured by the last essential group.
@@ -145,12 +146,19 @@ def _offers(groups: list[list[_Item]], essential: int) -> list[_Offer]:
             best = first.fact["score"] or 1.0
         else:
             worth = min(worth, first.fact["score"] / best)  # the caller's order of the groups stays
-            is_weak = "passages" in first.fact and worth < _WEAK_PASSAGE and len(group) == 1
-            if not is_weak:
+            if not is_asked or worth >= _least_worth(group):
                 offers.append(_Offer(worth, group, 1))
         for item in group:
             offers += _further_passages(item, worth)
     return sorted(offers, key=lambda offer: -offer.worth)
+
+
+def _least_worth(group: list[_Item]) -> float:
+    """Return how near the best match a group has to be, to be worth its length. A conflict is always worth it."""
+    fact = group[0].fact
+    if len(group) > 1 or fact["via"] not in (None, "link"):
+        return 0
+    return _WEAK_PASSAGE * min(len(fact["body"]) / USUAL_SIZE, 1)
 
 
 def _further_passages(item: _Item, fact_worth: float) -> list[_Offer]:
@@ -178,7 +186,7 @@ def _body(item: _Item, count: int) -> str:
 
 
 def _fact_text(fact: Fact, body: str) -> str:
-    """Write a fact with this much of its body. The text ends with a line break."""
+    """Write a fact with this much of its body. The text starts with a blank line."""
     labels = [fact["updated"][:10], fact["kind"]]
     if fact["trust"] == "promoted":
         labels.append("promoted")
@@ -197,7 +205,8 @@ def _fact_text(fact: Fact, body: str) -> str:
         lines.append(description)
     lines.append(body)
     lines += [f"Warning: {warning}" for warning in fact["warnings"]]
-    return defuse(printable("\n".join(filter(None, lines)))) + "\n"
+    text = defuse(printable("\n".join(filter(None, lines))))
+    return f"\n{text}\n"
 
 
 def _left_out_line(facts: list[Fact], room: float, size: Measure) -> str:
@@ -209,10 +218,10 @@ def _left_out_line(facts: list[Fact], room: float, size: Measure) -> str:
         names = ", ".join(slugs[:count])
         if count < len(facts):
             names += f" and {len(facts) - count} more"
-        line = defuse(printable(f"Left out: {names}.")) + "\n"
+        line = defuse(printable(f"\nLeft out: {names}.\n"))
         if size(line) <= min(room, _MAX_NAMES_SIZE):
             return line
-    return f"{counted(len(facts), 'more entry', 'more entries')} left out.\n"
+    return f"\n{counted(len(facts), 'more entry', 'more entries')} left out.\n"
 
 
 def _bytes(text: str) -> float:
