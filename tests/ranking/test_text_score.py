@@ -7,7 +7,7 @@ import pytest
 
 from memhelper.api import question, view
 from memhelper.config import load_config
-from memhelper.index.analysis.documents import FULL_IMPACT, K1, corpus_of
+from memhelper.index.analysis.documents import FULL_IMPACT, K1, corpus_of, passage_corpus_of
 from memhelper.index.analysis.query import QueryParser
 from memhelper.index.backend import scratch_index
 from memhelper.index.sqlite.array_scores import ArrayScores
@@ -30,7 +30,8 @@ def write_random_notes(home, random, count):
         body = " ".join(random.choices(WORDS, k=random.choice([1, 3, 10, 300])))
         home.note(
             f"n{random.randrange(60)}",
-            f"{body} [[{random.choice(['deploy', 'lunch-menu'])}]]",
+            random.choice([f"{body} [[deploy]]", f"{body} [[lunch-menu]]", f"- [[lunch-menu]] {body[:99]}\n" * 20]),
+            evidence=[{"source": "notes:a.md", "quote": random.choice(["lunch", "deploy"])}],
             scope=random.choice([None, None, "other"]),
             description=" ".join(random.sample(WORDS, 2)),
             tags=random.sample(["deploy", "ops"], random.randrange(3)),
@@ -52,15 +53,16 @@ def outcome(scores, terms, seed):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_the_postings_give_the_scores_that_fts5_gives(home, seed):
+@pytest.mark.parametrize("corpus", [corpus_of(None), passage_corpus_of(corpus_of(None))], ids=["entries", "passages"])
+def test_the_postings_give_the_scores_that_fts5_gives(home, corpus, seed):
     random = Random(seed)
     write_random_notes(home, random, 60)
     index = indexed(home)
     write_random_notes(home, random, 30)  # edits must keep the two in step as well
     index.scan()
-    fts5 = Fts5(index.catalog.db, corpus_of(None))
-    terms = ScopePostings(index.catalog.db, corpus_of(None))
-    for text in (*WORDS[:4], "lunch menu", " ".join(WORDS), " ".join(random.sample(WORDS, 7))):
+    fts5 = Fts5(index.catalog.db, corpus)
+    terms = ScopePostings(index.catalog.db, corpus)
+    for text in (*WORDS[:4], "lunch menu deploy", " ".join(WORDS), " ".join(random.sample(WORDS, 7))):
         query = QueryParser(terms).parse(text, 0.6, 32)
         postings = dict(zip(query.terms, terms.postings(query.terms), strict=True))
         assert postings

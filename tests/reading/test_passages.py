@@ -9,8 +9,10 @@ from memhelper.config import load_config
 from memhelper.errors import MemhelperError
 from memhelper.index.analysis.passages import is_listing, split_passages
 from memhelper.index.backend import scratch_index
+from memhelper.recall.block import fit_block
 from memhelper.store.block import CLOSE, OPEN, strip_blocks
 from memhelper.text import count_tokens
+from tests.ranking.embeddings import need_model
 
 FILLER = "Routine checks are logged each morning by the person on duty. " * 12
 ANSWER = "The failover standby is called osprey."
@@ -66,6 +68,27 @@ def test_words_in_one_passage_outrank_the_same_words_far_apart(home):
     home.note("scattered", f"Failover.\n\n{runbook('Standby.')}")
     home.work()
     assert home.slugs("standby failover") == ["together", "scattered"]
+
+
+def test_meaning_finds_a_passage_deep_in_an_entry_and_follows_an_edit(home):
+    need_model(home.configure(semantic=True))
+    for animal, name in (("dog", "Roger"), ("puppy", "Bruno")):
+        home.note("house", f"{runbook()}\n\n## Pets\n\nOur {animal} is {name}.", kind="plan")
+        home.work()
+        block = home.memory.inject("What's the name of the hound?")
+        assert name in block and "Routine" not in block
+    assert [fact["slug"] for fact in home.memory.grab("hound", kind="plan")] == ["house"]
+    assert home.memory.grab("hound", kind="todo") == []
+
+
+def test_a_weak_match_is_shown_if_it_is_short_and_only_named_if_it_is_long(home):
+    for slug, body in {"best": ANSWER, "short": "It is tested.", "long": FILLER}.items():
+        home.note(slug, body)
+    facts = {fact["slug"]: fact for fact in home.memory.grab("")}
+    groups = [[facts[slug] | {"score": score}] for slug, score in (("best", 10), ("long", 4), ("short", 3))]
+    block = fit_block(groups, 1, None, 12_000, "standby")
+    assert [fact["slug"] for fact in block.facts] == ["best", "short"]
+    assert "Left out: long." in block.text
 
 
 def test_filters_apply_to_an_entry_that_a_passage_found(home):
