@@ -32,12 +32,19 @@ def take_anchor(roots: Sequence[Path], spec: str) -> Anchor:
     if source is None:
         raise AnchorError(f"There is no file '{one_line(path)}' in {root}. {_similar_file(root, path)}")
     if symbol is None:
-        return Anchor(path, hash=source.file_hash())
+        return anchor_in(source, None)
     try:
         name = _symbol_meant(source, symbol)
     except MissingExtraError as error:
         raise AnchorError(f"{error}. Or anchor the whole of {path}.") from None
-    return Anchor(path, name, source.symbol_hash(name))
+    return anchor_in(source, name)
+
+
+def anchor_in(source: CodeFile, name: str | None) -> Anchor:
+    """Anchor a symbol that the file has, or else the whole file."""
+    if name is None:
+        return Anchor(source.path, hash=source.file_hash(), logic=source.logic_hash(None))
+    return Anchor(source.path, name, source.symbol_hash(name), source.constants_hash(name), source.logic_hash(name))
 
 
 def anchors_in_diff(roots: Sequence[Path], diff: str, working_folder: str | None = None) -> list[Anchor]:
@@ -52,8 +59,8 @@ def anchors_in_diff(roots: Sequence[Path], diff: str, working_folder: str | None
         if change.diff.new and source:
             _refuse_if_shadowed(roots, change.root, source.path)
             names = [name for name in change.touched_symbols() if name in source.symbols and source.parses(name)]
-            symbols = [Anchor(source.path, name, source.symbol_hash(name)) for name in names]
-            anchors += symbols or [Anchor(source.path, hash=source.file_hash())]
+            symbols = [anchor_in(source, name) for name in names]
+            anchors += symbols or [anchor_in(source, None)]
     return list(dict.fromkeys(anchors))
 
 

@@ -90,6 +90,9 @@ class AnchorChecker:
         return result
 
 
+CHECKER = AnchorChecker()  # for all that looks at the live files again and again
+
+
 def compare(source: CodeFile | None, anchor: Anchor) -> AnchorStatus:
     """Compare an anchor with one version of its file. None stands for a file that is not there."""
     if source is None:
@@ -126,7 +129,7 @@ def _compare_symbol(source: CodeFile, anchor: Anchor, name: str) -> AnchorStatus
     unchanged = name in source.symbols and source.symbol_hash(name) == anchor.hash
     if not source.parses(name) and not (unchanged and source.language != "python"):
         return _unknown(anchor, "the file does not parse.")
-    if unchanged:
+    if unchanged and (not anchor.constants or anchor.constants == source.constants_hash(name)):
         return FRESH
     if not anchor.hash and source.named(name):
         return _unconfirmed(anchor)

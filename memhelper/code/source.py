@@ -7,7 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS, language_of, parse
+from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS, can_parse, language_of, parse
 from memhelper.errors import MissingExtraError
 from memhelper.text import decode, decode_as_saved
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
+    from memhelper.code.syntax.statements import Statement
     from memhelper.code.syntax.symbols import Symbol
 
 
@@ -25,6 +26,7 @@ class CodeFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self._data = data
+        self._constants: dict[str, list[str]] = {}
         self.binary = b"\0" in data[:8000] and not _is_wide_text(path, data)
         self.text = "" if self.binary else decode(data)
         self.text_hash = _digest(data if self.binary else self.text.rstrip("\n").encode())
@@ -79,6 +81,34 @@ class CodeFile:
 
     def symbol_hash(self, name: str) -> str:
         return self._hash(self.symbols[name].export_words + self.symbols[name].nodes)
+
+    def constants_of(self, name: str) -> list[str]:
+        """List the file's constants that a symbol reads."""
+        from memhelper.code.syntax.uses import constants_read
+
+        if name not in self._constants:
+            self._constants[name] = constants_read(self.symbols, name)
+        return self._constants[name]
+
+    def constants_hash(self, name: str) -> str | None:
+        nodes = [node for constant in self.constants_of(name) for node in self.symbols[constant].nodes]
+        return self._hash(nodes) if nodes else None
+
+    def statements(self, name: str | None) -> list[Statement]:
+        """List the statements of a symbol after those of its constants, or those of the whole file."""
+        from memhelper.code.syntax.statements import statements_of
+
+        nodes = [self.root]
+        if name is not None:
+            nodes = [node for each in (*self.constants_of(name), name) for node in self.symbols[each].nodes]
+        return statements_of(self.language or "", nodes)
+
+    def logic_hash(self, name: str | None) -> str | None:
+        """Return a hash of what a symbol or the file does, or None if that cannot be read."""
+        if not self.language or not can_parse(self.language) or (name is not None and name not in self.symbols):
+            return None
+        lines = ["\0".join([str(statement.parent), *statement.shape]) for statement in self.statements(name)]
+        return _digest("\n".join(lines).encode())
 
     @cached_property
     def code_hash(self) -> str:

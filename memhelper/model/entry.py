@@ -26,6 +26,8 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
     path: str  # relative to the project, with forward slashes
     symbol: str | None = None
     hash: str | None = None  # None: typed by hand and not confirmed yet
+    constants: str | None = None  # a hash of the constants that the symbol reads; format version 1 has none
+    logic: str | None = None  # a hash that also ignores annotations, docstrings and the names of locals
 
 
 class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

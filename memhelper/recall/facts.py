@@ -1,8 +1,7 @@
 """Presents an entry as readers get it: with its freshness, its folded state and its warnings."""
 
 from collections.abc import Iterable
-from functools import cache
-from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
@@ -14,9 +13,7 @@ from memhelper.model.state import Abstention, fold, state_key
 from memhelper.model.work import CLOSED
 from memhelper.recall.question import Hit, Question, Via
 
-if TYPE_CHECKING:
-    from memhelper.code.freshness import AnchorChecker
-
+_CHANGED = ("stale", "orphaned")
 _WORST_FIRST: tuple[Freshness, ...] = ("orphaned", "stale", "unknown", "fresh")
 
 
@@ -46,6 +43,7 @@ class Fact(TypedDict):
     trust: Trust
     updated: str
     freshness: Freshness | None
+    suspect: bool  # a change to its code or source probably made it wrong
     state: State | None
     warnings: list[str]
     signals: NotRequired[dict[str, float]]  # only from `grab --explain` and the explorer
@@ -148,20 +146,33 @@ def state_of(catalog: Catalog, entry: Entry) -> State | str | None:
     return current_state(catalog, entry.assertion.subject, entry.assertion.attribute, entry.scope)
 
 
-def check_freshness(catalog: Catalog, entry: Entry) -> tuple[Freshness | None, list[str]]:
-    """Return the entry's freshness and the warnings about it. Every anchor must hold, while one quote is enough."""
-    freshness, warnings = _check_evidence(catalog, entry)
-    return _with_anchors(check_anchors(catalog.config, entry), freshness, warnings)
+def has_changed(catalog: Catalog, entry: Entry) -> bool:
+    """Whether the entry is stale or orphaned. Every anchor must hold, while one quote is enough."""
+    freshness, _ = _check_evidence(catalog, entry)
+    return freshness in _CHANGED or any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry))
+
+
+def is_suspect(catalog: Catalog, entry: Entry) -> bool:
+    """Whether a change to the entry's code or source probably made it wrong."""
+    _, warnings = _check_evidence(catalog, entry)
+    if warnings:
+        return True
+    if not any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry)):
+        return False
+    from memhelper.code.doubt.changes import changes_of
+
+    return any(change.suspect for change in changes_of(catalog.config, entry))
 
 
 def check_anchors(config: Config, entry: Entry) -> list[AnchorState]:
     """Compare each of the entry's anchors with the code as it is now."""
     if not entry.anchors:
         return []
+    from memhelper.code.freshness import CHECKER
     from memhelper.disk.projects import live_roots
 
     roots = live_roots(config, entry.scope)
-    return [AnchorState(anchor, *_anchor_checker().check(roots, anchor)) for anchor in entry.anchors]
+    return [AnchorState(anchor, *CHECKER.check(roots, anchor)) for anchor in entry.anchors]
 
 
 def _draft(catalog: Catalog, hit: Hit, others: list[Entry], history: bool) -> Draft:
@@ -188,6 +199,7 @@ def _draft(catalog: Catalog, hit: Hit, others: list[Entry], history: bool) -> Dr
 def _unchecked_fact(catalog: Catalog, entry: Entry, score: float, via: Via | None) -> Fact:
     """Return the fact as far as the index knows it."""
     freshness, warnings = _check_evidence(catalog, entry)
+    suspect = bool(warnings)
     if entry.status in CLOSED:
         warnings.append(f"Its status is {entry.status}.")
     warnings += entry.warnings
@@ -208,6 +220,7 @@ def _unchecked_fact(catalog: Catalog, entry: Entry, score: float, via: Via | Non
         "trust": entry.trust,
         "updated": entry.updated,
         "freshness": freshness,
+        "suspect": suspect,
         "state": None,
         "warnings": warnings,
     }
@@ -231,24 +244,30 @@ def _check_evidence(catalog: Catalog, entry: Entry) -> tuple[Freshness | None, l
 
 
 def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:
-    freshness, warnings = _with_anchors(check_anchors(config, entry), fact["freshness"], fact["warnings"])
-    fact["freshness"] = freshness
-    fact["warnings"] = warnings
+    """Give the fact the worst of all its states, and put the anchors' warnings first."""
+    states = check_anchors(config, entry)
+    warnings = []
+    for state in states:
+        warning = state.warning
+        if state.freshness in _CHANGED:
+            warning = _doubt_warning(config, entry, state)
+            fact["suspect"] |= warning is not None
+        if warning:
+            warnings.append(warning)
+    all_states = [state.freshness for state in states]
+    if fact["freshness"]:
+        all_states.append(fact["freshness"])
+    fact["freshness"] = min(all_states, key=_WORST_FIRST.index, default=None)
+    fact["warnings"] = [*dict.fromkeys(warnings), *fact["warnings"]]
 
 
-def _with_anchors(
-    anchors: list[AnchorState], freshness: Freshness | None, warnings: list[str]
-) -> tuple[Freshness | None, list[str]]:
-    """Return the worst of all the states, and put the anchors' warnings first."""
-    states = [anchor.freshness for anchor in anchors]
-    if freshness:
-        states.append(freshness)
-    about_anchors = dict.fromkeys(anchor.warning for anchor in anchors if anchor.warning)
-    return min(states, key=_WORST_FIRST.index, default=None), [*about_anchors, *warnings]
+def _doubt_warning(config: Config, entry: Entry, state: AnchorState) -> str | None:
+    """Return the warning about a changed anchor, or None if the change raises no doubt."""
+    # These are slow to import, and most anchors are fresh.
+    from memhelper.code.doubt.changes import live_change
+    from memhelper.code.doubt.warning import warning_about
 
-
-@cache
-def _anchor_checker() -> "AnchorChecker":
-    from memhelper.code.freshness import AnchorChecker
-
-    return AnchorChecker()
+    change = live_change(config, entry, state.anchor)
+    if not change.suspect:
+        return None
+    return warning_about(config, entry, change, state.warning or "")

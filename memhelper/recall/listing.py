@@ -10,7 +10,7 @@ from memhelper.model.entry import Assertion, Entry
 from memhelper.model.links import loose_key
 from memhelper.model.policy import is_listed
 from memhelper.model.state import state_key
-from memhelper.recall.facts import State, check_freshness, current_state
+from memhelper.recall.facts import State, current_state, has_changed
 from memhelper.recall.show import ShownEntry, shown_entry
 
 
@@ -40,7 +40,7 @@ class ReviewQueue(TypedDict):
 
     candidates: list[ShownEntry]
     conflicts: list[list[ShownEntry]]
-    stale: list[ShownEntry]
+    stale: list[ShownEntry]  # only those that are suspect
 
 
 def entries(
@@ -68,10 +68,10 @@ def conflicts(catalog: Catalog, scope: str | None) -> list[list[ShownEntry]]:
 
 
 def review_queue(catalog: Catalog, scope: str | None) -> ReviewQueue:
-    """Gather the candidates, oldest first, the open conflicts and the stale entries."""
+    """Gather the candidates, oldest first, the open conflicts and the suspect entries."""
     candidates = list(entries(catalog, View(scope), trust="candidate"))
     candidates.reverse()
-    stale = list(entries(catalog, View(scope), stale=True))
+    stale = [entry for entry in entries(catalog, View(scope), stale=True) if entry["suspect"]]
     return ReviewQueue(candidates=candidates, conflicts=conflicts(catalog, scope), stale=stale)
 
 
@@ -118,5 +118,4 @@ def _is_named(name: str, wanted: str | None) -> bool:
 
 def _is_stale(catalog: Catalog, entry: Entry) -> bool:
     """Whether the entry's evidence or code has changed, and no other entry has taken its place."""
-    freshness, _ = check_freshness(catalog, entry)
-    return freshness in ("stale", "orphaned") and not catalog.successors(entry)
+    return has_changed(catalog, entry) and not catalog.successors(entry)

@@ -11,7 +11,7 @@ from memhelper.code.graph.indexer import index_projects
 from memhelper.code.graph.manifests import manifest_facts
 from memhelper.code.graph.queries import CodeGraph, related_files
 from memhelper.code.graph.reading import facts_of
-from memhelper.code.moves import follow
+from memhelper.code.moves import Search
 from memhelper.code.source import CodeFile
 from tests.code.projects import PAY, configure, edit, git, write
 
@@ -153,14 +153,14 @@ def test_related_files_need_no_index_and_create_nothing(config, shop):
     assert [file.name for file in (config.folder / ".data").iterdir()] == ["code.db"]
 
 
-def test_moves_are_followed_only_if_unchanged_and_unambiguous(config, shop):
+def test_without_the_earlier_code_moves_are_followed_only_if_unchanged_and_unambiguous(config, shop):
     def followed():
         index_projects(config)
-        return [new and spec_of(new) for new in (follow(config, None, anchor) for anchor in anchors)]
+        found = [Search(config, None, [shop], anchor).find(shop, None, before=None) for anchor in anchors]
+        return [moved and spec_of(moved.anchor) for moved in found]
 
     anchors = [take_anchor([shop], spec) for spec in ("src/shop/pay.py::charge", "README.md")]
     write(shop, {"src/shop/billing.py": "import os\n" + PAY, "docs/intro.md": "# Shop\n"})
-    assert followed() == [None, None]
     write(shop, {"src/shop/pay.py": "from .billing import charge\n"})
     (shop / "README.md").unlink()
     assert followed() == ["src/shop/billing.py::charge", "docs/intro.md"]

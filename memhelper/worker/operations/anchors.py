@@ -23,7 +23,12 @@ def confirm(context: Context, op: ops.Confirm) -> Entry:
     fields: dict[str, Any] = {"anchors": op.anchors}
     if all(changes.catalog.quote_state(evidence) in ("stale", "orphaned") for evidence in entry.evidence):
         fields["evidence"] = None
-    return changes.update(entry, fields, reason=f"confirmed by {context.who}")
+    # New hashes are not worth a version in the archive. Quotes and anchors that are let go are.
+    loses_something = len(op.anchors or ()) < len(entry.anchors) or (entry.evidence and "evidence" in fields)
+    confirmed = changes.update(entry, fields, reason=f"confirmed by {context.who}" if loses_something else None)
+    if confirmed != entry and not loses_something:
+        changes.counts["updated"] += 1
+    return confirmed
 
 
 def attach(context: Context, op: ops.Attach) -> Entry:

@@ -1,0 +1,108 @@
+"""Searches git for the code that an anchor was taken from, and for the commit that changed it."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from memhelper.code.doubt.excerpts import Excerpt, excerpt_of
+from memhelper.code.freshness import FRESH, compare
+from memhelper.code.source import CodeFile
+from memhelper.code.syntax.languages import can_parse
+from memhelper.disk.history import Commit, Version, head_of, read_objects, versions_of
+from memhelper.model.entry import Anchor
+
+_BLOBS_AT_ONCE = 8
+_MAX_PARSED = 60  # different versions of one anchor's code
+
+
+class Origin(NamedTuple):
+    """Where a change comes from. Without git there is no commit, and every change counts as committed."""
+
+    commit: Commit | None
+    is_committed: bool  # nothing of the change is only in the working tree
+
+
+class _Past(NamedTuple):
+    commit: Commit
+    source: CodeFile | None
+    is_repeat: bool  # the anchored code is as in the version that was listed before it
+
+
+def find_earlier(root: Path, anchor: Anchor, also: Collection[str]) -> Excerpt | None:
+    """Return the code that has the anchor's hash. If a squash has dropped that, code of the same logic will do."""
+    tried: set[str | None] = set()
+    sources = []
+    for everywhere in (False, True):
+        untried = {each.blob: each for each in versions_of(root, anchor.path, everywhere=everywhere)}
+        versions = [version for blob, version in untried.items() if blob not in tried]
+        tried.update(untried)
+        for _, source, is_repeat in _read(root, anchor, versions):
+            if source and not is_repeat:
+                if compare(source, anchor) == FRESH:
+                    return excerpt_of(source, anchor.symbol, also)
+                sources.append(source)
+    for source in sources:
+        if anchor.logic and source.logic_hash(anchor.symbol) == anchor.logic:
+            return excerpt_of(source, anchor.symbol, also)
+    return None
+
+
+def first_commit_with(root: Path, anchor: Anchor, has_change: Callable[[CodeFile | None], bool]) -> Commit | None:
+    """Return the commit since which the anchor's file has had a change, or None if the last commit lacks it."""
+    first = None
+    for commit, source, is_repeat in _read(root, anchor, versions_of(root, anchor.path)):
+        if not is_repeat and not has_change(source):
+            return first
+        first = commit
+    return None  # a history that is cut short does not show where the change began
+
+
+def is_committed(root: Path, anchor: Anchor, now: Excerpt | None, also: Collection[str]) -> bool:
+    """Whether the last commit has the anchor's code as it is now. That is so wherever there are no commits."""
+    if head_of(root) is None:
+        return True
+    (data,) = read_objects(root, [f"HEAD:./{anchor.path}"])
+    if data is None:
+        return now is None
+    committed = excerpt_of(CodeFile(anchor.path, data), anchor.symbol, also)
+    if committed is None or now is None:
+        return committed is now
+    return committed.text == now.text and committed.statements == now.statements
+
+
+def _read(root: Path, anchor: Anchor, versions: Sequence[Version]) -> Iterator[_Past]:
+    """Yield each version. Most commits leave a symbol alone, which shows in the text and saves parsing it."""
+    passages: list[str] = []
+    parsed = 0
+    for start in range(0, len(versions), _BLOBS_AT_ONCE):
+        batch = versions[start : start + _BLOBS_AT_ONCE]
+        contents = read_objects(root, [version.blob or "0" * 40 for version in batch])
+        for version, data in zip(batch, contents, strict=True):
+            source = None if data is None else CodeFile(anchor.path, data)
+            if source and passages and all(passage in source.text for passage in passages):
+                yield _Past(version.commit, source, is_repeat=True)
+                continue
+            yield _Past(version.commit, source, is_repeat=False)
+            parsed += 1
+            if parsed == _MAX_PARSED:
+                return
+            passages = _passages(source, anchor.symbol)
+
+
+def _passages(source: CodeFile | None, symbol: str | None) -> list[str]:
+    """Return the text of a symbol and of its constants, each with enough lines around it to show where it ends."""
+    if not (source and symbol and source.language and can_parse(source.language)) or symbol not in source.symbols:
+        return []
+    lines = source.text.split("\n")
+    passages = []
+    for name in (symbol, *source.constants_of(symbol)):
+        for span in source.symbols[name].spans:
+            following = next((at for at in range(span.stop - 1, len(lines)) if _is_code(lines[at])), None)
+            if following is None:
+                return []  # at the end of a file, nothing shows that a longer version does not go on
+            passages.append("\n".join(lines[max(span.start - 2, 0) : following + 1]))
+    return passages
+
+
+def _is_code(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "//"))
