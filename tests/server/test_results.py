@@ -87,7 +87,7 @@ async def test_the_text_has_what_an_agent_acts_on(home):
         "Roger\\x1b[2J eats [[food]].",
     ]
     text, _ = await called(home, "show", slug="dog")
-    assert text.endswith("File: dog.md\nLinks:\n- dog related food\nNeighbours:\n- food: Kibble.")
+    assert text.endswith("File: dog.md\nLinks:\n- dog link food\nNeighbours:\n- food: Kibble.")
     assert await called(home, "grab", query="zebra") == ("Nothing matches.", {"result": []})
     text, receipt = await called(home, "propose", op="forget", slug="../x")
     assert receipt["id"] in text and receipt["status"] in text
