@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memhelper.sources.parts import PartMaker
+from memhelper.sources.parts import Heading, PartMaker
 from memhelper.sources.split import split
 
 
@@ -43,6 +43,6 @@ def test_a_code_block_that_fits_stays_whole():
 
 def test_headings_count_towards_the_limit():
     title = "ü" * 200
-    parts = list(PartMaker(str, 100).document([(1, "Outer " * 9), (2, title), (0, "word " * 100)]))
+    parts = list(PartMaker(str, 100).document([Heading(1, "Outer " * 9), Heading(2, title), "word " * 100]))
     assert all(len((part.text + "".join(part.headings)).encode()) <= 100 for part in parts)
     assert title in "".join(part.text for part in parts)
