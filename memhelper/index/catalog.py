@@ -137,6 +137,9 @@ class EvidenceLookups(Protocol):
     def quote_state(self, evidence: Evidence) -> Freshness:
         """Tell what the worker found when it last looked for the quote in its source."""
 
+    def nearest_words(self, evidence: Evidence) -> str | None:
+        """Return what the source says in place of a stale quote, or None if it has nothing like it."""
+
     def quotes_from(self, source: str) -> list[Evidence]:
         """Return all that entries quote from this source."""
 

@@ -58,6 +58,9 @@ class IndexWriter(Protocol):
     def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
         """Record whether each quote is still in its source."""
 
+    def set_nearest_words(self, nearest: dict[Evidence, str | None]) -> None:
+        """Record what each stale quote's source says in its place."""
+
     # Files that are gone.
 
     def vanished(self) -> list[Vanished]:

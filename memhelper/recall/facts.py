@@ -12,6 +12,7 @@ from memhelper.model.policy import is_candidate, is_current, is_expired
 from memhelper.model.state import Abstention, fold, state_key
 from memhelper.model.work import CLOSED
 from memhelper.recall.question import Hit, Question, Via
+from memhelper.text import one_line
 
 _CHANGED = ("stale", "orphaned")
 _WORST_FIRST: tuple[Freshness, ...] = ("orphaned", "stale", "unknown", "fresh")
@@ -231,16 +232,32 @@ def _conflict_warning(other: Entry) -> str:
 
 
 def _check_evidence(catalog: Catalog, entry: Entry) -> tuple[Freshness | None, list[str]]:
-    """Return the state of the entry's best quote, and a warning if even that one is gone."""
+    """Return the state of the entry's best quote, and a warning if even that one is in doubt."""
     if not entry.evidence:
         return None, []
     sources = {catalog.quote_state(evidence): evidence.source for evidence in entry.evidence}
     best = max(sources, key=_WORST_FIRST.index)
     if best == "stale":
-        return best, [f"Stale: {sources[best]} no longer has the words that this rests on."]
+        return best, _stale_quote_warnings(catalog, entry, sources[best])
     if best == "orphaned":
         return best, [f"Orphaned: its source {sources[best]} is gone."]
     return best, []
+
+
+def _stale_quote_warnings(catalog: Catalog, entry: Entry, source: str) -> list[str]:
+    """Say what a source has in place of its quote. There is no warning if one quote was only reworded."""
+    from memhelper.index.analysis.rewording import is_rewording
+
+    warning = f"Stale: {source} no longer has the words that this rests on."
+    for evidence in entry.evidence:
+        now = catalog.nearest_words(evidence)
+        if now is None:
+            continue
+        if is_rewording(evidence.quote, now, entry.text):
+            return []
+        lines = f"- {one_line(evidence.quote)}\n+ {one_line(now)}"
+        warning = f"Stale: {evidence.source} no longer has the words that this rests on.\n{lines}"
+    return [warning]
 
 
 def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:

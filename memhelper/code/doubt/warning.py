@@ -62,8 +62,9 @@ def telling_lines(memory: str, before: Excerpt, after: Excerpt) -> list[str]:
     if not hunks:
         return []
     best = max(hunks, key=lambda hunk: _best_of(hunk.old, interest) + _best_of(hunk.new, interest))
-    old = _most_interesting(best.old, interest)
-    new = _most_interesting(best.new, interest)
+    floor = _WORTH_SHOWING * _best_of(best.old + best.new, interest)
+    old = _most_interesting(best.old, interest, floor)
+    new = _most_interesting(best.new, interest, floor)
     return [f"- {_shortened(line, new)}" for line in old] + [f"+ {_shortened(line, old)}" for line in new]
 
 
@@ -81,11 +82,10 @@ def _best_of(lines: list[str], interest: Callable[[str], float]) -> float:
     return max(map(interest, lines), default=0)
 
 
-def _most_interesting(lines: list[str], interest: Callable[[str], float]) -> list[str]:
-    """Return the best lines in their own order, without those that are far less telling than the best."""
-    floor = _WORTH_SHOWING * _best_of(lines, interest)
+def _most_interesting(lines: list[str], interest: Callable[[str], float], floor: float) -> list[str]:
+    """Return the best line and the next ones that reach the floor, in their own order."""
     best = sorted(range(len(lines)), key=lambda at: -interest(lines[at]))[:_LINES_PER_SIDE]
-    return [lines[at] for at in sorted(best) if interest(lines[at]) >= floor]
+    return [lines[at] for at in sorted(best) if at == best[0] or interest(lines[at]) >= floor]
 
 
 def _shortened(line: str, others: list[str]) -> str:

@@ -182,6 +182,10 @@ class SqliteCatalog(Catalog):
         (state,) = row
         return cast(Freshness, state)
 
+    def nearest_words(self, evidence: Evidence) -> str | None:
+        sql = "SELECT nearest FROM quotes WHERE source = ? AND quote = ? AND state = 'stale'"
+        return next((nearest for (nearest,) in self.db.execute(sql, (evidence.source, evidence.quote))), None)
+
     def quotes_from(self, source: str) -> list[Evidence]:
         rows = self.db.execute("SELECT quote FROM quotes WHERE source = ?", (source,))
         return [Evidence(source, quote) for (quote,) in rows]

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 17
+VERSION = 18
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -69,7 +69,8 @@ CREATE INDEX links_by_target ON links (target, type);
 CREATE TABLE lookup_keys (kind TEXT, value TEXT, id INTEGER, PRIMARY KEY (kind, value, id)) WITHOUT ROWID;
 
 -- Whether a quote is still in its source: fresh, stale, orphaned, or NULL until the worker has looked.
-CREATE TABLE quotes (source TEXT, quote TEXT, state TEXT, PRIMARY KEY (source, quote)) WITHOUT ROWID;
+-- For a stale one, `nearest` is what the source says in its place.
+CREATE TABLE quotes (source TEXT, quote TEXT, state TEXT, nearest TEXT, PRIMARY KEY (source, quote)) WITHOUT ROWID;
 CREATE INDEX quotes_unchecked ON quotes (source) WHERE state IS NULL;
 
 -- Each row's terms, which are stemmed already (analysis/documents.py). A corpus is a scope, or its candidates.

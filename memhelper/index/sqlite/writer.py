@@ -87,6 +87,14 @@ class SqliteIndex:
         rows = [(state, evidence.source, evidence.quote) for evidence, state in states]
         with self._transaction():
             self._db.executemany("UPDATE quotes SET state = ? WHERE source = ? AND quote = ?", rows)
+            self._db.executemany(
+                "UPDATE quotes SET nearest = NULL WHERE ?1 != 'stale' AND source = ?2 AND quote = ?3", rows
+            )
+
+    def set_nearest_words(self, nearest: dict[Evidence, str | None]) -> None:
+        rows = [(words, evidence.source, evidence.quote) for evidence, words in nearest.items()]
+        with self._transaction():
+            self._db.executemany("UPDATE quotes SET nearest = ? WHERE source = ? AND quote = ?", rows)
 
     # Files that are gone.
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from memhelper.index.analysis.rewording import Sentences
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Evidence, Freshness
 from memhelper.model.quotes import canonical
@@ -12,7 +13,7 @@ from memhelper.worker.write.workspace import Workspace
 
 
 def quote_states(workspace: Workspace, reading: Reading) -> list[tuple[Evidence, Freshness]]:
-    """Look for each quote that entries have taken from the source."""
+    """Look for each quote that entries have taken from the source, and record what stands in place of a lost one."""
     source = reading.source.id
     if reading.is_appended:  # what a source gains at its end takes no quote away
         quotes = workspace.read(lambda catalog: catalog.missing_quotes_from(source))
@@ -29,7 +30,16 @@ def quote_states(workspace: Workspace, reading: Reading) -> list[tuple[Evidence,
         is_carried = reading.carry_over and reading.carry_over.vouches_for(evidence.quote, keys)
         is_fresh = is_carried or holds_quote(text, evidence.quote)
         states.append((evidence, "fresh" if is_fresh else "stale"))
+    lost = [evidence for evidence, state in states if state == "stale"]
+    if lost and not reading.is_appended:
+        _record_nearest_words(workspace, lost, Sentences(part.text for part in parts))
     return states
+
+
+def _record_nearest_words(workspace: Workspace, lost: list[Evidence], sentences: Sentences) -> None:
+    nearest = {evidence: sentences.nearest(evidence.quote) for evidence in lost}
+    with workspace.locked():
+        workspace.index.set_nearest_words(nearest)
 
 
 def mark_unavailable(workspace: Workspace, sources: Iterable[str], is_deleted: Callable[[str], bool]) -> None:
