@@ -70,7 +70,7 @@ def _are_common_in_english(words: list[str]) -> bool:
 def _likeliest(words: list[str], script: str) -> str:
     languages = LANGUAGES_BY_SCRIPT[script]
     by_language = zip(*(_evidence_of_word(word, script) for word in words), strict=True)
-    totals = dict(zip(languages, map(sum, by_language), strict=True))
+    totals = dict(zip(languages, map(math.fsum, by_language), strict=True))
     totals[languages[0]] += _HEAD_START
     if script == LATIN:
         # Any code or command looks a little like some language.
