@@ -189,18 +189,15 @@ class Console(Memhelper):
 
     def context_for_prompt(self, prompt: str, scope: Scope) -> Groups:
         """The few memories that a prompt is about. Small talk gets none."""
-        from memhelper.recall.context import for_prompt, topic_of
+        from memhelper.recall.context import for_prompt
 
-        topic = topic_of(prompt)
-        if not topic:
-            return []
-        return for_prompt(self._reader, scope, topic)
+        return for_prompt(self._reader, scope, prompt)
 
-    def context_for_files(self, files: Sequence[str], scope: Scope) -> Groups:
-        """The memories that are anchored near these files, or name one of them."""
-        from memhelper.recall.context import for_files
+    def context_for_edit(self, files: Sequence[str], added: str, scope: Scope) -> Groups:
+        """The memories that the added code meets, that are anchored near these files, or that name one of them."""
+        from memhelper.recall.context import for_edit
 
-        return for_files(self._reader, scope, files)
+        return for_edit(self._reader, scope, files, added)
 
     # Checking changes to code
 

@@ -174,8 +174,8 @@ def near_rows(ids: list[int], vectors: Vector, asked: Vector, least_cosine: floa
     """Say how near each of these rows is to the question."""
     cosines = _discounted_cosines(vectors, asked)
     closeness = np.maximum(cosines, 0) / max(float(cosines.max()), _RELATED)
-    is_related = vectors @ asked >= least_cosine
-    return list(map(NearRow, ids, closeness.tolist(), is_related.tolist()))
+    margins = vectors @ asked - least_cosine
+    return list(map(NearRow, ids, closeness.tolist(), margins.tolist()))
 
 
 def _discounted_cosines(vectors: Vector, asked: Vector) -> Vector:

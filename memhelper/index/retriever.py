@@ -4,7 +4,7 @@ A row is a text that can be found, and is known by its id. An entry's row has th
 a row for each of its passages, but a search gives only entries: their passages count towards their scores.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -65,17 +65,18 @@ class NearRow(Struct, gc=False):
 
     id: int
     closeness: float  # from 0 to 1 for the nearest
-    is_related: bool  # near enough to match without a shared word
+    margin: float  # of its cosine over that from which it matches without a shared word
 
 
 class WordStatistics(NamedTuple):
     """How one word of a text occurs in a scope."""
 
     word: str
-    terms: list[str]  # as the index spells it, with its longer and shorter forms
+    language: str
+    terms: list[str]  # as the index spells it, with its other forms and corrections
+    exact_terms: list[str]
     row_count: int
-    scope_size: int
-    found_in: frozenset[int]  # among the rows that were asked about
+    scope_size: int  # in rows, with the passages
 
 
 class QuestionEmbedder(Protocol):
@@ -91,7 +92,6 @@ class Matches(Protocol):
     A row has a score, which is a whole number, and a boost by title and date, which multiplies it.
     """
 
-    is_weak_match: bool  # only stop words matched, or only the light verbs of a remark such as "keep going"
     by_stop_words: bool
 
     def best(self, count: int) -> list[int]:
@@ -133,7 +133,7 @@ class Retriever(Protocol):
     def related_ids(self, scope: str | None, passage: str, limit: int) -> list[int]:
         """Return the entries, hidden ones included, whose words best match a passage of any length."""
 
-    def word_statistics(self, scope: str | None, text: str, ids: Collection[int]) -> list[WordStatistics]:
+    def word_statistics(self, scope: str | None, text: str, of_sources: bool) -> list[WordStatistics]:
         """Describe each distinct word of the text that is no stop word."""
 
     def question_embedder(self) -> QuestionEmbedder: ...

@@ -36,6 +36,10 @@ def is_file(source: str) -> bool:
     return source.startswith(_FILE)
 
 
+def is_import(source: str) -> bool:
+    return source.startswith(_IMPORT)
+
+
 def is_row(source: str) -> bool:
     return source.startswith(_ROW)
 

@@ -1,47 +1,42 @@
 """Chooses the memories that suit the start of a conversation, a prompt and an edit.
 
-Global memories count in every project. Nobody asked a question here, so a match has to show more than it does for
-`grab` before it is taken for relevant.
+Global memories count in every project.
 """
 
 import os
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
+from memhelper.config import Config
+from memhelper.disk.projects import locate
 from memhelper.filenames import to_os
-from memhelper.index.analysis.languages import ANY_STOP_WORD, ENGLISH
-from memhelper.index.analysis.topics import is_small_talk, names_topic
-from memhelper.index.analysis.words import TermCache, fold, is_stop_word, joined_words, split_words
+from memhelper.index.analysis.query import both_ends
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.reader import Reader
-from memhelper.index.retriever import WordStatistics
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_current
 from memhelper.model.work import CLOSED
+from memhelper.recall.added_code import context_of
 from memhelper.recall.facts import Draft, Groups, check_groups, present
-from memhelper.recall.inject import pinned_hits, relevant_hits
+from memhelper.recall.inject import pinned_hits
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
+from memhelper.recall.relevance import FOR_CODE, FOR_PROMPT, outstanding
+from memhelper.recall.topic import MAX_CHARACTERS
 from memhelper.store.block import strip_blocks
-from memhelper.store.layout import slugify
 from memhelper.text import normalize
 
 _MAX_RELEVANT = 5
+_MAX_FOR_CODE = 3
 _MAX_RANKED = 15
 _MAX_TODOS = 50
 # A brief starts with no more than these, so that a flood of one kind leaves room for the others.
 _FIRST_PINNED = 6
 _FIRST_TODOS = 3
-_MAX_CHARACTERS = 20_000
 _MAX_FILES = 50
-_SHORT_ENTRY_TERMS = 40  # such an entry is about each of its words
-_OFTEN = 3
-_RARE_ROWS = 2
-_RARE_SHARE = 0.02
-_WORD_OUTSIDE_A_PATH = r"(?<![\w./-])\w++(?![./-]\w)"
 
 
 class Brief(NamedTuple):
@@ -55,34 +50,30 @@ def brief(reader: Reader, scope: str | None) -> Brief:
     return Brief(check_groups(reader.config, drafts), essential)
 
 
-def topic_of(prompt: str) -> str:
-    """Return the prompt without small talk and injected memory. The result is empty when it names nothing."""
-    text = strip_blocks(normalize(prompt))
-    if len(text) > _MAX_CHARACTERS:
-        text = f"{text[: _MAX_CHARACTERS // 2]} {text[-_MAX_CHARACTERS // 2 :]}"
-    text = re.sub(_WORD_OUTSIDE_A_PATH, _unless_small_talk, text)
-    words = split_words(text)
-    if all(is_stop_word(word, ENGLISH) for word in words) or ANY_STOP_WORD.issuperset(map(fold, words)):
-        return ""
-    return text
-
-
-def for_prompt(reader: Reader, scope: str | None, topic: str) -> Groups:
-    """Return the few entries that the topic's words, files or meaning point to."""
-    files = _files_in(topic, reader.config.working_folder())
-    question = Question(topic, View(scope), _MAX_RANKED, files, include_global=True, explain=True)
-    return recall(reader, question, _hits_about_topic)
-
-
-def for_files(reader: Reader, scope: str | None, files: Sequence[str]) -> Groups:
-    """Return the entries anchored to the files or their neighbours in the code graph, then those that name a file."""
-    about_files = Question("", View(scope), 2 * _MAX_RELEVANT, tuple(files), include_global=True)
-    names = " ".join(map(os.path.basename, files))
-    by_name = Question(names, View(scope), 2 * _MAX_RELEVANT, include_global=True)
+def for_prompt(reader: Reader, scope: str | None, prompt: str) -> Groups:
+    """Return the few entries that the prompt's words, files or meaning point to."""
+    text = both_ends(strip_blocks(normalize(prompt)), MAX_CHARACTERS)
+    if not text.strip():
+        return []
+    files = _files_in(text, reader.config.working_folder())
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
-        naming = [hit for hit in find_hits(catalog, by_name) if _names_any(hit.entry, files)]
-        return relevant_hits(catalog, question) + naming
+        return outstanding(catalog, question, find_hits(catalog, question), FOR_PROMPT, {})[:_MAX_RELEVANT]
+
+    return recall(reader, Question(text, View(scope), _MAX_RANKED, files, include_global=True), find)
+
+
+def for_edit(reader: Reader, scope: str | None, files: Sequence[str], added: str) -> Groups:
+    """Return the entries that the added code meets, those anchored near the files, and those that name a file."""
+    code = context_of(added, _paths_in_project(reader.config, files))
+    about_code = Question(code.text, View(scope), _MAX_RANKED, include_global=True)
+    about_files = Question("", View(scope), 2 * _MAX_RELEVANT, tuple(files), include_global=True)
+
+    def find(catalog: Catalog, question: Question) -> list[Hit]:
+        met = []
+        if added.strip():
+            met = outstanding(catalog, about_code, find_hits(catalog, about_code), FOR_CODE, code.emphasis)
+        return met[:_MAX_FOR_CODE] + find_hits(catalog, question)
 
     return recall(reader, about_files, find)
 
@@ -117,69 +108,19 @@ def _newest(catalog: Catalog, scope: str | None, kind: str, limit: int, unless: 
     return [Hit(entry, 1.0) for entry in islice(wanted, limit)]
 
 
-def _unless_small_talk(word: re.Match[str]) -> str:
-    return "" if is_small_talk(word[0]) else word[0]
-
-
-def _files_in(topic: str, folder: str | None) -> tuple[str, ...]:
-    """Return the existing files that the topic names, from the caller's folder."""
-    words = dict.fromkeys(word.rstrip(".") for word in re.findall(r"[\w./\\-]+", topic))
+def _files_in(prompt: str, folder: str | None) -> tuple[str, ...]:
+    """Return the existing files that the prompt names, from the caller's folder."""
+    words = dict.fromkeys(word.rstrip(".") for word in re.findall(r"[\w./\\-]+", prompt))
     names = [word for word in words if "." in word][:_MAX_FILES]
     paths = [os.path.join(folder or "", to_os(name)) for name in names]
     return tuple(os.path.normpath(path) for path in paths if os.path.isabs(path) and os.path.isfile(path))
 
 
-def _names_any(entry: Entry, files: Sequence[str]) -> bool:
-    words = [word.rstrip(".") for word in re.findall(r"[\w./-]+", f"{entry.description} {entry.body}")]
-    endings = tuple("/" + word.lstrip("/").removeprefix("./") for word in words if "." in word or "/" in word)
-    return any(file.replace(os.sep, "/").endswith(endings) for file in files)
-
-
-def _hits_about_topic(catalog: Catalog, question: Question) -> list[Hit]:
-    hits = relevant_hits(catalog, question)
-    ids = [catalog.id_of(hit.entry) for hit in hits]
-    scopes = {hit.entry.scope for hit in hits}
-    words = {scope: catalog.retriever.word_statistics(scope, question.query, ids) for scope in scopes}
-    about = []
-    for hit, entry_id in zip(hits, ids, strict=True):
-        if _is_about(hit, entry_id, words[hit.entry.scope], question.query):
-            about.append(hit)
-    return about[:_MAX_RELEVANT]
-
-
-def _is_about(hit: Hit, entry_id: int, asked: list[WordStatistics], topic: str) -> bool:
-    """Whether the topic's words, files or meaning point to the entry, and not only a link."""
-    if hit.via:
-        return hit.via == "file"
-    shared = [each for each in asked if entry_id in each.found_in]
-    telling = [each for each in asked if names_topic(each.word)]
-    if not telling:  # "where do I work?" is a question all the same, and "what happened?" is none for memory
-        is_question = re.match(r"(?i)\W*(what|when|where|who|which|how)\b", topic)
-        is_specific = len(asked) > 1 or re.search(r"(?i)\b(i|my|we|our)\b", topic)
-        return bool(is_question and is_specific and shared) and len(shared) == len(asked)
-    signals = hit.signals or {}
-    if signals.get("meaning", 0) > signals.get("text", 0):
-        return True
-    if not any(names_topic(each.word) for each in shared):
-        return False
-    return len(shared) > 1 or len(telling) == 1 or _is_enough(shared[0], hit.entry)
-
-
-def _is_enough(word: WordStatistics, entry: Entry) -> bool:
-    """Whether one shared word of several is enough: as a label, or where it is rare and not said in passing."""
-    # A slug or description that was cut from the body's start is no label that anyone chose.
-    opening = slugify(entry.body)
-    names = [name for name in (entry.slug, entry.description) if not opening.startswith(slugify(name)[:40])]
-    is_rare = word.row_count <= max(_RARE_ROWS, word.scope_size * _RARE_SHARE)
-    for language in {term.partition(":")[0] for term in word.terms}:
-        labels = _term_counts(" ".join((*names, *entry.tags, *entry.aliases)), language)
-        body = _term_counts(entry.body, language)
-        is_central = body.total() <= _SHORT_ENTRY_TERMS or sum(body[term] for term in word.terms) >= _OFTEN
-        if any(term in labels for term in word.terms) or (is_rare and is_central):
-            return True
-    return False
-
-
-def _term_counts(text: str, language: str) -> Counter[str]:
-    text = text[:_MAX_CHARACTERS]
-    return Counter(TermCache(language).text(split_words(text) + joined_words(text)).split())
+def _paths_in_project(config: Config, files: Sequence[str]) -> list[str]:
+    """Return each file's path from its project's root, or else its name. The folders above say nothing about it."""
+    paths = []
+    for file in files:
+        project = locate(config, Path(file))
+        root = project.root if project else os.path.dirname(file)
+        paths.append(os.path.relpath(file, root))
+    return paths

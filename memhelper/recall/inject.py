@@ -6,10 +6,10 @@ from memhelper.model.policy import is_current
 from memhelper.recall.block import fit_block
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
+from memhelper.recall.relevance import relevant
 
 LIMIT = 50  # entries that are ranked for one block
 
-_WEAK_SHARE = 0.25  # of the best score; what falls below it is noise in a prompt
 _MAX_ESSENTIAL = 7  # with more pinned entries than this, cutting them all to fit would leave nothing of any
 
 
@@ -19,7 +19,7 @@ def inject(reader: Reader, question: Question, max_bytes: int, max_tokens: int |
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
         pinned[:] = pinned_hits(catalog, question)
-        return pinned + relevant_hits(catalog, question)
+        return pinned + relevant(catalog, question, find_hits(catalog, question))
 
     groups = recall(reader, question, find)
     essential = min(len(pinned) + 1, _MAX_ESSENTIAL)  # the best match has a place beside the pinned entries
@@ -29,12 +29,3 @@ def inject(reader: Reader, question: Question, max_bytes: int, max_tokens: int |
 def pinned_hits(catalog: Catalog, question: Question) -> list[Hit]:
     pinned = [entry for view in question.views for entry in catalog.pinned(view.scope)]
     return [Hit(entry, 1.0) for entry in pinned if is_current(catalog, entry)]
-
-
-def relevant_hits(catalog: Catalog, question: Question) -> list[Hit]:
-    """Return the hits that are worth their room in a prompt."""
-    hits = find_hits(catalog, question)
-    floor = 0.0
-    if question.has_words:
-        floor = _WEAK_SHARE * max((hit.score for hit in hits), default=0)
-    return [hit for hit in hits if hit.score >= floor and not hit.is_weak_match]

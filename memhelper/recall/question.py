@@ -89,7 +89,8 @@ class Hit(NamedTuple):
     score: float
     via: Via | None = None
     signals: dict[str, float] | None = None  # each signal's share of the score, when asked to explain
-    is_weak_match: bool = False  # it rests on words like "do it" alone: an answer to grab, but noise in a prompt
+    row_id: int | None = None  # of the row that its words or meaning matched, which may be one that it superseded
+    nearness: float = 0  # how far its cosine is above or below that of a match by meaning alone; 0 if unknown
     passages: tuple[Passage, ...] = ()  # those of a long entry that match, the best first
     # Only with `via="source"`, where the entry is a passage of a source, and not in the catalog.
     quoted_by: tuple[str, ...] = ()  # the paths of the entries that rest on it

@@ -64,7 +64,7 @@ class Ranker:
         self._midnight = (time.time() // _DAY + 1) * _DAY  # so that scores stay the same all day
         self._meanings: dict[int, int] = {}
         self._most_by_meaning = 0.0
-        self.is_weak_match = matches.is_weak_match
+        self._margins: dict[int, float] = {}
         if question.vector and self._weights.meaning:
             self._add_meanings(question.vector)
 
@@ -97,6 +97,9 @@ class Ranker:
     def passages(self, ids: list[int]) -> dict[int, tuple[Passage, ...]]:
         """Return the matching passages of those entries that are long."""
         return self._matches.passages(ids, self._most_by_meaning)
+
+    def nearness(self, entry_id: int) -> float:
+        return self._margins.get(entry_id, 0)
 
     def is_match(self, entry_id: int) -> bool:
         return self._matches.scores([entry_id]) != [0]
@@ -146,11 +149,10 @@ class Ranker:
         for row, text_score in zip(near, matches.scores([row.id for row in near]), strict=True):
             shares_a_word = text_score and not matches.by_stop_words
             score = int(most * row.closeness)
-            if score and (row.is_related or shares_a_word):
+            if score and (row.margin >= 0 or shares_a_word):
                 self._meanings[row.id] = score
         matches.add(self._meanings)
-        if any(row.is_related for row in near):
-            self.is_weak_match = False
+        self._margins = {row.id: row.margin for row in near if math.isfinite(row.margin)}
 
     def _unexpired(self, ids: list[int]) -> dict[int, RankFeatures]:
         features = self._catalog.retriever.features(ids)

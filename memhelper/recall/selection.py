@@ -74,7 +74,7 @@ def expand(catalog: Catalog, ranker: Ranker, ranked: list[Ranked], question: Que
     score = _LINKED_SHARE * min([hit.score for hit in best], default=0)
     signals = {"links": 1.0} if question.explain else None
     linked = [
-        Hit(choice.entry, score, "link", signals, ranker.is_weak_match)
+        Hit(choice.entry, score, "link", signals)
         for choice in _choose(catalog, ranker, neighbours, places, question.limit)
     ]
     return Expansion(best, linked)
@@ -163,7 +163,10 @@ def _hit(ranker: Ranker, choice: _Choice, ranked: Ranked, explain: bool) -> Hit:
     else:
         is_match = ranker.is_match(choice.features.id)
     signals = ranker.shares(ranked) if explain else None
-    return Hit(choice.entry, ranked.score / UNIT, None if is_match else "link", signals, ranker.is_weak_match)
+    score = ranked.score / UNIT
+    if not is_match:
+        return Hit(choice.entry, score, "link", signals, choice.ranked_id if ranked.own else None)
+    return Hit(choice.entry, score, None, signals, choice.ranked_id, ranker.nearness(choice.ranked_id))
 
 
 def _neighbours(

@@ -126,7 +126,8 @@ class PassageRanker:
             score,
             "source",
             signals,
-            is_weak_match=self._ranker.is_weak_match,
+            row_id=row,
+            nearness=self._ranker.nearness(row),
             quoted_by=tuple(fact.path for fact in shown.facts),
             warnings=shown.warnings,
         )
@@ -136,7 +137,7 @@ class PassageRanker:
         hit = entries.get(fact.path)
         if hit is None:
             signals = {"source": 1.0} if self._question.explain else None
-            return Hit(fact, passage.score, "link", signals, passage.is_weak_match)
+            return Hit(fact, passage.score, "link", signals)
         signals = hit.signals
         if signals is not None and passage.score > hit.score:
             kept = hit.score / passage.score

@@ -7,7 +7,7 @@ import pytest
 from memhelper.api import question, view
 from memhelper.config import load_config
 from memhelper.index.backend import open_reader
-from memhelper.recall.pipeline import find_hits, grab
+from memhelper.recall.pipeline import grab
 
 OLD, NEW = "2020-01-01", "2021-01-01"
 
@@ -177,9 +177,9 @@ def test_yesterday_lifts_a_match_but_is_none_itself(home):
     assert home.slugs("weather today") == []
 
 
-def test_hits_say_when_they_rest_on_stop_words_alone(home):
+def test_a_match_by_stop_words_alone_is_grabbed_but_not_injected(home):
     home.note("a", "To deploy, do it by hand.")
     home.work()
-    for query, is_weak_match in (("do it", True), ("deploy it", False)):
-        (hit,) = read(home, lambda catalog, query=query: find_hits(catalog, question(query, 10, view(None))))
-        assert hit.is_weak_match == is_weak_match
+    assert home.slugs("do it") == home.slugs("deploy it") == ["a"]
+    assert "by hand" not in home.ok("inject", "do it")
+    assert "by hand" in home.ok("inject", "deploy it")

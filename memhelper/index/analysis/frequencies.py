@@ -6,10 +6,11 @@ from functools import cache, lru_cache
 from os.path import commonprefix
 
 from memhelper.index.analysis.word_lists import Band, read_bands
-from memhelper.index.analysis.words import fold, spellings
+from memhelper.index.analysis.words import fold, is_stop_word, spellings
 
 RAREST_LISTED = 1e-6
 
+_EVERYDAY = 3e-4
 _MIN_START = 3
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -34,6 +35,17 @@ def general_frequency(word: str, language: str) -> float | None:
     if not stem.startswith(lowered[:length]):
         listed.update(_starting_with(stem[:length], bands))
     return sum(frequency for other, frequency in listed.items() if spellings(other, language)[0] == term)
+
+
+def is_everyday(term: str) -> bool:
+    """Whether the term is that of one of the few hundred commonest words of its language, such as "use" or "keep"."""
+    return term in _everyday_terms(term.partition(":")[0])
+
+
+@cache
+def _everyday_terms(language: str) -> frozenset[str]:
+    common = [word for band in _bands(language) if band.frequency >= _EVERYDAY for word in band.words]
+    return frozenset(spellings(word, language)[0] for word in common if not is_stop_word(word, language))
 
 
 def _starting_with(start: str, bands: list[Band]) -> Iterator[tuple[str, float]]:

@@ -14,14 +14,14 @@ from memhelper.index.analysis.documents import (
     title_opening_term,
     title_term,
 )
+from memhelper.index.analysis.frequencies import is_everyday
 from memhelper.index.analysis.languages import (
     ANY_STOP_WORD,
-    QUESTION_WORDS,
     language_of_question,
 )
 from memhelper.index.analysis.periods import Period, period_in
-from memhelper.index.analysis.topics import LIGHT_TERMS
 from memhelper.index.analysis.words import fold, is_stop_word, joined_words, parts_of, spellings, split_words
+from memhelper.index.retriever import WordStatistics
 
 UNIT = 65_536  # scores are whole numbers, so that every way to add them up agrees; this many make a score of 1
 SHORT = 32  # a question of more words is searched word by word, with no guesses, titles or dates
@@ -33,7 +33,7 @@ _MAX_GUESSES = 8  # for one word
 _MAX_CACHED = 10_000
 _MAX_KEYWORDS = 3
 _DATE_WEIGHT = 0.5
-_LIGHT_WEIGHT = 0.2  # below what inject keeps beside a real match
+_EVERYDAY_WEIGHT = 0.5  # such a word is rare enough in a small store to pass for a topic
 _PARTICLES = frozenset(("in", "out", "up", "down", "off", "over", "back"))
 _STEM_START = len("en:")
 
@@ -73,7 +73,6 @@ class Query(NamedTuple):
     titles: list[str]  # the filter terms of whole titles that the question may contain
     dates: Dates
     stop_words: list[str]  # empty unless the question has nothing else
-    is_weak_match: bool
 
     @property
     def terms(self) -> list[str]:
@@ -94,6 +93,7 @@ class QueryParser:
         self._others = list(others)
         self._size = vocabulary.size + sum(other.size for other in self._others)
         self._weighted: dict[tuple[Spellings, float], WeightedTerms] = {}
+        self._rows_everywhere: dict[Spellings, int] = {}  # with the rows of the others
         self._title_openings: set[str] = set()
         self.row_counts: dict[str, int] = {}  # of every term that it has given out
 
@@ -129,29 +129,30 @@ class QueryParser:
         stop_words = []
         if not words and not dates.matching:
             stop_words = _only_stop_words(typed)
-        is_weak_match = not dates.matching and (not words or _is_light_remark(terms, distinct))
-        return Query(words, _pairs(runs), titles, dates, stop_words, is_weak_match)
+        return Query(words, _pairs(runs), titles, dates, stop_words)
 
-    def terms_by_word(self, text: str) -> dict[str, list[str]]:
-        """Return the corpus's terms for each word of the text. Words that have the same terms come once."""
+    def word_statistics(self, text: str) -> list[WordStatistics]:
+        """Describe each word of the text that is no stop word, with its parts and its joined spelling."""
         self._limit_cache()
         typed = list(dict.fromkeys(split_words(text) + joined_words(text)))
         typed = both_ends(typed, _MAX_DESCRIBED_WORDS)
         language = language_of_question(set(map(fold, typed)), self._vocabulary.languages)
-        asked: dict[Spellings, str] = {}
-        for word in typed:
-            for each in (word, *parts_of(word)):
-                asked[_spellings(each, language, self._vocabulary.languages)] = each
-        asked.pop((), None)
+        with_parts = [each for word in typed for each in (word, *parts_of(word))]
+        spelled = {word: _spellings(word, language, self._vocabulary.languages) for word in with_parts}
+        asked = {word: terms for word, terms in spelled.items() if terms}
         guess_weight = float(len(asked) <= SHORT)
-        distinct = {}
-        for word, terms in zip(asked.values(), self._weigh_all(list(asked), guess_weight), strict=True):
-            distinct[frozenset(terms or [word])] = (word, list(terms))
-        return dict(distinct.values())
+        statistics = []
+        for (word, own), known in zip(asked.items(), self._weigh_all(list(asked.values()), guess_weight), strict=True):
+            exact = [term for term in own if term in known]
+            rows = self._rows_everywhere.get(own, 0)
+            word_language = language or (exact or own)[0].partition(":")[0]
+            statistics.append(WordStatistics(word, word_language, list(known), exact, rows, self._size))
+        return statistics
 
     def _limit_cache(self) -> None:
         if len(self._weighted) > _MAX_CACHED:
             self._weighted.clear()
+            self._rows_everywhere.clear()
             self._title_openings.clear()
             self.row_counts.clear()
 
@@ -185,8 +186,9 @@ class QueryParser:
                 guessed |= self._guesses(term, counts, is_known=bool(exact))
         guessed = {term: count for term, count in guessed.items() if term not in exact}
         self.row_counts |= exact | guessed
+        self._rows_everywhere[word] = rows
 
-        exact_weight = 1 if LIGHT_TERMS.isdisjoint(word) else _LIGHT_WEIGHT
+        exact_weight = _EVERYDAY_WEIGHT if any(map(is_everyday, word)) else 1
         weighted = dict.fromkeys(guessed, self._rarity(rows + sum(guessed.values()), guess_weight))
         return weighted | dict.fromkeys(exact, self._rarity(rows, exact_weight))
 
@@ -318,7 +320,3 @@ def _only_stop_words(typed: list[str]) -> list[str]:
     if len(words) <= SHORT and ANY_STOP_WORD.issuperset(words):
         return words
     return []
-
-
-def _is_light_remark(terms: set[str], typed: list[str]) -> bool:
-    return terms <= LIGHT_TERMS and QUESTION_WORDS.isdisjoint(map(fold, typed))

@@ -95,9 +95,9 @@ class PassageMatches:
             if row.id in entry_of:
                 self._closeness[row.id] = row.closeness
             entry_id = entry_of.get(row.id, row.id)
-            nearest = entries.setdefault(entry_id, NearRow(entry_id, 0, is_related=False))
+            nearest = entries.setdefault(entry_id, NearRow(entry_id, 0, row.margin))
             nearest.closeness = max(nearest.closeness, row.closeness)
-            nearest.is_related |= row.is_related
+            nearest.margin = max(nearest.margin, row.margin)
         return list(entries.values())
 
     def best_of(self, entry_ids: list[int], meaning_score: float) -> dict[int, tuple[Passage, ...]]:

@@ -1,7 +1,7 @@
 """The `Retriever` for SQLite: FTS5 scores the matching rows, or the postings do where that is quicker."""
 
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from memhelper.config import Config
@@ -113,15 +113,9 @@ class SqliteRetriever:
             found.update(zip(ids, scores.scores(ids), strict=True))
         return sorted(found, key=lambda row_id: (found[row_id], row_id), reverse=True)[:limit]
 
-    def word_statistics(self, scope: str | None, text: str, ids: Collection[int]) -> list[WordStatistics]:
-        corpus = self._corpus(corpus_of(scope))
-        statistics = []
-        for word, terms in corpus.parser.terms_by_word(text).items():
-            postings = corpus.terms.postings(terms)
-            row_count = sum(len(each.impacts) for each in postings)
-            found_in = frozenset(row_id for row_id in ids if _any_has(postings, row_id))
-            statistics.append(WordStatistics(word, terms, row_count, corpus.terms.size, found_in))
-        return statistics
+    def word_statistics(self, scope: str | None, text: str, of_sources: bool) -> list[WordStatistics]:
+        own = source_corpus_of(scope) if of_sources else corpus_of(scope)
+        return self._corpus(own, self._corpora_beside(own, (scope,))).parser.word_statistics(text)
 
     def question_embedder(self) -> QuestionEmbedder:
         return self.vectors().question_embedder()
@@ -194,7 +188,6 @@ class SqliteMatches:
         self._passages = passages  # None where no entry is long
         self._filter_terms: list[str] = []
         self._most_by_targets = TARGET_IMPACT * sum(sum(word.values()) for word in query.words)
-        self.is_weak_match = query.is_weak_match
         self.by_stop_words = bool(query.stop_words)
 
     def keep_only(self, filter_terms: list[str]) -> None:

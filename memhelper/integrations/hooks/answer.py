@@ -8,9 +8,10 @@ from memhelper.config import Config
 from memhelper.console import Console
 from memhelper.disk.projects import locate, working_root
 from memhelper.integrations.hooks.event import HookEvent
+from memhelper.integrations.hooks.loaded import LoadedFiles
 from memhelper.integrations.hooks.told import already_told, digest
+from memhelper.recall.block import fit_block
 from memhelper.recall.facts import Fact, Groups
-from memhelper.recall.inject import fit_block
 from memhelper.store.block import defuse
 from memhelper.text import count_tokens
 
@@ -30,18 +31,21 @@ def answer(config: Config, event: HookEvent, folder: str, outside_scope: str | N
     scope = project.scope if project else outside_scope
     if event.hook_event_name == "SessionStart":
         brief = Console(config, folder).brief(scope)
-        return _context(_untold(config, event, brief.groups, essential=brief.essential, tokens=BRIEF_TOKENS))
+        first = _unloaded(config, event, folder, brief.groups[: brief.essential])
+        rest = _unloaded(config, event, folder, brief.groups[brief.essential :])
+        return _context(_untold(config, event, first + rest, essential=len(first), tokens=BRIEF_TOKENS))
     if event.hook_event_name == "UserPromptSubmit":
         groups = Console(config, folder).context_for_prompt(event.prompt or "", scope)
+        groups = _unloaded(config, event, folder, groups)
         if groups:
-            return _context(_untold(config, event, groups))
+            return _context(_untold(config, event, groups, context=event.prompt or ""))
     if event.hook_event_name in ("PreToolUse", "PostToolUse"):
         return _answer_edit(config, event, folder, scope, knows_scope=bool(project or scope))
     return {}
 
 
 def _answer_edit(config: Config, event: HookEvent, folder: str, scope: str | None, knows_scope: bool) -> dict[str, str]:
-    """Judge an edit that is still to be made, and tell of the memories about its files."""
+    """Judge an edit that is still to be made, and tell of the memories about its files and its new code."""
     # A prompt needs neither, and would wait for them to load.
     from memhelper.integrations.hooks.edits import edits_of
     from memhelper.integrations.hooks.promoted import objection
@@ -61,9 +65,11 @@ def _answer_edit(config: Config, event: HookEvent, folder: str, scope: str | Non
         reason = _untold(config, event, verdict.decisions, heading=_DENIED, lines=verdict.lines)
         return {"permissionDecision": "deny", "permissionDecisionReason": reason}
 
-    named = {_key(fact) for group in verdict.decisions for fact in group}
-    nearby = [group for group in memory.context_for_files(files, scope) if _key(group[0]) not in named]
-    advice = _untold(config, event, verdict.decisions + nearby, heading=_ADVISED, lines=verdict.lines)
+    named = {(fact["scope"], fact["slug"]) for group in verdict.decisions for fact in group}
+    added = "\n".join(edit.added() for edit in judged)
+    about_edit = _unloaded(config, event, folder, memory.context_for_edit(files, added, scope))
+    nearby = [group for group in about_edit if (group[0]["scope"], group[0]["slug"]) not in named]
+    advice = _untold(config, event, verdict.decisions + nearby, heading=_ADVISED, lines=verdict.lines, context=added)
     return _context(advice) | objection(config, event.tool_name, judged)
 
 
@@ -87,6 +93,12 @@ def _worktree_of(config: Config, scope: str | None, files: Sequence[str]) -> str
     return None
 
 
+def _unloaded(config: Config, event: HookEvent, folder: str, groups: Groups) -> Groups:
+    """Leave out what the client has put into the conversation itself."""
+    loaded = LoadedFiles(config, event, folder)
+    return [group for group in groups if not loaded.repeat(group)]
+
+
 def _untold(
     config: Config,
     event: HookEvent,
@@ -94,6 +106,7 @@ def _untold(
     *,
     heading: str = "",
     lines: Sequence[str] = (),
+    context: str = "",
     essential: int = 1,
     tokens: int = TOKENS,
 ) -> str:
@@ -111,7 +124,8 @@ def _untold(
             facts = [fact for fact in group if _key(fact) not in told]
             if facts:
                 new_groups.append(facts)
-        block, shown = fit_block(new_groups, essential, tokens - count_tokens(verdict), config.injection_max_bytes)
+        room = tokens - count_tokens(verdict)
+        block, shown = fit_block(new_groups, essential, room, config.injection_max_bytes, context)
         told.update(map(digest, lines), map(_key, shown))
     return (verdict + block).strip()
 
@@ -126,7 +140,9 @@ def _fitting_lines(lines: Sequence[str]) -> list[str]:
 
 
 def _key(fact: Fact) -> str:
-    return digest(fact["scope"], fact["slug"], fact["revision"])
+    """Name what is told of a fact: a revision, and of a long one the passage that matches best."""
+    starts = [passage.start for passage in fact.get("passages", ())[:1]]
+    return digest(fact["scope"], fact["slug"], fact["revision"], *starts)
 
 
 def _context(text: str) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import unified_diff
 from typing import Any, NamedTuple
@@ -31,6 +32,10 @@ class FileEdit(NamedTuple):
         header = [f"--- {_diff_name(self.path, self.before)}", f"+++ {_diff_name(self.target, self.after)}"]
         hunks = list(unified_diff(_lines(self.before), _lines(self.after), lineterm=""))[len(header) :]
         return "\n".join([*header, *hunks, ""])
+
+    def added(self) -> str:
+        """The lines that the file has more often after the edit than before."""
+        return "\n".join(Counter(_lines(self.after)) - Counter(_lines(self.before)))
 
 
 class _Replacement(NamedTuple):
