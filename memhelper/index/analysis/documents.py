@@ -153,23 +153,29 @@ class Analyser:
         headings = [*_titles(entry), *entry.aliases]
         titles = [split_words(heading) for heading in headings]
         label_words = [word for title in titles for word in title]
-        label_words += split_words(" ".join(entry.tags))
+        if entry.tags:
+            label_words += split_words(" ".join(entry.tags))
         body_words = split_words(prose) + joined_words(" ".join((*headings, *entry.tags, prose)))
         words = label_words + body_words
 
         language = language_of(words)
         terms_of = self._terms_in(language)
         labels = terms_of.text(label_words)
-        labels += _other_terms(terms_of.text(_slug_words(entry, body_words)), labels)
+        slug_words = _slug_words(entry, body_words)
+        if slug_words:
+            labels += _other_terms(terms_of.text(slug_words), labels)
         body = terms_of.text(body_words)
-        quote_words = [word for evidence in entry.evidence for word in split_words(evidence.quote)]
-        quotes = _other_terms(terms_of.text(quote_words), labels + body)
-        target_words = filter(str.isalpha, split_words(targets))
+        quotes = ""
+        for evidence in entry.evidence:
+            quotes += _other_terms(terms_of.text(split_words(evidence.quote)), labels + body + quotes)
+        if targets:
+            target_words = filter(str.isalpha, split_words(targets))
+            targets = _other_terms(terms_of.text(target_words), labels + body + quotes)
         return Document(
             corpus=corpus_of(entry.scope, is_candidate(entry)),
             labels=labels,
             body=body,
-            targets=_other_terms(terms_of.text(target_words), labels + body + quotes),
+            targets=targets,
             quotes=quotes,
             stop_words=" ".join([fold(word) for word in words if not terms_of[word]]),
             filter_terms=_FILTER_SEPARATOR.join(_filter_terms(entry, language, titles, terms_of)),
@@ -212,7 +218,7 @@ class Analyser:
 
 def _slug_words(entry: Entry, body_words: list[str]) -> list[str]:
     """Return the words of the file's name, unless it was cut from the body's start: then nobody chose them."""
-    words = split_words(stem_of(entry.path).replace("_", " "))
+    words = stem_of(entry.path).replace("_", "-").split("-")
     if len(words) >= _OPENING_WORDS:
         opening = [word.lower() for word in body_words[:_OPENING_WORDS]]
         if words[:_OPENING_WORDS] == opening:
