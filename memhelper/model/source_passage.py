@@ -39,9 +39,14 @@ class SourcePassage(Struct, frozen=True, array_like=True):
         return "\n".join((*self.headings, self.speaker, self.text))
 
     @property
+    def is_turn(self) -> bool:
+        """Whether it is a turn of a conversation or a row, and no piece of a document."""
+        return bool(self.speaker) or source_id.is_row(self.source)
+
+    @property
     def label(self) -> str:
         """The words that say what the passage belongs to: its speaker, or its file's name and its headings."""
-        if self.speaker or source_id.is_row(self.source):
+        if self.is_turn:
             return self.speaker
         file_name = PurePosixPath(source_id.name_of(self.source)).stem
         return " ".join(dict.fromkeys((file_name, *self.headings)))

@@ -25,6 +25,7 @@ from memhelper.recall.inject import pinned_hits
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.relevance import FOR_CODE, FOR_PROMPT, outstanding
+from memhelper.recall.repeats import with_repeats_cut
 from memhelper.recall.topic import MAX_CHARACTERS
 from memhelper.store.block import strip_blocks
 from memhelper.text import normalize
@@ -58,7 +59,8 @@ def for_prompt(reader: Reader, scope: str | None, prompt: str) -> Groups:
     files = _files_in(text, reader.config.working_folder())
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
-        return outstanding(catalog, question, find_hits(catalog, question), FOR_PROMPT, {})[:_MAX_RELEVANT]
+        clear = outstanding(catalog, question, find_hits(catalog, question), FOR_PROMPT, {})
+        return with_repeats_cut(clear[:_MAX_RELEVANT])
 
     return recall(reader, Question(text, View(scope), _MAX_RANKED, files, include_global=True), find)
 

@@ -7,6 +7,7 @@ from memhelper.recall.block import fit_block
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.relevance import relevant
+from memhelper.recall.repeats import with_repeats_cut
 
 LIMIT = 50  # entries that are ranked for one block
 
@@ -19,7 +20,7 @@ def inject(reader: Reader, question: Question, max_bytes: int, max_tokens: int |
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
         pinned[:] = pinned_hits(catalog, question)
-        return pinned + relevant(catalog, question, find_hits(catalog, question))
+        return with_repeats_cut(pinned + relevant(catalog, question, find_hits(catalog, question)))
 
     groups = recall(reader, question, find)
     essential = min(len(pinned) + 1, _MAX_ESSENTIAL)  # the best match has a place beside the pinned entries

@@ -28,6 +28,7 @@ class Weights(NamedTuple):
     source: float = 0.5
     before: float = 0.35  # to the passage of a source that stands before it
     after: float = 0.35
+    quoted: float = 0.5  # is left to a passage whose fact is in the answer, and says the most of it
     agreement: float = 0.3  # of the lower score, where a fact and its passage both match
     # The most that a score is raised by.
     phrase: float = 0.1
@@ -93,5 +94,6 @@ class Hit(NamedTuple):
     nearness: float = 0  # how far its cosine is above or below that of a match by meaning alone; 0 if unknown
     passages: tuple[Passage, ...] = ()  # those of a long entry that match, the best first
     # Only with `via="source"`, where the entry is a passage of a source, and not in the catalog.
+    is_turn: bool = False  # a turn or a row, and no piece of a document
     quoted_by: tuple[str, ...] = ()  # the paths of the entries that rest on it
     warnings: tuple[str, ...] = ()

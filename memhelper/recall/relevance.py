@@ -30,6 +30,8 @@ _MAX_WHOLE_WORDS = 32  # a longer context is judged only by its sentences
 _DATE_EVIDENCE = 6  # one day of a year
 _MEANING_EVIDENCE = 15  # for a whole unit of cosine
 _WEAK_SHARE = 0.25  # of the best score; what falls below it is noise in a prompt
+_WEAK_AMONG_TURNS = 0.12  # the best turn has its fact's and its neighbours' support, and each further one is short
+_WEAK_DOCUMENT = 0.45  # a piece of a document is long, and gets a third of its neighbour's score for nothing
 
 # Which results stand out enough to be shown unasked?
 _LABEL_COUNT = 0.5  # occurrences that are added for a word in the description, tags or aliases
@@ -109,8 +111,18 @@ def relevant(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]
     matches = _matches(catalog, question, matched[:_JUDGED_HITS], {})
     if not any(evidence >= _LEAST_EVIDENCE for evidence in _evidence_of_rows(matches, question.query)):
         return anchored
-    floor = _WEAK_SHARE * max(hit.score for hit in hits)
-    return [hit for hit in hits if hit.score >= floor or hit in anchored]
+    best = max(hit.score for hit in hits)
+    has_turns = any(hit.is_turn for hit in hits[:_JUDGED_HITS])
+    return [hit for hit in hits if hit.score >= best * _least_share(hit, has_turns) or hit in anchored]
+
+
+def _least_share(hit: Hit, has_turns: bool) -> float:
+    """Return the share of the best score from which a hit is worth its room."""
+    if hit.via == "source" and not hit.is_turn:
+        return _WEAK_DOCUMENT
+    if has_turns:
+        return _WEAK_AMONG_TURNS
+    return _WEAK_SHARE
 
 
 def outstanding(

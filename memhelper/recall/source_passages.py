@@ -48,19 +48,19 @@ class PassageRanker:
         digests = {digest for hit in entry_hits for digest in hit.entry.digests}
         self._load(self._catalog.passages.of_parts(self._view.scope, digests))
         support = self._neighbour_support({row: self._with_facts(row, entries) for row in self._shown})
+        scores = {row: self._with_facts(row, entries) + support.get(row, 0) for row in self._shown}
 
         passages = []
         lifted = dict(entries)
-        for row, shown in self._shown.items():
-            score = self._with_facts(row, entries) + support.get(row, 0)
-            if not score:
-                continue
-            passages.append(self._hit(row, score))
-            for fact in filter(self._view.admits, shown.facts):
-                hit = self._lifted(fact, entries, passages[-1])
+        for row in _best_of(scores, 2 * self._question.limit):
+            passage = self._hit(row, scores[row])
+            for fact in self._shown[row].facts:
+                hit = self._lifted(fact, entries, passage)
                 if fact.path not in lifted or hit.score > lifted[fact.path].score:
                     lifted[fact.path] = hit
-        # The sort is stable, so a fact comes before the passage that it shares its score with.
+            if passage.quoted_by:
+                passage = passage._replace(score=passage.score * self._weights.quoted)
+            passages.append(passage)
         return sorted([*lifted.values(), *passages], key=lambda hit: -hit.score)
 
     def _load_best_matches(self) -> None:
@@ -92,7 +92,7 @@ class PassageRanker:
     def _neighbour_support(self, scores: dict[int, float]) -> dict[int, float]:
         """Return what the best passages pass to those one and two places away, and load these."""
         weights = self._weights
-        seeds = sorted(filter(scores.get, scores), key=lambda row: -scores[row])[: weights.passage_seeds]
+        seeds = _best_of(scores, weights.passage_seeds)
         adjacent = self._catalog.passages.adjacent(seeds)
         near = {row for pair in adjacent.values() for row in pair if row is not None}
         adjacent |= self._catalog.passages.adjacent(near.difference(adjacent))
@@ -128,6 +128,7 @@ class PassageRanker:
             signals,
             row_id=row,
             nearness=self._ranker.nearness(row),
+            is_turn=shown.passage.is_turn,
             quoted_by=tuple(fact.path for fact in shown.facts),
             warnings=shown.warnings,
         )
@@ -144,3 +145,8 @@ class PassageRanker:
             signals = {name: share * kept for name, share in signals.items()}
             signals["source"] = signals.get("source", 0) + 1 - kept
         return hit._replace(score=max(hit.score, passage.score), signals=signals)
+
+
+def _best_of(scores: dict[int, float], count: int) -> list[int]:
+    """Return the rows with the highest scores above zero, the best first."""
+    return sorted(filter(scores.get, scores), key=lambda row: -scores[row])[:count]

@@ -206,7 +206,7 @@ def test_a_passage_does_not_bring_back_a_removed_fact(distilled, removal):
         (home.folder / "pay.md").unlink()
         home.work()
     else:
-        home.ok(removal, "pay", *["--yes"] * (removal == "purge"))
+        home.ok(removal, "pay")
 
     def check():
         assert found(home, "salary zorkmids greenhouse") == [DOG]
@@ -234,7 +234,7 @@ def test_a_restored_fact_brings_its_passage_back(distilled):
 def test_a_purge_in_another_clone_empties_this_index_too(distilled, tmp_path):
     other = type(distilled)(tmp_path / "other")
     shutil.copytree(distilled.folder, other.folder, ignore=shutil.ignore_patterns(".data"))
-    other.ok("purge", "pay", "--yes")
+    other.ok("purge", "pay")
     shutil.copytree(other.folder / ".archive", distilled.folder / ".archive", dirs_exist_ok=True)
     distilled.work()
     assert found(distilled, "zorkmids greenhouse") == [DOG]
