@@ -89,6 +89,8 @@ def _split_unspaced(text: str) -> Iterator[str]:
 
 def joined_words(text: str) -> list[str]:
     """Return the words in two parts, such as e-mail, Next.js or CI/CD, as they are also written: in one."""
+    if not re.search(r"[./-]\w", text):  # far quicker than the search itself
+        return []
     return [(first + second).lower() for first, second in re.findall(_COMPOUND, text) if not is_unspaced(first)]
 
 

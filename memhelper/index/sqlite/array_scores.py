@@ -117,5 +117,6 @@ def _ids(rows: Sequence[Postings]) -> _Ids:
 def _in_order(ids: _Ids, scores: NDArray[Any], least: float) -> list[int]:
     """Return the rows that reach a score, the best first. Of two equals, the one indexed later comes first."""
     kept = scores >= least
-    ranked = sorted(zip(scores[kept].tolist(), ids[kept].tolist(), strict=True), reverse=True)
-    return [row_id for _, row_id in ranked]
+    ids = ids[kept]
+    rising = np.lexsort((ids, scores[kept]))
+    return list(ids[rising[::-1]].tolist())

@@ -9,6 +9,7 @@ from typing import cast
 from memhelper.config import Config
 from memhelper.index.catalog import BrokenLink, Catalog, LookupKind, Neighbour
 from memhelper.index.names import NamedEntry, best_match, name_key
+from memhelper.index.sqlite.cache import RowCache
 from memhelper.index.sqlite.retriever import SqliteRetriever
 from memhelper.index.sqlite.source_passages import SqlitePassageLookups
 from memhelper.index.sqlite.values import as_json, unpack
@@ -17,6 +18,8 @@ from memhelper.model.links import target_of
 from memhelper.text import normalize
 
 _MAX_CACHED_SCOPES = 1000
+_MAX_CACHED_BYTES = 8_000_000
+_ENTRY_OVERHEAD = 1500  # bytes that a loaded entry takes besides its body
 
 
 class SqliteCatalog(Catalog):
@@ -31,6 +34,7 @@ class SqliteCatalog(Catalog):
         self.config = config
         self.retriever = SqliteRetriever(db, config)
         self.passages = SqlitePassageLookups(db)
+        self._loaded = RowCache(self._load, lambda entry: len(entry.body) + _ENTRY_OVERHEAD, _MAX_CACHED_BYTES)
         self._data_version: int | None = None
         self._has_conflicts: dict[str | None, bool] = {}  # by scope; each search asks, so snapshots share the answer
 
@@ -43,6 +47,8 @@ class SqliteCatalog(Catalog):
             if version != self._data_version or len(self._has_conflicts) > _MAX_CACHED_SCOPES:
                 self._data_version = version
                 self._has_conflicts = {}
+                self._loaded.restart()
+                self.retriever.loaded_features.restart()
             yield
         finally:
             self.db.rollback()
@@ -72,6 +78,9 @@ class SqliteCatalog(Catalog):
         return unpack(packed)
 
     def by_ids(self, ids: Iterable[int]) -> dict[int, Entry]:
+        return self._loaded.get(ids)
+
+    def _load(self, ids: list[int]) -> dict[int, Entry]:
         sql = "SELECT entries.id, entry FROM json_each(?) CROSS JOIN entries ON entries.id = value"
         return {entry_id: unpack(packed) for entry_id, packed in self.db.execute(sql, (as_json(ids),))}
 

@@ -2,11 +2,16 @@
 
 import sqlite3
 from collections.abc import Iterable
+from functools import partial
 
 import msgspec
 
 from memhelper.index.retriever import MAX_NEIGHBOURS, RankFeatures
+from memhelper.index.sqlite.cache import RowCache
 from memhelper.index.sqlite.values import as_json
+
+_MAX_CACHED = 300_000  # neighbours, or about 12 MB
+_OVERHEAD = 8  # a row takes about as much room as this many neighbours
 
 _NO_CANDIDATE = "NOT EXISTS (SELECT 1 FROM entries INDEXED BY entries_candidates WHERE id = {} AND trust = 'candidate')"
 _NEIGHBOURS = f"""
@@ -45,9 +50,11 @@ def write_features(db: sqlite3.Connection, ids: Iterable[int]) -> None:
     db.execute(_WRITE, (listed,))
 
 
-def read_features(db: sqlite3.Connection, ids: list[int]) -> list[RankFeatures]:
-    """Return the features of these entries, in the same order."""
-    if not ids:
-        return []
+def features_cache(db: sqlite3.Connection) -> RowCache[RankFeatures]:
+    """Make the cache through which features are read."""
+    return RowCache(partial(_read, db), lambda each: _OVERHEAD + len(each.neighbours), _MAX_CACHED)
+
+
+def _read(db: sqlite3.Connection, ids: list[int]) -> dict[int, RankFeatures]:
     (joined,) = db.execute(_READ, (as_json(ids),)).fetchone()
-    return _decode(f"[{joined}]")
+    return {each.id: each for each in _decode(f"[{joined}]")}

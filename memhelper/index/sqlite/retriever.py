@@ -23,7 +23,7 @@ from memhelper.index.retriever import (
     TextSearch,
     WordStatistics,
 )
-from memhelper.index.sqlite.features import read_features
+from memhelper.index.sqlite.features import features_cache
 from memhelper.index.sqlite.fts5 import Fts5
 from memhelper.index.sqlite.passages import PassageMatches
 from memhelper.index.sqlite.postings import Postings, ScopePostings
@@ -77,6 +77,7 @@ class SqliteRetriever:
         self._config = config
         self._corpora: dict[tuple[int, tuple[int, ...]], _Corpus] = {}
         self._cached_version: tuple[int, int] | None = None
+        self.loaded_features = features_cache(db)
         self._searches = 0
         self._vectors: VectorSearch | None = None
 
@@ -100,7 +101,7 @@ class SqliteRetriever:
         return matches
 
     def features(self, ids: list[int]) -> list[RankFeatures]:
-        return read_features(self._db, ids)
+        return list(self.loaded_features.get(ids).values())
 
     def related_ids(self, scope: str | None, passage: str, limit: int) -> list[int]:
         if not limit:
