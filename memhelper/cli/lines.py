@@ -33,7 +33,7 @@ def fact_lines(fact: Fact, *labels: str | None, whole: bool = False) -> Iterator
         lines.insert(0, fact["description"])
     yield textwrap.indent("\n".join(lines), "  ")
     for warning in fact["warnings"]:
-        yield f"  ! {warning}"
+        yield "  ! " + warning.replace("\n", "\n    ")
 
 
 def basis_lines(shown: "Shown") -> Iterator[str]:

@@ -109,6 +109,22 @@ def test_an_edit_to_another_part_is_none(memory, old, new):
     assert doubt(memory, "pay.py", PYTHON, (old, new)) is None
 
 
+def test_a_statement_that_is_split_up_is_the_same():
+    split = ("verify_signature(order.token)", "token = order.token\n    verify_signature(token)")
+    assert doubt(SIGNED, "pay.py", PYTHON, split) is None
+
+
+def test_of_a_message_only_the_words_of_the_memory_count():
+    text = 'def charge(order):\n    if order.total > 500:\n        raise Denied("That needs approval")\n'
+    assert doubt(APPROVED, "pay.py", text, ("That needs", "Sorry, this order needs")) is None
+    assert doubt(APPROVED, "pay.py", text, ("needs approval", "is not allowed"))
+
+
+def test_a_new_condition_is_seen_in_go():
+    text = "package pay\nfunc charge(o Order) {\n\tverifySignature(o)\n\tsend(o)\n}\n"
+    assert doubt(SIGNED, "pay.go", text, ("verifySignature(o)", "if o.Live {\nverifySignature(o)\n}"))
+
+
 def test_code_that_is_moved_into_a_helper_is_still_there():
     call = ("    verify_signature(order.token)\n", "    _check(order)\n")
     helper = ("def charge", "def _check(order):\n    verify_signature(order.token)\n\n\ndef charge")

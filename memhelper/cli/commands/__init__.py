@@ -36,7 +36,7 @@ SECTIONS = {
         "assert": Command("write", "set a value, or add to it"),
     },
     "Decide": {
-        "review": Command("decide", "walk through candidates, conflicts and stale entries"),
+        "review": Command("decide", "walk through candidates, conflicts and suspect entries"),
         "approve": Command("decide", "let readers see a candidate"),
         "reject": Command("decide", "archive a candidate"),
         "promote": Command("decide", "make an entry ground truth that no model or agent may change"),

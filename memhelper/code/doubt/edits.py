@@ -14,6 +14,7 @@ Tokens = tuple[str, ...]
 _RENAMED = "$"
 _GLUE = words("( ) [ ] { } (, . ?. : ; = := => ${ ` `` const let var this self await async def function $")
 _NAMED_VALUES = words("True False None true false null nil undefined")
+_REPORTING = words("raise throw panic print log logger logging console warnings")
 _SIMILAR = 0.5  # the share of tokens by which a statement counts as a new version of another
 
 
@@ -30,9 +31,9 @@ class Edit:
         old_names = _free_names(self.before, said)
         new_names = _free_names([*self.after, *self.extracted], said)
         renamed = old_names ^ new_names
-        self._old = [_comparable(statement, renamed) for statement in self.before]
-        self._new = [_comparable(statement, renamed) for statement in self.after]
-        self._extracted = [_comparable(statement, renamed) for statement in self.extracted]
+        self._old = [_comparable(statement, renamed, said) for statement in self.before]
+        self._new = [_comparable(statement, renamed, said) for statement in self.after]
+        self._extracted = [_comparable(statement, renamed, said) for statement in self.extracted]
         removed = _unmatched(self.before, self._old, self.after, self._new, self._extracted)
         self.removed = [position for position in removed if not self._is_imported_now(position)]
         self.added = _unmatched(self.after, self._new, self.before, self._old, [])
@@ -48,10 +49,22 @@ class Edit:
         variables = self.before[position].variables
         if any(token in self._lost for at, token in enumerate(old) if at not in variables and token not in _GLUE):
             return True
-        new = max(self._replacements, key=lambda tokens: _similarity(old, tokens), default=())
+        new = self._new_version(position)
         if _similarity(old, new) < _SIMILAR:
             return True
         return any(is_value(token) and token in self._gained for token in Counter(new) - Counter(old))
+
+    def is_restructured(self, position: int) -> bool:
+        """Whether a removed statement was only split up, or declares its variables in another way."""
+        old = [token for token in self._old[position] if token not in _GLUE]
+        new = [token for token in self._new_version(position) if token not in _GLUE]
+        if _without_declaration(self._old[position]) == _without_declaration(self._new_version(position)):
+            return True
+        is_split = _RENAMED in self._new_version(position) and set(new) < set(old)
+        return is_split and not any(token in self._lost for token in old)
+
+    def _new_version(self, position: int) -> Tokens:
+        return max(self._replacements, key=lambda tokens: _similarity(self._old[position], tokens), default=())
 
     def _is_imported_now(self, position: int) -> bool:
         """Whether a statement belongs to a constant that is still read, but is no longer defined in this file."""
@@ -108,12 +121,16 @@ def _free_names(statements: Sequence[Statement], said: Collection[str]) -> set[s
     return names
 
 
-def _comparable(statement: Statement, renamed: Collection[str]) -> Tokens:
+def _comparable(statement: Statement, renamed: Collection[str], said: Collection[str]) -> Tokens:
+    """Return a statement's tokens without what can change at will. Of a message, only the memory's words count."""
+    has_message = not _REPORTING.isdisjoint(token.lower() for token in statement.tokens[:3])
     tokens = []
     for position, token in enumerate(statement.tokens):
         is_member = position > 0 and statement.tokens[position - 1] in (".", "?.")
         if token in renamed and not is_member:
             tokens.append(_RENAMED)
+        elif has_message and token.startswith(('"', "`")) and " " in token:
+            tokens.append('"' + " ".join(sorted(words_of(token).intersection(said))))
         else:
             tokens.append(token.lstrip("_#") or token)
     return tuple(tokens)
@@ -151,6 +168,10 @@ def _with_parent(statements: Sequence[Statement], tokens: Sequence[Tokens], posi
     if parent is None:
         return (), tokens[position]
     return tokens[parent], tokens[position]
+
+
+def _without_declaration(tokens: Tokens) -> list[str]:
+    return [token.replace(":=", "=") for token in tokens if token not in ("const", "let", "var")]
 
 
 def _counted(statements: Iterable[Tokens]) -> Counter[str]:

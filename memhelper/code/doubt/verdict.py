@@ -1,7 +1,7 @@
 """Judges whether an edit probably made a memory wrong, by finding the statements that the memory is about."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from memhelper.code.doubt.edits import Edit, assigned_name, has_same_logic, is_value
 from memhelper.code.doubt.excerpts import Excerpt
@@ -14,6 +14,9 @@ _CENTRAL = 0.75  # from here on, any edit is a doubt
 _RELEVANT = 0.5  # from here on, a substantial edit is
 _FROM_ENCLOSING = 0.5  # what the words of an enclosing statement count for
 _FROM_DEPENDENT = 0.7  # a condition or a constant has this share of the relevance of what depends on it
+_ONE_WORD = 1  # the score of a statement that shares a single word with the memory
+_SHORT = 12  # statements
+_SHORTEST_FORM = 4  # letters
 
 _KEYWORDS = words("else elif const let var new def function async await try class import typeof instanceof self cls")
 _EXITS = ("return", "continue", "break")
@@ -24,15 +27,17 @@ def doubt_about(memory: str, before: Excerpt, after: Excerpt) -> str | None:
     if has_same_logic(before, after):
         return None
     said = spelled_words(memory)
-    topic = _Topic(frozenset(said), before.statements)
+    topic = _Topic(frozenset(said) | _related_forms(said, before.statements), before.statements)
     edit = Edit(before, after, said)
-    lost = _lost_words(topic, edit)
+    lost = _lost_words(topic, edit).intersection(said)
     if lost:
         named = ", ".join(f"'{said[word]}'" for word in sorted(lost)[:3])
         return f"it no longer has {named}"
     for position in edit.removed:
         relevance = topic.relevance[position]
-        if relevance >= _CENTRAL or (relevance >= _RELEVANT and edit.is_substantial(position)):
+        if relevance < _RELEVANT or edit.is_restructured(position):
+            continue
+        if relevance >= _CENTRAL or edit.is_substantial(position):
             return "the lines that this is about were edited"
     if _extends_a_list(topic, edit):
         return "a list that this describes has a new item"
@@ -55,12 +60,21 @@ class _Topic:
             self.relevance = self._spread([score / self.best for score in scores])
         else:  # nothing shows which part the memory is about, so it may be any
             self.relevance = [_CENTRAL] * len(statements)
+        if self.best <= _ONE_WORD and len(statements) <= _SHORT:  # one shared word does not rule out the other lines
+            self.relevance = [max(relevance, _RELEVANT) for relevance in self.relevance]
 
     def shared_with(self, statement: Statement) -> frozenset[str]:
         """Return the memory's words in a statement. A function's name says nothing about which part is meant."""
         if statement.role == "signature" and statement.parent is None:
             return frozenset()
         return self.said & _words_in(statement.tokens)
+
+    def shared_within(self, statements: Sequence[Statement], position: int) -> frozenset[str]:
+        """Return the memory's words in an item and, if it is a case of a switch, in that case's statements."""
+        shared = self.shared_with(statements[position])
+        if statements[position].tokens[:1] == ["case"]:
+            shared = shared.union(*(self.shared_with(each) for each in statements if each.parent == position))
+        return shared
 
     def score(self, statements: Sequence[Statement], position: int) -> float:
         own = self.shared_with(statements[position])
@@ -84,6 +98,18 @@ class _Topic:
         return relevance
 
 
+def _related_forms(said: Collection[str], statements: Sequence[Statement]) -> set[str]:
+    """Return the code's words that are longer or shorter forms of the memory's, as `auth` is of "authorized"."""
+    written = _words_in([token for statement in statements for token in statement.tokens])
+    unmatched = [word for word in said if word not in written and word.isalpha()]
+    forms = set()
+    for word in written:
+        for other in unmatched:
+            if min(len(word), len(other)) >= _SHORTEST_FORM and (word.startswith(other) or other.startswith(word)):
+                forms.add(word)
+    return forms
+
+
 def _lost_words(topic: _Topic, edit: Edit) -> frozenset[str]:
     """Return the memory's words that the code had, other than as names of locals, and has no more."""
     had: set[str] = set()
@@ -96,13 +122,13 @@ def _lost_words(topic: _Topic, edit: Edit) -> frozenset[str]:
 
 
 def _extends_a_list(topic: _Topic, edit: Edit) -> bool:
-    """Whether an item was added among items of which the memory names at least two, and half."""
+    """Whether an item was added among items of which the memory names most."""
     parents = {edit.after[position].parent for position in edit.added if edit.after[position].role == "item"}
     for parent in parents:
         items = [at for at, each in enumerate(edit.after) if each.parent == parent and each.role == "item"]
-        kept = [edit.after[position] for position in items if position not in edit.added]
-        named = {topic.shared_with(item) for item in kept} - {frozenset()}
-        if len(named) >= max(2, len(kept) / 2):
+        kept = [position for position in items if position not in edit.added]
+        named = {topic.shared_within(edit.after, position) for position in kept} - {frozenset()}
+        if len(named) >= 2 and len(named) > len(kept) / 2:
             return True
     return False
 

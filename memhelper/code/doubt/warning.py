@@ -61,7 +61,7 @@ def telling_lines(memory: str, before: Excerpt, after: Excerpt) -> list[str]:
     hunks = _hunks(before.text, after.text)
     if not hunks:
         return []
-    best = max(hunks, key=lambda hunk: _best_of(hunk.old, interest) + _best_of(hunk.new, interest))
+    best = max(hunks, key=lambda hunk: _best_of(hunk.old + hunk.new, interest))
     floor = _WORTH_SHOWING * _best_of(best.old + best.new, interest)
     old = _most_interesting(best.old, interest, floor)
     new = _most_interesting(best.new, interest, floor)

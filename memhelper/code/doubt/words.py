@@ -22,6 +22,8 @@ def spelled_words(text: str) -> dict[str, str]:
     spelled: dict[str, str] = {}
     for word in _WORD.findall(_THOUSANDS_MARK.sub("", text)):
         plain = _NUMBERS.get(word.lower(), word.lower())
+        if plain.isdigit():
+            plain = plain.lstrip("0") or "0"
         if plain not in _IGNORED and (len(plain) > 1 or plain.isdigit()):
             spelled.setdefault(stemmer.stemWord(plain), word)
     return spelled

@@ -23,7 +23,8 @@ _BLOCKS = words(
 _MAPPINGS = words("object dictionary literal_value enum_body interface_body object_type field_declaration_list")
 _PARAMETERS = words("parameters formal_parameters parameter_list")
 _LISTS = _BLOCKS | _MAPPINGS | _PARAMETERS  # each part of these is a statement of its own
-_CLAUSES = words("elif_clause else_clause except_clause catch_clause finally_clause decorator")
+_CASES = words("expression_case type_case communication_case default_case switch_case case_clause")
+_CLAUSES = _CASES | words("elif_clause else_clause except_clause catch_clause finally_clause decorator")
 _FUNCTIONS = words(
     "function_definition lambda function_declaration function_expression generator_function_declaration "
     "generator_function arrow_function method_definition method_declaration constructor_declaration function_item"
@@ -118,9 +119,14 @@ def statements_of(language: str, nodes: Sequence[Node]) -> list[Statement]:
             if function is None and item.type in _FUNCTIONS:
                 function = _Function(local_names(item), {})
             for piece in reversed(_pieces(language, item)):
-                is_clause = not isinstance(piece, str) and piece.type in _CLAUSES
-                waiting.append(_Step(piece, position, function, is_clause or item.type in _LISTS))
+                waiting.append(_Step(piece, position, function, _starts_statement(piece, item)))
     return statements
+
+
+def _starts_statement(piece: Node | str, holder: Node) -> bool:
+    if isinstance(piece, str) or piece.type == "statement_list":  # Go has that between a block and its statements
+        return False
+    return piece.type in _CLAUSES or holder.type in _LISTS
 
 
 def local_names(function: Node) -> frozenset[str]:
@@ -153,7 +159,7 @@ def _role(item: Node | str) -> Role:
         return "statement"
     if item.parent.type in _PARAMETERS:
         return "parameter"
-    if item.parent.type in _MAPPINGS:
+    if item.parent.type in _MAPPINGS or item.type in _CASES:
         return "item"
     return "statement"
 
@@ -241,6 +247,8 @@ def _is_python_annotation(node: Node) -> bool:
         return field(node, "module_name") in _TYPING_MODULES
     if kind == "import_statement":
         return field(node, "name") in _TYPING_MODULES
+    if kind == "assignment":
+        return field(node.child_by_field_name("right"), "function").endswith("TypeVar")
     if kind == "if_statement":
         return field(node, "condition") in ("TYPE_CHECKING", "typing.TYPE_CHECKING")
     return kind in ("->", "future_import_statement")

@@ -7,11 +7,11 @@ import { entryLink } from "./place.js";
 const SORTS = [
   ["candidates", "Candidates", "Hidden from agents until you approve them."],
   ["conflicts", "Conflicts", "Agents get both sides, each with a warning."],
-  ["stale", "Stale", "The code or the words that these rest on have changed."],
+  ["stale", "Stale", "A change to the code or the words that these rest on has probably made them wrong."],
 ];
 
 export function reviewView(queue) {
-  if (!queue.total) return notice("Nothing needs review", html("p", {}, "This scope has no candidates, conflicts or stale entries."));
+  if (!queue.total) return notice("Nothing needs review", html("p", {}, "This scope has no candidates, conflicts or suspect entries."));
   const shown = SORTS.reduce((sum, [key]) => sum + queue[key].length, 0);
   return html("article", {},
     html("h1", {}, "Needs review"),
