@@ -168,8 +168,9 @@ class _RequestBuilder:
 
     def _anchored_files(self, slug: str) -> list[str] | None:
         """Return what an entry is anchored to now, as a caller would name it."""
-        from memhelper.code.anchors import spec_of  # the code parsers are slow to import
+        from memhelper.code.anchors import present_spec  # the code parsers are slow to import
         from memhelper.code.doubt.changes import changes_of
+        from memhelper.disk.projects import live_roots
         from memhelper.index.backend import open_reader
 
         with closing(open_reader(self._config)) as reader:
@@ -177,7 +178,8 @@ class _RequestBuilder:
         if not entry or not entry.anchors:
             return None
         moved = {change.anchor: change.moved_to for change in changes_of(self._config, entry)}
-        return [spec_of(moved.get(anchor) or anchor) for anchor in entry.anchors]
+        roots = live_roots(self._config, self._scope)
+        return [present_spec(roots, moved.get(anchor) or anchor) for anchor in entry.anchors]
 
     def _take_anchors(self, files: list[Any], diff: object) -> list[Anchor]:
         """Hash the code now, as the caller has seen it, however long the request then waits."""

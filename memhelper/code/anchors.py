@@ -7,6 +7,8 @@ from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 
+from memhelper.code.keys import has_keys, key_hash
+from memhelper.code.lines import anchor_lines, locate, range_named
 from memhelper.code.paths import NO_PROJECT_ADVICE, AnchorError, on_disk, place, read_source, shadowing, split_spec
 from memhelper.code.source import CodeFile
 from memhelper.errors import MemhelperError, MissingExtraError
@@ -24,15 +26,15 @@ def spec_of(anchor: Anchor) -> str:
 
 
 def take_anchor(roots: Sequence[Path], spec: str) -> Anchor:
-    """Anchor `src/pay.py`, `src/pay.py::charge` or `src/pay.py::Cart.total` as it is now."""
+    """Anchor `pay.py`, `pay.py::Cart.total`, `pay.py::10-20` or `package.json::scripts.test` as it is now."""
     given, symbol = split_spec(spec)
     root, path = place(roots, given)
     _refuse_if_shadowed(roots, root, path)
     source = read_source(root, path)
     if source is None:
         raise AnchorError(f"There is no file '{one_line(path)}' in {root}. {_similar_file(root, path)}")
-    if symbol is None:
-        return anchor_in(source, None)
+    if symbol is None or range_named(symbol) or has_keys(path):
+        return anchor_in(source, symbol)
     try:
         name = _symbol_meant(source, symbol)
     except MissingExtraError as error:
@@ -41,10 +43,26 @@ def take_anchor(roots: Sequence[Path], spec: str) -> Anchor:
 
 
 def anchor_in(source: CodeFile, name: str | None) -> Anchor:
-    """Anchor a symbol that the file has, or else the whole file."""
+    """Anchor a symbol that the file has, a key or a range of lines, or else the whole file."""
     if name is None:
         return Anchor(source.path, hash=source.file_hash(), logic=source.logic_hash(None))
+    lines = range_named(name)
+    if lines:
+        return anchor_lines(source, lines)
+    if has_keys(source.path):
+        return Anchor(source.path, name, key_hash(source, name))
     return Anchor(source.path, name, source.symbol_hash(name), source.constants_hash(name), source.logic_hash(name))
+
+
+def present_spec(roots: Sequence[Path], anchor: Anchor) -> str:
+    """Name what an anchor stands for today, to take it again. Only a range of lines can have shifted."""
+    if not range_named(anchor.symbol) or not anchor.hash:
+        return spec_of(anchor)
+    source = read_source(*place(roots, anchor.path))
+    located = locate(source, anchor) if source else None
+    if located is None:
+        raise AnchorError(f"The lines that were {one_line(spec_of(anchor))} are gone. Name other code to anchor to.")
+    return f"{anchor.path}::{located.lines}"
 
 
 def anchors_in_diff(roots: Sequence[Path], diff: str, working_folder: str | None = None) -> list[Anchor]:

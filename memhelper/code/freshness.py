@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memhelper.code.anchors import spec_of
+from memhelper.code.keys import NoSuchKeyError, has_keys, key_hash
+from memhelper.code.lines import locate, range_named
 from memhelper.code.paths import AnchorError, on_disk, place, read_source, tidy
 from memhelper.code.source import CodeFile
 from memhelper.disk.projects import is_absent
@@ -105,6 +107,10 @@ def compare(source: CodeFile | None, anchor: Anchor) -> AnchorStatus:
 
 def _compare_reading(source: CodeFile, anchor: Anchor) -> AnchorStatus:
     try:
+        if range_named(anchor.symbol):
+            return _compare_lines(source, anchor)
+        if anchor.symbol and has_keys(source.path):
+            return _compare_key(source, anchor, anchor.symbol)
         if anchor.symbol:
             return _compare_symbol(source, anchor, anchor.symbol)
         return _compare_file(source, anchor)
@@ -135,6 +141,31 @@ def _compare_symbol(source: CodeFile, anchor: Anchor, name: str) -> AnchorStatus
         return _unconfirmed(anchor)
     if name not in source.symbols:
         return AnchorStatus("orphaned", f"{_named(anchor)} is gone: the file no longer defines it.")
+    return _stale(anchor)
+
+
+def _compare_lines(source: CodeFile, anchor: Anchor) -> AnchorStatus:
+    if not anchor.hash:
+        return _unconfirmed(anchor)
+    located = locate(source, anchor)
+    if located is None:
+        return AnchorStatus("orphaned", f"{_named(anchor)} is gone: the file no longer has those lines.")
+    if located.is_unchanged:
+        return FRESH
+    return _stale(anchor)
+
+
+def _compare_key(source: CodeFile, anchor: Anchor, key: str) -> AnchorStatus:
+    try:
+        present_hash = key_hash(source, key)
+    except NoSuchKeyError:
+        return AnchorStatus("orphaned", f"{_named(anchor)} is gone: the file no longer has that key.")
+    except AnchorError:
+        return _unknown(anchor, "the file does not parse.")
+    if not anchor.hash:
+        return _unconfirmed(anchor)
+    if present_hash == anchor.hash:
+        return FRESH
     return _stale(anchor)
 
 

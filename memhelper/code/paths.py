@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import stat
 import unicodedata
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from memhelper.filenames import to_os
 from memhelper.text import normalize, one_line
 
 MAX_FILE_BYTES = 50_000_000
+_WITH_LINES = re.compile(r"(.+)(?::|#L)([0-9]+(?:-L?[0-9]+)?)")
 NO_PROJECT_ADVICE = "Name the scope of its project (--scope on the command line), or add its folder under 'projects'."
 
 
@@ -22,7 +24,10 @@ class AnchorError(MemhelperError):
 
 
 def split_spec(spec: str) -> tuple[str, str | None]:
-    """Split `src/pay.py::Cart::total()` into the path and `Cart.total`."""
+    """Split `src/pay.py::Cart::total()` into the path and `Cart.total`. Lines may also follow as `:3-9` or `#L3-L9`."""
+    with_lines = _WITH_LINES.fullmatch(spec.strip())
+    if with_lines and "::" not in spec:
+        return with_lines[1], with_lines[2].replace("L", "")
     path, _, symbol = spec.strip().partition("::")
     return path.strip(), symbol.strip().removesuffix("()").replace("::", ".") or None
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memhelper.code.doubt import kept
-from memhelper.code.doubt.excerpts import Excerpt, excerpt_of
+from memhelper.code.doubt.excerpts import Excerpt, anchored_excerpt
 from memhelper.code.doubt.past import Origin, find_earlier, first_commit_with, is_committed
 from memhelper.code.doubt.verdict import doubt_about
 from memhelper.code.freshness import CHECKER, compare
@@ -66,7 +66,7 @@ def origin_of(config: Config, entry: Entry, change: Change) -> Origin:
             return state in CHANGED
         if change.after is None or change.moved_to:
             return False  # the doubt came with the removal
-        version = excerpt_of(source, anchor.symbol, config.redact) if source else None
+        version = anchored_excerpt(source, anchor, config.redact) if source else None
         return not (change.before and version) or doubt_about(entry.text, change.before, version) is not None
 
     commit = first_commit_with(change.root, anchor, has_change)
@@ -120,7 +120,7 @@ def work_out(
     config: Config, entry: Entry, anchor: Anchor, root: Path, source: CodeFile | None, before: Excerpt | None
 ) -> Change:
     """Compare the earlier code with what is in its place, or wherever it has moved to."""
-    after = excerpt_of(source, anchor.symbol, config.redact) if source else None
+    after = anchored_excerpt(source, anchor, config.redact) if source else None
     change = Change(anchor, root, before, after, None, None)
     if anchor.hash and compare(source, anchor).state == "orphaned":
         from memhelper.code.moves import Search  # it imports the graph

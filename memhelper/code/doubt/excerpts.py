@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from hashlib import sha256
 
 from msgspec import Struct, structs
 
+from memhelper.code.keys import has_keys, key_text
+from memhelper.code.lines import locate, range_named
+from memhelper.code.paths import AnchorError
 from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import can_parse
 from memhelper.code.syntax.statements import Statement, statements_of
 from memhelper.code.syntax.uses import symbols_used
+from memhelper.model.entry import Anchor
 from memhelper.redact import redact
 from memhelper.redact.private import private_spans
 
@@ -36,6 +41,32 @@ class Excerpt(Struct, frozen=True):
             for statement in self.statements
         ]
         return structs.replace(self, statements=statements)
+
+
+def anchored_excerpt(source: CodeFile, anchor: Anchor, also: Collection[str] = ()) -> Excerpt | None:
+    """Return what an anchor names in one version of its file, or None if that is gone or cannot be read."""
+    if range_named(anchor.symbol):
+        located = locate(source, anchor)
+        if located is None:
+            return None
+        # The whole file is redacted, since a secret may begin above the range.
+        public = redact(_without_private_spans(source.text), also)
+        text = located.lines.text_in(source.text)
+        public_lines = set(public.split("\n"))
+        return plain_excerpt("\n".join(_unless_hidden(line, public_lines) for line in text.split("\n")), also)
+    if anchor.symbol and has_keys(source.path):
+        with suppress(AnchorError):
+            if not any(private_spans(source.text)):  # a span may be marked in comments, which a value does not keep
+                return plain_excerpt(key_text(source, anchor.symbol), also)
+        return None
+    return excerpt_of(source, anchor.symbol, also)
+
+
+def _unless_hidden(line: str, public_lines: set[str]) -> str:
+    """Put a short hash in place of a line that redaction altered, so that a change to it still shows."""
+    if line in public_lines:
+        return line
+    return f"[hidden line {sha256(line.encode()).hexdigest()[:4]}]"
 
 
 def excerpt_of(source: CodeFile, symbol: str | None, also: Collection[str] = ()) -> Excerpt | None:

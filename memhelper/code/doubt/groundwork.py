@@ -13,7 +13,7 @@ from memhelper.code.doubt.changes import (
     root_of,
     work_out,
 )
-from memhelper.code.doubt.excerpts import excerpt_of
+from memhelper.code.doubt.excerpts import anchored_excerpt
 from memhelper.code.freshness import CHECKER, FRESH, compare
 from memhelper.code.graph.database import database_file
 from memhelper.config import Config
@@ -60,7 +60,7 @@ class Groundwork:
         root = root_of(self._config, entry, anchor)
         source = read_live(root, anchor.path)
         if source and compare(source, anchor) == FRESH:  # it may have been edited a moment ago
-            excerpt = excerpt_of(source, anchor.symbol, self._config.redact)
+            excerpt = anchored_excerpt(source, anchor, self._config.redact)
             if excerpt:
                 kept.save(file, excerpt, modes.limit_of(root, anchor.path))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memhelper.code.doubt.excerpts import Excerpt, excerpt_of
+from memhelper.code.doubt.excerpts import Excerpt, anchored_excerpt
 from memhelper.code.freshness import FRESH, compare
 from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import can_parse
@@ -39,11 +39,11 @@ def find_earlier(root: Path, anchor: Anchor, also: Collection[str]) -> Excerpt |
         for _, source, is_repeat in _read(root, anchor, versions):
             if source and not is_repeat:
                 if compare(source, anchor) == FRESH:
-                    return excerpt_of(source, anchor.symbol, also)
+                    return anchored_excerpt(source, anchor, also)
                 sources.append(source)
     for source in sources:
         if anchor.logic and source.logic_hash(anchor.symbol) == anchor.logic:
-            return excerpt_of(source, anchor.symbol, also)
+            return anchored_excerpt(source, anchor, also)
     return None
 
 
@@ -64,7 +64,7 @@ def is_committed(root: Path, anchor: Anchor, now: Excerpt | None, also: Collecti
     (data,) = read_objects(root, [f"HEAD:./{anchor.path}"])
     if data is None:
         return now is None
-    committed = excerpt_of(CodeFile(anchor.path, data), anchor.symbol, also)
+    committed = anchored_excerpt(CodeFile(anchor.path, data), anchor, also)
     if committed is None or now is None:
         return committed is now
     return committed.text == now.text and committed.statements == now.statements

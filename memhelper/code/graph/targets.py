@@ -7,6 +7,8 @@ from typing import NamedTuple
 from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.graph.indexer import NEEDS_EXTRA
 from memhelper.code.graph.queries import CodeGraph, GraphFile
+from memhelper.code.keys import has_keys
+from memhelper.code.lines import range_named
 from memhelper.code.paths import AnchorError, place, split_spec
 from memhelper.code.syntax.languages import SCRIPTS, language_of
 from memhelper.errors import MissingExtraError
@@ -37,7 +39,7 @@ def changed_files(graph: CodeGraph, roots: list[Path], specs: Sequence[str], cha
             unknown[given] = "outside the project"
             continue
         symbols = []
-        if symbol:
+        if symbol and not range_named(symbol) and not has_keys(path):  # the graph knows neither lines nor keys
             symbols.append(symbol)
             if not _defines(graph, file_at(graph, roots, root, path), symbol):
                 unknown[f"{path}::{symbol}"] = "no such symbol"
