@@ -7,7 +7,7 @@ from memhelper.config import Config
 from memhelper.disk.sqlite import read_only_uri
 from memhelper.store.layout import DATA
 
-VERSION = 2  # raise it whenever the tables, the facts or the way they are linked change
+VERSION = 3  # raise it whenever the tables, the facts or the way they are linked change
 _TABLES = f"""
 BEGIN;
 CREATE TABLE files (
@@ -29,6 +29,7 @@ CREATE TABLE calls (
 );
 CREATE INDEX calls_by_file ON calls (file);
 CREATE INDEX calls_by_target ON calls (target);
+CREATE TABLE former_files (root TEXT, path TEXT, PRIMARY KEY (root, path)) WITHOUT ROWID;
 PRAGMA user_version = {VERSION};
 COMMIT;
 """

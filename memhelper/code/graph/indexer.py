@@ -1,7 +1,7 @@
 """Brings the code graph up to date with the projects."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import MAX_PARSED_CHARACTERS, can_parse, language_of
 from memhelper.config import Config
 from memhelper.disk.projects import every_project, is_absent
+from memhelper.disk.removals import removed_files
 from memhelper.disk.stamps import has_settled, state_of
 from memhelper.errors import MissingExtraError, StoreError
 
@@ -85,7 +86,15 @@ def _index_into(file: Path, config: Config, stopping: Callable[[], bool]) -> int
                 if Path(root) not in roots:
                     db.execute("DELETE FROM files WHERE root = ?", (root,))
                     db.execute("UPDATE files SET linked = 0")
+            for root in roots:
+                if not db.execute("SELECT 1 FROM files WHERE root = ?", (root.as_posix(),)).fetchone():
+                    _note_former_files(db, root, removed_files(root))
         return update(db, config, {root: root for root in roots}, stopping).parsed
+
+
+def _note_former_files(db: sqlite3.Connection, root: Path, paths: Iterable[str]) -> None:
+    rows = [(root.as_posix(), path) for path in paths]
+    db.executemany("INSERT OR IGNORE INTO former_files (root, path) VALUES (?, ?)", rows)
 
 
 def update(
@@ -110,6 +119,7 @@ def update(
                     changed.append(read.path)
             if stopping():
                 break
+            _note_former_files(db, root, known)
             for path in known:  # those that are gone
                 db.execute("DELETE FROM files WHERE root = ? AND path = ?", (root.as_posix(), path))
                 changed.append(path)

@@ -109,6 +109,16 @@ class CodeGraph:
     def with_text(self, text_hash: str) -> list[GraphFile]:
         return list(filter(self.owns, self._files("WHERE text_hash = ?", text_hash)))
 
+    def has_had(self, path: str) -> bool:
+        """Whether a project of the scope has ever had this file, or a file in this folder."""
+        at_or_under = "root = :root AND (path = :path OR (path > :path || '/' AND path < :path || '0'))"  # 0 follows /
+        query = f"SELECT 1 FROM former_files WHERE {at_or_under} UNION ALL SELECT 1 FROM files WHERE {at_or_under}"
+        return any(self._db.execute(query, {"root": root, "path": path}).fetchone() for root in self.roots)
+
+    def has_in_a_subfolder(self, path: str) -> bool:
+        """Whether some folder other than the root has a file or folder at this path."""
+        return any(map(self.owns, self._files("WHERE instr(path || '/', ?)", f"/{path}/")))
+
     def _files(self, clauses: str, *values: object) -> list[GraphFile]:
         rows = self._db.execute(f"SELECT {_COLUMNS} FROM files {clauses} ORDER BY path", values)
         return [GraphFile(*row) for row in rows]
