@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from memhelper.guard.check import CheckResult
     from memhelper.guard.edit_check import EditVerdict
     from memhelper.model.operations import Sync
+    from memhelper.recall.attention import Listed
     from memhelper.recall.context import Brief
     from memhelper.recall.listing import ReviewQueue, StateHistory
     from memhelper.recall.show import HistoryItem, ShownEntry
@@ -135,14 +136,28 @@ class Console(Memhelper):
         wanted = view(scope, kind, tags)
         return self._reader.read(lambda catalog: list(islice(entries(catalog, wanted, status, trust, stale), limit)))
 
-    def anchored_to(self, path: str, scope: Scope) -> list[Fact]:
-        """The current entries that are anchored to a project file."""
+    def needing_attention(self, need: str, scope: Scope) -> list[Listed]:
+        """The current entries that are suspect, in conflict or open."""
+        from memhelper.recall.attention import needing_attention
 
-        def read(catalog: Catalog) -> list[Fact]:
-            anchored = catalog.look_up(scope, "anchor", path)
-            return [fact_of(catalog, entry) for entry in anchored if is_current(catalog, entry)]
+        return self._reader.read(lambda catalog: needing_attention(catalog, need, scope))
 
-        return self._reader.read(read)
+    def code_overview(self, path: str, scope: Scope, *, across: bool = False) -> dict[str, Any]:
+        """What the graph knows of a file, with the entries anchored to it, or of a folder.
+
+        With `across`, it names files in the projects of other scopes, which only a person may learn.
+        """
+        from memhelper.code.graph.overview import overview_of
+
+        overview = overview_of(self._config, scope, path, across)
+
+        def anchored(catalog: Catalog) -> list[Fact]:
+            entries = catalog.look_up(scope, "anchor", overview["path"])
+            return [fact_of(catalog, entry) for entry in entries if is_current(catalog, entry)]
+
+        if "path" in overview:
+            overview["memories"] = self._reader.read(anchored)
+        return overview
 
     def states(self, scope: Scope, subject: str | None, attribute: str | None) -> list[StateHistory]:
         from memhelper.recall.listing import states
@@ -170,8 +185,9 @@ class Console(Memhelper):
 
     def status(self) -> dict[str, Any]:
         from memhelper.client.status import status
+        from memhelper.guard.disarmed import disarmed_now
 
-        return self._reader.read(status)
+        return self._reader.read(lambda catalog: status(catalog) | {"rules_off": disarmed_now(catalog)})
 
     def export(self, scope: Scope) -> Export:
         """A whole scope as the folder has it now, even where the index lags."""

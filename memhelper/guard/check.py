@@ -13,6 +13,7 @@ from memhelper.config import Config
 from memhelper.disk.projects import is_absent, live_roots
 from memhelper.errors import UsageError
 from memhelper.guard.amendments import Amendment, amendments
+from memhelper.guard.disarmed import binding_rules
 from memhelper.guard.governing import GoverningEntry, entries_near, exemption
 from memhelper.guard.radius import AffectedCaller, Radius, radius_of
 from memhelper.guard.review import Violation, review
@@ -58,6 +59,7 @@ class Examination(NamedTuple):
 
     subject: Subject
     entries: list[Entry]  # those near the change
+    binding: list[Entry]  # all those with promoted rules
     memories: list[Fact]
     radius: Radius
     unknown: list[str]
@@ -134,6 +136,7 @@ def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = F
     return Examination(
         subject=subject,
         entries=[entry for entry, _ in near],
+        binding=binding_rules(catalog, catalog.look_up(scope, "rules")),
         memories=[_fact(catalog, entry, distance) for entry, distance in listed[:MAX_MEMORIES]],
         radius=radius,
         unknown=list(unknown),
@@ -149,7 +152,7 @@ def conclude(config: Config, examined: Examination) -> CheckResult:
     roots = live_roots(config, subject.scope)
     earlier = [each.earlier for each in subject.amended]
     violations, doubts, notes = review(
-        config, subject.scope, roots, examined.entries, changes.inside, earlier, subject.staged
+        config, subject.scope, roots, examined.entries, changes.inside, earlier, subject.staged, examined.binding
     )
     doubts += [each.advice for each in subject.amended if each.advice]
     doubts += _blind_spots(roots, subject.scope, changes)

@@ -1,6 +1,5 @@
 """Holds a diff against the entries that govern it: their rules, their anchors and, if it is on, the judge."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -9,9 +8,13 @@ from typing import Literal, NamedTuple, TypedDict
 from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.diffs.rules import Breach, RuleChecker
 from memhelper.code.diffs.trees import Tree
-from memhelper.code.freshness import AnchorChecker, compare
+from memhelper.code.doubt.changes import CHANGED, Change, change_in, live_change
+from memhelper.code.freshness import CHECKER, compare
+from memhelper.code.keys import has_keys
+from memhelper.code.lines import range_named
 from memhelper.code.source import CodeFile
 from memhelper.config import Config
+from memhelper.guard.disarmed import disarmed_by, off_warning
 from memhelper.guard.governing import exemption, governs
 from memhelper.guard.policy import why_only_advice
 from memhelper.model.entry import Anchor, Entry, Freshness, Rule
@@ -43,38 +46,43 @@ class Review(NamedTuple):
     notes: list[str]  # these leave the verdict as it is
 
 
-class _AnchorStates:
-    """Tells how fresh an entry's anchors are on either side of a diff."""
+class _Suspicions:
+    """Tells whether an entry's code makes it suspect, on either side of a diff."""
 
-    def __init__(self, changes: list[ChangedFile], trees: list[Tree], staged: bool) -> None:
+    def __init__(self, config: Config, changes: list[ChangedFile], trees: list[Tree], staged: bool) -> None:
+        self._config = config
         self._changes = changes
         self._trees = trees
         self._staged = staged
-        self._checker = AnchorChecker()
 
-    def of(self, entry: Entry, side: _Side) -> Freshness | None:
-        """Return the first state other than fresh that an anchor is in, or None if the entry has no anchors."""
-        states = [self._of_anchor(anchor, side) for anchor in entry.anchors]
-        return min(states, key=lambda state: state == "fresh", default=None)
+    def of(self, entry: Entry, side: _Side) -> Change | None:
+        """Return the first change to the entry's code that raises a doubt."""
+        for anchor in entry.anchors:
+            change = self._change_of(entry, anchor, side)
+            if change and change.suspect:
+                return change
+        return None
 
     def why_only_advice(self, versions: list[Entry], confidence: float | None = None) -> str | None:
         """Say why an entry may not block. Return None if any of its versions may."""
-        reasons = [why_only_advice(entry, self.of(entry, "before"), confidence) for entry in versions]
+        reasons = [why_only_advice(entry, self.of(entry, "before") is not None, confidence) for entry in versions]
         if all(reasons):
             return reasons[0]
         return None
 
-    def _of_anchor(self, anchor: Anchor, side: _Side) -> Freshness:
+    def _change_of(self, entry: Entry, anchor: Anchor, side: _Side) -> Change | None:
         for change in self._changes:
             if anchor.path in change.diff.paths and not change.shadowed:
                 versions = change.best_guess()
-                return _freshness(versions.before if side == "before" else versions.after, anchor)
+                return change_in(self._config, entry, anchor, versions.before if side == "before" else versions.after)
         if self._staged:
             for tree in self._trees:
                 source = tree.read([anchor.path]).get(anchor.path)
                 if source:
-                    return _freshness(source, anchor)
-        return self._checker.check([tree.root for tree in self._trees], anchor).state
+                    return change_in(self._config, entry, anchor, source)
+        if CHECKER.check([tree.root for tree in self._trees], anchor).state in CHANGED:
+            return live_change(self._config, entry, anchor)
+        return None
 
 
 def review(
@@ -85,16 +93,18 @@ def review(
     changes: list[ChangedFile],
     earlier: Sequence[Entry] = (),
     staged: bool = False,
+    binding: Sequence[Entry] = (),
 ) -> Review:
     """Find what the changes violate.
 
     `earlier` are versions of entries from before the diff. Where an entry has two versions, either may block.
+    `binding` are all the scope's entries with promoted rules, so that one whose rules are off is always reported.
     """
     is_exempt = exemption(config, scope, roots)
     changes = [change for change in changes if not is_exempt(change.root, change.diff.path)]
     trees = [Tree(root, staged) for root in roots]
     checker = RuleChecker(trees, changes, is_exempt)
-    states = _AnchorStates(changes, trees, staged)
+    states = _Suspicions(config, changes, trees, staged)
     versions_by_slug: dict[str, list[Entry]] = {}
     for entry in (*earlier, *entries):
         versions_by_slug.setdefault(entry.slug, []).append(entry)
@@ -120,19 +130,16 @@ def review(
 
     doubts += _renaming_advice(entries, checker.renamed)
     violated = {violation["slug"] for violation in violations}
+    enforced = [entry for entry in entries if is_promoted(entry) and (entry.rules or config.guard.judge)]
     notes = []
-    for entry in entries:
-        is_enforced = is_promoted(entry) and bool(entry.rules or config.guard.judge)
-        if not is_enforced or not entry.anchors or entry.slug in violated:
-            continue
-        if states.why_only_advice(versions_by_slug[entry.slug]) is None:
-            state = states.of(entry, "after")
-            if state != "fresh":
-                notes.append(_stops_blocking_note(entry, state))
+    for entry in {entry.slug: entry for entry in (*enforced, *binding)}.values():
+        note = _off_note(entry, versions_by_slug.get(entry.slug, [entry]), states, entry.slug in violated)
+        if note:
+            notes.append(note)
     return Review(violations, doubts, notes)
 
 
-def _rule_violations(versions: list[Entry], checker: RuleChecker, states: _AnchorStates) -> Iterator[Violation]:
+def _rule_violations(versions: list[Entry], checker: RuleChecker, states: _Suspicions) -> Iterator[Violation]:
     """Check each rule that any version of one entry has."""
     rules = dict.fromkeys(rule for entry in versions for rule in entry.rules)
     for rule in rules:
@@ -184,14 +191,19 @@ def _governed(entries: list[Entry], changes: list[ChangedFile]) -> list[tuple[Ch
     return urgent + others
 
 
-def _stops_blocking_note(entry: Entry, state: Freshness | None) -> str:
-    arguments = ["memhelper", "confirm", entry.slug]
-    if entry.scope:
-        arguments += ["--scope", entry.scope]
-    command = shlex.join(arguments)
-    if state == "orphaned":
-        command += " --file PATH[::SYMBOL]"
-    return f"This makes the promoted entry {entry.slug} {state}, so it blocks nothing until you run: {command}"
+def _off_note(entry: Entry, versions: list[Entry], states: _Suspicions, is_violated: bool) -> str | None:
+    """Say that the guard is off for an entry, or that this diff turns it off."""
+    before = states.of(entry, "before")
+    if before and states.why_only_advice(versions):
+        return off_warning(disarmed_by(entry, before))
+    after = None if before or is_violated else states.of(entry, "after")
+    if after:
+        disarmed = disarmed_by(entry, after)
+        return (
+            f"This makes the promoted entry {entry.slug} suspect ({disarmed['reason']}), "
+            f"so it blocks nothing until you run: {disarmed['fix']}"
+        )
+    return None
 
 
 def _reminders(entry: Entry, changes: list[ChangedFile]) -> Iterator[str]:
@@ -211,7 +223,7 @@ def _alters(change: ChangedFile, anchor: Anchor) -> bool:
     before, after = change.best_guess()
     if _freshness(before, anchor) == "fresh":
         return _freshness(after, anchor) != "fresh"
-    if not anchor.symbol or not change.fits:
+    if not anchor.symbol or not change.fits or range_named(anchor.symbol) or has_keys(anchor.path):
         return True
     return any(f".{anchor.symbol}." in f".{name}." for name in change.touched_symbols())
 

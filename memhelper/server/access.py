@@ -112,7 +112,7 @@ def _confined_fields(access: Access, fields: dict[str, Any]) -> dict[str, Any]:
     board = fields.get("board")
     if isinstance(board, str):
         access.admitted(board)
-    for given in (fields.get("files"), fields.get("paths")):
+    for given in (fields.get("files"), fields.get("paths"), fields.get("path")):
         specs = given if isinstance(given, list) else [given]
         for spec in specs:
             if isinstance(spec, str):

@@ -9,8 +9,10 @@ from memhelper.config import explain
 from memhelper.console import Console
 from memhelper.errors import UsageError
 from memhelper.model.operations import FOR_AGENTS
+from memhelper.recall.attention import NEEDS
 from memhelper.server.access import Access, AccessError, confined
 from memhelper.server.fitting import DEFAULT_TOKENS, check_within, grab_within
+from memhelper.server.surveys import CODE_LIMIT, LIST_LIMIT, code_result, list_result
 from memhelper.text import did_you_mean, one_line
 
 _INSTRUCTIONS = (
@@ -94,6 +96,29 @@ TOOLS = {
         (),
         {"verdict": _one_of("ok", "advise", "block"), "violations": _OBJECTS, "memories": _OBJECTS}
         | dict.fromkeys(("dependents", "tests", "unknown", "warnings"), _TEXTS),
+    ),
+    "list": Tool(
+        "List all memories that need attention: suspect (probably wrong since their code or source changed), "
+        "conflicts, or open (todos and other unfinished work).",
+        {
+            "only": _one_of(*NEEDS),
+            "scope": _SCOPE,
+            "limit": _about(_NUMBER, f"Default {LIST_LIMIT}."),
+            "after": _about(_TEXT, "From the page before."),
+        },
+        ("only",),
+        {"entries": _OBJECTS, "total": _NUMBER},
+    ),
+    "code": Tool(
+        "A file's symbols, imports, importers and tests, or the HTTP endpoints and declared dependencies of a "
+        "folder or the whole project.",
+        {
+            "path": _about(_TEXT, "A project file or folder. Omit for the project."),
+            "scope": _SCOPE,
+            "limit": _about(_NUMBER, f"Items in each list; default {CODE_LIMIT}."),
+        },
+        (),
+        {"endpoints": _OBJECTS, "dependencies": _OBJECTS, "warnings": _TEXTS},
     ),
     "propose": Tool(
         "Ask for a change to memory; the receipt's status is applied, rejected (see reason) or queued. Fields by op:\n"
@@ -183,6 +208,10 @@ class Tools:
         return arguments
 
     def _run(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        if name == "list":
+            return list_result(self._memory, **arguments)
+        if name == "code":
+            return code_result(self._memory, **arguments)
         result = getattr(self._memory, name)(**arguments)
         if isinstance(result, dict):
             return result

@@ -1,6 +1,8 @@
 """Writes the tools' results as compact text, for a model to read. Fields that say nothing are left out."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from memhelper.recall.facts import Fact
@@ -69,6 +71,34 @@ def _check_lines(result: Result) -> Iterator[str]:
     for fact in result["memories"]:
         yield from _fact_lines(fact)
     yield from _left_out_lines(result)
+
+
+def _list_lines(result: Result) -> Iterator[str]:
+    yield f"{len(result['entries'])} of {result['total']}"
+    for entry in result["entries"]:
+        labels = ", ".join(filter(None, (entry["kind"], entry["status"])))
+        name = f"{entry['slug']} ({labels})" if labels else entry["slug"]
+        yield f"- {name}: {entry['summary']}"
+        for warning in entry["warnings"]:
+            yield f"  Warning: {warning}"
+    if result["after"]:
+        yield f"For more, pass after: {result['after']}"
+
+
+def _code_lines(result: Result) -> Iterator[str]:
+    if "path" in result:
+        yield result["path"]
+        yield from _section("Symbols", map("{line} {kind} {name}".format_map, result["symbols"]))
+        for name in ("imports", "importers", "tests", "memories"):
+            yield from _listed(name.capitalize(), result[name])
+    else:
+        yield from _listed("Files", [f"{count} {language}" for language, count in result["files"].items()])
+        yield from _listed("Projects", list(map("{from} imports {to}".format_map, result["project_imports"])))
+    yield from _section("Endpoints", map("{method} {route} {path}:{line} {handler}".format_map, result["endpoints"]))
+    for (path, group), listed in groupby(result["dependencies"], itemgetter("path", "group")):
+        title = f"Dependencies in {path} {group}".strip()
+        yield from _listed(title, [f"{each['name']} {each['version']}".strip() for each in listed])
+    yield from _section("Warnings", result["warnings"])
 
 
 def _propose_lines(receipt: Result) -> Iterator[str]:
@@ -155,5 +185,7 @@ _LINES: dict[str, Callable[[Result], Iterator[str]]] = {
     "grab": _grab_lines,
     "show": _show_lines,
     "check": _check_lines,
+    "list": _list_lines,
+    "code": _code_lines,
     "propose": _propose_lines,
 }

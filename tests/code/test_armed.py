@@ -1,9 +1,12 @@
 """The guard through a project's life: renamed calls, code that changes, and what a check tells."""
 
+import json
+
 import pytest
 
 from memhelper import Memhelper
-from tests.code.projects import commit, decide, edit, git, write
+from memhelper.config import load_config
+from tests.code.projects import SHOP, commit, decide, edit, git, write
 
 PAY = "src/shop/pay.py"
 AUTH = "src/shop/auth.py"
@@ -77,3 +80,39 @@ SCRIPT_TESTS = {"a.ts": "", "a.test.ts": ""}
 def test_the_test_command_is_the_projects_own(shop, memory, files, command):
     commit(write(shop, files))
     assert memory.check(["a.ts" if "a.ts" in files else PAY])["test_command"] == command
+
+
+def test_a_rule_blocks_until_its_entry_is_suspect_and_then_all_say_so(home, monkeypatch):
+    write(home.root, SHOP)
+    home.configure(projects=["."]).folder.mkdir()
+    rules = [{"forbid": "float(", "paths": ["src/"]}]
+    decide(load_config(home.config), "cents", [f"{PAY}::charge"], "charge multiplies the total by 100.", rules=rules)
+    commit(home.root)
+    monkeypatch.chdir(home.root)
+
+    def said():
+        return [home.run(command).out for command in ("check", "status", "doctor")]
+
+    def verdict():
+        write(home.root, {"src/shop/tax.py": "RATE = float(3)\n"})
+        result = json.loads(home.run("check", "--json").out)
+        (home.root / "src/shop/tax.py").unlink()
+        return result["verdict"]
+
+    edit(home.root / PAY, "charge(order):", 'charge(order: "Order") -> int:')
+    home.commit()
+    assert home.entry("cents")["freshness"] == "stale"
+    assert verdict() == "block"
+    assert not any("off for" in text for text in said())
+
+    edit(home.root / PAY, " * 100", "")
+    assert "This makes the promoted entry cents suspect" in home.run("check").out
+    home.commit()
+    assert verdict() == "advise"
+    for text in said():
+        assert "is off for cents" in text
+        assert "memhelper confirm cents" in text
+
+    home.ok("confirm", "cents")
+    home.commit()
+    assert verdict() == "block"

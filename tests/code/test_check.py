@@ -153,7 +153,7 @@ def test_what_counts_as_a_use(config, shop, path, required, old, new, verdict):
     assert check(config, diff=diff_to(new, path, old))["verdict"] == verdict
 
 
-def test_only_promoted_and_fresh_decisions_block(config, shop):
+def test_only_promoted_decisions_that_are_not_suspect_block(config, shop):
     decide(config, "normal", [CHARGE], rules=RULES, trust="normal")
     decide(config, "candidate", [CHARGE], rules=RULES, trust="candidate")
     decide(config, "expired", [CHARGE], rules=RULES, valid_until="2001-01-01")

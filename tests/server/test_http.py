@@ -35,7 +35,8 @@ def server(store):
 async def test_mcp(server, mode):
     async with server.client(mode=mode) as client:
         assert client.protocol_version == GENERATIONS[mode]
-        assert [tool.name for tool in (await client.list_tools()).tools] == ["grab", "inject", "show", "check"]
+        tools = (await client.list_tools()).tools
+        assert [tool.name for tool in tools] == ["grab", "inject", "show", "check", "list", "code"]
         assert slugs(await call(client, "grab", query="dog", scope="shop")) == ["mascot"]
         assert "server is read-only" in await refusal(client, "propose", op="forget", slug="dog")
 

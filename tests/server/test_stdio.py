@@ -26,7 +26,7 @@ async def test_the_default_tools_read(home, mode):
     async with stdio_client(home, mode=mode) as client:
         assert client.protocol_version == GENERATIONS[mode]
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["grab", "inject", "show", "check"]
+        assert [tool.name for tool in tools] == ["grab", "inject", "show", "check", "list", "code"]
         assert all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
 
         found = await client.call_tool("grab", {"query": "Roger"})

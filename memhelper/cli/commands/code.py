@@ -4,7 +4,6 @@ import os
 import shlex
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,14 +12,10 @@ from memhelper.cli.check_request import CheckRequest
 from memhelper.cli.invocation import Handler, Invocation, add_json
 from memhelper.cli.lines import warning_lines
 from memhelper.cli.places import resolve_spec, scope_here
-from memhelper.code.graph.current import current_graph
-from memhelper.code.graph.overview import file_overview, project_overview
-from memhelper.code.graph.targets import doubt_about, file_at
-from memhelper.code.paths import place, split_spec
 from memhelper.config import Config, Git
 from memhelper.console import Console, Scope
 from memhelper.disk.projects import live_roots
-from memhelper.errors import MemhelperError, NotFoundError, UsageError
+from memhelper.errors import MemhelperError, UsageError
 from memhelper.guard.check import CheckResult
 from memhelper.text import one_line
 
@@ -30,7 +25,6 @@ Change the code, or first change the decision by itself, or override it with a r
   memhelper check --override REASON
   MEMHELPER_OVERRIDE=REASON git commit"""
 _MAX_LISTED = 15
-_MAX_DOUBTS = 5
 _OVERVIEW_FORMATS = {
     "symbols": "{line:>5}  {kind} {name}",
     "endpoints": "{method} {route}  {path}:{line} {handler}",
@@ -176,32 +170,7 @@ def code(call: Invocation) -> None:
     if call.args.path:
         specs = [resolve_spec(call, call.args.path)]
     scope = scope_here(call, specs)
-    roots = live_roots(call.config, scope)
-    if not roots:
-        raise UsageError("There is no project to show. Add one under 'projects', or name its scope with --scope.")
-    root = roots[0]
-    path = "."
-    if specs:
-        given, _ = split_spec(specs[0])
-        root, path = place(roots, given)
-
-    graph, warnings = current_graph(call.config, scope)
-    with closing(graph):
-        file = file_at(graph, roots, root, path)
-        if file:
-            overview = file_overview(graph, file) | {"memories": call.memory.anchored_to(path, scope)}
-            doubt = doubt_about(file)
-            if doubt:
-                warnings.append(f"This may be incomplete: {doubt}.")
-        else:
-            files = graph.files(path)
-            if not files:
-                raise NotFoundError(
-                    f"'{one_line(path)}' is missing from {roots[0]}, or git ignores it. Check the path."
-                )
-            overview = project_overview(graph, path)
-            warnings += [f"{each.path}: {doubt_about(each)}." for each in files if each.problem][:_MAX_DOUBTS]
-    call.report(overview | {"warnings": warnings}, _overview_lines)
+    call.report(call.memory.code_overview(next(iter(specs), "."), scope, across=True), _overview_lines)
 
 
 def _overview_lines(overview: dict[str, Any]) -> Iterator[str]:

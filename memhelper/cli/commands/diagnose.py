@@ -57,6 +57,7 @@ def _checks(call: Invocation) -> dict[str, Check]:
         "worker": partial(store.check_worker, config),
         "source": partial(inputs.check_sources, config),
         "project": partial(inputs.check_projects, config),
+        "guard": partial(store.check_guard, memory),
         "git": partial(check_git, config),
         "provider": partial(inputs.check_provider, memory, call.args.ask_model),
         "client": partial(check_clients, config),

@@ -14,6 +14,7 @@ from memhelper.cli.lines import first_few, tick_lines, warning_lines
 from memhelper.cli.progress import sync_with_progress
 from memhelper.config import DEFAULT_NAMES, Ai
 from memhelper.errors import UsageError
+from memhelper.guard.disarmed import off_warning
 from memhelper.llm.choice import choose_model
 from memhelper.llm.providers import provider_from_environment
 from memhelper.model.operations import Sync
@@ -170,6 +171,7 @@ def _status_lines(status: dict[str, Any]) -> Iterator[str]:
         yield f"! {counted(status['candidates'], 'candidate')} for 'memhelper review'."
     if status["files_with_warnings"]:
         yield f"! {counted(status['files_with_warnings'], 'file')} with warnings; 'memhelper lint' lists them."
+    yield from warning_lines(map(off_warning, status["rules_off"]))
     withheld = [f"{each['path']} is withheld: {each['reason']}." for each in status["withheld"]]
     yield from warning_lines(dict.fromkeys([*withheld, *status["problems"]]))
 

@@ -50,6 +50,12 @@ def check_index(memory: Console) -> Iterator[Result]:
         yield warning(f"{counted(health.flawed_files, 'file')} cannot be read in full.", "'memhelper lint' says where.")
 
 
+def check_guard(memory: Console) -> Iterator[Result]:
+    for each in memory.status()["rules_off"]:
+        message = f"It is off for {each['slug']}, which is suspect ({each['reason']})."
+        yield warning(message, f"Update the entry or, if it still holds, run: {each['fix']}")
+
+
 def check_worker(config: Config) -> Iterator[Result]:
     running = open_worker_lock(config).is_taken()  # None where the lock cannot be tested
     beat = read_heartbeat(config.folder)
