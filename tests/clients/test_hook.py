@@ -306,3 +306,11 @@ def test_the_guard_works_from_a_folder_that_is_gone(shop, send, tmp_path, monkey
     monkeypatch.chdir(gone)
     gone.rmdir()
     assert edit(send, "int(", "float(", shop.root / "src/pay.py", cwd=str(gone))["permissionDecision"] == "deny"
+
+
+def test_a_prompt_meets_a_passage_of_a_source_once(shop, send):
+    shop.write("notes/ops.md", "# Backups\n\nSnapshots of the ledger go to the Frankfurt bucket every night.")
+    shop.configure(input_files=["notes"], passages=True).work()
+    prompt = "Which bucket do the ledger snapshots go to?"
+    assert "Frankfurt bucket" in send("UserPromptSubmit", prompt=prompt)["additionalContext"]
+    assert send("UserPromptSubmit", prompt=prompt) == {}

@@ -112,3 +112,11 @@ def test_a_folder_without_a_model_is_reported_and_words_still_work(home):
     (problem,) = home.configure(semantic="model").memory.work()["problems"]
     assert "needs tokenizer.json" in problem
     assert home.slugs("invoice") == ["b"]
+
+
+def test_a_passage_of_a_source_is_found_by_its_meaning(home):
+    need_model(home.configure(semantic=True, passages=True, input_files=["notes"]))
+    home.write("notes/a.md", "Our dog is called Roger.")
+    home.write("notes/b.md", "Invoices go out monthly.")
+    home.work()
+    assert [(fact["body"], fact["via"]) for fact in home.memory.grab(DOG)] == [("Our dog is called Roger.", "source")]
