@@ -40,7 +40,7 @@ class _Item:
 
     fact: Fact
     passages: Sequence[Passage]  # empty for a short body
-    count: int = 1  # of the passages that are shown
+    passage_count: int = 1  # that are shown
     text: str = ""  # empty while the fact has no place
     is_cut: bool = False
 
@@ -50,7 +50,7 @@ class _Offer(NamedTuple):
 
     worth: float
     items: list[_Item]
-    count: int  # of passages that they would then show
+    passage_count: int  # that they would then show
 
 
 def fit_block(groups: Groups, essential: int, tokens: int | None, max_bytes: int, question: str = "") -> Block:
@@ -82,15 +82,15 @@ def fit_block(groups: Groups, essential: int, tokens: int | None, max_bytes: int
 def _place_others(offers: list[_Offer], room: float, size: Measure) -> None:
     """Take each offer that still fits."""
     for offer in offers:
-        if offer.count > 1 and not _shows_all_before(offer):
+        if offer.passage_count > 1 and not _shows_all_before(offer):
             continue
-        texts = [_fact_text(item.fact, _body(item, offer.count)) for item in offer.items]
+        texts = [_fact_text(item.fact, _body(item, offer.passage_count)) for item in offer.items]
         needed = sum(map(size, texts)) - sum(size(item.text) for item in offer.items)
         if needed <= room:
             room -= needed
             for item, text in zip(offer.items, texts, strict=True):
                 item.text = text
-                item.count = offer.count
+                item.passage_count = offer.passage_count
 
 
 def _name_left_out(groups: list[list[_Item]], essential: int, room: float, size: Measure) -> str:
@@ -176,7 +176,7 @@ def _further_passages(item: _Item, fact_worth: float) -> list[_Offer]:
 
 def _shows_all_before(offer: _Offer) -> bool:
     (item,) = offer.items
-    return bool(item.text) and not item.is_cut and item.count == offer.count - 1
+    return bool(item.text) and not item.is_cut and item.passage_count == offer.passage_count - 1
 
 
 def _body(item: _Item, count: int) -> str:
