@@ -96,6 +96,7 @@ def check_groups(config: Config, groups: list[list[Draft]]) -> Groups:
         for entry, fact in group:
             if entry.anchors:
                 _add_anchor_states(config, entry, fact)
+            _add_gone_paths(config, entry, fact)
     return [[draft.fact for draft in group] for group in groups]
 
 
@@ -103,6 +104,7 @@ def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Via | None 
     """Return the fact without the warnings that depend on other entries; `standing` gives those."""
     fact = _unchecked_fact(catalog, entry, score, via)
     _add_anchor_states(catalog.config, entry, fact)
+    _add_gone_paths(catalog.config, entry, fact)
     return fact
 
 
@@ -150,13 +152,15 @@ def state_of(catalog: Catalog, entry: Entry) -> State | str | None:
 def has_changed(catalog: Catalog, entry: Entry) -> bool:
     """Whether the entry is stale or orphaned. Every anchor must hold, while one quote is enough."""
     freshness, _ = _check_evidence(catalog, entry)
-    return freshness in _CHANGED or any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry))
+    if freshness in _CHANGED or _gone_paths(catalog.config, entry):
+        return True
+    return any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry))
 
 
 def is_suspect(catalog: Catalog, entry: Entry) -> bool:
     """Whether a change to the entry's code or source probably made it wrong."""
     _, warnings = _check_evidence(catalog, entry)
-    if warnings:
+    if warnings or _gone_paths(catalog.config, entry):
         return True
     if not any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry)):
         return False
@@ -276,6 +280,27 @@ def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:
         all_states.append(fact["freshness"])
     fact["freshness"] = min(all_states, key=_WORST_FIRST.index, default=None)
     fact["warnings"] = [*dict.fromkeys(warnings), *fact["warnings"]]
+
+
+def _add_gone_paths(config: Config, entry: Entry, fact: Fact) -> None:
+    gone = _gone_paths(config, entry, is_passage=fact["via"] == "source")
+    if not gone:
+        return
+    names = one_line(", ".join(gone))
+    verb = "is" if len(gone) == 1 else "are"
+    fact["warnings"].append(f"It names {names}, which {verb} gone from the project.")
+    fact["suspect"] = True
+    if fact["freshness"] != "orphaned":
+        fact["freshness"] = "stale"
+
+
+def _gone_paths(config: Config, entry: Entry, is_passage: bool = False) -> list[str]:
+    """List the vanished paths in a source's own words. Any other entry is tied to code by its anchors."""
+    if not (is_passage or entry.copied_body_hash) or not config.projects or "/" not in entry.body:
+        return []
+    from memhelper.code.graph.gone import gone_paths
+
+    return gone_paths(config, entry.scope, entry.body)
 
 
 def _doubt_warning(config: Config, entry: Entry, state: AnchorState) -> str | None:
