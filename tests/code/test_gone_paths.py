@@ -10,7 +10,7 @@ GONE = "src/shop/alone.py"
 
 def fact_about(folder, text, **settings):
     write(folder / "docs", {"guide.md": f"# Guide\n\nThe zebra limit. {text}\n"})
-    memory = Memhelper(configure(folder, inputs=["docs"], **settings).file)
+    memory = Memhelper(configure(folder, input_files=["docs"], **settings).file)
     memory.work()
     return memory, memory.grab("zebra")[0]
 
