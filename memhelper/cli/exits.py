@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TextIO
+from typing import NoReturn, TextIO
 
 from memhelper.errors import MemhelperError, UsageError
 from memhelper.filenames import IS_ASCII_LOCALE
@@ -72,10 +72,18 @@ def run_hook(program: Callable[[], int | None]) -> int:
 
 @contextmanager
 def _without_collecting_garbage() -> Iterator[None]:
-    """Spare a process that ends at once the search for cycles among its modules, which takes a fifth of its time."""
+    """Spare a process that ends at once the search for cycles among its modules."""
     gc.disable()
     try:
         yield
     finally:
-        gc.freeze()  # later collections, such as Python's own at exit, pass over what is frozen
+        gc.freeze()  # or the next collection would make up for it
         gc.enable()
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """End the process without taking its modules apart. All files but the standard streams must be closed."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):  # it may be closed, or None
+            stream.flush()
+    os._exit(status)

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from memhelper.cli.commands import COMMANDS, SECTIONS
-from memhelper.cli.exits import run_hook, run_program
+from memhelper.cli.exits import exit_at_once, run_hook, run_program
 from memhelper.errors import UsageError
 from memhelper.text import did_you_mean
 
@@ -21,7 +21,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = sys.argv[1:] if arguments is None else arguments
     command = next((word for word in given if word in COMMANDS), None)
     if command == "hook":
-        return run_hook(lambda: _run(given))
+        status = run_hook(lambda: _run(given))
+        if arguments is None:  # the process is ours, and a prompt is waiting for it to end
+            exit_at_once(status)
+        return status
     return run_program(lambda: _run(given))
 
 

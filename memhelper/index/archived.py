@@ -7,8 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from memhelper.model.entry import Entry, Evidence, fingerprint
-from memhelper.model.event import Event
-from memhelper.store.archive import REMOVALS
+from memhelper.model.event import REMOVALS, Event
 
 # The kind of key, and then its values: ("slug", "dog"), or ("distilled", source, digest). `keys_of` gives all kinds.
 EventKey = tuple[str, ...]

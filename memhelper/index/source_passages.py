@@ -8,11 +8,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 from memhelper.model.entry import Entry, fingerprint
-from memhelper.model.event import Event
+from memhelper.model.event import REMOVALS, Event
 from memhelper.model.quotes import canonical
 from memhelper.model.source_passage import SourcePassage
 from memhelper.model.wording import Marks, sentences
-from memhelper.store.archive import REMOVALS
 from memhelper.store.modes import EVERYONE
 
 # What became of a text: a person removed it, a later statement ended it, its entry was rewritten, or it was purged.

@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+# After these a person wants the entry gone, so the same evidence must not bring it back.
+REMOVALS = ("deleted", "forgotten", "rejected", "purged")
+
 
 class Event(Struct, frozen=True, omit_defaults=True):
     """One thing that happened to an entry."""

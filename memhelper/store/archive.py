@@ -21,8 +21,6 @@ from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import ARCHIVE, DATA, scope_label
 from memhelper.text import decode
 
-# After these a person wants the entry gone, so the same evidence must not bring it back.
-REMOVALS = ("deleted", "forgotten", "rejected", "purged")
 PURGED = "_purged"  # the slug under which purges are recorded, and which stands in for a purged one
 UNREDACTED = f"{DATA}/unredacted"
 

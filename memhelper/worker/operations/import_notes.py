@@ -11,6 +11,7 @@ from msgspec import structs
 
 from memhelper.model import policy
 from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.event import REMOVALS
 from memhelper.model.exchange import Label, Note
 from memhelper.store import archive
 from memhelper.store.format.parse import parse_entry
@@ -18,7 +19,7 @@ from memhelper.store.format.render import render_entry
 from memhelper.worker.write.changes import Changes
 from memhelper.worker.write.mirror import Mirrored, mirror, original_file, review_fields
 
-_DEPARTURES = (*archive.REMOVALS, "expired", "retired")
+_DEPARTURES = (*REMOVALS, "expired", "retired")
 
 
 def dropped_notes(changes: Changes, scope: str | None, present: dict[str, set[str]]) -> list[Entry]:

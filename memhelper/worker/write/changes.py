@@ -13,7 +13,7 @@ from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.model import dates
 from memhelper.model.entry import Entry, fingerprint, is_board, revision_of
-from memhelper.model.event import Event
+from memhelper.model.event import REMOVALS, Event
 from memhelper.model.links import loose_key
 from memhelper.store import archive, inbox, modes
 from memhelper.store.atomic import read_if_there
@@ -192,7 +192,7 @@ class Changes:
 
     def add_event(self, event: Event, mode_limit: int = modes.EVERYONE) -> None:
         """Add an event that is already dated to the archive."""
-        if event.event in archive.REMOVALS:
+        if event.event in REMOVALS:
             self.counts["deleted"] += 1
         self._keep_out_of_git(event.scope, f"{archive.scope_archive(event.scope)}/")
         note = ""
