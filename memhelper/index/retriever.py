@@ -133,6 +133,9 @@ class Retriever(Protocol):
     def related_ids(self, scope: str | None, passage: str, limit: int) -> list[int]:
         """Return the entries, hidden ones included, whose words best match a passage of any length."""
 
+    def texts(self, ids: Iterable[int]) -> dict[int, str]:
+        """Return each row's terms, with a space after each and a bar between those of its labels and the others."""
+
     def word_statistics(self, scope: str | None, text: str, of_sources: bool) -> list[WordStatistics]:
         """Describe each distinct word of the text that is no stop word."""
 

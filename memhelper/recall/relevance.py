@@ -1,7 +1,7 @@
 """Judges whether anything in memory is about a context, and which results are. `inject` and the hooks share it.
 
 Evidence is a log-likelihood ratio: how much likelier the context's words are if it is about a row than if it is not.
-docs/ranking.md explains the two tests, and benchmarks/hooks.py measures a change to their constants.
+docs/relevance.md explains the two tests, and benchmarks/hooks.py measures a change to their constants.
 """
 
 import math
@@ -25,6 +25,7 @@ _FROM_STORE = 0.35  # the chance that it comes from elsewhere in the store
 _LEAST_EVIDENCE = -1.25
 _ENOUGH_COVERAGE = 0.7  # of the evidence that a context would give if a row had all its words
 _USUAL_SHARE = 0.02  # that one word has of a row
+_LEAST_ROWS = 25  # a smaller store makes its words look surer than they are
 _LABEL_SHARE = 0.04
 _MAX_WHOLE_WORDS = 32  # a longer context is judged only by its sentences
 _DATE_EVIDENCE = 6  # one day of a year
@@ -39,7 +40,7 @@ _RULE_KINDS = ("convention", "gotcha")
 _MEANING_AMONG_ROWS = 5
 _USUAL_ROWS = 50  # in the stores that the bars were measured on
 _SIZE_COST = 0.45
-_SMALL_STORE_GAIN = 0.8  # it has little noise to give, as a conversation is told each entry once
+_SMALLEST_ROWS = 12  # a smaller store lowers the bar no further
 _SHORT_ROW_TERMS = 50
 _STRETCH_WORDS = 40  # a longer context is judged by its best stretch, since some of its words are in every entry
 _FULL_TASK_WORDS = 20
@@ -49,7 +50,7 @@ _KEYWORD_SHARE = 0.05  # of a row that is about the word, and does not just use 
 
 _GUESS_COUNT = 0.2  # what another form of a word, or a correction, counts for
 _EXTRA_TERMS = 10  # are added to each row's length, so that a tiny row does not make its words certain
-_FEW_ROWS = 5  # are added to the store's size, likewise
+_FEW_ROWS = 5  # are added to a store's size, likewise
 
 
 class Bar(NamedTuple):
@@ -60,11 +61,12 @@ class Bar(NamedTuple):
     length_gain: float  # a prompt of a few words is more often talk than a task
     rule_gain: float  # for a convention or a gotcha
     slug_count: float  # occurrences that are added for a word in the slug
+    small_store_gain: float  # it has little noise to give, as a conversation is told each entry once
     least: float
 
 
-FOR_PROMPT = Bar(pull=0.22, rivalry=0.45, length_gain=0.6, rule_gain=0, slug_count=2, least=3.4)
-FOR_CODE = Bar(pull=0.075, rivalry=0.55, length_gain=0, rule_gain=0.7, slug_count=0.3, least=1.3)
+FOR_PROMPT = Bar(pull=0.22, rivalry=0.45, length_gain=0.6, rule_gain=0, slug_count=2, small_store_gain=1.3, least=3.6)
+FOR_CODE = Bar(pull=0.075, rivalry=0.55, length_gain=0, rule_gain=0.7, slug_count=0.3, small_store_gain=0.3, least=1.3)
 
 
 class _Row:
@@ -150,7 +152,7 @@ def outstanding(
 
 def _anchored(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
     """Return the hits that are anchored to the question's files or their neighbours, even if words found them."""
-    paths = set()
+    paths: set[str] = set()
     for scope, files in question.related_files.items():
         paths.update(entry.path for file in files for entry in catalog.look_up(scope, "anchor", file))
     return [hit for hit in hits if hit.via == "file" or hit.entry.path in paths]
@@ -206,7 +208,7 @@ def _dates_named(context: str) -> tuple[str, ...]:
 def _best_evidence(topic: Topic, row: _Row, usual_length: float) -> float:
     """Weigh the whole context and each of its sentences, since one of many may be all that is about the row."""
     # Among more rows and more sentences, some pair fits better by chance.
-    chance = math.log(topic.size + _FEW_ROWS)
+    chance = math.log(max(topic.size, _LEAST_ROWS))
     weighed = [-math.inf]
     if len(topic.words) <= _MAX_WHOLE_WORDS:
         # A short question has little evidence to give. It must not go unanswered because the store is large.
@@ -281,8 +283,8 @@ def _prior(topic: Topic, bar: Bar) -> float:
     """Return what the sizes of the context and of the store say. Both give more chances to match by accident."""
     length = sum(word.weight for word in topic.words)
     stretches = max(len(topic.words) / _STRETCH_WORDS, 1)
-    size = math.log((topic.size + _FEW_ROWS) / (_USUAL_ROWS + _FEW_ROWS))
-    size_cost = _SIZE_COST if size > 0 else _SMALL_STORE_GAIN
+    size = math.log((max(topic.size, _SMALLEST_ROWS) + _FEW_ROWS) / (_USUAL_ROWS + _FEW_ROWS))
+    size_cost = _SIZE_COST if size > 0 else bar.small_store_gain
     gain = bar.length_gain * math.log(1 + min(length, _FULL_TASK_WORDS))
     return gain - size_cost * size - _SIZE_COST * math.log(stretches)
 
