@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -19,13 +20,26 @@ def home(tmp_path):
     return Home(tmp_path / "home")
 
 
+def unsure_of_all(prompt):
+    slugs = re.findall(r'<memory slug="(.+?)"', prompt)
+    return {"verdicts": [{"slug": slug, "verdict": "unsure"} for slug in slugs]}
+
+
 class Model:
-    """The scripted model of a home. `reply` is a list of actions, or a function from the prompt to any answer."""
+    """The scripted model of a home. `reply` is a list of actions, or a function from the prompt to any answer.
+
+    `mend` is the same for the questions about changed memories. Without it, the model is unsure of each.
+    """
 
     def __init__(self):
         self.reply, self.prompts = [], []
+        self.mend = unsure_of_all
+        self.mend_prompts = []
 
     def __call__(self, body):
+        if body["messages"][-1]["content"].startswith("Changes:"):
+            self.mend_prompts.append(prompt := body["messages"][-1]["content"])
+            return self.mend(prompt) if callable(self.mend) else self.mend
         self.prompts.append(prompt := body["messages"][-1]["content"])
         answer = self.reply(prompt) if callable(self.reply) else self.reply
         return {"actions": answer} if isinstance(answer, list) else answer

@@ -12,11 +12,11 @@ from memhelper.errors import StoreError
 from memhelper.index.backend import scratch_index
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
+from memhelper.llm.budget import tokens_of
 from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
 from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
-from memhelper.worker.curation.calls import tokens_of
 from memhelper.worker.curation.prompting import distill_request, memory_room
 from memhelper.worker.ingest.source_changes import (
     SourceChanges,
@@ -26,6 +26,9 @@ from memhelper.worker.ingest.source_changes import (
     upgrade_of,
 )
 from memhelper.worker.ingest.upgrade import ledger_signature
+from memhelper.worker.mending.answers import Answers
+from memhelper.worker.mending.cases import CaseFinder
+from memhelper.worker.mending.questions import batches, mend_request
 from memhelper.worker.write.ledger import Ledger, NewerLedgerError, PendingPart
 from memhelper.worker.write.sqlite_ledger import scratch_ledger
 from memhelper.worker.write.tombstones import Tombstones
@@ -34,13 +37,14 @@ from memhelper.worker.write.tombstones import Tombstones
 class Estimate(TypedDict):
     sources: int  # new or changed
     parts: int  # that would be sent
+    memories: int  # changed ones that the model would be asked about
     calls: int
     tokens: int  # sent; replies and compaction come on top
     problems: list[str]
 
 
 def estimate(config: Config, reader: Reader) -> Estimate:
-    result = Estimate(sources=0, parts=0, calls=0, tokens=0, problems=[])
+    result = Estimate(sources=0, parts=0, memories=0, calls=0, tokens=0, problems=[])
     with closing(_copy_of_ledger(config, result)) as ledger:
         for source_input in clean_inputs(config):
             _queue(config, source_input, ledger, reader, result)
@@ -50,7 +54,22 @@ def estimate(config: Config, reader: Reader) -> Estimate:
                 costs = reader.read(lambda catalog: list(_costs(catalog, ledger, tombstones)))
             result["calls"] = len(costs)
             result["parts"], result["tokens"] = sum(parts for parts, _ in costs), sum(tokens for _, tokens in costs)
+        if config.ai and not is_extractive(config):
+            _add_mending(config, ledger, reader, result)
     return result
+
+
+def _add_mending(config: Config, ledger: Ledger, reader: Reader, result: Estimate) -> None:
+    """Count the changed memories. A fact whose source has yet to be read is not among them."""
+    answers = Answers(ledger)
+    if answers.is_new:
+        return
+    cases = CaseFinder(config, reader.read, ledger, clean_inputs(config), answers).cases()
+    due = [case for case in cases if case.is_due(answers)]
+    for batch in batches(due, answers):
+        result["memories"] += len(batch)
+        result["calls"] += 1
+        result["tokens"] += tokens_of(mend_request(config, batch))
 
 
 def _copy_of_ledger(config: Config, result: Estimate) -> Ledger:

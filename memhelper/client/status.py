@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from memhelper.index.catalog import Catalog
+from memhelper.store import judge_usage
 from memhelper.store.heartbeat import read_heartbeat
 from memhelper.store.inbox import open_inbox
 from memhelper.store.lock import open_worker_lock
@@ -18,6 +19,10 @@ def status(catalog: Catalog) -> dict[str, Any]:
     sizes = catalog.scope_sizes()
     flawed = catalog.flawed()
     running = open_worker_lock(config).is_taken()
+    usage = {
+        "today": beat.today + judge_usage.used_today(config.folder),
+        "total": beat.total + judge_usage.used_in_all(config.folder),
+    }
     return {
         "config": config.file,
         "folder": str(config.folder),
@@ -31,9 +36,10 @@ def status(catalog: Catalog) -> dict[str, Any]:
         "inbox": len(open_inbox(config).waiting()),
         "provider": ai.provider if ai else None,
         "budget": {"calls": ai.daily_calls if ai else None, "tokens": ai.daily_tokens if ai else None},
-        "usage": msgspec.to_builtins({"today": beat.today, "total": beat.total}),
+        "usage": msgspec.to_builtins(usage),
         "last_tick": beat.last_tick,
         "pending": beat.pending,
+        "unmended": beat.unmended,
         "parked": beat.parked,
         "inputs": beat.inputs,
         "problems": beat.problems,

@@ -11,6 +11,7 @@ import msgspec
 from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.diffs.parse import Hunk
 from memhelper.config import Config
+from memhelper.guard.judge_calls import ask_within_budget
 from memhelper.guard.private_lines import public_hunks
 from memhelper.llm.model import ModelError, ModelRequest, ModelUnavailableError
 from memhelper.llm.providers import open_model
@@ -72,7 +73,7 @@ def judge(config: Config, governed: Sequence[tuple[ChangedFile, list[Entry]]]) -
         for case in islice(cases, MAX_CALLS):
             place = f"{case.path}:{case.line}"
             try:
-                reply = model.ask(ModelRequest("judge", system, case.prompt, _SCHEMA))
+                reply = ask_within_budget(config, model, ModelRequest("judge", system, case.prompt, _SCHEMA))
                 answer = msgspec.convert(reply.data, _Answer)
             except (ModelError, msgspec.ValidationError) as error:
                 doubts.append(f"The judge failed on {place}: {one_line(redact(str(error)))}")

@@ -146,6 +146,9 @@ class EvidenceLookups(Protocol):
     def missing_quotes_from(self, source: str) -> list[Evidence]:
         """Return the quotes that were not in the source when it was last read."""
 
+    def misquoted_sources(self) -> set[str]:
+        """Return the sources that are still there, but have lost words that an entry quotes."""
+
     def unchecked_sources(self) -> set[str]:
         """Return the sources with a quote that the worker has not looked for yet."""
 

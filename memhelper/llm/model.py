@@ -30,7 +30,7 @@ class BadReplyError(ModelError):
 class ModelRequest:
     """One question to a model, with the JSON schema of its answer."""
 
-    task: Literal["distill", "compact", "judge"]
+    task: Literal["distill", "compact", "judge", "mend"]
     system: str
     prompt: str
     schema: dict[str, Any]

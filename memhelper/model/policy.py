@@ -275,6 +275,16 @@ def reply_needs_review(entries: Sequence[Entry], review: str) -> bool:
     return review == "all" and not all(is_candidate(entry) for entry in entries)
 
 
+def correction_needs_review(entry: Entry, review: str) -> bool:
+    """Whether a model's correction of a changed entry must wait as a candidate that supersedes it."""
+    return why_locked(entry) is not None or reply_needs_review([entry], review)
+
+
+def may_confirm(entry: Entry, leases: Iterable[LeaseTerms]) -> bool:
+    """Whether a model's verdict may renew what the entry rests on. That leaves its text and its rules as they are."""
+    return not (entry.damaged or is_reserved(entry, leases))
+
+
 def initial_trust(review: str) -> str | None:
     """Return the `trust` field of a distilled, copied or imported entry. None leaves it out, which means normal."""
     if review == "all":

@@ -12,6 +12,7 @@ from memhelper.model.policy import is_candidate, is_current, is_expired
 from memhelper.model.state import Abstention, fold, state_key
 from memhelper.model.work import CLOSED
 from memhelper.recall.question import Hit, Question, Via
+from memhelper.store.objections import has_objection
 from memhelper.text import one_line
 
 _CHANGED = ("stale", "orphaned")
@@ -94,7 +95,7 @@ def check_groups(config: Config, groups: list[list[Draft]]) -> Groups:
     """Finish the facts by checking their anchors. This reads the project's files, so it comes after the snapshot."""
     for group in groups:
         for entry, fact in group:
-            if entry.anchors:
+            if entry.anchors or fact["freshness"] in _CHANGED:
                 _add_anchor_states(config, entry, fact)
             _add_gone_paths(config, entry, fact)
     return [[draft.fact for draft in group] for group in groups]
@@ -161,6 +162,8 @@ def is_suspect(catalog: Catalog, entry: Entry) -> bool:
     """Whether a change to the entry's code or source probably made it wrong."""
     _, warnings = _check_evidence(catalog, entry)
     if warnings or _gone_paths(catalog.config, entry):
+        return True
+    if has_objection(catalog.config.folder, entry) and has_changed(catalog, entry):
         return True
     if not any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry)):
         return False
@@ -279,6 +282,9 @@ def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:
     if fact["freshness"]:
         all_states.append(fact["freshness"])
     fact["freshness"] = min(all_states, key=_WORST_FIRST.index, default=None)
+    if fact["freshness"] in _CHANGED and has_objection(config.folder, entry):
+        fact["suspect"] = True
+        warnings.append("A model found that the change to its code or source makes this wrong.")
     fact["warnings"] = [*dict.fromkeys(warnings), *fact["warnings"]]
 
 

@@ -21,6 +21,9 @@ class Usage(Struct):
     calls: int = 0
     tokens: int = 0
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(self.calls + other.calls, self.tokens + other.tokens)
+
 
 class Heartbeat(Struct):
     """The content of `.data/status.json`."""
@@ -29,6 +32,7 @@ class Heartbeat(Struct):
     at: str | None = None
     last_tick: str | None = None
     pending: int = 0
+    unmended: int = 0
     parked: list[dict[str, str]] = []
     today: Usage = msgspec.field(default_factory=Usage)
     total: Usage = msgspec.field(default_factory=Usage)

@@ -20,6 +20,8 @@ from memhelper.worker.maintain.embedding import EmbeddingJob
 from memhelper.worker.maintain.expiry import archive_expired, archive_idle_boards
 from memhelper.worker.maintain.indexing import index_folder
 from memhelper.worker.maintain.moves import follow_moves
+from memhelper.worker.mending.answers import retry_mending
+from memhelper.worker.mending.stage import Mender
 from memhelper.worker.operations.requests import answer_syncs, apply_requests
 from memhelper.worker.runtime.report import TickProgress, TickReport
 from memhelper.worker.runtime.status import StatusReporter
@@ -80,6 +82,8 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
         _read_and_distill(pipeline, progress)
         _report_backlog(workspace, progress)
     if pipeline.calls:
+        with workspace.step("Mending", progress):
+            Mender(workspace, pipeline.calls, pipeline.ingester, progress).run()
         with workspace.step("Compacting", progress):
             compact_if_due(workspace, pipeline.calls, pipeline.ingester.inputs, progress)
     if options.find_conflicts:
@@ -131,6 +135,7 @@ def _retry_failures(pipeline: Pipeline) -> None:
     pipeline.workspace.ledger.reopen_lost()
     pipeline.ingester.retry()
     if pipeline.calls:
+        retry_mending(pipeline.workspace.ledger, with_earlier=True)
         pipeline.calls.resume()
 
 

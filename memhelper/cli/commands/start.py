@@ -141,7 +141,11 @@ def sync(call: Invocation) -> None:
 
 def _estimate_lines(cost: Mapping[str, Any]) -> Iterator[str]:
     yield f"{counted(cost['sources'], 'source')} new or changed."
-    yield f"Distilling takes about {counted(cost['calls'], 'call')} and sends {cost['tokens']:,} tokens."
+    work = "Distilling"
+    if cost["memories"]:
+        yield f"The model would be asked about {counted(cost['memories'], 'changed memory', 'changed memories')}."
+        work = "With distilling, that"
+    yield f"{work} takes about {counted(cost['calls'], 'call')} and sends {cost['tokens']:,} tokens."
     if cost["calls"]:
         yield "Replies, compaction and the entries that this adds to later calls come on top."
     yield from warning_lines(cost["problems"])
@@ -158,6 +162,9 @@ def _status_lines(status: dict[str, Any]) -> Iterator[str]:
         yield f"Passages  {status['passages']:,}, of the sources' own words"
     yield f"Worker    {_worker_state(status['worker'])}; last tick: {status['last_tick'] or 'never'}"
     yield f"Waiting   {counted(status['pending'], 'part')} of sources, {counted(status['inbox'], 'request')}"
+    if status["unmended"]:
+        memories = counted(status["unmended"], "changed memory", "changed memories")
+        yield f"Mending   {memories} to ask the model about, once the change is committed"
     yield f"Provider  {status['provider'] or 'none'}"
     if status["provider"] not in (None, "extractive"):
         yield f"Calls     {_usage(status, 'calls')}"

@@ -203,6 +203,9 @@ class SqliteCatalog(Catalog):
         rows = self.db.execute("SELECT quote FROM quotes WHERE source = ? AND state != 'fresh'", (source,))
         return [Evidence(source, quote) for (quote,) in rows]
 
+    def misquoted_sources(self) -> set[str]:
+        return {source for (source,) in self.db.execute("SELECT source FROM quotes WHERE state = 'stale'")}
+
     def unchecked_sources(self) -> set[str]:
         return {source for (source,) in self.db.execute("SELECT source FROM quotes WHERE state IS NULL")}
 

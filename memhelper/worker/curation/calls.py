@@ -8,18 +8,24 @@ from msgspec import structs
 
 from memhelper.config import Ai
 from memhelper.errors import MemhelperError
+from memhelper.llm.budget import tokens_of, why_over_budget
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelRequest, ModelUnavailableError
 from memhelper.llm.providers import open_model
 from memhelper.model import clock
 from memhelper.model.entry import fingerprint
-from memhelper.text import count_tokens
+from memhelper.store import judge_usage
+from memhelper.store.heartbeat import Usage
 from memhelper.worker.curation.prompting import MAX_ACTIONS
+from memhelper.worker.mending.answers import retry_mending
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.workspace import Workspace
 
 _LONGEST_WAIT_SECONDS = 3600
 _LONGEST_PAUSE_SECONDS = 24 * 3600  # when the provider asks for it
 _BAD_REPLIES_BEFORE_WAITING = 3
+# The ledger's keys for pauses. Mending has one of its own, so that a command without that task still distills.
+_SHARED_PAUSE = "backoff"
+_MENDING_PAUSE = "mending backoff"
 
 
 class Paused(MemhelperError):
@@ -39,10 +45,6 @@ def backoff(failures: int) -> float:
     return float(min(2 ** min(failures, 20), _LONGEST_WAIT_SECONDS))
 
 
-def tokens_of(request: ModelRequest) -> int:
-    return count_tokens(request.system) + count_tokens(request.prompt)
-
-
 class Calls:
     """The worker's one way to the model. It books every call in the ledger."""
 
@@ -58,7 +60,8 @@ class Calls:
 
     def resume(self) -> None:
         """End any pause that failures have caused."""
-        self._ledger.put("backoff", None)
+        self._ledger.put(_SHARED_PAUSE, None)
+        self._ledger.put(_MENDING_PAUSE, None)
 
     def notice_new_settings(self) -> None:
         """Try everything again at once if the provider, the model or the key has changed."""
@@ -66,13 +69,16 @@ class Calls:
             if self._ledger.get("model") != self._settings:
                 self._ledger.put("model", self._settings)
                 self._ledger.retry()
+                retry_mending(self._ledger, with_earlier=False)
                 self.resume()
 
     def ask(self, request: ModelRequest, progress: TickProgress) -> list[object]:
-        """Return the reply's actions, unchecked. Raises Paused or ModelError."""
+        """Return the reply's actions or verdicts, unchecked. Raises Paused or ModelError."""
         estimate = tokens_of(request)
+        pause_key = _MENDING_PAUSE if request.task == "mend" else _SHARED_PAUSE
         # A call is counted before it is made, so that no crash loop can run up a bill.
         with self._workspace.locked():
+            self._check_pause(pause_key)
             self.check(estimate)
             self._ledger.spend(1, estimate)
         progress.count("calls")
@@ -80,43 +86,39 @@ class Calls:
             reply = self._model.ask(request)
         except ModelError as error:
             self._correct_spending(estimate, error.tokens, progress)
-            self._note_failure(error)
+            self._note_failure(pause_key, error)
             raise
         self._correct_spending(estimate, reply.tokens, progress)
+        (list_name,) = request.schema["required"]
         try:
-            actions = _as_actions(reply.data.get("actions"))
+            items = _as_objects(list_name, reply.data.get(list_name))
         except BadReplyError as error:
-            self._note_failure(error)
+            self._note_failure(pause_key, error)
             raise
-        self.resume()
-        return actions
+        self._ledger.put(pause_key, None)
+        return items
 
     def check(self, estimate: int) -> None:
         """Raise Paused unless a call of that many tokens may be made now."""
         with self._workspace.locked():
-            self._check_pause()
+            self._check_pause(_SHARED_PAUSE)
             self._check_budget(estimate)
 
-    def _check_pause(self) -> None:
-        pause = self._pause()
-        began = max(self._ledger.get("backoff began", 0), pause.until - _LONGEST_PAUSE_SECONDS)
+    def _check_pause(self, key: str) -> None:
+        pause = self._pause(key)
+        began = max(self._ledger.get(f"{key} began", 0), pause.until - _LONGEST_PAUSE_SECONDS)
         if time.time() < pause.until and not clock.is_future(began):
             until = datetime.fromtimestamp(pause.until)
             raise Paused(f"The model is left alone until {until:%H:%M:%S}. {pause.reason}")
 
     def _check_budget(self, estimate: int) -> None:
-        spent = self._ledger.spent(date.today().isoformat())
-        max_calls = self._ai.daily_calls
-        if max_calls is not None and spent.calls >= max_calls:
-            raise _used_up("daily_calls", max_calls)
-        max_tokens = self._ai.daily_tokens
-        if max_tokens is not None and estimate > max_tokens:
-            raise Paused(f"One call sends {estimate:,} tokens, more than ai.daily_tokens. Raise it.")
-        if max_tokens is not None and spent.tokens + estimate > max_tokens:
-            raise _used_up("daily_tokens", max_tokens)
+        own = Usage(*self._ledger.spent(date.today().isoformat()))
+        reason = why_over_budget(self._ai, own + judge_usage.used_today(self._workspace.folder), estimate)
+        if reason:
+            raise Paused(reason)
 
-    def _pause(self) -> _Pause:
-        stored = self._ledger.get("backoff") or ()
+    def _pause(self, key: str) -> _Pause:
+        stored = self._ledger.get(key) or ()
         return _Pause(*stored)
 
     def _correct_spending(self, estimate: int, tokens: int, progress: TickProgress) -> None:
@@ -125,23 +127,23 @@ class Calls:
             self._ledger.spend(0, tokens - estimate)
             progress.count("tokens", tokens)
 
-    def _note_failure(self, error: ModelError) -> None:
+    def _note_failure(self, key: str, error: ModelError) -> None:
         """Lengthen the pause. An overflow is no fault of the provider, and does not count."""
         if isinstance(error, ContextOverflowError):
             return
         with self._workspace.locked():
-            failures = self._pause().failures + 1
+            failures = self._pause(key).failures + 1
             until = time.time() + _seconds_to_wait(error, failures)
-            self._ledger.put("backoff", list(_Pause(failures, until, str(error))))
-            self._ledger.put("backoff began", time.time())
+            self._ledger.put(key, list(_Pause(failures, until, str(error))))
+            self._ledger.put(f"{key} began", time.time())
 
 
-def _as_actions(actions: object) -> list[object]:
-    if not isinstance(actions, list) or len(actions) > MAX_ACTIONS:
-        raise BadReplyError(f"The reply's 'actions' is not a list of at most {MAX_ACTIONS}.")
-    if actions and not any(isinstance(action, dict) for action in actions):
-        raise BadReplyError("The reply's 'actions' holds no action.")
-    return actions
+def _as_objects(name: str, items: object) -> list[object]:
+    if not isinstance(items, list) or len(items) > MAX_ACTIONS:
+        raise BadReplyError(f"The reply's '{name}' is not a list of at most {MAX_ACTIONS}.")
+    if items and not any(isinstance(item, dict) for item in items):
+        raise BadReplyError(f"The reply's '{name}' holds no {name.removesuffix('s')}.")
+    return items
 
 
 def _seconds_to_wait(error: ModelError, failures: int) -> float:
@@ -150,7 +152,3 @@ def _seconds_to_wait(error: ModelError, failures: int) -> float:
     if failures < _BAD_REPLIES_BEFORE_WAITING:
         return 0
     return backoff(failures - _BAD_REPLIES_BEFORE_WAITING + 1)
-
-
-def _used_up(key: str, limit: int) -> Paused:
-    return Paused(f"Today's budget is used up: ai.{key} is {limit:,}. Raise it, or wait for tomorrow.")

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
+from memhelper.llm.budget import tokens_of
 from memhelper.llm.model import ContextOverflowError, ModelError, ModelUnavailableError
 from memhelper.model import clock, dates
 from memhelper.model.entry import Entry
 from memhelper.worker.curation.batches import MAX_PARTS, Repeat, first_batch, halves, repeats, with_credible_times
-from memhelper.worker.curation.calls import Calls, Paused, backoff, tokens_of
+from memhelper.worker.curation.calls import Calls, Paused, backoff
 from memhelper.worker.curation.editor import Editor
 from memhelper.worker.curation.fact_writer import FactWriter, Outcome, cite
 from memhelper.worker.curation.held import HeldAction, decode_held, encode_held, still_as_seen

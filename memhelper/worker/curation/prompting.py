@@ -33,14 +33,15 @@ _RECENT_ENTRIES = 500  # how many are looked at to fill those bytes
 Verb = Literal["add", "update", "retire"]
 
 
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
+def object_schema(properties: dict[str, Any]) -> dict[str, Any]:
+    """Return the schema of an object that has exactly these properties."""
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
 _TEXT = {"type": "string"}
 _OPTIONAL_TEXT = {"type": ["string", "null"]}
 _TEXTS = {"type": "array", "items": _TEXT}
-_ASSERTION = _object(
+_ASSERTION = object_schema(
     {
         "subject": _TEXT,
         "attribute": _TEXT,
@@ -50,7 +51,7 @@ _ASSERTION = _object(
         "at": _OPTIONAL_TEXT,
     }
 )
-_ACTION = _object(
+_ACTION = object_schema(
     {
         "action": {"type": "string", "enum": list(get_args(Verb))},
         "slug": _TEXT,
@@ -67,7 +68,7 @@ _ACTION = _object(
         "assertion": {"anyOf": [_ASSERTION, {"type": "null"}]},
     }
 )
-SCHEMA = _object({"actions": {"type": "array", "items": _ACTION}})
+SCHEMA = object_schema({"actions": {"type": "array", "items": _ACTION}})
 
 
 class Prompt(NamedTuple):
@@ -108,7 +109,7 @@ def distill_request(catalog: Catalog, parts: Sequence[PendingPart], room: int) -
     text = "\n".join(part.whole_text for part in parts)
     related = _related(catalog, parts[0].scope, text) if room else []
     memories, seen = _show_entries(related, room, config)
-    tag = _free_tag("source", text)
+    tag = free_tag("source", text)
     sources = "\n".join(_show_part(part, tag, config) for part in parts)
     prompt = f"Existing memories:\n{memories or '(none)'}\n\nSources, oldest first:\n{sources}"
     return Prompt(_request("distill", "distill", prompt), seen)
@@ -153,12 +154,13 @@ def _recent(catalog: Catalog, scope: str | None, shown: list[Entry], limit: int)
     return recent
 
 
-def _request(task: Literal["distill", "compact"], instructions: str, prompt: str) -> ModelRequest:
-    return ModelRequest(task, _instructions(instructions), f"Today is {date.today()}.\n\n{prompt}", SCHEMA)
+def _request(task: Literal["distill", "compact"], purpose: str, prompt: str) -> ModelRequest:
+    return ModelRequest(task, instructions(purpose), f"Today is {date.today()}.\n\n{prompt}", SCHEMA)
 
 
 @cache
-def _instructions(name: str) -> str:
+def instructions(name: str) -> str:
+    """Return one of the system prompts."""
     return (files(__package__) / "prompts" / f"{name}.txt").read_text(encoding="utf-8")
 
 
@@ -192,15 +194,15 @@ def _show_entry(entry: Entry, text: str, is_in_full: bool, config: Config) -> st
         attributes["asserts"] = f"{said.subject} / {said.attribute} {said.op} {said.value} {said.unit or ''}"
     if not is_in_full or policy.why_locked(entry):
         attributes["locked"] = "yes"
-    return _element(_free_tag("memory", text), attributes, text, config)
+    return element(free_tag("memory", text), attributes, text, config)
 
 
 def _show_part(part: PendingPart, tag: str, config: Config) -> str:
     time_label = "said" if part.has_own_time else "saved"
-    return _element(tag, {"id": part.source, time_label: part.time}, part.whole_text, config)
+    return element(tag, {"id": part.source, time_label: part.time}, part.whole_text, config)
 
 
-def _element(tag: str, attributes: dict[str, str | None], text: str, config: Config) -> str:
+def element(tag: str, attributes: dict[str, str | None], text: str, config: Config) -> str:
     """Wrap a text in a tag, with those of the attributes that have a value."""
     opening = tag
     for name, value in attributes.items():
@@ -218,7 +220,7 @@ def _day_of(entry: Entry) -> str | None:
     return time[:10]
 
 
-def _free_tag(name: str, text: str) -> str:
+def free_tag(name: str, text: str) -> str:
     """Return a tag that the text cannot close. The text itself must stay as it is, to be quoted."""
     if re.search(rf"(?i)<\s*/?\s*{name}", text):
         return f"{name}-{fingerprint(text)[:8]}"

@@ -10,7 +10,7 @@ from memhelper.text import one_line
 
 Count = Literal[
     "edited", "deleted", "expired", "proposals", "sources", "skipped", "distilled", "added", "updated", "retired",
-    "refused", "compacted", "conflicts", "calls", "tokens",
+    "refused", "compacted", "conflicts", "confirmed", "corrected", "calls", "tokens",
 ]  # fmt: skip
 ProgressCallback = Callable[[str, int, int | None], None]  # the stage, how much of it is done, and of how much
 
@@ -34,6 +34,8 @@ class TickReport(TypedDict):
     refused: int  # actions of the model that code did not allow
     compacted: int  # entries merged into others
     conflicts: int
+    confirmed: int  # changed memories that the model found to hold
+    corrected: int  # changed memories that it rewrote, or proposed a successor for
     calls: int
     tokens: int
     pending: int
@@ -55,6 +57,7 @@ class TickProgress:
 
     def __init__(self, callback: ProgressCallback | None = None) -> None:
         self.inputs: list[InputStatus] = []
+        self.unmended = 0  # changed memories that wait for the model's verdict
         self._callback = callback
         self._counts = Counter[Count]()
         self._problems: list[str] = []

@@ -40,6 +40,7 @@ class StatusReporter:
         report = progress.report(backlog.waiting, backlog.parked)
         self._beat.last_tick = dates.stamp()
         self._beat.problems = [*report["problems"], *notices]
+        self._beat.unmended = progress.unmended
         self._beat.inputs = [dict(status) for status in progress.inputs]
         self._write_heartbeat(progress)
         self._log(report)
