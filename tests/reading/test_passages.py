@@ -72,13 +72,13 @@ def test_words_in_one_passage_outrank_the_same_words_far_apart(home):
 
 def test_meaning_finds_a_passage_deep_in_an_entry_and_follows_an_edit(home):
     need_model(home.configure(semantic=True))
-    for animal, name in (("dog", "Roger"), ("puppy", "Bruno")):
-        home.note("house", f"{runbook()}\n\n## Pets\n\nOur {animal} is {name}.", kind="plan")
+    for name in ("Roger", "Bruno"):
+        home.note("house", f"{runbook()}\n\n## Pets\n\nOur dog is called {name}.", kind="plan")
         home.work()
-        block = home.memory.inject("What's the name of the hound?")
-        assert name in block and "Routine" not in block
-    assert [fact["slug"] for fact in home.memory.grab("hound", kind="plan")] == ["house"]
-    assert home.memory.grab("hound", kind="todo") == []
+        (fact,) = home.memory.grab("What is the puppy's name?", max_tokens=200)
+        assert name in fact["body"] and "Routine" not in fact["body"]
+    assert [fact["slug"] for fact in home.memory.grab("puppy", kind="plan")] == ["house"]
+    assert home.memory.grab("puppy", kind="todo") == []
 
 
 def test_a_weak_match_is_shown_if_it_is_short_and_only_named_if_it_is_long(home):
