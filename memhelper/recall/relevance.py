@@ -29,7 +29,8 @@ _LEAST_ROWS = 25  # a smaller store makes its words look surer than they are
 _LABEL_SHARE = 0.04
 _MAX_WHOLE_WORDS = 32  # a longer context is judged only by its sentences
 _DATE_EVIDENCE = 6  # one day of a year
-_MEANING_EVIDENCE = 15  # for a whole unit of cosine
+_NEARNESS_EVIDENCE = 25  # for a whole unit of cosine
+_DISTANCE_EVIDENCE = 5  # less, since a model may not know a name that the words match
 _WEAK_SHARE = 0.25  # of the best score; what falls below it is noise in a prompt
 _WEAK_AMONG_TURNS = 0.12  # the best turn has its fact's and its neighbours' support, and each further one is short
 _WEAK_DOCUMENT = 0.45  # a piece of a document is long, and gets a third of its neighbour's score for nothing
@@ -65,7 +66,7 @@ class Bar(NamedTuple):
     least: float
 
 
-FOR_PROMPT = Bar(pull=0.22, rivalry=0.45, length_gain=0.6, rule_gain=0, slug_count=2, small_store_gain=1.3, least=3.6)
+FOR_PROMPT = Bar(pull=0.22, rivalry=0.45, length_gain=0.6, rule_gain=0, slug_count=2, small_store_gain=1.4, least=3.6)
 FOR_CODE = Bar(pull=0.075, rivalry=0.55, length_gain=0, rule_gain=0.7, slug_count=0.3, small_store_gain=0.3, least=1.3)
 
 
@@ -115,7 +116,13 @@ def relevant(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]
         return anchored
     best = max(hit.score for hit in hits)
     has_turns = any(hit.is_turn for hit in hits[:_JUDGED_HITS])
-    return [hit for hit in hits if hit.score >= best * _least_share(hit, has_turns) or hit in anchored]
+    trivial = {match.hit.row_id for match in matches[1:] if _is_trivial(match)}
+    kept = []
+    for hit in hits:
+        is_strong = hit.score >= best * _least_share(hit, has_turns) and hit.row_id not in trivial
+        if is_strong or hit in anchored:
+            kept.append(hit)
+    return kept
 
 
 def _least_share(hit: Hit, has_turns: bool) -> float:
@@ -145,7 +152,8 @@ def outstanding(
     clear = []
     for own, match in sorted(zip(evidence, matches, strict=True), key=lambda pair: -pair[0]):
         standing = own - bar.rivalry * rivals + _prior(match.topic, bar)
-        if (standing >= bar.least or _is_answer(match, bar)) and match.hit not in anchored:
+        stands_out = standing >= bar.least and not match.topic.is_vague
+        if (stands_out or _is_answer(match, bar)) and match.hit not in anchored:
             clear.append(match.hit)
     return anchored + clear
 
@@ -191,9 +199,21 @@ def _evidence_of_rows(matches: list[_Match], context: str) -> Iterator[float]:
         is_dated = any(term.startswith(dates) for term in date_terms(match.hit.entry.observed))
         if match.topic.is_remark and not is_dated and match.hit.nearness <= 0:
             continue
-        support = _DATE_EVIDENCE * is_dated + _MEANING_EVIDENCE * match.hit.nearness
+        nearness = match.hit.nearness
+        support = nearness * (_NEARNESS_EVIDENCE if nearness > 0 else _DISTANCE_EVIDENCE)
+        if is_dated:
+            support += _DATE_EVIDENCE
         for row in match.rows:
             yield support + _best_evidence(match.topic, row, usual_length)
+
+
+def _is_trivial(match: _Match) -> bool:
+    """Whether the hit rests on everyday words alone, such as "use", although the context has others."""
+    if match.hit.via or match.hit.nearness > 0:
+        return False
+    shared = [word for word in match.topic.words if match.rows[0].count(word)]
+    has_telling_word = not all(word.is_everyday for word in match.topic.words)
+    return bool(shared) and has_telling_word and all(word.is_everyday for word in shared)
 
 
 def _dates_named(context: str) -> tuple[str, ...]:

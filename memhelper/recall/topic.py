@@ -54,6 +54,10 @@ class Word:
         return 1 / (1 + self.frequency / _HALF_TELLING)
 
     @property
+    def is_everyday(self) -> bool:
+        return self.frequency > _EVERYDAY
+
+    @property
     def share_of_rows(self) -> float:
         return self.statistics.row_count / max(self.statistics.scope_size, 1)
 
@@ -118,13 +122,18 @@ class Topic:
         """Whether it is a remark, or a short sentence of common words such as "please fix it"."""
         if self.is_remark or (self._is_everyday and not self.is_question):
             return True
-        if len(self.words) > _MAX_TALK_WORDS or self.is_question or self.is_keywords:
+        return self.is_vague and not self.is_keywords
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether it has only a few words, all of them common, and asks nothing."""
+        if len(self.words) > _MAX_TALK_WORDS or self.is_question:
             return False
         return all(word.frequency > _COMMON for word in self.words)
 
     @property
     def _is_everyday(self) -> bool:
-        return all(word.frequency > _EVERYDAY for word in self.words)
+        return all(word.is_everyday for word in self.words)
 
     def _words_in(self, sentence: str) -> list[Word]:
         spellings = [each for word in split_words(sentence) for each in (word, *parts_of(word))]

@@ -120,3 +120,11 @@ def test_a_passage_of_a_source_is_found_by_its_meaning(home):
     home.write("notes/b.md", "Invoices go out monthly.")
     home.work()
     assert [(fact["body"], fact["via"]) for fact in home.memory.grab(DOG)] == [("Our dog is called Roger.", "source")]
+
+
+def test_inject_trusts_a_clear_meaning_among_many_entries(pets):
+    for number in range(40):
+        pets.note(f"parcel-{number}", f"Parcel {number} left the depot.")
+    pets.work()
+    assert "Roger" in pets.memory.inject("What is the puppy's name?")
+    assert pets.memory.inject("Which volcano left the most ash?") == ""
