@@ -6,7 +6,8 @@ from functools import cached_property
 
 from memhelper.index.analysis.frequencies import RAREST_LISTED, general_frequency
 from memhelper.index.analysis.languages import ENGLISH, QUESTION_WORDS, language_of_word
-from memhelper.index.analysis.words import fold, is_unspaced, joined_words, parts_of, split_words
+from memhelper.index.analysis.scripts import is_unspaced
+from memhelper.index.analysis.words import fold, joined_words, parts_of, split_words
 from memhelper.index.retriever import WordStatistics
 
 MAX_CHARACTERS = 20_000
