@@ -236,6 +236,19 @@ def noted(home, model):
     return home
 
 
+def test_a_source_that_was_away_in_the_first_tick_sends_no_old_fact(noted, model, tmp_path):
+    noted.write("notes/office.md", "# Office\n\nThe office opens at 9 on weekdays.\n")
+    noted.commit()
+    clone = noted.clone(tmp_path / "clone")
+    (clone.root / "notes").rename(clone.root / "away")
+    assert clone.memory.work()["problems"]
+    (clone.root / "away").rename(clone.root / "notes")
+    clone.work()
+    clone.work()
+    assert clone.entry("opening")["suspect"]
+    assert model.mend_prompts == []
+
+
 @pytest.mark.parametrize(("quote", "hour"), [("opens at 9 on weekdays", 9), ("opens at nine", 8)])
 def test_a_fact_is_corrected_only_on_a_checked_quote(noted, model, quote, hour):
     model.mend = verdicts("wrong", "opening", content="The office opens at 9 on weekdays.", quote=quote)

@@ -3,11 +3,13 @@
 It stores hashes and no text, so a purge finds nothing here.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
+from memhelper.model.entry import fingerprint
 from memhelper.worker.write.ledger import PARKED_AFTER, Ledger
 
 # "earlier" is a change that was there before the ledger had any answers, as after an upgrade or in a new clone.
@@ -21,6 +23,7 @@ class _Stored(Struct):
     outcomes: dict[str, Outcome] = {}  # by the key of a case
     attempts: dict[str, int] = {}  # of the cases that have failed so far
     readings: dict[str, str] = {}  # the case that a reading of a source gave
+    unread: list[str] = []  # the quoted sources that no tick has reached since the record began
 
 
 class Answers:
@@ -31,7 +34,16 @@ class Answers:
         stored = ledger.get(_LEDGER_KEY)
         self.is_new = stored is None
         self._stored = msgspec.convert(stored or {}, _Stored)
+        self._unread = set(self._stored.unread)
         self._in_use: set[str] = set()
+
+    def is_first_look(self, source: str | None) -> bool:
+        """Whether a change that is found now, in this source or else in code, may be older than the record."""
+        return self.is_new or (source is not None and fingerprint(source) in self._unread)
+
+    def note_unread(self, sources: Iterable[str]) -> None:
+        """Keep the first look open for the sources whose quotes have not been checked yet."""
+        self._stored.unread = sorted(fingerprint(source) for source in sources if self.is_first_look(source))
 
     def outcome(self, key: str) -> Outcome | None:
         self._in_use.add(key)
@@ -78,5 +90,6 @@ def retry_mending(ledger: Ledger, *, with_earlier: bool) -> None:
     stored = msgspec.convert(record or {}, _Stored)
     stored.attempts = {}
     if with_earlier:
+        stored.unread = []
         stored.outcomes = {key: outcome for key, outcome in stored.outcomes.items() if outcome != "earlier"}
     ledger.put(_LEDGER_KEY, msgspec.to_builtins(stored))

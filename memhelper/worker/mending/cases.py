@@ -79,7 +79,7 @@ class CaseFinder:
             return Case(entry, code, None) if code else None
         source_id = quotes.latest.source
         # Distillation comes first, as it often corrects the fact by itself.
-        if self._ledger.waiting_keys(source_id) and not self._answers.is_new:
+        if self._ledger.waiting_keys(source_id) and not self._answers.is_first_look(source_id):
             return None
         # Only the source's passages tell whether the change is a new one. This spares reading them in every tick.
         reading_key = _key(entry, code, f"read {self._ledger.keys_of(source_id)}")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,8 +74,8 @@ class SourceReader:
 
     def __init__(self, inputs: Sequence[Input]) -> None:
         self._inputs = inputs
-        self._listing = cache(_listing)
-        self._parts_of = cache(self._read)
+        self._listings: dict[str, dict[str, Source]] = {}  # by input, and then by id
+        self._parts: dict[str, list[PendingPart]] = {}  # by source
 
     def changed_source(self, entry: Entry, quotes: ChangedQuotes) -> ChangedSource | None:
         """Return None if the source has nothing on the subject any more. Raises InputAwayError or SourceError."""
@@ -84,7 +83,9 @@ class SourceReader:
         source_input = next((each for each in self._inputs if each.owns(evidence.source)), None)
         if source_input is None:
             return None
-        in_scope = [part for part in self._parts_of(source_input, evidence.source) if part.scope == entry.scope]
+        if evidence.source not in self._parts:
+            self._parts[evidence.source] = self._read(source_input, evidence.source)
+        in_scope = [part for part in self._parts[evidence.source] if part.scope == entry.scope]
         parts = _most_like(f"{entry.text}\n{evidence.quote}", in_scope)
         if not parts:
             return None
@@ -100,9 +101,10 @@ class SourceReader:
         content = source.read()
         return pending_parts(source_id, content, content.modified or dates.stamp())
 
-
-def _listing(source_input: Input) -> dict[str, Source]:
-    return {source.id: source for source in source_input.sources(Scan())}
+    def _listing(self, source_input: Input) -> dict[str, Source]:
+        if source_input.name not in self._listings:
+            self._listings[source_input.name] = {source.id: source for source in source_input.sources(Scan())}
+        return self._listings[source_input.name]
 
 
 def _most_like(text: str, parts: list[PendingPart]) -> list[PendingPart]:

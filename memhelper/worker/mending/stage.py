@@ -28,7 +28,8 @@ class Mender:
         self._calls = calls
         self._progress = progress
         self._answers = Answers(workspace.ledger)
-        inputs = [each for each in ingester.inputs if each.name not in ingester.unfinished()]
+        reached = {status["name"] for status in progress.inputs if not status["away"]}
+        inputs = [each for each in ingester.inputs if each.name in reached]
         self._finder = CaseFinder(workspace.config, workspace.read, workspace.ledger, inputs, self._answers)
         self._tombstones = workspace.tombstones()
         self._retired = Counter[str | None]()  # by scope
@@ -36,6 +37,7 @@ class Mender:
     def run(self) -> None:
         """Ask about each committed change that has no answer yet."""
         unanswered = self._unanswered()
+        self._answers.note_unread(self._workspace.read(lambda catalog: catalog.unchecked_sources()))
         self._answers.drop_oldest()
         self._answers.save()
         due = [case for case in unanswered if case.is_due(self._answers)]
@@ -51,7 +53,8 @@ class Mender:
         unanswered = []
         for case in self._finder.cases():
             self._workspace.check()
-            if self._answers.is_new:  # an upgrade or a new clone must not by itself send old entries to the model
+            # An upgrade or a new clone must not by itself send old entries to the model.
+            if self._answers.is_first_look(case.source.name if case.source else None):
                 self._answers.settle(case.key, "earlier")
             outcome = self._answers.outcome(case.key)
             if outcome is None:
