@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memhelper.redact.values import Secret
 
-_TAG = r"(?i)<(?P<closes>/?)private(?P<words>\s[^<>]{0,200})?(?<!/)>"
+# Go and Rails escape angle brackets in the JSON that they store.
+_TAG = r"(?i)(?:<|\\u003c)(?P<closes>/?)private(?P<words>\s[^<>]{0,200}?)?(?<!/)(?:>|\\u003e)"
+_TYPE_ARGUMENTS = ("<Private>", r"\u003cPrivate\u003e")
 _FENCE = r"(?m)^[ \t>]*+(?:[-*+] |\d+[.)] )?(?P<fence>`{3,}+(?!.*`)|~{3,}+)(?P<info>.*)$"
 _CODE_SPAN = r"(?<![`\\])(`{1,3})(?!`)(?P<code>(?:[^\n]|\n(?![ \t]*\n)){1,1000}?)(?<!`)\1(?!`)"
 
@@ -31,14 +33,32 @@ def private_spans(text: str) -> Iterator[Secret]:
     A pair of tags counts wherever it stands. A tag that is never closed hides the rest of the code that it stands in,
     or else the rest of the text, unless it is part of a type such as `Post<Private>`.
     """
+    return _outermost(_all_spans(text, with_unclosed=True))
+
+
+def with_long_spans_emptied(text: str) -> str:
+    """The text with nothing left between two tags that stand on different lines.
+
+    Records are cleaned one by one, so this must come first: a record in the middle of a span has no tag of its own.
+    """
+    pieces = []
     done = 0
-    for span in sorted(_all_spans(text), key=lambda span: (span.start, -span.end)):
+    for span in _outermost(_all_spans(text, with_unclosed=False)):
+        if "\n" in text[span.start : span.end]:
+            pieces += [text[done : span.start], "<private></private>"]
+            done = span.end
+    return "".join(pieces) + text[done:]
+
+
+def _outermost(spans: Iterable[Secret]) -> Iterator[Secret]:
+    done = 0
+    for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if span.end > done:
             yield span._replace(start=max(span.start, done))
             done = span.end
 
 
-def _all_spans(text: str) -> Iterator[Secret]:
+def _all_spans(text: str, with_unclosed: bool) -> Iterator[Secret]:
     tags = list(re.finditer(_TAG, text))
     blocks = list(_code_in(text)) if tags else []
     openings: list[_Opening] = []
@@ -59,7 +79,7 @@ def _all_spans(text: str) -> Iterator[Secret]:
             certain -= opening.is_certain
             yield Secret("private", opening.tag.start(), tag.end())
     for tag, code, _ in openings:
-        if not _is_other_syntax(tag, code):
+        if with_unclosed and not _is_other_syntax(tag, code):
             yield Secret("private", tag.start(), code.end if code else len(text))
 
 
@@ -69,7 +89,7 @@ def _is_other_syntax(tag: re.Match[str], code: _Code | None) -> bool:
     if tag.string[tag.end() : tag.end() + 1].isalnum():
         return False
     if not code:
-        return tag[0] == "<Private>" and bool(re.search(r"(?a)\b[A-Z]\w*\Z", before))
+        return tag[0] in _TYPE_ARGUMENTS and bool(re.search(r"(?a)\b[A-Z]\w*\Z", before))
     words = (tag["words"] or "").strip()
     return bool(re.search(r"(?a)(?:\w|::)\Z", before)) or (bool(words) and "=" not in words)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memhelper.errors import MissingExtraError
+from memhelper.redact.private import with_long_spans_emptied
 from memhelper.sources.fields import looks_binary
 from memhelper.sources.formats import documents, html, limits, markdown, records, tables, transcripts
 from memhelper.sources.model import Part, ReaderBugError, SourceError
@@ -29,6 +30,7 @@ _DOCUMENT_READERS: dict[str, Callable[[Path, PartMaker], Iterable[Part]]] = {
     ".xlsx": documents.read_xlsx,
     ".xlsm": documents.read_xlsx,
 }
+_RECORD_READERS = (tables.read_csv, records.read_json, records.read_json_lines, records.read_yaml)
 _LINES = (".jsonl", ".jsonl.zst")
 _ENDINGS = (*_TEXT_READERS, *_DOCUMENT_READERS, *_LINES)
 _PARSERS = ("pypdf", "docx", "openpyxl", "lxml", "xml", "zipfile", "zstandard", "markdown_it")
@@ -121,7 +123,10 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
     line = conflict_line(text)
     if line:  # neither side is a fact yet
         raise SourceError(f"line {line} has git conflict markers. Resolve the conflict.")
-    return reader(text.replace("\0", "").removesuffix("\x1a"), maker)
+    text = text.replace("\0", "").removesuffix("\x1a")
+    if reader in _RECORD_READERS:
+        text = with_long_spans_emptied(text)
+    return reader(text, maker)
 
 
 def _collect(parts: Iterable[Part]) -> tuple[Part, ...]:
