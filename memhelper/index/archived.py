@@ -33,6 +33,9 @@ class ArchiveIndex(Protocol):
     def tombstones(self, scope: str | None, keys: Iterable[EventKey]) -> Iterator[Tombstone]:
         """Give the tombstones with any of these keys, unless the entry has been restored since."""
 
+    def purge_hashes(self, scope: str | None) -> set[str]:
+        """Return all the hashes that the scope's purges have kept."""
+
     def catch_up(self, scope: str | None) -> None:
         """Index the scope's events that came from elsewhere, as with a pull."""
 

@@ -6,7 +6,7 @@ A purge may keep none of the words. It keeps a mark, by which they can be recogn
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from memhelper.model.entry import fingerprint
@@ -84,12 +84,16 @@ class Marks:
                 self._hashes.add(mark[3])
 
     def occur_in(self, text: str, source: str) -> bool:
+        return any(self.found_in(text, source))
+
+    def found_in(self, text: str, source: str) -> Iterator[str]:
+        """Yield the wording of each marked text that stands in this one."""
         words = wording(text).split()
         for start, word in enumerate(words):
             for length in self._lengths.get(_bucket(word), ()):
-                if _hash(words[start : start + length], source) in self._hashes:
-                    return True
-        return False
+                run = words[start : start + length]
+                if _hash(run, source) in self._hashes:
+                    yield f" {' '.join(run)} "
 
 
 def _bucket(word: str) -> str:

@@ -212,3 +212,23 @@ def test_a_purge_event_of_format_version_1_keeps_its_effect(home):
     home.write("notes/b.md", "Bo likes chess.")
     home.work()
     assert home.slugs() == ["b"]
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "quote", "added"),
+    [
+        ("a.md", "My diagnosis is gout since spring. Tea helps.", "diagnosis is gout", 0),
+        ("a.md", "My diagnosis is gout since spring. Tea helps.", "My diagnosis is gout since spring. Tea helps.", 0),
+        ("b.md", "Well, **my diagnosis** is\ngout since spring!", "is gout since spring", 0),
+        ("a.md", "My diagnosis is gout since spring. Tea helps.", "Tea helps.", 1),
+        ("b.md", "My diagnosis is gout no longer.", "My diagnosis is gout", 1),
+    ],
+)
+def test_a_purged_fact_does_not_return_under_another_cut_of_its_quote(home, model, file, text, quote, added):
+    home.write("notes/a.md", "My diagnosis is gout since spring.")
+    model.reply = [add("illness", "The user has gout.", quote="My diagnosis is gout since spring.")]
+    home.work()
+    home.ok("purge", "illness")
+    home.write(f"notes/{file}", text)
+    model.reply = [add("health", "Something about health.", quote=quote)]
+    assert home.work()["added"] == added

@@ -50,6 +50,10 @@ class SqliteArchiveIndex:
             for (packed,) in self._db.execute(_UNRESTORED_TOMBSTONES, (hash_key(scope, key),)).fetchall():
                 yield msgspec.msgpack.decode(packed, type=Tombstone)
 
+    def purge_hashes(self, scope: str | None) -> set[str]:
+        rows = self._db.execute("SELECT text FROM archive_texts WHERE scope = ? AND fate = 'purged'", (scope or "",))
+        return {text for (text,) in rows}
+
     def catch_up(self, scope: str | None) -> None:
         scope_folder = archive.scope_archive(scope)
         with self._transaction():

@@ -9,7 +9,7 @@ from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.quotes import canonical, overlap
 from memhelper.model.source_id import is_file
-from memhelper.model.wording import mark_of
+from memhelper.model.wording import Marks, mark_of, sentences, wording
 from memhelper.worker.write.ledger import PendingPart
 
 
@@ -42,6 +42,8 @@ class Tombstones:
         """Tell whether a fact would bring back an entry that left, with nothing new to say."""
         if self._is_purged(part, part.digest, fingerprint(part.text), _quote_hash(evidence)):
             return True
+        if self._quotes_purged_words(part, evidence):
+            return True
         keys: list[EventKey] = [
             ("slug", slug),
             ("body", fingerprint(body)),
@@ -64,6 +66,18 @@ class Tombstones:
             gone.event.event != "expired" and gone.description in ("", *part.headings[-1:])
             for gone in archived.tombstones(part.scope, [("quote", evidence.source, evidence.quote)])
         )
+
+    def _quotes_purged_words(self, part: PendingPart, evidence: Evidence) -> bool:
+        """Tell whether a sentence of the quote lies within purged words that the part still has.
+
+        A model seldom cuts a quote the same way twice, and any edit of a section has it distilled again.
+        """
+        hashes = self._archive_for(part.scope).purge_hashes(part.scope)
+        if not hashes:
+            return False
+        quoted = [words for words in map(wording, sentences(evidence.quote)) if words.strip()]
+        purged_texts = Marks(hashes).found_in(part.whole_text, part.source)
+        return any(words in purged for purged in purged_texts for words in quoted)
 
     def _grew_from_purged(self, part: PendingPart, evidence: Evidence) -> bool:
         """Tell whether the part starts with the whole of a purged copy from the same source."""
