@@ -1,11 +1,15 @@
 """store-1.zip was made by the first release and is never made again. Every later release must open it whole."""
 
+import json
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 import yaml
 
+from memhelper.model.entry import fingerprint
 from tests.curation.replies import add
 
 
@@ -53,3 +57,34 @@ def test_the_archive_restores_and_keeps_a_deleted_entry_away(frozen, model):
     assert frozen.work()["refused"] == 1 and frozen.slugs("cat") == []
     frozen.ok("restore", "cat")
     assert frozen.entry("cat")["body"] == "The cat is called Tom."
+
+
+def test_the_same_ai_settings_keep_their_fingerprint_so_no_failed_part_is_retried(home, model):
+    hosted = home.settings["ai"]
+    home.configure(ai={"provider": "command", "command": ["false"]}).work()
+    assert _stored_settings(home) == "32557c0c07878525"  # what the first release stores for these settings
+    home.configure(ai=hosted).work()
+    before = _stored_settings(home)
+    home.configure(ai=hosted | {"max_tokens": 500}).work()
+    assert _stored_settings(home) != before
+
+
+def _stored_settings(home):
+    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as ledger:
+        return json.loads(dict(ledger.execute("SELECT * FROM settings"))["model"])
+
+
+def test_an_entry_with_a_private_span_is_not_compacted_again(home, model):
+    bodies = {
+        "mondays": "The kiln fires on Mondays at nine <private>code 4411</private> in the east shed.",
+        "fridays": "The kiln fires on Fridays at nine in the east shed.",
+    }
+    for slug, body in bodies.items():
+        home.note(slug, body, description="Kiln")
+    home.work()
+    rows = [(fingerprint(body), f"{slug}.md") for slug, body in bodies.items()]  # as format version 1 left them
+    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as ledger, ledger:
+        ledger.executemany("INSERT INTO compacted (scope, fingerprint, path) VALUES ('', ?, ?)", rows)
+    assert home.configure(compaction_interval_hours=1e-9).work()["calls"] == 0
+    home.note("mondays", bodies["mondays"].replace("nine", "ten"), description="Kiln")
+    assert home.work()["calls"] == 1

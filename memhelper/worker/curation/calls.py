@@ -23,6 +23,7 @@ from memhelper.worker.write.workspace import Workspace
 _LONGEST_WAIT_SECONDS = 3600
 _LONGEST_PAUSE_SECONDS = 24 * 3600  # when the provider asks for it
 _BAD_REPLIES_BEFORE_WAITING = 3
+_KEYS_AFTER_FORMAT_1 = Ai.__struct_fields__[Ai.__struct_fields__.index("daily_tokens") + 1 :]
 # The ledger's keys for pauses. Mending has one of its own, so that a command without that task still distills.
 _SHARED_PAUSE = "backoff"
 _MENDING_PAUSE = "mending backoff"
@@ -53,7 +54,7 @@ class Calls:
         self._ledger = workspace.ledger
         self._ai = ai
         self._model = open_model(workspace.config)
-        self._settings = fingerprint(repr(structs.replace(ai, daily_calls=None, daily_tokens=None)))
+        self._settings = _settings_fingerprint(ai)
 
     def close(self) -> None:
         self._model.close()
@@ -144,6 +145,13 @@ def _as_objects(name: str, items: object) -> list[object]:
     if items and not any(isinstance(item, dict) for item in items):
         raise BadReplyError(f"The reply's '{name}' holds no {name.removesuffix('s')}.")
     return items
+
+
+def _settings_fingerprint(ai: Ai) -> str:
+    """Hash the settings as format version 1 did. A later key counts once it is set, so an upgrade retries nothing."""
+    settings = structs.asdict(ai) | {"daily_calls": None, "daily_tokens": None}
+    spelled = [f"{key}={value!r}" for key, value in settings.items() if value or key not in _KEYS_AFTER_FORMAT_1]
+    return fingerprint(f"Ai({', '.join(spelled)})")
 
 
 def _seconds_to_wait(error: ModelError, failures: int) -> float:

@@ -8,6 +8,9 @@ from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelUnavai
 from memhelper.model import clock
 from memhelper.model.entry import Entry, fingerprint, is_board
 from memhelper.sources.model import Input, InputAwayError
+from memhelper.store.atomic import read_if_there
+from memhelper.store.format.fences import split
+from memhelper.text import decode
 from memhelper.worker.curation.calls import Calls, Paused
 from memhelper.worker.curation.clusters import find_clusters
 from memhelper.worker.curation.editor import Editor, OverCap
@@ -66,15 +69,24 @@ class _Compaction:
             now = workspace.catalog.fingerprints(scope)
             before = workspace.ledger.compacted(scope)
         changed = [path for path in now if before.get(path) != now[path]][:MAX_EXAMINED]
+        upgraded = {path: now[path] for path in changed if self._was_hashed_with_spans(path, before.get(path))}
+        changed = [path for path in changed if path not in upgraded]
         clusters = find_clusters(workspace, changed)
         clustered = {entry.path for cluster in clusters for entry in cluster}
         alone = {path: now[path] for path in changed if path not in clustered}
-        workspace.ledger.record_compacted(scope, alone, gone=before.keys() - now.keys())
+        workspace.ledger.record_compacted(scope, alone | upgraded, gone=before.keys() - now.keys())
         for done, cluster in enumerate(clusters):
             if self._calls_left <= 0 or self._is_capped():
                 return
             self._progress.advance("Compacting", done, len(clusters))
             workspace.ledger.record_compacted(scope, self._compact_cluster(scope, cluster, before))
+
+    def _was_hashed_with_spans(self, path: str, recorded: str | None) -> bool:
+        """Whether the entry is unchanged since format version 1, whose fingerprint included the private spans."""
+        if recorded is None or not any(entry.has_private for entry in self._still_there([path])):
+            return False
+        _, body = split(decode(read_if_there(self._config.folder / path) or b""))
+        return fingerprint(body) == recorded
 
     def _compact_cluster(self, scope: str | None, cluster: list[Entry], before: dict[str, str]) -> dict[str, str]:
         """Merge what can be merged. Returns the fingerprints to record, by path."""
