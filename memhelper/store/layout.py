@@ -1,9 +1,11 @@
 """Says where things are in the memory folder. Paths inside it are relative strings with forward slashes."""
 
+import json
 import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -25,6 +27,7 @@ SYNC_TOOL_COPY = (
     r"(?i)\.sync-conflict-\d|_conflict-\d{8}-\d|[( ](?:conflicted copy|case conflict|in konflikt stehende kopie).*\)"
 )
 
+_ESCAPED = "json:"  # starts a `.scope` file that spells its scope as a JSON string
 _MAX_SLUG_BYTES = 80
 _MERGE_TOOL_COPY = r"_(BACKUP|BASE|LOCAL|REMOTE)_\d+\.\w+$"
 _TOOL_FOLDERS = ("/node_modules/", "/logseq/bak/", "/logseq/version-files/")
@@ -102,7 +105,18 @@ def scope_of_folder(folder: Path, scope_folder: str) -> str | None:
     # What looks like an editor's byte-order mark or encoding is part of the scope if the folder is named after it.
     if exact != as_saved and name.startswith(scope_label(exact)):
         return exact
+    if as_saved.startswith(f'{_ESCAPED}"') and not name.startswith(scope_label(as_saved)):
+        with suppress(ValueError):
+            return normalize(json.loads(as_saved.removeprefix(_ESCAPED))) or name
     return as_saved or name
+
+
+def scope_file_data(scope: str) -> bytes:
+    """Return a `.scope` file. It is escaped if the scope would be misread, as one with a byte-order mark would."""
+    line = f"{scope}\n"
+    if scope.startswith(_ESCAPED) or decode(line.encode()) != line:
+        line = f"{_ESCAPED}{json.dumps(scope)}\n"
+    return line.encode()
 
 
 def folder_of_scope(folder: Path, scope: str | None, entry_paths: Iterable[str]) -> str:

@@ -73,3 +73,15 @@ def test_an_edited_scope_file_counts_without_a_worker(home):
     home.work()
     home.write("memory/scopes/ann/.scope", "Ann Lee\n")
     assert Memhelper(home.config).grab("", scope="ann") == []
+
+
+def test_scopes_that_look_alike_stay_apart_when_their_folders_are_renamed(home):
+    scopes = [*LOOKALIKES, 'json:"bob"']
+    for number, scope in enumerate(scopes):
+        home.memory.propose("remember", content=f"Note {number}.", scope=scope)
+    home.work()
+    for number, folder in enumerate(list((home.folder / "scopes").iterdir())):
+        folder.rename(folder.with_name(f"renamed-{number}"))
+    home.work()
+    for number, scope in enumerate(scopes):
+        assert [fact["body"] for fact in home.memory.grab("note", scope=scope)] == [f"Note {number}."]

@@ -20,7 +20,7 @@ from memhelper.store.atomic import read_if_there
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.format.render import render_entry
 from memhelper.store.format.splice import splice
-from memhelper.store.layout import IGNORE_ALL, SCOPE_FILE, folder_of_scope, safe_slug, stem_of
+from memhelper.store.layout import IGNORE_ALL, SCOPE_FILE, folder_of_scope, safe_slug, scope_file_data, stem_of
 from memhelper.store.leases import Lease, current_leases
 from memhelper.worker.runtime.report import Count
 from memhelper.worker.write.erasure import COMMIT_NOTE, Erasure
@@ -293,7 +293,7 @@ class Changes:
         """Return the scope's folder, which is made if it is new."""
         folder = self.scope_folder(scope)
         if scope is not None and not (self.folder / folder).exists():
-            self.put(folder + SCOPE_FILE, f"{scope}\n".encode())
+            self.put(folder + SCOPE_FILE, scope_file_data(scope))
         self._keep_out_of_git(scope, folder)
         return folder
 
