@@ -26,6 +26,7 @@ _LEAST_EVIDENCE = -1.25
 _ENOUGH_COVERAGE = 0.7  # of the evidence that a context would give if a row had all its words
 _USUAL_SHARE = 0.02  # that one word has of a row
 _LEAST_ROWS = 25  # a smaller store makes its words look surer than they are
+_OTHER_LANGUAGE_MARGIN = 1.5  # the bar was measured in English, and elsewhere more words miss their other forms
 _LABEL_SHARE = 0.04
 _MAX_WHOLE_WORDS = 32  # a longer context is judged only by its sentences
 _DATE_EVIDENCE = 6  # one day of a year
@@ -201,6 +202,8 @@ def _evidence_of_rows(matches: list[_Match], context: str) -> Iterator[float]:
             continue
         nearness = match.hit.nearness
         support = nearness * (_NEARNESS_EVIDENCE if nearness > 0 else _DISTANCE_EVIDENCE)
+        if not match.topic.is_english:
+            support += _OTHER_LANGUAGE_MARGIN
         if is_dated:
             support += _DATE_EVIDENCE
         for row in match.rows:

@@ -39,9 +39,11 @@ class Word:
         word = self.statistics.word
         if word.isdecimal():
             return _frequency_by_length(word)
+        if is_unspaced(word):  # the lists have words, and not pairs of characters
+            return _UNLISTED_PAIR
         language = language_of_word(word, self.statistics.language)
         listed = None
-        if language and not is_unspaced(word):  # the lists have words, and not pairs of characters
+        if language:
             listed = general_frequency(word, language)
         if listed is not None:
             return _STOP_WORD_GAIN * max(listed, RAREST_LISTED)
@@ -97,10 +99,18 @@ class Topic:
                 sentences.append(words[start : start + _MAX_SENTENCE_WORDS])
         return sentences
 
+    @cached_property
+    def is_english(self) -> bool:
+        return all(
+            language_of_word(word.statistics.word, word.statistics.language) == ENGLISH
+            for word in self.words
+            if not word.statistics.word.isdecimal()
+        )
+
     @property
     def is_question(self) -> bool:
         """Whether it asks for something that memory may know: "where do I work?" does, and "what happened?" not."""
-        if any(language_of_word(word.statistics.word, word.statistics.language) != ENGLISH for word in self.words):
+        if not self.is_english:
             return self._text.rstrip().endswith(("?", "?", "؟")) or not QUESTION_WORDS.isdisjoint(self._folded)
         has_subject = len(self.words) > 1 or not _FIRST_PERSON.isdisjoint(self._folded)
         return has_subject and not QUESTION_WORDS.isdisjoint(self._folded)
@@ -144,8 +154,6 @@ class Topic:
 
 def _frequency_by_length(word: str) -> float:
     """Guess a word's frequency. In every language the short words are the common ones, and so it is with numbers."""
-    if is_unspaced(word):
-        return _UNLISTED_PAIR
     if word.isdecimal():
         return max(10 ** (-2.2 - 0.6 * len(word)), RAREST_LISTED)
     return max(10 ** (-2 - 0.35 * len(word)), 10 * RAREST_LISTED)
