@@ -60,6 +60,7 @@ class Examination(NamedTuple):
     subject: Subject
     entries: list[Entry]  # those near the change
     binding: list[Entry]  # all those with promoted rules
+    unread_rules: list[str]  # a warning for each promoted rule that cannot be read
     memories: list[Fact]
     radius: Radius
     unknown: list[str]
@@ -137,6 +138,7 @@ def examine(config: Config, catalog: Catalog, subject: Subject, across: bool = F
         subject=subject,
         entries=[entry for entry, _ in near],
         binding=binding_rules(catalog, catalog.look_up(scope, "rules")),
+        unread_rules=list(_unread_rules(catalog, scope)),
         memories=[_fact(catalog, entry, distance) for entry, distance in listed[:MAX_MEMORIES]],
         radius=radius,
         unknown=list(unknown),
@@ -155,6 +157,7 @@ def conclude(config: Config, examined: Examination) -> CheckResult:
         config, subject.scope, roots, examined.entries, changes.inside, earlier, subject.staged, examined.binding
     )
     doubts += [each.advice for each in subject.amended if each.advice]
+    doubts += examined.unread_rules
     doubts += _blind_spots(roots, subject.scope, changes)
     verdict: Literal["ok", "advise", "block"] = "ok"
     if any(violation["blocking"] for violation in violations):
@@ -183,6 +186,16 @@ def _with_naming(
         if entry.path not in by_path and is_current(catalog, entry):
             by_path[entry.path] = GoverningEntry(entry, 0)
     return sorted(by_path.values(), key=lambda found: found.distance)
+
+
+def _unread_rules(catalog: Catalog, scope: str | None) -> Iterator[str]:
+    """Yield a warning for each promoted rule that a typo has switched off. Which files it covers is unknown too."""
+    for entry in catalog.flawed():
+        if entry.scope != scope or entry.trust != "promoted" or not is_current(catalog, entry):
+            continue
+        for flaw in entry.flaws:
+            if flaw.key == "rules":
+                yield f"A rule of {entry.slug} was not checked. {flaw.message} Correct its header."
 
 
 def _blind_spots(roots: list[Path], scope: str | None, changes: DiffChanges) -> Iterator[str]:
