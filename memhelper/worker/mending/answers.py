@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.model.entry import fingerprint
+from memhelper.worker.ingest import upgrade
 from memhelper.worker.write.ledger import PARKED_AFTER, Ledger
 
 # "earlier" is a change that was there before the ledger had any answers, as after an upgrade or in a new clone.
@@ -24,6 +25,7 @@ class _Stored(Struct):
     attempts: dict[str, int] = {}  # of the cases that have failed so far
     readings: dict[str, str] = {}  # the case that a reading of a source gave
     unread: list[str] = []  # the quoted sources that no tick has reached since the record began
+    reader_version: int | None = None  # None after `sync --retry`, which wants old changes sent
 
 
 class Answers:
@@ -34,12 +36,17 @@ class Answers:
         stored = ledger.get(_LEDGER_KEY)
         self.is_new = stored is None
         self._stored = msgspec.convert(stored or {}, _Stored)
+        # Other readers give other text for the same source, which makes an old change look like a new one.
+        self._has_new_readers = self._stored.reader_version not in (None, upgrade.READER_VERSION)
+        self._stored.reader_version = upgrade.READER_VERSION
         self._unread = set(self._stored.unread)
         self._in_use: set[str] = set()
 
     def is_first_look(self, source: str | None) -> bool:
         """Whether a change that is found now, in this source or else in code, may be older than the record."""
-        return self.is_new or (source is not None and fingerprint(source) in self._unread)
+        if self.is_new:
+            return True
+        return source is not None and (self._has_new_readers or fingerprint(source) in self._unread)
 
     def note_unread(self, sources: Iterable[str]) -> None:
         """Keep the first look open for the sources whose quotes have not been checked yet."""
@@ -91,5 +98,6 @@ def retry_mending(ledger: Ledger, *, with_earlier: bool) -> None:
     stored.attempts = {}
     if with_earlier:
         stored.unread = []
+        stored.reader_version = None
         stored.outcomes = {key: outcome for key, outcome in stored.outcomes.items() if outcome != "earlier"}
     ledger.put(_LEDGER_KEY, msgspec.to_builtins(stored))
