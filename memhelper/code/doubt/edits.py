@@ -111,7 +111,7 @@ def is_value(token: str) -> bool:
 
 def _free_names(statements: Sequence[Statement], said: Collection[str]) -> set[str]:
     """Return the names that can be changed at will: those of locals, and of parameters that go unmentioned."""
-    names = set()
+    names: set[str] = set()
     for statement in statements:
         names.update(statement.tokens[position] for position in statement.variables)
         if statement.role == "parameter":
