@@ -26,6 +26,7 @@ class CodeFile:
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
         self._data = data
+        self._symbol_hashes: dict[str, str] = {}
         self._constants: dict[str, list[str]] = {}
         self.binary = b"\0" in data[:8000] and not _is_wide_text(path, data)
         self.text = "" if self.binary else decode(data)
@@ -80,7 +81,9 @@ class CodeFile:
         return {line: name for name, symbol in self.symbols.items() for span in symbol.spans for line in span}
 
     def symbol_hash(self, name: str) -> str:
-        return self._hash(self.symbols[name].export_words + self.symbols[name].nodes)
+        if name not in self._symbol_hashes:
+            self._symbol_hashes[name] = self._hash(self.symbols[name].export_words + self.symbols[name].nodes)
+        return self._symbol_hashes[name]
 
     def constants_of(self, name: str) -> list[str]:
         """List the file's constants that a symbol reads."""

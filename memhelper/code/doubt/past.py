@@ -1,6 +1,7 @@
 """Searches git for the code that an anchor was taken from, and for the commit that changed it."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,7 +79,7 @@ def _read(root: Path, anchor: Anchor, versions: Sequence[Version]) -> Iterator[_
         batch = versions[start : start + _BLOBS_AT_ONCE]
         contents = read_objects(root, [version.blob or "0" * 40 for version in batch])
         for version, data in zip(batch, contents, strict=True):
-            source = None if data is None else CodeFile(anchor.path, data)
+            source = None if data is None else _shared(anchor.path, data)
             if source and passages and all(passage in source.text for passage in passages):
                 yield _Past(version.commit, source, is_repeat=True)
                 continue
@@ -87,6 +88,12 @@ def _read(root: Path, anchor: Anchor, versions: Sequence[Version]) -> Iterator[_
             if parsed == _MAX_PARSED:
                 return
             passages = _passages(source, anchor.symbol)
+
+
+@lru_cache(maxsize=_MAX_PARSED)
+def _shared(path: str, data: bytes) -> CodeFile:
+    """Return one object for a version, so that all the searches through a file's history share its parse."""
+    return CodeFile(path, data)
 
 
 def _passages(source: CodeFile | None, symbol: str | None) -> list[str]:
