@@ -22,9 +22,9 @@ from memhelper.model.work import CLOSED
 from memhelper.recall.added_code import context_of
 from memhelper.recall.facts import Draft, Groups, check_groups, present
 from memhelper.recall.inject import pinned_hits
+from memhelper.recall.outstanding import FOR_CODE, FOR_PROMPT, outstanding
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
-from memhelper.recall.relevance import FOR_CODE, FOR_PROMPT, outstanding
 from memhelper.recall.repeats import with_repeats_cut
 from memhelper.recall.topic import MAX_CHARACTERS
 from memhelper.store.block import strip_blocks
