@@ -88,14 +88,14 @@ def test_an_entry_outside_the_project_is_held_as_it_was(repo):
     assert checked(repo)[0] == repo.memory.check(diff=repo.git("diff"))["verdict"] == "block"
 
 
-def test_a_harmless_edit_says_that_it_disarms_and_confirm_arms_at_once(repo):
+def test_a_harmless_edit_leaves_the_rule_armed(repo):
     edit(repo.root / FILE, "return 3", "return 4")
     assert "blocks nothing" not in checked(repo)[1]
     edit(repo.root / FILE, "100", "10")
     verdict, warnings = checked(repo)
-    assert verdict == "ok" and "verified stale" in warnings and "memhelper confirm verified" in warnings
+    assert verdict == "ok"
+    assert "blocks nothing" not in warnings
     repo.commit()
-    repo.ok("confirm", "verified")
     edit(repo.root / FILE, CALL, "")
     assert checked(repo)[0] == "block"
 
