@@ -26,7 +26,7 @@ from memhelper.worker.ingest.redacted_quotes import holds_quote
 from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
 
 # Raise this whenever decoding, a reader or redaction gives other parts for the same source. The first release had none.
-READER_VERSION = 3
+READER_VERSION = 4
 _COPIED = "x"  # starts the signature of a source that was copied word for word, not distilled
 
 
