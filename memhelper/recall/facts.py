@@ -7,7 +7,7 @@ from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import opponents
 from memhelper.index.retriever import Passage
-from memhelper.model.entry import Anchor, Entry, Freshness, Trust
+from memhelper.model.entry import Anchor, Entry, Freshness, Trust, united
 from memhelper.model.policy import is_candidate, is_current, is_expired
 from memhelper.model.state import Abstention, fold, state_key
 from memhelper.model.work import CLOSED
@@ -97,7 +97,8 @@ def check_groups(config: Config, groups: list[list[Draft]]) -> Groups:
         for entry, fact in group:
             if entry.anchors or fact["freshness"] in _CHANGED:
                 _add_anchor_states(config, entry, fact)
-            _add_gone_paths(config, entry, fact)
+            if config.projects:
+                _add_gone_paths(config, entry, fact)
     return [[draft.fact for draft in group] for group in groups]
 
 
@@ -210,10 +211,13 @@ def _unchecked_fact(catalog: Catalog, entry: Entry, score: float, via: Via | Non
     suspect = bool(warnings)
     if entry.status in CLOSED:
         warnings.append(f"Its status is {entry.status}.")
-    warnings += entry.warnings
+    if entry.flaws:
+        warnings += entry.warnings
     sources = list(entry.sources)
     for evidence in entry.evidence:
         sources.append(evidence.source)
+    if len(sources) > 1:
+        sources = united(sources)
     return {
         "slug": entry.slug,
         "scope": entry.scope,
@@ -221,7 +225,7 @@ def _unchecked_fact(catalog: Catalog, entry: Entry, score: float, via: Via | Non
         "tags": list(entry.tags),
         "description": entry.description,
         "body": entry.body,
-        "sources": list(dict.fromkeys(sources)),
+        "sources": sources,
         "score": score,
         "via": via,
         "kind": entry.kind,

@@ -6,7 +6,7 @@ docs/ranking.md has the formula.
 import math
 import time
 from collections import defaultdict
-from itertools import islice
+from itertools import compress, islice
 from operator import attrgetter, mul
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class Ranking(NamedTuple):
     is_complete: bool  # no match was left out
 
 
-class _Seed(NamedTuple):
+class _Seed(Struct, gc=False):
     """One of the best matches, which lends support to its neighbours and to the entries of its source."""
 
     features: RankFeatures
@@ -174,24 +174,27 @@ class Ranker:
 
     def _lifted_by_link(self, neighbours: set[int], entries: dict[int, RankFeatures]) -> set[int]:
         """Return the matches that are two links from a seed."""
-        far = list({other for near in neighbours & entries.keys() for other in entries[near].neighbours})
-        return {entry_id for entry_id, score in zip(far, self._matches.scores(far), strict=True) if score}
+        far: list[int] = []
+        for near_id in neighbours & entries.keys():
+            far += entries[near_id].neighbours
+        return set(compress(far, self._matches.scores(far)))
 
     def _link_support(self, seeds: list[_Seed], entries: dict[int, RankFeatures]) -> dict[int, float]:
         """Return what the seeds pass to their neighbours, and through those to other matches. Hubs pass on less."""
         first_link = self._weights.link
         second_link = self._weights.second_link
         support: defaultdict[int, float] = defaultdict(float)
-        for seed, score in seeds:
-            share = score * _HUB_DAMPING[len(seed.neighbours)]
-            for near_id in seed.neighbours:
+        for seed in seeds:
+            origin = seed.features
+            share = seed.score * _HUB_DAMPING[len(origin.neighbours)]
+            for near_id in origin.neighbours:
                 if near_id not in entries:
                     continue
                 onward = entries[near_id].neighbours
                 passed = share * _HUB_DAMPING[len(onward)]
                 support[near_id] += first_link * passed
                 for far_id in onward:
-                    if far_id in entries and far_id != seed.id:
+                    if far_id in entries and far_id != origin.id:
                         support[far_id] += second_link * passed
         most = self._weights.max_link * max((seed.score for seed in seeds), default=0)
         return support | {entry_id: most for entry_id, amount in support.items() if amount > most}
@@ -244,7 +247,8 @@ class Ranker:
 def _best_by_source(seeds: list[_Seed]) -> dict[int, int]:
     """Return the highest score among the seeds of each source."""
     best: dict[int, int] = {}
-    for features, score in seeds:
-        if features.source:
-            best[features.source] = max(score, best.get(features.source, 0))
+    for seed in seeds:
+        source = seed.features.source
+        if source:
+            best[source] = max(seed.score, best.get(source, 0))
     return best

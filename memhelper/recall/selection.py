@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from memhelper.index.analysis.query import UNIT
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.retriever import MAX_NEIGHBOURS, RankFeatures
@@ -25,7 +27,7 @@ class Expansion(NamedTuple):
     linked: list[Hit]  # one link from a match among the best
 
 
-class _Choice(NamedTuple):
+class _Choice(Struct, gc=False):
     """An entry that gets a place in the answer."""
 
     entry: Entry
@@ -183,4 +185,6 @@ def _neighbours(
         seen |= new
         for rank in sorted([ranks[entry_id] for entry_id in new if entry_id in ranks]):
             yield ranked[rank].features
-        yield from catalog.retriever.features(sorted(new.difference(ranks)))
+        unranked = sorted(new.difference(ranks))
+        for start in range(0, len(unranked), limit):  # a hub has far more than are wanted
+            yield from catalog.retriever.features(unranked[start : start + limit])

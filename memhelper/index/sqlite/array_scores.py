@@ -61,16 +61,14 @@ class ArrayScores:
 
     def best(self, count: int) -> list[int]:
         # Mostly enough rows reach half of the top score, and the many below it need no look.
-        half = int(self._scores.max()) // 2
-        highest_boost = math.prod(boost.factor for boost in self._boosts)
-        ids = (self._scores >= max(int(half / highest_boost), 1)).nonzero()[0]
-        boosted = self._boosted(ids)
-        if np.count_nonzero(boosted > half) < count:
-            ids = (self._scores > 0).nonzero()[0]
-            boosted = self._boosted(ids)
+        least = self._scores.item(self._scores.argmax()) // 2
+        ids, boosted = self._reaching(least)
+        while len(ids) < count and least > 1:
+            least //= 2
+            ids, boosted = self._reaching(least)
         last = 0
         if len(ids) > count:
-            last = np.partition(boosted, -count)[-count]
+            last = np.partition(boosted, -count).item(-count)
         return _in_order(ids, boosted, last)[: count + MAX_TIES]
 
     def best_among(self, rows: Sequence[Postings], least: float, count: int) -> list[int]:
@@ -90,6 +88,16 @@ class ArrayScores:
         if missing > 0:
             self._scores = np.concatenate((self._scores, np.zeros(missing, np.int32)))
         self._scores[ids] += scores
+
+    def _reaching(self, least: int) -> tuple[_Ids, NDArray[Any]]:
+        """Return the matching rows that have at least this boosted score, and those scores."""
+        highest_boost = math.prod([boost.factor for boost in self._boosts])
+        ids = (self._scores >= max(int(least / highest_boost), 1)).nonzero()[0]
+        boosted = self._boosted(ids)
+        if not self._boosts:
+            return ids, boosted
+        kept = boosted >= least
+        return ids[kept], boosted[kept]
 
     def _boosted(self, ids: _Ids) -> NDArray[Any]:
         scores = self._scores.take(ids, mode="clip")

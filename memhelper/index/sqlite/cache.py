@@ -1,6 +1,6 @@
 """Keeps rows that have been loaded, since the searches of one reader keep meeting the same entries."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -21,18 +21,17 @@ class RowCache(Generic[T]):
         self._values = {}
         self._size = 0
 
-    def get(self, ids: Iterable[int]) -> dict[int, T]:
-        """Return the values in the order of the ids. An id that has no row is passed over."""
-        ids = list(ids)
+    def holding(self, ids: Iterable[int]) -> Mapping[int, T]:
+        """Load those of the rows that are missing, and return all that are loaded. An id may have no row."""
         if self._size > self._max_size:
             self.restart()
         values = self._values
         if values is None:
             values = {}
-        missing = [row_id for row_id in ids if row_id not in values]
+        missing = set(ids).difference(values)
         if missing:
-            loaded = self._load(missing)
+            loaded = self._load(sorted(missing))  # rows that are near each other share pages
             values.update(loaded)
             if values is self._values:
                 self._size += sum(map(self._size_of, loaded.values()))
-        return {row_id: values[row_id] for row_id in ids if row_id in values}
+        return values

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from datetime import date
 from typing import cast
 
@@ -38,20 +37,15 @@ class SqliteCatalog(Catalog):
         self._data_version: int | None = None
         self._has_conflicts: dict[str | None, bool] = {}  # by scope; each search asks, so snapshots share the answer
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Read from one state of the index. Use this only on a connection that never writes."""
-        try:
-            self.db.execute("BEGIN")
-            (version,) = self.db.execute("PRAGMA data_version").fetchone()
-            if version != self._data_version or len(self._has_conflicts) > _MAX_CACHED_SCOPES:
-                self._data_version = version
-                self._has_conflicts = {}
-                self._loaded.restart()
-                self.retriever.loaded_features.restart()
-            yield
-        finally:
-            self.db.rollback()
+    def begin_snapshot(self) -> None:
+        """Read from one state of the index, until a rollback. Use this only on a connection that never writes."""
+        self.db.execute("BEGIN")
+        (version,) = self.db.execute("PRAGMA data_version").fetchone()
+        if version != self._data_version:
+            self._data_version = version
+            self._has_conflicts = {}
+            self._loaded.restart()
+            self.retriever.restart()
 
     def is_whole(self) -> bool:
         """Whether the first full scan has been committed."""
@@ -78,7 +72,9 @@ class SqliteCatalog(Catalog):
         return unpack(packed)
 
     def by_ids(self, ids: Iterable[int]) -> dict[int, Entry]:
-        return self._loaded.get(ids)
+        ids = list(ids)
+        loaded = self._loaded.holding(ids)
+        return {entry_id: loaded[entry_id] for entry_id in ids if entry_id in loaded}
 
     def _load(self, ids: list[int]) -> dict[int, Entry]:
         sql = "SELECT entries.id, entry FROM json_each(?) CROSS JOIN entries ON entries.id = value"
@@ -160,6 +156,8 @@ class SqliteCatalog(Catalog):
     def has_conflicts(self, scope: str | None) -> bool:
         sql = "SELECT 1 FROM links INDEXED BY links_conflicting WHERE scope = ? AND type = 'conflicts' LIMIT 1"
         is_writers_catalog = self._data_version is None  # it takes no snapshots, and so cannot keep an answer
+        if len(self._has_conflicts) > _MAX_CACHED_SCOPES:
+            self._has_conflicts = {}
         if is_writers_catalog or scope not in self._has_conflicts:
             self._has_conflicts[scope] = self._exists(sql, scope or "")
         return self._has_conflicts[scope]

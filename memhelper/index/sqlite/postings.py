@@ -18,7 +18,7 @@ from memhelper.index.sqlite.values import as_json
 BLOCK = 32_768  # postings are stored by ranges of this many ids, so that an edit rewrites a bounded amount
 
 _MAX_PENDING = 500_000
-_MAX_CACHED = 1_000_000  # postings
+_MAX_CACHED = 2_000_000  # postings, or 10 MB
 _TERM_OVERHEAD = 50  # a cached term takes about as much room as this many postings
 _LAST_CHARACTER = "\U0010ffff"
 _REMOVED = 0
@@ -92,6 +92,8 @@ class ScopePostings:
 
     def postings(self, terms: Sequence[str]) -> list[Postings]:
         """Return each term's postings, in the same order."""
+        if not terms:
+            return []
         if self._cached_size > _MAX_CACHED:
             self._cached = {}
             self._cached_size = 0

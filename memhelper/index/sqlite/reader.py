@@ -59,10 +59,11 @@ class SqliteReader:
                     if self._lag.is_behind(stored, self._file.written_ns, may_have_writer=not state.is_at_rest):
                         return question(self._caught_up(stored))
                     self._in_memory = None
-                    with stored.snapshot():
-                        answer = question(stored)
+                    if not state.is_at_rest:
+                        return _in_snapshot(stored, question)
                     # A file at rest is read with no lock, so a worker that started meanwhile may have torn the answer.
-                    if not state.is_at_rest or self._file.state() == state:
+                    answer = question(stored)
+                    if self._file.state() == state:
                         return answer
                 except _READ_ERRORS as error:
                     self._give_up(f"the index cannot be read ({error})")
@@ -87,7 +88,7 @@ class SqliteReader:
                 if state is None:
                     return IndexHealth("missing", location)
                 try:
-                    health = _health_of(self._open(state), location)
+                    health = self._health_of(state, location)
                 except _READ_ERRORS:
                     health = IndexHealth("unusable", location)
                 if self._file.state() == state:
@@ -99,6 +100,14 @@ class SqliteReader:
             if self._stored:
                 self._stored.db.close()
             self._stored = None
+
+    def _health_of(self, state: FileState, location: str) -> IndexHealth:
+        stored = self._open(state)
+        if stored is None:
+            return IndexHealth("unusable", location)
+        if state.is_at_rest:
+            return _checked(stored, location)
+        return _in_snapshot(stored, lambda catalog: _checked(catalog, location))
 
     @cached_property
     def _file(self) -> IndexFile:
@@ -135,6 +144,8 @@ class SqliteReader:
             self._folder_existed = True
             self._had_entries = not self._stored.is_empty()
             self._lag.reset()
+            if state.is_at_rest:
+                self._stored.begin_snapshot()  # it blocks no writer, and lasts as long as the connection
         return self._stored
 
     def _give_up(self, reason: str) -> None:
@@ -212,18 +223,23 @@ def _empty_index(config: Config) -> "SqliteIndex":
     return SqliteIndex(config)
 
 
-def _health_of(stored: SqliteCatalog | None, location: str) -> IndexHealth:
+def _in_snapshot(stored: SqliteCatalog, question: Callable[[SqliteCatalog], T]) -> T:
+    try:
+        stored.begin_snapshot()
+        return question(stored)
+    finally:
+        stored.db.rollback()
+
+
+def _checked(stored: SqliteCatalog, location: str) -> IndexHealth:
     from memhelper.index.files import count_outdated  # late, as above
 
-    if stored is None:
+    if stored.db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         return IndexHealth("unusable", location)
-    with stored.snapshot():
-        if stored.db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-            return IndexHealth("unusable", location)
-        return IndexHealth(
-            "sound",
-            location,
-            entries=sum(stored.scope_sizes().values()),
-            files_behind=count_outdated(stored, stored.signatures()),
-            flawed_files=len(stored.flawed()),
-        )
+    return IndexHealth(
+        "sound",
+        location,
+        entries=sum(stored.scope_sizes().values()),
+        files_behind=count_outdated(stored, stored.signatures()),
+        flawed_files=len(stored.flawed()),
+    )

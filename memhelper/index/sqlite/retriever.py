@@ -77,9 +77,16 @@ class SqliteRetriever:
         self._config = config
         self._corpora: dict[tuple[int, tuple[int, ...]], _Corpus] = {}
         self._cached_version: tuple[int, int] | None = None
-        self.loaded_features = features_cache(db)
+        self._has_snapshots = False
+        self._features = features_cache(db)
         self._searches = 0
         self._vectors: VectorSearch | None = None
+
+    def restart(self) -> None:
+        """Forget what has been read, because a reader's snapshot sees another state of the index."""
+        self._has_snapshots = True
+        self._corpora = {}
+        self._features.restart()
 
     def search(self, search: TextSearch) -> "SqliteMatches":
         own = source_corpus_of(search.scope) if search.of_sources else corpus_of(search.scope)
@@ -101,7 +108,8 @@ class SqliteRetriever:
         return matches
 
     def features(self, ids: list[int]) -> list[RankFeatures]:
-        return list(self.loaded_features.get(ids).values())
+        loaded = self._features.holding(ids)
+        return list(filter(None, map(loaded.get, ids)))
 
     def related_ids(self, scope: str | None, passage: str, limit: int) -> list[int]:
         if not limit:
@@ -144,14 +152,20 @@ class SqliteRetriever:
         return tuple(number for number in numbers if number != own)
 
     def _corpus(self, number: int, others: tuple[int, ...] = ()) -> _Corpus:
-        # The first number tells of other connections' changes, and the second of this one's.
-        version = (self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes)
-        if version != self._cached_version or len(self._corpora) > _MAX_CACHED_CORPORA:
-            self._cached_version = version
+        if self._has_changed() or len(self._corpora) > _MAX_CACHED_CORPORA:
             self._corpora = {}
         if (number, others) not in self._corpora:
             self._corpora[number, others] = _Corpus(self._db, number, others)
         return self._corpora[number, others]
+
+    def _has_changed(self) -> bool:
+        """Whether the index has changed since the last call. A reader tells of that by `restart` instead."""
+        if self._has_snapshots:
+            return False
+        before = self._cached_version
+        # The first number tells of other connections' changes, and the second of this one's.
+        self._cached_version = (self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes)
+        return self._cached_version != before
 
     def _scores(self, corpus: _Corpus, query: Query) -> Scores:
         """Score every row that matches the query's words, its date, or else its stop words."""
