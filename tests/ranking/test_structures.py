@@ -7,7 +7,7 @@ import pytest
 
 from memhelper.config import load_config
 from memhelper.index.backend import open_writer, scratch_index
-from memhelper.index.sqlite.features import read_features
+from memhelper.index.sqlite.features import features_cache
 from memhelper.index.sqlite.postings import BLOCK
 
 WORDS = ["deploy", "backups", "the", "Verträge", "und", "maxPoolSize", "部署", "lunch"]
@@ -19,7 +19,7 @@ def derived(index):
     paths = dict(db.execute("SELECT id, path FROM entries"))
     rows = db.execute("SELECT corpus, term, ids, impacts FROM postings").fetchall()
     assert all(list(array("I", ids)) == sorted(array("I", ids)) for _, _, ids, _ in rows)
-    ranks = read_features(db, [id for (id,) in db.execute("SELECT id FROM rank_features")])
+    ranks = features_cache(db).get([id for (id,) in db.execute("SELECT id FROM rank_features")]).values()
     return (
         sorted(
             (*key, paths[id], n) for *key, ids, impacts in rows for id, n in zip(array("I", ids), impacts, strict=True)
