@@ -7,6 +7,7 @@ them except what was purged. Which of them a reader may see is decided in `recal
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, Protocol
 
+from memhelper.index.removed_words import RemovedWords
 from memhelper.model.entry import Entry, fingerprint
 from memhelper.model.event import REMOVALS, Event
 from memhelper.model.quotes import canonical
@@ -69,8 +70,8 @@ class PassageLookups(Protocol):
     def entries_from(self, scope: str | None, passages: dict[int, SourcePassage]) -> dict[int, list[Entry]]:
         """Return, for each passage that has any, the entries that quote it or were distilled from its part."""
 
-    def removed_texts(self, scope: str | None) -> list[ArchivedText]:
-        """Return the texts of the scope's entries that were removed, are about to be, or wait for review."""
+    def removed_words(self, scope: str | None) -> RemovedWords:
+        """Return the words of the scope's entries that were removed, are about to be, or wait for review."""
 
     def earlier_texts(self, scope: str | None, sources: Iterable[str]) -> list[ArchivedText]:
         """Return what ended and rewritten versions quoted from these sources."""

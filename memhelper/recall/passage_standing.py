@@ -7,18 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memhelper.index.analysis.likeness import terms_of
 from memhelper.index.catalog import Catalog
 from memhelper.index.source_passages import ArchivedText
 from memhelper.model import policy
 from memhelper.model.entry import Entry
-from memhelper.model.source_id import origin_of
 from memhelper.model.source_passage import SourcePassage
-from memhelper.model.wording import holds, is_distinctive, shares_a_run, wording
+from memhelper.model.wording import holds, wording
 from memhelper.recall.facts import state_of
-
-_ECHO_SHARE = 0.7  # a turn with this share of a removed quote's terms repeats it, as a reply often does
-_ECHO_TERMS = 3  # at the least
 
 
 class ShownPassage(NamedTuple):
@@ -35,12 +30,12 @@ class PassageFilter:
     def __init__(self, catalog: Catalog, scope: str | None) -> None:
         self._catalog = catalog
         self._scope = scope
-        self._removed = _Removed(catalog.passages.removed_texts(scope))
+        self._removed = catalog.passages.removed_words(scope)
 
     def shown(self, ids: Iterable[int]) -> dict[int, ShownPassage]:
         """Load those of these passages that may be shown."""
         lookups = self._catalog.passages
-        passages = {row: each for row, each in lookups.by_ids(ids).items() if not self._removed.is_in(each)}
+        passages = {row: each for row, each in lookups.by_ids(ids).items() if not self._removed.occur_in(each)}
         entries = lookups.entries_from(self._scope, passages)
         earlier = defaultdict(list)
         for text in lookups.earlier_texts(self._scope, {passage.source for passage in passages.values()}):
@@ -80,34 +75,3 @@ class PassageFilter:
     def _has_later_value(self, entry: Entry) -> bool:
         state = state_of(self._catalog, entry)
         return isinstance(state, dict) and state["slugs"][-1] != entry.slug
-
-
-class _Removed:
-    """Recognises the words of entries that a person removed, or that wait for review."""
-
-    def __init__(self, texts: list[ArchivedText]) -> None:
-        self._anywhere = {words for words in (wording(each.text) for each in texts) if is_distinctive(words)}
-        self._by_origin: defaultdict[str, list[ArchivedText]] = defaultdict(list)
-        for each in texts:
-            self._by_origin[origin_of(each.source)].append(each)
-
-    def is_in(self, passage: SourcePassage) -> bool:
-        nearby = self._by_origin.get(origin_of(passage.source), [])
-        if not self._anywhere and not nearby:
-            return False
-        words = wording(passage.whole_text)
-        if any(removed in words for removed in self._anywhere):
-            return True
-        for removed in nearby:
-            quote = wording(removed.text)
-            if removed.source == passage.source and (holds(words, quote) or shares_a_run(words, quote)):
-                return True
-            if passage.speaker and _echoes(passage.text, removed.text):
-                return True
-        return False
-
-
-def _echoes(text: str, quote: str) -> bool:
-    quoted = terms_of(quote)
-    shared = len(quoted & terms_of(text))
-    return shared >= max(_ECHO_TERMS, _ECHO_SHARE * len(quoted))

@@ -11,6 +11,7 @@ import pytest
 
 from memhelper.errors import NotFoundError
 from memhelper.index.analysis.documents import Analyser
+from memhelper.index.source_passages import texts_of_removed
 from tests.curation.replies import add, retire, update
 
 SALARY = "My salary is 91000 zorkmids a year."
@@ -250,6 +251,16 @@ def test_a_reply_that_echoes_a_forgotten_fact_goes_with_it(home, model):
     assert found(home, "zorkmids greenhouse") == [DOG]
 
 
+def test_a_turn_that_says_a_short_forgotten_fact_goes_with_it(home, model):
+    say(home, "Ann", SALARY)
+    say(home, "Bo", "Ann is rich, you know.")
+    say(home, "Bo", DOG)
+    model.reply = [add("pay", "Ann is rich.", quote=SALARY)]
+    home.configure(passages=True, input_dbs=chat_input()).work()
+    home.ok("forget", "pay")
+    assert found(home, "rich greenhouse") == [DOG]
+
+
 @pytest.mark.parametrize(("verdict", "returns"), [("approve", True), ("reject", False)])
 def test_a_passage_waits_for_the_review_of_its_fact(home, model, verdict, returns):
     home.configure(passages=True, review="all").write("notes/diary.md", DIARY)
@@ -258,6 +269,21 @@ def test_a_passage_waits_for_the_review_of_its_fact(home, model, verdict, return
     assert found(home, "zorkmids greenhouse") == [DOG]
     home.ok(verdict, "pay")
     assert (SALARY in found(home, "zorkmids")) == returns
+
+
+def test_the_review_queue_is_read_once_until_the_index_changes(home, model):
+    home.configure(passages=True, review="all").write("notes/diary.md", DIARY)
+    model.reply = [add("pay", "The user is well paid.", quote=SALARY)]
+    home.work()
+    memory = home.memory
+    with mock.patch("memhelper.index.sqlite.source_passages.texts_of_removed", side_effect=texts_of_removed) as read:
+        for _ in range(3):
+            assert [fact["body"] for fact in memory.grab("zorkmids greenhouse")] == [DOG]
+    assert read.call_count == 1
+    home.ok("approve", "pay")
+    assert SALARY in [fact["body"] for fact in memory.grab("zorkmids")]
+    home.ok("forget", "pay")
+    assert SALARY not in [fact["body"] for fact in memory.grab("zorkmids")]
 
 
 @pytest.mark.parametrize("change", ["hand edit", "superseded", "retired", "updated by the model"])

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 
 import msgspec
 
+from memhelper.index.removed_words import RemovedWords
 from memhelper.index.source_passages import Adjacent, ArchivedText, texts_of_removed
 from memhelper.index.sqlite.values import as_json, unpack
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.source_passage import SourcePassage
 
 _MAX_PER_PART = 30  # a short turn may stand in a scope a thousand times
+_MAX_CACHED_SCOPES = 100
 
 _NEIGHBOUR = """
 SELECT id FROM source_passages
@@ -54,6 +56,8 @@ class SqlitePassageLookups:
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
+        self._state: tuple[int, int] | None = None
+        self._removed: dict[str | None, RemovedWords] = {}  # by scope, for that state of the index
 
     def has_any(self, scope: str | None) -> bool:
         found = self._db.execute("SELECT 1 FROM source_passages WHERE scope = ? LIMIT 1", (scope or "",))
@@ -95,7 +99,21 @@ class SqlitePassageLookups:
                 found[row_id] = list({entry.path: entry for entry in entries}.values())
         return found
 
-    def removed_texts(self, scope: str | None) -> list[ArchivedText]:
+    def removed_words(self, scope: str | None) -> RemovedWords:
+        # Each search asks, and a review queue can be long, so the answer is kept until anyone writes to the index.
+        (version,) = self._db.execute("PRAGMA data_version").fetchone()
+        state = (version, self._db.total_changes)
+        if state != self._state or len(self._removed) > _MAX_CACHED_SCOPES:
+            self._state = state
+            self._removed = {}
+        if scope not in self._removed:
+            self._removed[scope] = RemovedWords((each.source, each.text) for each in self._removed_texts(scope))
+        return self._removed[scope]
+
+    def earlier_texts(self, scope: str | None, sources: Iterable[str]) -> list[ArchivedText]:
+        return [ArchivedText(*row) for row in self._db.execute(_EARLIER_TEXTS, (scope or "", as_json(sources)))]
+
+    def _removed_texts(self, scope: str | None) -> list[ArchivedText]:
         texts = [ArchivedText(*row) for row in self._db.execute(_REMOVED_TEXTS, (scope or "",))]
         sql = """
             SELECT entry FROM entries INDEXED BY entries_candidates WHERE trust = 'candidate' AND scope = ?
@@ -106,9 +124,6 @@ class SqlitePassageLookups:
             if entry.scope == scope:
                 texts += texts_of_removed(entry)
         return texts
-
-    def earlier_texts(self, scope: str | None, sources: Iterable[str]) -> list[ArchivedText]:
-        return [ArchivedText(*row) for row in self._db.execute(_EARLIER_TEXTS, (scope or "", as_json(sources)))]
 
     def _quotes_in(self, passages: dict[int, SourcePassage]) -> dict[int, list[str]]:
         """Return the look-up keys of the quotes that stand in each passage as they are spelled."""
