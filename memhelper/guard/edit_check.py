@@ -1,18 +1,21 @@
 """Judges an agent's edit before it is made. This is `check` without the blast radius, which reads a whole project."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from memhelper.code.diffs.changes import changes_in
 from memhelper.config import Config
 from memhelper.disk.projects import live_roots
 from memhelper.guard.governing import entries_near
-from memhelper.guard.review import Violation, review
 from memhelper.index.reader import Reader
 from memhelper.recall.context import for_entries
 from memhelper.recall.facts import Groups
 from memhelper.text import normalize, one_line
+
+if TYPE_CHECKING:
+    from memhelper.guard.review import Violation
 
 
 class EditVerdict(NamedTuple):
@@ -30,6 +33,10 @@ def check_edit(
     entries = reader.read(lambda catalog: [entry for entry, _ in entries_near(catalog, scope, distances)])
     if not entries:
         return EditVerdict(blocks=False, lines=[], decisions=[])
+
+    # Most edits are governed by nothing, and would wait for these to load.
+    from memhelper.code.diffs.changes import changes_in
+    from memhelper.guard.review import review
 
     # The judge is asked between two reads, since a read is repeated when a write lands during it.
     changes = changes_in(roots, make_diff(), working_folder=config.working_folder())

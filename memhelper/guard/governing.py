@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from memhelper.code.diffs.rules import covers
+from memhelper.code.diffs.coverage import covers
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from memhelper.code.diffs.rules import covers
+from memhelper.code.diffs.coverage import covers
 from memhelper.code.diffs.trees import Tree
 from memhelper.code.diffs.uses import strongest_use
 from memhelper.config import Config

@@ -1,15 +1,13 @@
 """Checks the rules `forbid` and `require` against a diff."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from pathspec import GitIgnoreSpec
-
 from memhelper.code.diffs.additions import new_uses
 from memhelper.code.diffs.changes import ChangedFile
+from memhelper.code.diffs.coverage import covers
 from memhelper.code.diffs.renames import renamed_forms
 from memhelper.code.diffs.trees import Tree
 from memhelper.code.diffs.uses import Use, strongest_use
@@ -31,11 +29,6 @@ class Breach(NamedTuple):
     path: str
     line: int | None
     message: str
-
-
-def covers(rule: Rule, path: str | None) -> bool:
-    """Tell whether a rule applies to a path. Its `paths` read as in .gitignore, and none means the whole project."""
-    return bool(path and (not rule.paths or _globs(rule.paths).match_file(path)))
 
 
 class RuleChecker:
@@ -110,16 +103,3 @@ def _line_that_removes(change: ChangedFile, text: str) -> int | None:
             if first_word in line:
                 return number
     return None
-
-
-@lru_cache(maxsize=1000)
-def _globs(paths: tuple[str, ...]) -> GitIgnoreSpec:
-    spec = GitIgnoreSpec.from_lines([])
-    for path in paths:
-        glob = path.replace("\\", "/").removeprefix("./")
-        if glob in ("", "."):
-            glob = "**"
-        with suppress(ValueError):
-            # Routes such as app/[id]/page.tsx are meant as they are written.
-            spec += GitIgnoreSpec.from_lines([glob, glob.replace("[", r"\[")])
-    return spec

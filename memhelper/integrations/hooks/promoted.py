@@ -6,7 +6,6 @@ from memhelper.config import Config
 from memhelper.disk.projects import working_root
 from memhelper.integrations.hooks.edits import FileEdit, text_on_disk
 from memhelper.model.policy import is_promoted
-from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import is_entry_name
 from memhelper.text import one_line
 
@@ -27,17 +26,23 @@ def objection(config: Config, tool: str | None, edits: list[FileEdit]) -> dict[s
 def _promoted_file(config: Config, edit: FileEdit) -> str | None:
     """Find the file that is promoted before or after an edit. It is read from disk, since the index may lag."""
     for path in (edit.path, edit.target):
-        if _is_promoted_entry(config, Path(path), text_on_disk(path)):
+        if _is_entry(config, path) and _is_promoted(path, text_on_disk(path)):
             return path
-    if _is_promoted_entry(config, Path(edit.target), edit.after):
+    if _is_entry(config, edit.target) and _is_promoted(edit.target, edit.after):
         return edit.target
     return None
 
 
-def _is_promoted_entry(config: Config, file: Path, text: str | None) -> bool:
-    if not (text and is_entry_name(file.name) and working_root([config.folder], file)):
+def _is_entry(config: Config, path: str) -> bool:
+    return is_entry_name(Path(path).name) and working_root([config.folder], Path(path)) is not None
+
+
+def _is_promoted(path: str, text: str | None) -> bool:
+    from memhelper.store.format.parse import parse_entry  # an edit of code need not wait for it to load
+
+    if not text:
         return False
-    return is_promoted(parse_entry(text.encode(), file.name, None, 0))
+    return is_promoted(parse_entry(text.encode(), Path(path).name, None, 0))
 
 
 def _answer(decision: str, reason: str) -> dict[str, str]:
