@@ -209,11 +209,11 @@ class Console(Memhelper):
 
         return for_prompt(self._reader, scope, prompt)
 
-    def context_for_edit(self, files: Sequence[str], added: str, scope: Scope) -> Groups:
+    def context_for_edit(self, files: Sequence[str], added: str, whole: str, scope: Scope) -> Groups:
         """The memories that the added code meets, that are anchored near these files, or that name one of them."""
         from memhelper.recall.context import for_edit
 
-        return for_edit(self._reader, scope, files, added)
+        return for_edit(self._reader, scope, files, added, whole)
 
     # Checking changes to code
 

@@ -19,10 +19,11 @@ from memhelper.index.reader import Reader
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_current
 from memhelper.model.work import CLOSED
-from memhelper.recall.added_code import context_of
+from memhelper.recall.added_code import CodeContext, context_of
+from memhelper.recall.code_names import RULE_KINDS
 from memhelper.recall.facts import Draft, Groups, check_groups, present
 from memhelper.recall.inject import pinned_hits
-from memhelper.recall.outstanding import FOR_CODE, FOR_PROMPT, outstanding
+from memhelper.recall.outstanding import outstanding_for_code, outstanding_for_prompt
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.repeats import with_repeats_cut
@@ -59,25 +60,37 @@ def for_prompt(reader: Reader, scope: str | None, prompt: str) -> Groups:
     files = _files_in(text, reader.config.working_folder())
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
-        clear = outstanding(catalog, question, find_hits(catalog, question), FOR_PROMPT, {})
+        clear = outstanding_for_prompt(catalog, question, find_hits(catalog, question))
         return with_repeats_cut(clear[:_MAX_RELEVANT])
 
     return recall(reader, Question(text, View(scope), _MAX_RANKED, files, include_global=True), find)
 
 
-def for_edit(reader: Reader, scope: str | None, files: Sequence[str], added: str) -> Groups:
+def for_edit(reader: Reader, scope: str | None, files: Sequence[str], added: str, whole: str) -> Groups:
     """Return the entries that the added code meets, those anchored near the files, and those that name a file."""
-    code = context_of(added, _paths_in_project(reader.config, files))
+    code = context_of(added, _paths_in_project(reader.config, files), whole)
     about_code = Question(code.text, View(scope), _MAX_RANKED, include_global=True)
     about_files = Question("", View(scope), 2 * _MAX_RELEVANT, tuple(files), include_global=True)
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
         met = []
         if added.strip():
-            met = outstanding(catalog, about_code, find_hits(catalog, about_code), FOR_CODE, code.emphasis)
+            met = outstanding_for_code(catalog, about_code, _hits_for_code(catalog, about_code, code), code)
         return met[:_MAX_FOR_CODE] + find_hits(catalog, question)
 
     return recall(reader, about_files, find)
+
+
+def _hits_for_code(catalog: Catalog, about_code: Question, code: CodeContext) -> list[Hit]:
+    """Search by all of the code, then the rules by its modules alone, since its other words may crowd those out."""
+    hits = {hit.entry.path: hit for hit in find_hits(catalog, about_code)}
+    if code.modules:
+        names = " ".join(sorted(code.modules))
+        for kind in RULE_KINDS:
+            about_modules = Question(names, View(about_code.view.scope, kind), _MAX_RANKED, include_global=True)
+            for hit in find_hits(catalog, about_modules):
+                hits.setdefault(hit.entry.path, hit)
+    return list(hits.values())
 
 
 def for_entries(reader: Reader, scope: str | None, entries: Sequence[Entry]) -> Groups:

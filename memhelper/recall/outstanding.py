@@ -1,90 +1,123 @@
 """Judges which hits fit a prompt or an edit so well that a hook shows them unasked.
 
+Nearly all that is said in a project is about its store, so a hit has to fit better than the others do.
 docs/relevance.md explains the test, and benchmarks/hooks.py measures a change to its constants.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from memhelper.index.analysis.words import TermCache, split_words
 from memhelper.index.catalog import Catalog
+from memhelper.recall.added_code import CodeContext
+from memhelper.recall.code_names import DECISIVE, RULE_KINDS, evidence_of_names, spelled_in
 from memhelper.recall.matches import Match, anchored_hits, matches_of
+from memhelper.recall.phrasing import Phrasing, is_about_the_person, phrasing_of
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.topic import Topic, Word
 
+_RULE_EVIDENCE = 0.7  # for a convention or a gotcha, when code is added
+_NEARNESS_EVIDENCE = 5  # for a whole unit of cosine
+_TELLING_MODULE = 0.6  # in specificity; an entry that says "time" seldom means the module
 _LABEL_COUNT = 0.5  # occurrences that are added for a word in the description, tags or aliases
-_RULE_KINDS = ("convention", "gotcha")
-_MEANING_AMONG_ROWS = 5
-_USUAL_ROWS = 50  # in the stores that the bars were measured on
+_USUAL_ROWS = 60
+_SMALLEST_ROWS = 18  # a smaller store lowers the bar no further
 _SIZE_COST = 0.45
-_SMALLEST_ROWS = 12  # a smaller store lowers the bar no further
 _SHORT_ROW_TERMS = 50
-_STRETCH_WORDS = 40  # a longer context is judged by its best stretch, since some of its words are in every entry
-_FULL_TASK_WORDS = 20
+_STRETCH_WORDS = 30  # a longer context is judged by its best stretch, since some of its words are in every entry
 _ANSWERED_SHARE = 0.7  # of a question's words, by their specificity
 _KEYWORD_SPECIFICITY = 0.9
 _KEYWORD_SHARE = 0.05  # of a row that is about the word, and does not just use it
-_FEW_ROWS = 5  # are added to a store's size, so that a tiny one does not make its words certain
 
 
-class Bar(NamedTuple):
+class _Bar(NamedTuple):
     """What it takes for a hit to stand out in one kind of context."""
 
     pull: float  # how strongly a context takes its words from the entry that it is about
     rivalry: float  # the share of all the hits' evidence that is taken from each
     length_gain: float  # a prompt of a few words is more often talk than a task
-    rule_gain: float  # for a convention or a gotcha
     slug_count: float  # occurrences that are added for a word in the slug
     small_store_gain: float  # it has little noise to give, as a conversation is told each entry once
     least: float
 
 
-FOR_PROMPT = Bar(pull=0.22, rivalry=0.45, length_gain=0.6, rule_gain=0, slug_count=2, small_store_gain=1.4, least=3.6)
-FOR_CODE = Bar(pull=0.075, rivalry=0.55, length_gain=0, rule_gain=0.7, slug_count=0.3, small_store_gain=0.3, least=1.3)
+_FOR_PROMPT = _Bar(pull=0.22, rivalry=0.45, length_gain=0.6, slug_count=2, small_store_gain=1.4, least=3.7)
+_FOR_CODE = _Bar(pull=0.075, rivalry=0.55, length_gain=0, slug_count=0, small_store_gain=0.3, least=1.3)
 
 
-def outstanding(
-    catalog: Catalog, question: Question, hits: list[Hit], bar: Bar, emphasis: Mapping[str, float]
-) -> list[Hit]:
-    """Return the anchored hits, then those that are clearly about a context in which nobody asked for them.
+class _Weighed(NamedTuple):
+    match: Match
+    evidence: float
+    is_sure: bool  # it is shown whatever its rivals have
 
-    Nearly all that is said in a project is about its store, so here a hit has to fit better than the others do.
-    """
+
+def outstanding_for_prompt(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
+    """Return the anchored hits, then those that the prompt is clearly about."""
     anchored = anchored_hits(catalog, question, hits)
-    matches = matches_of(catalog, question, [hit for hit in hits if hit.row_id is not None], emphasis)
-    matches = [match for match in matches if not match.topic.is_talk]
+    phrasing = phrasing_of(question.query)
+    weighed = []
+    for match in _candidates(catalog, question, hits, {}):
+        ignored = set(phrasing.orders)
+        if is_about_the_person(match.hit.entry):
+            ignored.update(("user", "users"))
+        weighed.append(_Weighed(match, _evidence(match, _FOR_PROMPT, ignored), _is_answer(match, phrasing)))
+    return anchored + [hit for hit in _standing_out(weighed, _FOR_PROMPT) if hit not in anchored]
+
+
+def outstanding_for_code(catalog: Catalog, question: Question, hits: list[Hit], code: CodeContext) -> list[Hit]:
+    """Return the hits that added code clearly meets."""
+    matches = _candidates(catalog, question, hits, code.emphasis)
     if not matches:
-        return anchored
-    evidence = [_evidence_among_rows(match, bar) for match in matches]
-    best = max(evidence)
-    rivals = best + math.log(sum(math.exp(each - best) for each in evidence))
+        return []
+    common = {word.statistics.word for word in matches[0].topic.words if word.specificity < _TELLING_MODULE}
+    rules = [match.hit.entry for match in matches if match.hit.entry.kind in RULE_KINDS]
+    by_names = evidence_of_names(rules, code.modules - common, code.calls)
+    weighed = []
+    for match in matches:
+        entry = match.hit.entry
+        # A module is not the word that it has its stem from.
+        evidence = _evidence(match, _FOR_CODE, ignored=code.modules - spelled_in(entry))
+        if entry.kind in RULE_KINDS:
+            evidence += _RULE_EVIDENCE + by_names[entry.path]
+        weighed.append(_Weighed(match, evidence, by_names.get(entry.path, 0) >= DECISIVE))
+    return _standing_out(weighed, _FOR_CODE)
+
+
+def _candidates(catalog: Catalog, question: Question, hits: list[Hit], emphasis: Mapping[str, float]) -> list[Match]:
+    matches = matches_of(catalog, question, [hit for hit in hits if hit.row_id is not None], emphasis)
+    return [match for match in matches if not match.topic.is_talk]
+
+
+def _standing_out(weighed: list[_Weighed], bar: _Bar) -> list[Hit]:
+    """Return the sure hits, then the hits whose evidence beats that of their rivals, the best first."""
+    if not weighed:
+        return []
+    best = max(each.evidence for each in weighed)
+    rivals = best + math.log(sum(math.exp(each.evidence - best) for each in weighed))
     clear = []
-    for own, match in sorted(zip(evidence, matches, strict=True), key=lambda pair: -pair[0]):
-        standing = own - bar.rivalry * rivals + _prior(match.topic, bar)
-        stands_out = standing >= bar.least and not match.topic.is_vague
-        if (stands_out or _is_answer(match, bar)) and match.hit not in anchored:
+    for match, evidence, is_sure in sorted(weighed, key=lambda each: (not each.is_sure, -each.evidence)):
+        standing = evidence - bar.rivalry * rivals + _prior(match.topic, bar)
+        if is_sure or (standing >= bar.least and not match.topic.is_vague):
             clear.append(match.hit)
-    return anchored + clear
+    return clear
 
 
-def _evidence_among_rows(match: Match, bar: Bar) -> float:
+def _evidence(match: Match, bar: _Bar, ignored: set[str]) -> float:
     """Compare the hit's best row with the language and with the other rows of its store."""
-    by_word = [_word_evidence(match, word, bar) for word in match.topic.words]
+    by_word = [_word_evidence(match, word, bar) for word in match.topic.words if word.statistics.word not in ignored]
     starts = range(max(len(by_word) - _STRETCH_WORDS, 0) + 1)
     evidence = max(sum(by_word[start : start + _STRETCH_WORDS]) for start in starts)
-    if match.hit.entry.kind in _RULE_KINDS:
-        evidence += bar.rule_gain
-    return evidence + _MEANING_AMONG_ROWS * match.hit.nearness
+    return evidence + _NEARNESS_EVIDENCE * match.hit.nearness
 
 
-def _word_evidence(match: Match, word: Word, bar: Bar) -> float:
+def _word_evidence(match: Match, word: Word, bar: _Bar) -> float:
     count = _count_with_labels(match, word, bar)
     if not count:
         return 0
     # In a small store every word is in a large share of the rows, which does not make it a common one.
-    in_other_rows = max(word.statistics.row_count, 1) / (max(match.topic.size, _USUAL_ROWS) + 2 * _FEW_ROWS)
+    in_other_rows = max(word.statistics.row_count, 1) / max(match.topic.size, _USUAL_ROWS)
     length = match.rows[0].length
     if match.rows[0].has_label(word):
         length = min(length, _SHORT_ROW_TERMS)
@@ -94,7 +127,7 @@ def _word_evidence(match: Match, word: Word, bar: Bar) -> float:
     return word.weight * math.log(1 + bar.pull * word.specificity * count / expected)
 
 
-def _count_with_labels(match: Match, word: Word, bar: Bar) -> float:
+def _count_with_labels(match: Match, word: Word, bar: _Bar) -> float:
     """Count a word in the hit's best row, and more where someone chose it to name the entry."""
     row = match.rows[0]
     count = row.count(word)
@@ -110,28 +143,43 @@ def _slug_terms(slug: str, language: str) -> frozenset[str]:
     return frozenset(TermCache(language).text(split_words(slug)).split())
 
 
-def _prior(topic: Topic, bar: Bar) -> float:
+def _prior(topic: Topic, bar: _Bar) -> float:
     """Return what the sizes of the context and of the store say. Both give more chances to match by accident."""
     length = sum(word.weight for word in topic.words)
     stretches = max(len(topic.words) / _STRETCH_WORDS, 1)
-    size = math.log((max(topic.size, _SMALLEST_ROWS) + _FEW_ROWS) / (_USUAL_ROWS + _FEW_ROWS))
+    size = math.log(max(topic.size, _SMALLEST_ROWS) / _USUAL_ROWS)
     size_cost = _SIZE_COST if size > 0 else bar.small_store_gain
-    gain = bar.length_gain * math.log(1 + min(length, _FULL_TASK_WORDS))
+    gain = bar.length_gain * math.log(1 + min(length, _STRETCH_WORDS))
     return gain - size_cost * size - _SIZE_COST * math.log(stretches)
 
 
-def _is_answer(match: Match, bar: Bar) -> bool:
+def _is_answer(match: Match, phrasing: Phrasing) -> bool:
     """Whether the hit has what a question or a few keywords ask for. Then it may be one of several answers."""
     row = match.rows[0]
     topic = match.topic
-    shared = [word for word in topic.words if row.count(word)]
-    if _specificity(shared) < _ANSWERED_SHARE * _specificity(topic.words):
+    asked = _asked_words(topic, phrasing)
+    shared = [word for word in asked if row.count(word)]
+    if _specificity(shared) < _ANSWERED_SHARE * _specificity(asked):
         return False
     if topic.is_question or any(word.specificity >= _KEYWORD_SPECIFICITY for word in shared):
         return True
-    count = sum(_count_with_labels(match, word, bar) for word in shared)
-    return topic.is_keywords and len(shared) == len(topic.words) and count >= _KEYWORD_SHARE * row.length
+    count = sum(_count_with_labels(match, word, _FOR_PROMPT) for word in shared)
+    return topic.is_keywords and len(shared) == len(asked) and count >= _KEYWORD_SHARE * row.length
 
 
-def _specificity(words: Sequence[Word]) -> float:
+def _asked_words(topic: Topic, phrasing: Phrasing) -> list[Word]:
+    """Return the words that an answer needs. For "explain how we handle refunds", the last one is enough."""
+    if not topic.is_question:
+        return topic.words
+    subject = []
+    for word in topic.words:
+        is_paraphrase = word.statistics.word in phrasing.practices and not word.statistics.row_count
+        if not is_paraphrase and word.statistics.word not in phrasing.orders:
+            subject.append(word)
+    if all(word.is_everyday for word in subject):
+        return topic.words
+    return subject
+
+
+def _specificity(words: list[Word]) -> float:
     return sum(word.weight * word.specificity for word in words)

@@ -75,7 +75,7 @@ def test_a_prompt_gets_what_is_relevant_or_nothing(shop, send):
     shop.work()
     for prompt in ("", "ok, do it", "Thanks! Please fix it.", "paint the fence \ud83d"):
         assert send("UserPromptSubmit", prompt=prompt) == {}
-    assert sorted(slugs(send("UserPromptSubmit", prompt="money"))) == ["cents", "currency"]
+    assert sorted(slugs(send("UserPromptSubmit", prompt="Please fix how we round money"))) == ["cents", "currency"]
 
 
 def test_one_word_in_passing_does_not_bring_a_long_entry(shop, send):
@@ -250,7 +250,7 @@ NOTES = {
     ("prompt", "expected"),
     [
         *((prompt, []) for prompt in ("never mind", "keep going", "run it again", "see above", "what happened?")),
-        ("I click the button and nothing happens", []),
+        ("the user clicks the button and nothing happens", []),
         ("it does not work", []),
         ("the deploy button has an ugly colour", []),  # one word of several, and common here
         ("the smoke deploy is slow", ["release-smoke"]),

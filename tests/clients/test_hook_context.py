@@ -34,6 +34,44 @@ def test_added_code_meets_a_convention_and_code_that_was_there_does_not(shop):
     assert slugs_for_edit(shop, "import requests\n", "import requests\nimport json\n") == []
 
 
+@pytest.fixture
+def crowded(shop):
+    """A store in which the rule names `requests` in passing, and many entries are about web requests."""
+    rule = "Make each outgoing call with the wrapper in lib/curl.py, never with requests, axios or net/http."
+    shop.note("outbound", rule, scope="shop", kind="convention")
+    shop.note("queue", "Web requests never send alerts.", scope="shop", kind="decision")
+    shop.note("clock", "Keep the time in UTC.", scope="shop", kind="fact")
+    for number in range(20):
+        shop.note(f"view-{number}", f"Request handler {number} reads request.user.", scope="shop", kind="fact")
+    shop.work()
+    return shop
+
+
+def test_a_module_meets_the_rule_that_spells_its_name(crowded):
+    crowded.write("lib/fetch.py", "pass\n")
+    for added in (
+        "import requests",
+        "import os, requests",
+        "from requests.adapters import Retry",
+        "import requests\nrequests.post(url, json=payload)",
+        "import client from 'axios'",
+        "const client = require('axios')",
+        'import (\n\t"fmt"\n\t"net/http"\n)',
+    ):
+        assert slugs_for_edit(crowded, "pass", added) == ["outbound"], added
+    assert "outbound" not in slugs_for_edit(crowded, "pass", "import request")
+    crowded.write("lib/fetch.py", "import requests\npass\n")
+    assert slugs_for_edit(crowded, "pass", "requests.post(url)") == ["outbound"]
+
+
+def test_a_question_about_a_practice_needs_only_its_subject(shop):
+    shop.note("stripe", "Refunds go through Stripe.", scope="shop")
+    shop.note("comments", "Explain each workaround in a comment.", scope="shop")
+    shop.work()
+    block = told(shop, "UserPromptSubmit", prompt="explain how we handle refunds")
+    assert re.findall(r"(?m)^## (\S+)", block) == ["stripe"]
+
+
 @pytest.mark.parametrize(
     ("name", "is_loaded_by_claude", "is_loaded_by_codex"),
     [
