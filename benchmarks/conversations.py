@@ -13,16 +13,19 @@ class Memory(NamedTuple):
     slug: str
     description: str
     body: str
-    source: str
+    source: str | None
     written: str
     evidence: frozenset[str] = frozenset()  # the chat turns that it stands for
     links: tuple[str, ...] = ()
 
     def markdown(self) -> str:
-        header = [f"name: {self.slug}", f"description: {json.dumps(self.description)}", "metadata:"]
-        header += [f"  sources: ['{self.source}']", f"  created: '{self.written}'", f"  updated: '{self.written}'"]
+        lines = ["---", f"name: {self.slug}", f"description: {json.dumps(self.description, ensure_ascii=False)}"]
+        lines.append("metadata:")
+        if self.source:
+            lines.append(f"  sources: ['{self.source}']")
+        lines += [f"  created: '{self.written}'", f"  updated: '{self.written}'", "---"]
         links = " ".join(f"[[{link}]]" for link in self.links)
-        return "\n".join(["---", *header, "---", "", self.body, "", links])
+        return "\n".join([*lines, "", self.body, "", links])
 
 
 class Question(NamedTuple):
@@ -40,36 +43,54 @@ def read_conversations(file: Path) -> list[Conversation]:
     return [_conversation(sample) for sample in json.loads(file.read_bytes())]
 
 
-def write_store(root: Path, memories: list[Memory], settings: str = "", folder: str = "") -> Path:
+def write_store(root: Path, memories: list[Memory], settings: str = "") -> Path:
     """Write the memories and a config, and return the config's path."""
-    (root / "memory" / folder).mkdir(parents=True, exist_ok=True)
+    folder = root / "memory"
+    folder.mkdir(parents=True, exist_ok=True)
     for memory in memories:
-        (root / "memory" / folder / f"{memory.slug}.md").write_text(memory.markdown(), encoding="utf-8")
-    (root / "memhelper.yaml").write_text(f"output: memory\n{settings}\n")
-    return root / "memhelper.yaml"
+        (folder / f"{memory.slug}.md").write_text(memory.markdown(), encoding="utf-8")
+    config = root / "memhelper.yaml"
+    config.write_text(f"output: memory\n{settings}\n")
+    return config
 
 
 def _conversation(sample: dict) -> Conversation:
-    found, chat = Conversation([], [], []), sample["conversation"]
-    for session in (key for key in chat if re.fullmatch(r"session_\d+", key)):
-        began = datetime.strptime(chat[f"{session}_date_time"], "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
-        origin = (f"attached:{session}", began.isoformat())
-        for place, turn in enumerate(chat[session]):
-            text = turn["text"].strip()
-            if caption := turn.get("blip_caption"):
-                text += f" (photo: {caption})"
-            before = (found.turns[-1].slug,) if place else ()
-            found.turns.append(
-                Memory(f"t{len(found.turns)}", turn["speaker"], text, *origin, _ids(turn["dia_id"]), before)
-            )
+    chat = sample["conversation"]
+    sessions = [key for key in chat if re.fullmatch(r"session_\d+", key)]
+    turns = []
+    facts = []
+    for session in sessions:
+        source = f"attached:{session}"
+        began = datetime.strptime(chat[f"{session}_date_time"], "%I:%M %p on %d %B, %Y")
+        written = began.replace(tzinfo=UTC).isoformat()
+        links = ()
+        for turn in chat[session]:
+            slug = f"t{len(turns)}"
+            turns.append(Memory(slug, turn["speaker"], _text(turn), source, written, _ids(turn["dia_id"]), links))
+            links = (slug,)
         for speaker, observations in sample["observation"].get(f"{session}_observation", {}).items():
             for text, *cited in observations:
-                found.facts.append(Memory(f"o{len(found.facts)}", speaker, text, *origin, _ids(cited)))
+                facts.append(Memory(f"o{len(facts)}", speaker, text, source, written, _ids(cited)))
+    return Conversation(turns, facts, _questions(sample))
+
+
+def _text(turn: dict) -> str:
+    text = turn["text"].strip()
+    caption = turn.get("blip_caption")
+    if caption:
+        return f"{text} (photo: {caption})"
+    return text
+
+
+def _questions(sample: dict) -> list[Question]:
+    questions = []
     for asked in sample["qa"]:
-        if asked["category"] != _UNANSWERABLE and (evidence := _ids(asked["evidence"])):
-            found.questions.append(Question(asked["question"], evidence))
-    return found
+        evidence = _ids(asked["evidence"])
+        if evidence and asked["category"] != _UNANSWERABLE:
+            questions.append(Question(asked["question"], evidence))
+    return questions
 
 
 def _ids(cited: object) -> frozenset[str]:
+    """Find the ids of turns, which the data set writes as lists, nested lists or one string."""
     return frozenset(re.findall(r"D\d+:\d+", repr(cited)))

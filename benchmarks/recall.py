@@ -1,134 +1,119 @@
-"""Ranking quality: evidence recall at 10 on LoCoMo, and mean reciprocal rank on the coding notes.
+"""What each ranking signal is worth: evidence recall at 10 on LoCoMo, and mean reciprocal rank on the coding notes.
 
 python benchmarks/recall.py locomo10.json [--semantic] [--ablation]
 """
 
 import argparse
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 import yaml
+from ablations import with_weights
 from conversations import Memory, Question, read_conversations, write_store
+from report import print_header, print_row
 
 from memhelper import Memhelper
-from memhelper.config import load_config
-from memhelper.index.backend import open_reader
-from memhelper.index.catalog import View
-from memhelper.recall import pipeline
-from memhelper.recall import question as asking
-from memhelper.recall.question import Weights
 
 CODING_NOTES = Path(__file__).parent.parent / "tests" / "ranking" / "coding_notes.yaml"
 TOP = 10
 ABLATIONS = {
-    "kindred words and typos": {"guess": 0},
-    "phrases": {"phrase": 0},
-    "titles": {"title": 0},
-    "dates": {"date": 0},
-    "links": {"link": 0, "second_link": 0},
-    "second links": {"second_link": 0},
-    "sources": {"source": 0},
-    "degree and recency": {"degree": 0, "recency": 0},
+    "without longer forms and typos": {"guess": 0},
+    "without phrases": {"phrase": 0},
+    "without titles": {"title": 0},
+    "without dates": {"date": 0},
+    "without links": {"link": 0, "second_link": 0},
+    "without second links": {"second_link": 0},
+    "without sources": {"source": 0},
+    "without degree and recency": {"degree": 0, "recency": 0},
+    "without pruning": {"pool": 10**9, "nearest": 10**9, "max_words": 10**4},
 }
 
-Ask = Callable[[str], list[str]]
+Found = list[frozenset[str]]  # the evidence that each result stands for
 
 
 class Store(NamedTuple):
-    config: Path
+    memory: Memhelper
     evidence: dict[str, frozenset[str]]  # by slug
     questions: list[Question]
 
 
-def report(locomo: Path, semantic: bool, ablation: bool) -> None:
-    with indexed_stores(locomo, semantic) as stores:
-        print(f"\n| {'semantic' if semantic else 'default'} | chat turns | distilled facts | coding notes |")
-        print("|---|---|---|---|")
-        print(row("all signals", stores, by_grab), flush=True)
-        for name, without in ABLATIONS.items() if ablation else ():
-            print(row(f"without {name}", stores, partial(by_weights, Weights(**without))), flush=True)
-        kept = [mean(kept_by_pruning(s.config, [q.text for q in s.questions]) for s in group) for group in stores]
-        print(f"| share of the top ten kept by pruning | {' | '.join(f'{share:.3f}' for share in kept)} |")
+class Column(NamedTuple):
+    name: str
+    stores: list[Store]
+    score: Callable[[Found, Question], float]
 
 
-@contextmanager
-def indexed_stores(locomo: Path, semantic: bool) -> Iterator[list[list[Store]]]:
-    """Each conversation as a store of turns and as a store of facts, and the coding notes."""
-    with tempfile.TemporaryDirectory() as scratch:
+def index_columns(locomo: Path, scratch: str, semantic: bool) -> list[Column]:
+    """Index each conversation as a store of turns and as a store of facts, and the coding notes."""
 
-        def indexed(memories: list[Memory], questions: list[Question]) -> Store:
-            config = write_store(Path(tempfile.mkdtemp(dir=scratch)), memories, f"semantic: {semantic}")
-            Memhelper(config).work()
-            return Store(config, {memory.slug: memory.evidence for memory in memories}, questions)
+    def indexed(memories: list[Memory], questions: list[Question]) -> Store:
+        root = Path(tempfile.mkdtemp(dir=scratch))
+        memory = Memhelper(write_store(root, memories, f"semantic: {semantic}"))
+        memory.work()
+        return Store(memory, {each.slug: each.evidence for each in memories}, questions)
 
-        conversations = read_conversations(locomo)
-        yield [
-            [indexed(each.turns, each.questions) for each in conversations],
-            [indexed(each.facts, each.questions) for each in conversations],
-            [indexed(*coding_notes())],
-        ]
+    conversations = read_conversations(locomo)
+    return [
+        Column("linked chat turns", [indexed(each.turns, each.questions) for each in conversations], recall),
+        Column("distilled facts", [indexed(each.facts, each.questions) for each in conversations], recall),
+        Column("coding notes", [indexed(*coding_notes())], reciprocal_rank),
+    ]
 
 
 def coding_notes() -> tuple[list[Memory], list[Question]]:
+    """Return the notes, and those of their questions that have an answer."""
     notes = yaml.safe_load(CODING_NOTES.read_bytes())
-    memories = [Memory(slug, *note, "2026-01-01", frozenset([slug])) for slug, note in notes["memories"].items()]
-    asked = [pair for group in notes["questions"].values() for pair in group.items()]
-    return memories, [Question(text, frozenset(slugs)) for text, slugs in asked if slugs]
+    memories = []
+    for slug, (description, body, source) in notes["memories"].items():
+        memories.append(Memory(slug, description, body, source, "2026-01-01", frozenset([slug])))
+    questions = []
+    for group in notes["questions"].values():
+        questions += [Question(text, frozenset(slugs)) for text, slugs in group.items() if slugs]
+    return memories, questions
 
 
-def row(name: str, stores: list[list[Store]], asker: Callable[[Path], Ask]) -> str:
-    cells = [
-        mean(measure(found, question) for store in group for found, question in answers(store, asker(store.config)))
-        for group, measure in zip(stores, (recall, recall, reciprocal_rank), strict=True)
-    ]
-    return f"| {name} | {' | '.join(f'{cell:.3f}' for cell in cells)} |"
+def measure(column: Column) -> str:
+    scores = []
+    for store in column.stores:
+        for question in store.questions:
+            facts = store.memory.grab(question.text, TOP)[:TOP]
+            found = [store.evidence[fact["slug"]] for fact in facts]
+            scores.append(column.score(found, question))
+    return f"{mean(scores):.3f}"
 
 
-def answers(store: Store, ask: Ask) -> Iterator[tuple[list[frozenset[str]], Question]]:
-    return (([store.evidence[slug] for slug in ask(question.text)[:TOP]], question) for question in store.questions)
+def recall(found: Found, question: Question) -> float:
+    covered = frozenset().union(*found)
+    return len(question.evidence & covered) / len(question.evidence)
 
 
-def recall(found: list[frozenset[str]], question: Question) -> float:
-    return len(question.evidence & frozenset().union(*found)) / len(question.evidence)
+def reciprocal_rank(found: Found, question: Question) -> float:
+    for place, evidence in enumerate(found, 1):
+        if evidence & question.evidence:
+            return 1 / place
+    return 0
 
 
-def reciprocal_rank(found: list[frozenset[str]], question: Question) -> float:
-    return next((1 / place for place, evidence in enumerate(found, 1) if evidence & question.evidence), 0)
-
-
-def kept_by_pruning(config: Path, questions: list[str]) -> float:
-    """The share of the top ten that is the same when every match is scored in full."""
-    pruned, whole = (
-        by_weights(Weights(), config),
-        by_weights(Weights(pool=10**9, nearest=10**9, max_words=10**4), config),
-    )
-    tops = [(set(pruned(text)[:TOP]), set(whole(text)[:TOP])) for text in questions]
-    return sum(len(ours & all) for ours, all in tops) / sum(len(all) for _, all in tops)
-
-
-def by_grab(config: Path) -> Ask:
-    memory = Memhelper(config)
-    return lambda text: [fact["slug"] for fact in memory.grab(text, TOP)]
-
-
-def by_weights(weights: Weights, config: Path) -> Ask:
-    reader = open_reader(load_config(config))
-
-    def ask(text: str) -> list[str]:
-        asked = asking.Question(text, View(), TOP, preset=weights)
-        return [fact["slug"] for fact in pipeline.grab(reader, asked)]
-
-    return ask
-
-
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("locomo", type=Path)
     parser.add_argument("--semantic", action="store_true", help="with local embeddings")
     parser.add_argument("--ablation", action="store_true", help="also without each signal in turn")
-    report(**vars(parser.parse_args()))
+    arguments = parser.parse_args()
+
+    with tempfile.TemporaryDirectory() as scratch:
+        columns = index_columns(arguments.locomo, scratch, arguments.semantic)
+        print_header("", [column.name for column in columns])
+        print_row("all signals", map(measure, columns))
+        if not arguments.ablation:
+            return
+        for name, weights in ABLATIONS.items():
+            with with_weights(**weights):
+                print_row(name, map(measure, columns))
+
+
+if __name__ == "__main__":
+    main()

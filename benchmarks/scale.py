@@ -1,166 +1,149 @@
-"""Speed and memory on generated stores, beside plain SQLite FTS5 in the same run. Needs Linux.
+"""Speed and memory on generated stores, beside plain SQLite FTS5 in the same run. Needs Linux and an idle machine.
 
-python benchmarks/scale.py locomo10.json [--sizes 1000 10000 100000] [--semantic SIZE] [--plot FILE]
+python benchmarks/scale.py locomo10.json [--sizes 1000 100000] [--passages 100000] [--config 'semantic: true']
 """
 
 import argparse
+import compileall
+import json
 import re
 import subprocess
 import sys
 import tempfile
 import time
+import uuid
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
-from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median, quantiles
-from typing import Any
 
-from conversations import Conversation, Memory, read_conversations, write_store
-from recall import kept_by_pruning
+from chat import write_chat
+from conversations import Conversation, read_conversations, write_store
+from report import print_header, print_row
 from synthetic import PlainIndex, synthesize
 
+import memhelper
 from memhelper import Memhelper
-from memhelper.config import load_config
-from memhelper.index.backend import open_writer
 
-SIZES = [1000, 10_000, 30_000, 100_000]
+SIZES = [1000, 100_000]
 QUESTIONS = 300
-PROGRAMS = Path(sys.executable).parent
+HOOK_ROUNDS = 15
+PROGRAM = Path(sys.executable).with_name("memhelper")
+ADDED_CODE = "import requests\n\n\ndef fetch_photo(url):\n    return requests.get(url, timeout=5).content\n"
 
 Figures = dict[str, float]
 
 
-def report(locomo: Path, sizes: list[int], semantic: int, plot: Path | None) -> None:
-    conversations = read_conversations(locomo)
-    by_size = {size: measure_store(conversations, size) for size in sizes}
-    if by_size:
-        print_table({f"{size:,} entries": figures for size, figures in by_size.items()})
-    if plot:
-        draw(by_size, plot)
-    print_table({"1,000-entry scope": measure_scopes(conversations, max(sizes, default=0) // 1000)})
-    if semantic:
-        print_table({f"{semantic:,} entries, semantic": measure_semantic(conversations, semantic)})
-
-
-def measure_store(conversations: list[Conversation], size: int) -> Figures:
+def measure_entries(conversations: list[Conversation], size: int, settings: str) -> Figures:
     memories, questions = synthesize(conversations, size, QUESTIONS)
     with tempfile.TemporaryDirectory() as scratch:
-        config = write_store(Path(scratch), memories)
-        return (
-            in_new_process(measure_worker, config)
-            | in_new_process(measure_reader, config, questions)
-            | {"top ten kept by pruning, %": 100 * kept_by_pruning(config, questions[:100])}
-            | measure_new_process(config, questions[:20])
-            | measure_edits(config, memories, questions)
-            | measure_while_reindexing(config, memories, questions)
-        )
+        Path(scratch, "project").mkdir()
+        config = write_store(Path(scratch), memories, f"projects: [project]\n{settings}")
+        figures = in_new_process(measure_worker, config)
+        plain_index = timed(PlainIndex(config.with_name("plain.db")).fill, config.with_name("memory"))
+        figures["First index / plain parse and insert"] = figures["First index, s"] * 1000 / plain_index
+        figures |= in_new_process(measure_reader, config, questions)
+        figures |= measure_inject(config, questions)
+        figures |= measure_hooks(config, questions[:HOOK_ROUNDS])
+    return figures
+
+
+def measure_passages(conversations: list[Conversation], size: int, settings: str) -> Figures:
+    """Measure a store that has no entries, and whose passages are the rows of one chat table."""
+    memories, questions = synthesize(conversations, size, QUESTIONS)
+    turns = []
+    for memory in memories:
+        speaker, _, text = memory.body.partition(": ")
+        turns.append(memory._replace(description=speaker, body=text))
+    with tempfile.TemporaryDirectory() as scratch:
+        config = write_chat(Path(scratch), turns, settings)
+        figures = in_new_process(measure_worker, config)
+        figures |= in_new_process(measure_reader, config, questions)
+        figures |= measure_inject(config, questions)
+    return figures
 
 
 def measure_worker(config: Path) -> Figures:
-    folder, memory = config.parent / "memory", Memhelper(config)
-    first, peak = timed(memory.work), peak_megabytes()
-    plain = timed(PlainIndex(config.parent / "plain.db").fill, folder)
-    scans = [
-        (timed(memory.work), timed(lambda: sum(file.stat().st_size for file in folder.iterdir()))) for _ in range(3)
-    ]
-    idle, bare = map(min, zip(*scans, strict=True))
-    return {
-        "first index, s": first / 1000,
-        "first index / bare parse and insert": first / plain,
-        "idle tick / bare stat of each file": idle / bare,
-        "worker peak, MB": peak,
-    }
+    milliseconds = timed(Memhelper(config).work)
+    return {"Worker's peak memory, MB": peak_megabytes(), "First index, s": milliseconds / 1000}
 
 
 def measure_reader(config: Path, questions: list[str]) -> Figures:
-    """Each question once, of a new reader."""
-    memory, plain = Memhelper(config), PlainIndex(config.parent / "plain.db")
-    ours, theirs = zip(*[(timed(memory.grab, each), timed(plain.ask, each)) for each in questions], strict=True)
-    return {
-        "grab median, ms": median(ours),
-        "grab p95, ms": p95(ours),
-        "plain median, ms": median(theirs),
-        "plain p95, ms": p95(theirs),
-        "plain / grab, median": median(theirs) / median(ours),
-        "plain / grab, p95": p95(theirs) / p95(ours),
-        "reader peak, MB": peak_megabytes(),
-    }
+    """Ask a new reader each question once, in turn with the plain index if the store has one."""
+    memory = Memhelper(config)
+    plain_file = config.with_name("plain.db")
+    plain = PlainIndex(plain_file) if plain_file.exists() else None
+    grabs = []
+    plain_queries = []
+    for question in questions:
+        grabs.append(timed(memory.grab, question))
+        if plain:
+            plain_queries.append(timed(plain.ask, question))
+    figures = {"`grab`, median, ms": median(grabs), "`grab`, 95th percentile, ms": quantiles(grabs, n=20)[-1]}
+    if plain:
+        figures["Plain query / `grab`, medians"] = median(plain_queries) / median(grabs)
+    for question in questions:
+        memory.inject(question)  # so that the peak covers both kinds of read
+    figures["Reader's peak memory, MB"] = peak_megabytes()
+    return figures
 
 
-def measure_new_process(config: Path, questions: list[str]) -> Figures:
-    def run(*command: object) -> float:
-        return timed(lambda: subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True))
-
-    run(sys.executable, "-m", "compileall", "-q", *sys.modules["memhelper"].__path__)  # as an installer does
-    inject = (PROGRAMS / "memhelper", "--config", config, "inject")
-    ratios = [run(*inject, question) / run(sys.executable, "-c", "pass") for question in questions]
-    return {"inject as a new process / python -c pass": median(ratios)}
-
-
-def measure_edits(config: Path, memories: list[Memory], questions: list[str]) -> Figures:
-    memory, indexing, asking = Memhelper(config), [], []
-    with closing(open_writer(load_config(config), print)) as index:
-        for number, edited in enumerate(memories[:: len(memories) // 50]):
-            write_store(config.parent, [edited._replace(body=f"{memories[number].body} edit{number}x")])
-            indexing.append(timed(index.sync, [f"{edited.slug}.md"]))
-            asking.append(timed(memory.grab, questions[number]))
-            assert memory.grab(f"edit{number}x")[0]["slug"] == edited.slug
-    return {"indexing one edit, ms": median(indexing), "the next grab, ms": median(asking)}
+def measure_inject(config: Path, questions: list[str]) -> Figures:
+    """Compare the two reads on the questions that get a block. Each has its own reader, and so its own caches."""
+    grabbing = Memhelper(config)
+    injecting = Memhelper(config)
+    grabs = []
+    injects = []
+    for question in questions:
+        start = time.perf_counter()
+        block = injecting.inject(question)
+        milliseconds = (time.perf_counter() - start) * 1000
+        if block:
+            injects.append(milliseconds)
+            grabs.append(timed(grabbing.grab, question))
+    return {"`inject` / `grab`, medians": median(injects) / median(grabs)}
 
 
-def measure_while_reindexing(config: Path, memories: list[Memory], questions: list[str]) -> Figures:
-    """A worker process indexes a change to every fifth file."""
-    memory, asked = Memhelper(config), cycle(questions)
-    quiet = [timed(memory.grab, next(asked)) for _ in range(2 * len(questions))][len(questions) :]
-    write_store(config.parent, [each._replace(body=f"{each.body} Again.") for each in memories[::5]])
-    with subprocess.Popen(
-        [PROGRAMS / "memhelper-worker", config, "--once"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as worker:
-        busy = []
-        while worker.poll() is None:
-            busy.append(timed(memory.grab, next(asked)))
-    assert worker.returncode == 0
-    return {"grab p95 while reindexing / at rest": p95(busy) / p95(quiet)}
+def measure_hooks(config: Path, prompts: list[str]) -> Figures:
+    """Time each hook from the start of its process to its exit, in turn with a bare interpreter."""
+    compileall.compile_dir(memhelper.__path__[0], quiet=1)  # as an installer does
+    project = config.with_name("project")
+    edit = {"file_path": str(project / "photos.py"), "content": ADDED_CODE}
+    hook = [PROGRAM, "--config", config, "hook"]
+    bare = []
+    hooks = defaultdict(list)
+    for prompt in prompts:
+        events = {
+            "Start": {"hook_event_name": "SessionStart"},
+            "Prompt": {"hook_event_name": "UserPromptSubmit", "prompt": prompt},
+            "Edit": {"hook_event_name": "PreToolUse", "tool_name": "Write", "tool_input": edit},
+        }
+        bare.append(timed(run, [sys.executable, "-c", "pass"], project, ""))
+        for name, event in events.items():
+            event |= {"session_id": uuid.uuid4().hex, "cwd": str(project)}
+            hooks[name].append(timed(run, hook, project, json.dumps(event)))
+    return {f"{name} hook / `python -c pass`": median(times) / median(bare) for name, times in hooks.items()}
 
 
-def measure_scopes(conversations: list[Conversation], others: int) -> Figures:
-    with tempfile.TemporaryDirectory() as scratch:
-        memories, questions = synthesize(conversations, 1000, QUESTIONS)
-        alone = Memhelper(write_store(Path(scratch, "alone"), memories, folder="scopes/s5"))
-        crowded = Memhelper(write_store(Path(scratch, "crowded"), memories, folder="scopes/s5"))
-        for number in range(others):
-            write_store(Path(scratch, "crowded"), memories, folder=f"scopes/s{number}x")
-        alone.work()
-        crowded.work()
-        times = [[timed(lambda m=m, q=q: m.grab(q, scope="s5")) for m in (alone, crowded)] for q in questions]
-    one, many = map(median, zip(*times, strict=True))
-    return {"grab median alone, ms": one, f"beside {others} such scopes, ms": many}
-
-
-def measure_semantic(conversations: list[Conversation], size: int) -> Figures:
-    memories, questions = synthesize(conversations, size, QUESTIONS)
-    with tempfile.TemporaryDirectory() as scratch:
-        config = write_store(Path(scratch), memories, "semantic: true")
-        figures = in_new_process(measure_worker, config) | in_new_process(measure_reader, config, questions)
-        return figures | {"top ten kept by pruning, %": 100 * kept_by_pruning(config, questions[:30])}
+def run(command: list, folder: Path, given: str) -> None:
+    home = {"HOME": str(folder.parent)}  # the hooks keep notes in the cache folder
+    done = subprocess.run(command, input=given, cwd=folder, env=home, capture_output=True, text=True, check=True)
+    if done.stderr:  # a hook that fails still exits with 0
+        raise RuntimeError(done.stderr)
 
 
 def timed(action: Callable[..., object], *arguments: object) -> float:
-    """Milliseconds."""
+    """Return the milliseconds that the call takes."""
     start = time.perf_counter()
     action(*arguments)
     return (time.perf_counter() - start) * 1000
 
 
-def p95(times: Any) -> float:
-    return quantiles(times, n=20)[-1]
-
-
 def peak_megabytes() -> float:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024
+    kilobytes = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]
+    return int(kilobytes) / 1024
 
 
 def in_new_process(measure: Callable[..., Figures], *arguments: object) -> Figures:
@@ -169,32 +152,29 @@ def in_new_process(measure: Callable[..., Figures], *arguments: object) -> Figur
 
 
 def print_table(columns: dict[str, Figures]) -> None:
-    print(f"\n| | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
-    for name in next(iter(columns.values())):
-        print(f"| {name} | {' | '.join(f'{figures[name]:.1f}' for figures in columns.values())} |", flush=True)
+    print_header("", columns)
+    names = dict.fromkeys(name for figures in columns.values() for name in figures)
+    for name in names:
+        print_row(name, [f"{figures[name]:.1f}" if name in figures else "" for figures in columns.values()])
 
 
-def draw(by_size: dict[int, Figures], file: Path) -> None:
-    from matplotlib.figure import Figure
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("locomo", type=Path)
+    parser.add_argument("--sizes", type=int, nargs="*", default=SIZES, help="numbers of entries")
+    parser.add_argument("--passages", type=int, metavar="SIZE", help="also a store of so many passages of sources")
+    parser.add_argument("--config", default="", help="YAML that is added to each store's config")
+    arguments = parser.parse_args()
 
-    figure = Figure((7, 4), dpi=110, layout="tight")
-    axes = figure.subplots()
-    for name, label, colour in (("plain", "plain FTS5 query", "tab:gray"), ("grab", "memhelper grab", "tab:blue")):
-        for figure_name, style in (("p95", "--"), ("median", "-")):
-            times = [figures[f"{name} {figure_name}, ms"] for figures in by_size.values()]
-            axes.loglog(list(by_size), times, style, marker="o", color=colour, label=f"{label}, {figure_name}")
-    axes.set(xlabel="entries", ylabel="milliseconds")
-    axes.xaxis.set_major_formatter("{x:,.0f}")
-    axes.yaxis.set_major_formatter("{x:g}")
-    axes.grid(alpha=0.3)
-    axes.legend()
-    figure.savefig(file)
+    conversations = read_conversations(arguments.locomo)
+    columns = {}
+    for size in arguments.sizes:
+        columns[f"{size:,} entries"] = measure_entries(conversations, size, arguments.config)
+    if arguments.passages:
+        size = arguments.passages
+        columns[f"{size:,} passages"] = measure_passages(conversations, size, arguments.config)
+    print_table(columns)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("locomo", type=Path)
-    parser.add_argument("--sizes", type=int, nargs="*", default=SIZES)
-    parser.add_argument("--semantic", type=int, default=0, metavar="SIZE", help="also a store with embeddings")
-    parser.add_argument("--plot", type=Path, help="draw latency against size into this PNG")
-    report(**vars(parser.parse_args()))
+    main()
