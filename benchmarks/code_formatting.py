@@ -26,17 +26,23 @@ def sources(root):
 def measure(package, formatter):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(shutil.copytree(package, Path(folder, "package"), ignore=shutil.ignore_patterns("node_modules")))
-        anchors, texts = [], {}
+        anchors = []
+        texts = {}
         for source in sources(root):
             texts[source.path] = source.text
             anchors.append(Anchor(source.path, hash=source.file_hash()))
             anchors += [Anchor(source.path, name, source.symbol_hash(name)) for name in source.symbols]
         subprocess.run([*shlex.split(formatter), *texts], cwd=root, check=False, stdout=subprocess.DEVNULL)
         rewritten = sum(source.text != texts[source.path] for source in sources(root))
-        checker, symbols, files = AnchorChecker(), Counter(), Counter()
+        checker = AnchorChecker()
+        symbols = Counter()
+        files = Counter()
         for anchor in anchors:
             state, warning = checker.check([root], anchor)
-            (symbols if anchor.symbol else files)[state] += 1
+            if anchor.symbol:
+                symbols[state] += 1
+            else:
+                files[state] += 1
             if warning:
                 print(f"  {state}: {warning}")
     print(f"{package}: {rewritten} of {len(texts)} files rewritten; symbols {dict(symbols)}; files {dict(files)}")

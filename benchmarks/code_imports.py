@@ -63,7 +63,9 @@ def indexed(root):
 def by_grimp(root):
     def path_of(module):
         stem = Path(*module.split(".")[1:])
-        return (stem / "__init__.py").as_posix() if (root / stem / "__init__.py").exists() else f"{stem.as_posix()}.py"
+        if (root / stem / "__init__.py").exists():
+            return (stem / "__init__.py").as_posix()
+        return f"{stem.as_posix()}.py"
 
     environment = os.environ | {"PYTHONPATH": str(root.parent)}
     found = json.loads(subprocess.check_output([sys.executable, "-c", GRIMP, root.name], env=environment))
@@ -75,18 +77,23 @@ def by_compiler(root, paths, typescript):
     return json.loads(subprocess.check_output(["node", "-e", COMPILER, typescript, root], input=scripts.encode()))
 
 
-def runtime_file(path):
-    return re.sub(r"\.d\.([cm]?)ts$", r".\1js", path)
+def with_declarations_folded(edges):
+    """Make each edge to x.d.ts one to x.js."""
+    return {(file, re.sub(r"\.d\.([cm]?)ts$", r".\1js", target)) for file, target in edges}
 
 
 def measure(root, typescript, fold, verbose):
     paths, ours, seconds = indexed(root)
-    imports = by_compiler(root, paths, typescript.resolve()) if typescript else by_grimp(root)
+    if typescript:
+        imports = by_compiler(root, paths, typescript.resolve())
+    else:
+        imports = by_grimp(root)
     # Only files that the other tool reads count, and a file that imports itself is no edge.
     ours = {(file, target) for file, target in ours if file in imports and target in imports}
     theirs = {(file, target) for file in imports for target in imports[file] if target in imports and target != file}
     if fold:
-        ours, theirs = ({(file, runtime_file(target)) for file, target in edges} for edges in (ours, theirs))
+        ours = with_declarations_folded(ours)
+        theirs = with_declarations_folded(theirs)
     agreed = len(ours & theirs)
     print(
         f"{root}: {len(imports)} files, {len(theirs)} edges, precision {agreed / max(len(ours), 1):.4f}, "

@@ -21,11 +21,14 @@ from memhelper.code.source import CodeFile
 from memhelper.code.syntax.languages import language_of
 from memhelper.config import load_config
 
-TOPICS, ENTRIES_A_TOPIC, ROUNDS = 20, 10, 50
+TOPICS = 20
+ENTRIES_A_TOPIC = 10
+ROUNDS = 50
 
 
 def timed(label, action):
-    started, used = time.perf_counter(), time.process_time()
+    started = time.perf_counter()
+    used = time.process_time()
     result = action()
     print(f"{label}: {time.perf_counter() - started:.2f} s ({time.process_time() - used:.2f} s of CPU), {result}")
 
@@ -61,15 +64,19 @@ def measure_grabs(config, root, files):
         for kind, anchors in (("plain", []), ("anchored", [msgspec.to_builtins(anchor)])):
             header = f"---\nmetadata: {json.dumps({'anchors': anchors})}\n---\n"
             (config.folder / f"{kind}-{number}.md").write_text(f"{header}{kind}{number % TOPICS}x is fact {number}.\n")
-    memory, seconds = Memhelper(config.file), {"plain": [], "anchored": []}
+    memory = Memhelper(config.file)
     memory.work()
+    seconds = {"plain": [], "anchored": []}
+    freshness = {"plain": None, "anchored": "fresh"}
     for query in range(TOPICS * ROUNDS):
         for kind, taken in seconds.items():
             started = time.perf_counter()
             facts = memory.grab(f"{kind}{query % TOPICS}x")
             taken.append(time.perf_counter() - started)
-            assert [fact["freshness"] for fact in facts] == [None if kind == "plain" else "fresh"] * ENTRIES_A_TOPIC
-    plain, anchored = (statistics.median(taken[TOPICS:]) * 1000 for taken in seconds.values())
+            assert [fact["freshness"] for fact in facts] == [freshness[kind]] * ENTRIES_A_TOPIC
+    # The first round reads the anchored files, and so is not warm.
+    plain = statistics.median(seconds["plain"][TOPICS:]) * 1000
+    anchored = statistics.median(seconds["anchored"][TOPICS:]) * 1000
     print(
         f"warm grab of {ENTRIES_A_TOPIC}: {plain:.2f} ms plain, {anchored:.2f} anchored ({anchored / plain:.1f} times)"
     )

@@ -28,8 +28,9 @@ def measure(ai, folder):
     reports = []
     for place, messages in enumerate(sample["rounds"], 1):
         add_messages(folder / "chat.db", messages)
-        compaction = {"compaction_interval_hours": 0} if place == len(sample["rounds"]) else {}
-        (folder / "config.yaml").write_text(yaml.safe_dump(settings | compaction))
+        if place == len(sample["rounds"]):
+            settings["compaction_interval_hours"] = 0
+        (folder / "config.yaml").write_text(yaml.safe_dump(settings))
         memory = Memhelper(folder / "config.yaml")
         reports.append(memory.work())
     entries = memory.grab("", 1000)

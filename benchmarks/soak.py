@@ -15,11 +15,29 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median, quantiles
+from typing import NamedTuple
 
 from memhelper import Memhelper
 
 WORDS = [f"{start}{end}" for start in "ka lo mi nu pe ra si to".split() for end in "bar den fil gor hum jak".split()]
 SAMPLE_SECONDS = 5
+READERS = 4
+KEPT_PROPOSALS = 50
+
+
+class Footprint(NamedTuple):
+    megabytes: float  # resident
+    files: int  # open
+
+
+class Sample(NamedTuple):
+    worker: Footprint
+    reader: Footprint  # the most that any reader has of each
+
+
+class Waits(NamedTuple):
+    edit: float  # seconds until it is found
+    proposal: float  # seconds until it is applied
 
 
 def write_note(folder, number, rng, entries, extra=""):
@@ -28,7 +46,8 @@ def write_note(folder, number, rng, entries, extra=""):
 
 
 def read(config, stop, reads, errors):
-    memory, rng = Memhelper(config), random.Random(os.getpid())
+    memory = Memhelper(config)
+    rng = random.Random(os.getpid())
     while not stop.is_set():
         try:
             query = " ".join(rng.sample(WORDS, 3))
@@ -40,10 +59,15 @@ def read(config, stop, reads, errors):
         time.sleep(0.02)
 
 
-def footprint(pid):
-    """Resident megabytes and open files."""
-    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6, len(os.listdir(f"/proc/{pid}/fd"))
+def footprint(process):
+    pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+    return Footprint(pages * os.sysconf("SC_PAGE_SIZE") / 1e6, len(os.listdir(f"/proc/{process.pid}/fd")))
+
+
+def take_sample(worker, readers):
+    of_readers = [footprint(reader) for reader in readers]
+    largest = Footprint(max(each.megabytes for each in of_readers), max(each.files for each in of_readers))
+    return Sample(footprint(worker), largest)
 
 
 def seconds_until(condition):
@@ -56,33 +80,51 @@ def seconds_until(condition):
 
 
 def change_once(memory, root, turn, rng, entries):
-    """Seconds until an edit is found, and until a proposal is applied."""
-    number, word = rng.randrange(entries), f"mark{turn % 100}x"
+    """Edit an entry and a source, make a proposal, and return how long the edit and the proposal took."""
+    number = rng.randrange(entries)
+    word = f"mark{turn % 100}x"
     write_note(root / "memory", number, rng, entries, word)
     text = (root / f"memory/n{number}.md").read_text().strip()
     edit = seconds_until(lambda: any(fact["body"] == text for fact in memory.grab(word, 100)))
     (root / "notes" / f"{turn % 20}.md").write_text(f"# Log {turn % 20}\nThe count is {turn % 100}.\n")
-    forget = [{"op": "forget", "slug": f"p{turn - 50}"}] * (turn >= 50)
+    operations = [{"op": "remember", "slug": f"p{turn}", "content": f"Proposal {turn % 100}."}]
+    if turn >= KEPT_PROPOSALS:
+        operations.append({"op": "forget", "slug": f"p{turn - KEPT_PROPOSALS}"})
     start = time.perf_counter()
-    receipt = memory.propose([{"op": "remember", "slug": f"p{turn}", "content": f"Proposal {turn % 100}."}, *forget])
+    receipt = memory.propose(operations)
     assert receipt["status"] == "applied", receipt
-    return edit, time.perf_counter() - start
+    return Waits(edit, time.perf_counter() - start)
 
 
-def soak(root, seconds, entries):
-    rng, config, log = random.Random(1), root / "config.yaml", root / "worker.log"
-    config.write_text("output: memory\ninterval_seconds: 5\nai: {provider: extractive}\ninput_files: [notes]\n")
+def write_store(root, rng, entries):
+    """Write the entries and a config, and return the config's path."""
     for name in ("memory", "notes"):
         (root / name).mkdir()
     for number in range(entries):
         write_note(root / "memory", number, rng, entries)
     (root / "memory/steady.md").write_text("This one never changes.\n")
-    (memory := Memhelper(config)).work()
+    config = root / "config.yaml"
+    config.write_text("output: memory\ninterval_seconds: 5\nai: {provider: extractive}\ninput_files: [notes]\n")
+    return config
+
+
+def soak(root, seconds, entries):
+    rng = random.Random(1)
+    config = write_store(root, rng, entries)
+    memory = Memhelper(config)
+    memory.work()
+
     spawn = multiprocessing.get_context("spawn")
-    stop, reads, errors = spawn.Event(), spawn.Value("i"), spawn.Queue()
-    readers = [spawn.Process(target=read, args=(config, stop, reads, errors)) for _ in range(4)]
+    stop = spawn.Event()
+    reads = spawn.Value("i")
+    errors = spawn.Queue()
+    readers = [spawn.Process(target=read, args=(config, stop, reads, errors)) for _ in range(READERS)]
+    log = root / "worker.log"
     worker = subprocess.Popen([Path(sys.executable).with_name("memhelper-worker"), config, log])
-    samples, waits, end, sample_at = [], [], time.monotonic() + seconds, 0
+    samples = []
+    waits = []
+    end = time.monotonic() + seconds
+    sample_at = 0
     try:
         for reader in readers:
             reader.start()
@@ -91,7 +133,7 @@ def soak(root, seconds, entries):
             waits.append(change_once(memory, root, len(waits), rng, entries))
             if time.monotonic() > sample_at:
                 sample_at = time.monotonic() + SAMPLE_SECONDS
-                samples.append([footprint(process.pid) for process in (worker, *readers)])
+                samples.append(take_sample(worker, readers))
             time.sleep(0.1)
     finally:
         stop.set()
@@ -102,18 +144,27 @@ def soak(root, seconds, entries):
 
 
 def summary(samples, waits):
-    """Footprints are medians of each quarter of the run; for readers, of the largest."""
-    quarters = [samples[len(samples) * n // 4 : len(samples) * (n + 1) // 4] for n in range(4)]
-    figures = {"edits_and_proposals": len(waits)}
-    for name, processes in (("worker", slice(1)), ("reader", slice(1, None))):
-        for place, unit in enumerate(("mb", "files")):
-            peaks = [[max(each[place] for each in sample[processes]) for sample in quarter] for quarter in quarters]
-            figures[f"{name}_{unit}"] = [round(median(quarter), 1) for quarter in peaks]
-    for name, times in zip(("edit_visible", "proposal_applied"), zip(*waits, strict=True), strict=True):
-        figures[f"{name}_ms_p50_p99_max"] = [
-            round(t * 1e3) for t in (median(times), quantiles(times, n=100)[-1], max(times))
-        ]
-    return figures
+    return {
+        "edits_and_proposals": len(waits),
+        "worker_mb": by_quarter([sample.worker.megabytes for sample in samples]),
+        "worker_files": by_quarter([sample.worker.files for sample in samples]),
+        "reader_mb": by_quarter([sample.reader.megabytes for sample in samples]),
+        "reader_files": by_quarter([sample.reader.files for sample in samples]),
+        "edit_visible_ms_p50_p99_max": spread([wait.edit for wait in waits]),
+        "proposal_applied_ms_p50_p99_max": spread([wait.proposal for wait in waits]),
+    }
+
+
+def by_quarter(values):
+    """Return the median of each quarter of the run. A very short run has fewer."""
+    count = len(values)
+    quarters = [values[count * number // 4 : count * (number + 1) // 4] for number in range(4)]
+    return [round(median(quarter), 1) for quarter in quarters if quarter]
+
+
+def spread(seconds):
+    """Return the median, the 99th percentile and the maximum, in milliseconds."""
+    return [round(each * 1000) for each in (median(seconds), quantiles(seconds, n=100)[-1], max(seconds))]
 
 
 if __name__ == "__main__":

@@ -21,34 +21,38 @@ CREATE TABLE sessions (id);
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {rows})
 INSERT INTO messages SELECT i, 'Message ' || i || ' of an ordinary length, about nothing much.', 1700000000 + i FROM n;
 """
+OTHER_WRITE = "INSERT INTO sessions VALUES (1)"  # changes the file, but no message
 
 
-def timed(action):
+def tick(root, expected_sources, bare_seconds, **settings):
+    """Time one tick, with these settings for the database."""
+    database = {"driver": "sqlite", "path": "chat.db", **settings}
+    config = root / "config.yaml"
+    config.write_text(json.dumps({"output": "memory", "input_dbs": [database]}))
+    memory = Memhelper(config)
     start = time.perf_counter()
-    return action(), time.perf_counter() - start
+    report = memory.work()
+    seconds = time.perf_counter() - start
+    assert report["sources"] == expected_sources, report
+    return {"seconds": round(seconds, 2), "vs_bare_read": round(seconds / bare_seconds, 2)}
 
 
 def measure(root, rows):
-    def tick(after, sources, **settings):
-        db.executescript(after)
-        database = {"driver": "sqlite", "path": "chat.db", **settings}
-        (root / "config.yaml").write_text(json.dumps({"output": "memory", "input_dbs": [database]}))
-        report, seconds = timed(Memhelper(root / "config.yaml").work)
-        assert report["sources"] == sources, report
-        return {"seconds": round(seconds, 2), "vs_bare_read": round(seconds / bare, 2)}
-
     with closing(sqlite3.connect(root / "chat.db")) as db:
         db.executescript(FILL.format(rows=rows))
-        _, bare = timed(lambda: sum(1 for _ in db.execute("SELECT * FROM messages")))
-        cursor, other_write = {"updated_column": "updated_at"}, "INSERT INTO sessions VALUES (1)"
-        return {
-            "bare_read_seconds": round(bare, 2),
-            "first_tick": tick("", rows, **cursor),
-            "idle_tick": tick(other_write, 0, **cursor),
-            "one_new_row": tick("INSERT INTO messages VALUES (NULL, 'New.', 1900000000)", 1, **cursor),
-            "full_pass": tick(other_write, 0),
-            "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
-        }
+        start = time.perf_counter()
+        sum(1 for _ in db.execute("SELECT * FROM messages"))
+        bare = time.perf_counter() - start
+        figures = {"bare_read_seconds": round(bare, 2)}
+        figures["first_tick"] = tick(root, rows, bare, updated_column="updated_at")
+        db.executescript(OTHER_WRITE)
+        figures["idle_tick"] = tick(root, 0, bare, updated_column="updated_at")
+        db.executescript("INSERT INTO messages VALUES (NULL, 'New.', 1900000000)")
+        figures["one_new_row"] = tick(root, 1, bare, updated_column="updated_at")
+        db.executescript(OTHER_WRITE)
+        figures["full_pass"] = tick(root, 0, bare)
+    figures["peak_mb"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    return figures
 
 
 if __name__ == "__main__":
