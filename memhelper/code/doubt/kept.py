@@ -18,7 +18,7 @@ from memhelper.store.atomic import replace_file
 from memhelper.store.layout import DATA
 
 _FOLDER = f"{DATA}/anchors"
-_VERSION = 1  # raise it when excerpts are made differently
+_VERSION = 2  # raise it when excerpts are made differently
 
 T = TypeVar("T")
 

@@ -5,6 +5,7 @@ Anchors store a hash of a symbol's constants: a change to which ones are found m
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -17,16 +18,31 @@ if TYPE_CHECKING:
 _MEMBER_ACCESS = ("attribute", "member_expression", "field_access", "class_constant_access_expression")
 _OWN_OBJECT = ("self", "cls", "this", "static")
 _NAMES = ("identifier", "shorthand_property_identifier", "name")
+_ASSIGNS = r"(?:[-+*/%|&?]{0,2}=(?!=)|\+\+|--)"
 
 
 def constants_read(symbols: Mapping[str, Symbol], name: str) -> list[str]:
-    """List the variables of the file and of its classes that a symbol reads, and those that they read in turn."""
+    """List the constants of the file and of its classes that a symbol reads, and those that they read in turn."""
     readers = [name]  # it grows as constants are found
     for reader in readers:
         for used in symbols_used(symbols, reader):
-            if symbols[used].kind == "variable" and used not in readers and not used.startswith(f"{name}."):
+            if used not in readers and not used.startswith(f"{name}.") and _is_constant(symbols, used):
                 readers.append(used)
     return sorted(readers[1:])
+
+
+def _is_constant(symbols: Mapping[str, Symbol], name: str) -> bool:
+    """Whether a symbol is a variable of the file, or a field that has a value which its class never replaces."""
+    symbol = symbols[name]
+    owner, _, member = name.rpartition(".")
+    if symbol.kind != "variable":
+        return False
+    if owner not in symbols or symbols[owner].kind != "class":
+        return True
+    if not any("=" in text_of(node) for node in symbol.nodes):
+        return False
+    assignment = re.compile(rf"\b(?:self|cls|this)(?:\.|->){re.escape(member)}\s*{_ASSIGNS}")
+    return not any(assignment.search(text_of(node)) for node in symbols[owner].nodes)
 
 
 def symbols_used(symbols: Mapping[str, Symbol], name: str) -> list[str]:
