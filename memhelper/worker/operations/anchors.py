@@ -17,9 +17,14 @@ def confirm(context: Context, op: ops.Confirm) -> Entry:
         raise Refusal(f"{entry.slug} has no anchors or evidence to confirm. Name files to anchor it to.")
     if entry.anchors and not op.anchors:
         raise Refusal(f"{entry.slug} got its anchors after this request was made. Confirm it again.")
-    dropped = {spec_of(anchor) for anchor in entry.anchors} - {spec_of(anchor) for anchor in op.anchors or ()}
-    if dropped:
-        context.notes.append(f"It is no longer anchored to {', '.join(sorted(dropped))}.")
+    old_places = {spec_of(anchor) for anchor in entry.anchors}
+    new_places = {spec_of(anchor) for anchor in op.anchors or ()}
+    dropped = ", ".join(sorted(old_places - new_places))
+    gained = ", ".join(sorted(new_places - old_places))
+    if dropped and gained:
+        context.notes.append(f"It is now anchored to {gained} in place of {dropped}.")
+    elif dropped:
+        context.notes.append(f"It is no longer anchored to {dropped}.")
     fields: dict[str, Any] = {"anchors": op.anchors}
     if all(changes.catalog.quote_state(evidence) in ("stale", "orphaned") for evidence in entry.evidence):
         fields["evidence"] = None
