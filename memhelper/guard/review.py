@@ -58,7 +58,7 @@ class _Suspicions:
     def of(self, entry: Entry, side: _Side) -> Change | None:
         """Return the first change to the entry's code that raises a doubt."""
         for anchor in entry.anchors:
-            change = self._change_of(entry, anchor, side)
+            change = self.change_of(entry, anchor, side)
             if change and change.suspect:
                 return change
         return None
@@ -70,7 +70,7 @@ class _Suspicions:
             return reasons[0]
         return None
 
-    def _change_of(self, entry: Entry, anchor: Anchor, side: _Side) -> Change | None:
+    def change_of(self, entry: Entry, anchor: Anchor, side: _Side) -> Change | None:
         for change in self._changes:
             if anchor.path in change.diff.paths and not change.shadowed:
                 versions = change.best_guess()
@@ -126,7 +126,7 @@ def review(
             breach = Breach("judge", each.path, each.line, each.reason)
             violations.append(_violation(each.entry, breach, advice, each.confidence))
     else:
-        doubts = [doubt for entry in unviolated for doubt in _reminders(entry, changes)]
+        doubts = [doubt for entry in unviolated for doubt in _reminders(entry, changes, states)]
 
     doubts += _renaming_advice(entries, checker.renamed)
     violated = {violation["slug"] for violation in violations}
@@ -206,14 +206,27 @@ def _off_note(entry: Entry, versions: list[Entry], states: _Suspicions, is_viola
     return None
 
 
-def _reminders(entry: Entry, changes: list[ChangedFile]) -> Iterator[str]:
-    """Point out a decision whose code changes. Without rules or a judge, no more can be done."""
+def _reminders(entry: Entry, changes: list[ChangedFile], states: _Suspicions) -> Iterator[str]:
+    """Point out a decision that the change puts in doubt. Without rules or a judge, no more can be done."""
     is_binding = is_promoted(entry) or entry.kind in _BINDING_KINDS
     if entry.rules or not is_binding:
         return
     for anchor in entry.anchors:
-        if any(_alters(change, anchor) for change in changes):
+        if _is_put_in_doubt(entry, anchor, changes, states):
             yield f"This changes {anchor.symbol or anchor.path}, so check that {entry.slug} still holds."
+
+
+def _is_put_in_doubt(entry: Entry, anchor: Anchor, changes: list[ChangedFile], states: _Suspicions) -> bool:
+    """Whether the changes raise a doubt, or alter code that is in doubt already or cannot be judged."""
+    if not any(change.diff.old == anchor.path for change in changes):
+        return False
+    after = states.change_of(entry, anchor, "after")
+    if after and not after.suspect:
+        return False
+    if any(_alters(change, anchor) for change in changes):
+        return True
+    before = states.change_of(entry, anchor, "before")
+    return after is not None and not (before and before.suspect)  # as when only a constant is edited
 
 
 def _alters(change: ChangedFile, anchor: Anchor) -> bool:

@@ -207,6 +207,8 @@ def _list_lines(entries: list[ShownEntry]) -> Iterator[str]:
 def _list_labels(entry: ShownEntry) -> list[str]:
     """Say what sets an entry apart from an ordinary one."""
     labels: list[str | None] = [entry["kind"], entry["status"], entry["trust"], entry["freshness"]]
+    if entry["suspect"]:
+        labels.append("suspect")
     if entry["pinned"]:
         labels.append("pinned")
     for warning in entry["warnings"]:
