@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from memhelper.code.anchors import anchor_in
+from memhelper.code.doubt import allowance
 from memhelper.code.doubt.edits import Edit, bare_name
 from memhelper.code.doubt.excerpts import Excerpt, excerpt_of
 from memhelper.code.doubt.past import first_commit_with
@@ -29,6 +30,7 @@ _KEPT_UNDER_ANOTHER_NAME = 0.8
 _CLEAR_LEAD = 0.05  # over the second most similar
 _MAX_FILES_READ = 300
 _MAX_FILES_PARSED = 12
+_COMPARING = 4  # how much more work it is to compare code than to parse it
 
 
 class Moved(NamedTuple):
@@ -46,7 +48,10 @@ class _Place(NamedTuple):
 class Search:
     """Looks for the code of one orphaned anchor. It is found only if one place is clearly the best."""
 
-    def __init__(self, config: Config, scope: str | None, roots: list[Path], anchor: Anchor) -> None:
+    def __init__(
+        self, config: Config, scope: str | None, roots: list[Path], anchor: Anchor, written: str | None = None
+    ) -> None:
+        self._written = written
         self._config = config
         self._scope = scope
         self._roots = roots
@@ -82,6 +87,7 @@ class Search:
         scored = []
         for place in places:
             excerpt = excerpt_of(place.source, place.symbol, self._config.redact)
+            allowance.spend(_COMPARING * len(excerpt.text) if excerpt else 0)
             if excerpt and excerpt.text.strip():
                 share = Edit(before.renamed(self._anchor.symbol, place.symbol), excerpt).share_kept()
                 lead = share - self._least_share(place)
@@ -125,6 +131,7 @@ class Search:
         places = []
         for file in files[:_MAX_FILES_READ]:
             source = _read(Path(file.root), file.path)
+            allowance.spend(len(source.text) if source else 0)
             if source and anchor.symbol:
                 places += [_Place(source, name) for name in _spellings(anchor.symbol) if name in _symbols_in(source)]
             elif source:
@@ -136,7 +143,11 @@ class Search:
     def _added_with_the_removal(self, root: Path) -> list[_Place]:
         """List the symbols or files that came with the commit, or the uncommitted edit, that removed the code."""
         anchor = self._anchor
-        commit = first_commit_with(root, anchor, lambda source: compare(source, anchor).state == "orphaned")
+
+        def is_gone(source: CodeFile | None) -> bool:
+            return compare(source, anchor).state == "orphaned"
+
+        commit = first_commit_with(root, anchor, is_gone, self._written)
         changed = paths_changed(root, commit.id if commit else None)
         paths = [path for path in changed if path != anchor.path and _is_same_kind(path, anchor.path)]
         sources = list(filter(None, (_read(root, path) for path in islice(paths, _MAX_FILES_READ))))
@@ -151,6 +162,7 @@ class Search:
         sources.sort(key=lambda source: name not in source.text)
         places: list[_Place] = []
         for source in sources[:_MAX_FILES_PARSED]:
+            allowance.spend(2 * len(source.text))
             places += self._new_symbols(source, _symbols_in(CodeFile(source.path, earlier[source] or b"")))
         return places
 

@@ -21,6 +21,7 @@ class Version(NamedTuple):
 
     commit: Commit
     blob: str | None  # None: the commit removed the file
+    time: int  # of the commit, in seconds since 1970
 
 
 def head_of(root: Path) -> str | None:
@@ -34,17 +35,18 @@ def versions_of(root: Path, path: str, *, everywhere: bool = False) -> list[Vers
     `everywhere` adds the other branches, and the commits that a rebase or a squash left in the reflog.
     """
     where = ["--all", "--reflog", "--full-history"] if everywhere else ["--first-parent", "HEAD"]
-    output = ["--format=%x01%H %s", "--raw", "-m", "--root", "--no-abbrev", "--no-renames", "--no-color"]
+    output = ["--format=%x00%H %ct %s", "--raw", "-m", "--root", "--no-abbrev", "--no-renames", "--no-color"]
     settings = ["--no-show-signature", "--no-follow", "--encoding=UTF-8", f"--max-count={_MAX_VERSIONS}"]
     log = _ask(root, "log", *output, *settings, *where, "--", path).decode(errors="replace")
     versions = []
-    for record in log.split("\x01")[1:]:
+    for record in log.split("\0")[1:]:
         heading, *rows = record.split("\n")
-        commit_id, _, subject = heading.partition(" ")
+        commit_id, time, subject = heading.split(" ", 2)
+        commit = Commit(commit_id, subject)
         for row in rows:
             if row.startswith(":"):  # both modes, both blobs, and what happened
                 blob = row.split()[3]
-                versions.append(Version(Commit(commit_id, subject), blob if blob.strip("0") else None))
+                versions.append(Version(commit, blob if blob.strip("0") else None, int(time or 0)))
                 break
     return versions
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple, NotRequired, TypedDict
 
+from memhelper.code.doubt import allowance
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import opponents
@@ -93,12 +94,13 @@ def present(catalog: Catalog, hits: Iterable[Hit], question: Question) -> list[l
 
 def check_groups(config: Config, groups: list[list[Draft]]) -> Groups:
     """Finish the facts by checking their anchors. This reads the project's files, so it comes after the snapshot."""
-    for group in groups:
-        for entry, fact in group:
-            if entry.anchors or fact["freshness"] in _CHANGED:
-                _add_anchor_states(config, entry, fact)
-            if config.projects:
-                _add_gone_paths(config, entry, fact)
+    with allowance.limited():  # the best matches come first, and so get most of it
+        for group in groups:
+            for entry, fact in group:
+                if entry.anchors or fact["freshness"] in _CHANGED:
+                    _add_anchor_states(config, entry, fact)
+                if config.projects:
+                    _add_gone_paths(config, entry, fact)
     return [[draft.fact for draft in group] for group in groups]
 
 
@@ -315,11 +317,6 @@ def _gone_paths(config: Config, entry: Entry, is_passage: bool = False) -> list[
 
 def _doubt_warning(config: Config, entry: Entry, state: AnchorState) -> str | None:
     """Return the warning about a changed anchor, or None if the change raises no doubt."""
-    # These are slow to import, and most anchors are fresh.
-    from memhelper.code.doubt.changes import live_change
-    from memhelper.code.doubt.warning import warning_about
+    from memhelper.code.doubt.warning import doubt_warning  # it is slow to import, and most anchors are fresh
 
-    change = live_change(config, entry, state.anchor)
-    if not change.suspect:
-        return None
-    return warning_about(config, entry, change, state.warning or "")
+    return doubt_warning(config, entry, state.anchor, state.warning or "")

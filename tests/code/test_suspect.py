@@ -1,10 +1,12 @@
 """What readers are told about changed code, and what that does to the memory folder."""
 
+import re
 import shutil
 
 import pytest
 
 from memhelper import Memhelper
+from memhelper.code.doubt import allowance, past
 from memhelper.code.source import CodeFile
 from memhelper.disk import history
 from tests.code.projects import commit, configure, edit, git, write
@@ -169,3 +171,86 @@ def test_a_secret_is_neither_shown_nor_kept(memory, config, shop):
     assert "[REDACTED" in fact(memory)["warnings"][0]
     assert secret not in fact(memory)["warnings"][0]
     assert not [file for file in (config.folder / ".data/anchors").iterdir() if secret.encode() in file.read_bytes()]
+
+
+def reword_many_times(shop, first, last):
+    for number in range(first, last):
+        write(shop, {"pay.py": re.sub('"starting.*"', f'"starting {number}"', (shop / "pay.py").read_text())})
+        save(shop, f"Reword {number}")
+
+
+def test_a_question_leaves_a_long_search_to_the_worker_and_says_so(memory, config, shop, monkeypatch):
+    reword_many_times(shop, 0, 2)
+    shutil.rmtree(config.folder / ".data/anchors")
+    monkeypatch.setattr(allowance, "PER_QUESTION", 1)
+    (unjudged,) = memory.grab("payment retries")
+    assert unjudged["suspect"]
+    assert "It is not known yet whether that matters; 'memhelper sync'" in unjudged["warnings"][0]
+    assert not fact(memory)["suspect"]  # `show` has no limit
+    memory.work()
+    assert memory.grab("payment retries")[0]["warnings"] == []
+
+
+def test_new_annotations_need_no_search(memory, config, shop, monkeypatch):
+    edit(shop / "pay.py", "(order):", "(order: Order):")
+    shutil.rmtree(config.folder / ".data/anchors")
+    monkeypatch.delattr(history, "run_git")
+    assert (fact(memory)["freshness"], fact(memory)["suspect"]) == ("stale", False)
+
+
+def test_a_long_history_is_searched_from_the_day_of_the_entry_and_by_halves(memory, config, shop, monkeypatch):
+    reword_many_times(shop, 0, 7)
+    edit(shop / "pay.py", "= 3", "= 5")
+    culprit = save(shop, "Retry more")
+    reword_many_times(shop, 7, 30)
+    *later, first = history.versions_of(shop, "pay.py")
+    dated = [version._replace(time=version.time + 3600) for version in later] + [first]
+    monkeypatch.setattr(past, "versions_of", lambda *_, **__: dated)
+    shutil.rmtree(config.folder / ".data/anchors")
+    past._shared.cache_clear()
+    assert f"See commit {culprit}" in fact(memory)["warnings"][0]
+    assert past._shared.cache_info().misses <= 8
+
+
+def test_a_warning_does_not_pair_a_removed_line_with_another_edit(tmp_path, shop):
+    before = "LIMIT = 3\n\ndef charge(order):\n    verify_signature(order)\n    send(order, LIMIT)\n"
+    write(shop, {"pay.py": before})
+    configure(tmp_path)
+    memory = Memhelper(tmp_path / "memhelper.yaml")
+    memory.propose("remember", slug="retries", content="We verify the signature.", files=["pay.py::charge"])
+    memory.work()
+    write(shop, {"pay.py": "LIMIT = 5\n\ndef charge(order: Order):\n    send(order, LIMIT)\n"})
+    assert fact(memory)["warnings"][0].split("\n")[1:] == ["- verify_signature(order)"]
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "reader"),
+    [
+        (
+            "cart.py",
+            "class Cart:\n    limit = 5\n    count = 0\n    owner: str\n\n"
+            "    def add(self):\n        self.count += self.limit == self.owner\n",
+            "Cart.add",
+        ),
+        (
+            "cart.ts",
+            "class Cart { limit = 5; #count = 0; owner?: string;\n"
+            "add() { this.#count++; return this.limit === this.owner; } }",
+            "Cart.add",
+        ),
+    ],
+)
+def test_a_field_is_a_constant_only_if_it_keeps_its_value(path, code, reader):
+    assert CodeFile(path, code.encode()).constants_of(reader) == ["Cart.limit"]
+
+
+def test_check_reminds_of_a_decision_only_when_it_comes_into_doubt(memory, shop):
+    memory.propose("remember", slug="sending", content=f"{MEMORY} No more.", kind="decision", files=["pay.py::charge"])
+    memory.work()
+    edit(shop / "pay.py", "(order):", "(order: Order):")
+    assert memory.check(diff=git(shop, "diff"))["verdict"] == "ok"
+    save(shop, "Add types")
+    edit(shop / "pay.py", "= 3", "= 5")
+    result = memory.check(diff=git(shop, "diff"))
+    assert result["verdict"] == "advise"
+    assert "This changes charge, so check that sending still holds." in result["warnings"]

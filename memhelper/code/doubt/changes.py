@@ -47,6 +47,16 @@ def live_change(config: Config, entry: Entry, anchor: Anchor) -> Change:
     return _change(config, entry, anchor, root, read_live(root, anchor.path))
 
 
+def live_doubt(config: Config, entry: Entry, anchor: Anchor) -> Change | None:
+    """Return the change of a stale or orphaned anchor if it raises a doubt. It searches git only if it has to."""
+    root = root_of(config, entry, anchor)
+    source = read_live(root, anchor.path)
+    if not kept.trace_file(config, root, entry, anchor).exists() and _keeps_its_logic(source, anchor):
+        return None
+    change = _change(config, entry, anchor, root, source)
+    return change if change.suspect else None
+
+
 def change_in(config: Config, entry: Entry, anchor: Anchor, source: CodeFile | None) -> Change | None:
     """Return an anchor's change in one version of its file, if it has one. None stands for a file that is gone."""
     if compare(source, anchor).state not in CHANGED:
@@ -69,7 +79,7 @@ def origin_of(config: Config, entry: Entry, change: Change) -> Origin:
         version = anchored_excerpt(source, anchor, config.redact) if source else None
         return not (change.before and version) or doubt_about(entry.text, change.before, version) is not None
 
-    commit = first_commit_with(change.root, anchor, has_change)
+    commit = first_commit_with(change.root, anchor, has_change, entry.updated)
     if commit:
         commit = commit._replace(subject=redact(commit.subject, config.redact))
     return Origin(commit, is_committed(change.root, change.moved_to or anchor, change.after, config.redact))
@@ -98,7 +108,7 @@ def _change(config: Config, entry: Entry, anchor: Anchor, root: Path, source: Co
         if trace.origin and trace.origin.is_committed:  # else it may have been committed since
             change = change._replace(origin=trace.origin)
         return _judged(entry, change, source)
-    before = trace.before if trace else earlier_code(config, root, anchor)
+    before = trace.before if trace else earlier_code(config, entry, root, anchor)
     return work_out(config, entry, anchor, root, source, before)
 
 
@@ -111,9 +121,10 @@ def is_up_to_date(trace: kept.Trace, root: Path, anchor: Anchor, source: CodeFil
     return True
 
 
-def earlier_code(config: Config, root: Path, anchor: Anchor) -> Excerpt | None:
+def earlier_code(config: Config, entry: Entry, root: Path, anchor: Anchor) -> Excerpt | None:
     """Return the code that the anchor was taken from, as the worker kept it or as git has it."""
-    return kept.load(kept.excerpt_file(config, anchor), Excerpt) or find_earlier(root, anchor, config.redact)
+    excerpt = kept.load(kept.excerpt_file(config, anchor), Excerpt)
+    return excerpt or find_earlier(root, anchor, config.redact, entry.updated)
 
 
 def work_out(
@@ -125,7 +136,8 @@ def work_out(
     if anchor.hash and compare(source, anchor).state == "orphaned":
         from memhelper.code.moves import Search  # it imports the graph
 
-        moved = Search(config, entry.scope, live_roots(config, entry.scope), anchor).find(root, source, before)
+        search = Search(config, entry.scope, live_roots(config, entry.scope), anchor, entry.updated)
+        moved = search.find(root, source, before)
         if moved:
             change = change._replace(after=moved.excerpt, moved_to=moved.anchor)
     return _judged(entry, change, source)
@@ -144,6 +156,10 @@ def _doubt(entry: Entry, change: Change, source: CodeFile | None) -> str | None:
         return doubt_about(entry.text, change.before.renamed(anchor.symbol, now.symbol), change.after)
     if source is None or compare(source, anchor).state == "orphaned":
         return "it is gone"
-    if anchor.logic and source.logic_hash(anchor.symbol) == anchor.logic:
+    if _keeps_its_logic(source, anchor):
         return None
     return "the earlier version is not there to compare it with"
+
+
+def _keeps_its_logic(source: CodeFile | None, anchor: Anchor) -> bool:
+    return bool(source and anchor.logic and source.logic_hash(anchor.symbol) == anchor.logic)

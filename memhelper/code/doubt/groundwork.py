@@ -76,7 +76,7 @@ class Groundwork:
         old = kept.load(file, kept.Trace)
         if old and is_up_to_date(old, root, anchor, source) and not self._may_know_more(old, head):
             return old
-        before = (old and old.before) or earlier_code(config, root, anchor)
+        before = (old and old.before) or earlier_code(config, entry, root, anchor)
         change = work_out(config, entry, anchor, root, source, before)
         text_hashes = {anchor.path: source.text_hash if source else None}
         if change.moved_to and change.moved_to.path != anchor.path:

@@ -1,23 +1,28 @@
 """Writes the warning for a doubt: what changed, in which commit, and the few lines that show it."""
 
 from collections.abc import Callable
-from difflib import SequenceMatcher
+from contextlib import suppress
+from difflib import SequenceMatcher, get_close_matches
 from os.path import commonprefix
 from typing import NamedTuple
 
 from memhelper.code.anchors import spec_of
-from memhelper.code.doubt.changes import Change, origin_of
+from memhelper.code.doubt import allowance
+from memhelper.code.doubt.allowance import AllowanceSpentError
+from memhelper.code.doubt.changes import live_doubt, origin_of
 from memhelper.code.doubt.edits import Edit
 from memhelper.code.doubt.excerpts import Excerpt
 from memhelper.code.doubt.words import words_of
 from memhelper.config import Config
-from memhelper.model.entry import Entry
+from memhelper.model.entry import Anchor, Entry
 from memhelper.text import one_line
 
 _LINES_PER_SIDE = 3
 _LINE_LENGTH = 120
 _WORTH_SHOWING = 0.6  # of the interest of the most telling line
+_ALIKE = 0.75  # the share of characters by which a line counts as a version of another
 _LEAD_IN = 40  # characters that stay before the first difference in a long line
+_NOT_JUDGED = "It is not known yet whether that matters; 'memhelper sync' finds out."
 
 
 class _Hunk(NamedTuple):
@@ -25,17 +30,25 @@ class _Hunk(NamedTuple):
     new: list[str]
 
 
-def warning_about(config: Config, entry: Entry, change: Change, headline: str) -> str:
-    """Extend the sentence that says that an anchor is stale or gone."""
+def doubt_warning(config: Config, entry: Entry, anchor: Anchor, headline: str) -> str | None:
+    """Extend the sentence that says that an anchor is stale or gone. Return None if the change raises no doubt."""
+    try:
+        with allowance.half():
+            change = live_doubt(config, entry, anchor)
+    except AllowanceSpentError:
+        return f"{headline} {_NOT_JUDGED}"
+    if change is None:
+        return None
     sentences = [headline]
     if change.moved_to:
         old_name = one_line(spec_of(change.anchor))
         sentences = [f"{old_name} is now {one_line(spec_of(change.moved_to))}, and has changed since this was written."]
-    commit, is_committed = origin_of(config, entry, change)
-    if commit:
-        sentences.append(f"See commit {commit.id[:7]} ({one_line(commit.subject, 72)}).")
-    elif not is_committed:
-        sentences.append("The change is not committed.")
+    with suppress(AllowanceSpentError), allowance.half():  # the lines say enough without the commit
+        commit, is_committed = origin_of(config, entry, change)
+        if commit:
+            sentences.append(f"See commit {commit.id[:7]} ({one_line(commit.subject, 72)}).")
+        elif not is_committed:
+            sentences.append("The change is not committed.")
     lines = [" ".join(sentences)]
     if change.before and change.after:
         lines += telling_lines(entry.text, change.before, change.after)
@@ -65,7 +78,20 @@ def telling_lines(memory: str, before: Excerpt, after: Excerpt) -> list[str]:
     floor = _WORTH_SHOWING * _best_of(best.old + best.new, interest)
     old = _most_interesting(best.old, interest, floor)
     new = _most_interesting(best.new, interest, floor)
+    # Half of an edit would read as the new version of another line.
+    most_telling = max(old + new, key=interest)
+    hidden_old = [line for line in best.old if line not in old]
+    hidden_new = [line for line in best.new if line not in new]
+    old = [line for line in old if line == most_telling or not _is_version_of(line, hidden_new, new)]
+    new = [line for line in new if line == most_telling or not _is_version_of(line, hidden_old, old)]
     return [f"- {_shortened(line, new)}" for line in old] + [f"+ {_shortened(line, old)}" for line in new]
+
+
+def _is_version_of(line: str, hidden: list[str], shown: list[str]) -> bool:
+    """Whether the line's closest counterpart on the other side of the diff is one that is not shown."""
+    others = [other[:_LINE_LENGTH] for other in (*shown, *hidden)]
+    closest = get_close_matches(line[:_LINE_LENGTH], others, n=1, cutoff=_ALIKE)
+    return bool(closest) and closest[0] not in others[: len(shown)]
 
 
 def _hunks(before: str, after: str) -> list[_Hunk]:
