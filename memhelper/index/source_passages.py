@@ -46,6 +46,14 @@ class Adjacent(NamedTuple):
     after: int | None
 
 
+class Place(NamedTuple):
+    """Where a passage stands. The places of one file or table sort in the order in which it is read."""
+
+    origin: str
+    source_number: int
+    position: int
+
+
 class PassageLookups(Protocol):
     """Finds passages, and what the entries and the archive say of their words."""
 
@@ -63,6 +71,9 @@ class PassageLookups(Protocol):
 
     def adjacent(self, ids: Iterable[int]) -> dict[int, Adjacent]:
         """Return the neighbours of each of these passages."""
+
+    def places(self, ids: Iterable[int]) -> dict[str, Place]:
+        """Return the place of each of these passages, by its slug."""
 
     def of_parts(self, scope: str | None, digests: Iterable[str]) -> list[int]:
         """Return the rows of some passages that were cut from parts with these digests."""

@@ -5,12 +5,13 @@ Its further passages then compete for the room with the facts that rank below it
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from memhelper.index.analysis.passages import USUAL_SIZE
 from memhelper.index.retriever import Passage
+from memhelper.index.source_passages import Place
 from memhelper.recall.budget import take_fitting
 from memhelper.recall.excerpts import Measure, cut, joined, passages_of
 from memhelper.recall.facts import Fact, Groups
@@ -53,10 +54,18 @@ class _Offer(NamedTuple):
     passage_count: int  # that they would then show
 
 
-def fit_block(groups: Groups, essential: int, tokens: int | None, max_bytes: int, question: str = "") -> Block:
+def fit_block(
+    groups: Groups,
+    essential: int,
+    tokens: int | None,
+    max_bytes: int,
+    question: str = "",
+    places: Mapping[str, Place] | None = None,
+) -> Block:
     """Write a block within both limits. It is empty when there is nothing to say, or no room even for that.
 
     The first `essential` groups are cut short if they would not all fit, near the words of the question.
+    `places` says where passages of sources stand, by their slugs.
     """
     room: float = max_bytes
     size: Measure = _bytes
@@ -75,8 +84,21 @@ def fit_block(groups: Groups, essential: int, tokens: int | None, max_bytes: int
     shown = [item for group in item_groups for item in group if item.text]
     if not shown and not last_line:
         return Block("", [])
-    text = "".join(item.text for item in shown)
+    text = "".join(item.text for item in _in_reading_order(shown, places or {}))
     return Block(f"{OPEN}\n{_INTRODUCTION}\n{text}{last_line}{CLOSE}", [item.fact for item in shown])
+
+
+def _in_reading_order(items: list[_Item], places: Mapping[str, Place]) -> list[_Item]:
+    """Gather the passages of each file or table where its best one stands, so that steps and turns follow in order."""
+    first_ranks: dict[str, int] = {}
+    keys: dict[int, tuple[int, ...]] = {}
+    for rank, item in enumerate(items):
+        place = places.get(item.fact["slug"])
+        if place is None:
+            keys[rank] = (rank,)
+        else:
+            keys[rank] = (first_ranks.setdefault(place.origin, rank), place.source_number, place.position)
+    return [items[rank] for rank in sorted(keys, key=lambda rank: keys[rank])]
 
 
 def _place_others(offers: list[_Offer], room: float, size: Measure) -> None:

@@ -2,6 +2,7 @@
 
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
+from memhelper.index.source_passages import Place
 from memhelper.model.policy import is_current
 from memhelper.recall.block import fit_block
 from memhelper.recall.pipeline import find_hits, recall
@@ -17,14 +18,17 @@ _MAX_ESSENTIAL = 7  # with more pinned entries than this, cutting them all to fi
 def inject(reader: Reader, question: Question, max_bytes: int, max_tokens: int | None = None) -> str:
     """Return the pinned entries, then those that are relevant to the question, as far as they fit."""
     pinned: list[Hit] = []
+    places: dict[str, Place] = {}
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
         pinned[:] = pinned_hits(catalog, question)
-        return with_repeats_cut(pinned + relevant(catalog, question, find_hits(catalog, question)))
+        hits = with_repeats_cut(pinned + relevant(catalog, question, find_hits(catalog, question)))
+        places.update(catalog.passages.places(hit.row_id for hit in hits if hit.via == "source" and hit.row_id))
+        return hits
 
     groups = recall(reader, question, find)
     essential = min(len(pinned) + 1, _MAX_ESSENTIAL)  # the best match has a place beside the pinned entries
-    return fit_block(groups, essential, max_tokens, max_bytes, question.query).text
+    return fit_block(groups, essential, max_tokens, max_bytes, question.query, places).text
 
 
 def pinned_hits(catalog: Catalog, question: Question) -> list[Hit]:

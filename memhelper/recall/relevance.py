@@ -21,11 +21,11 @@ _LEAST_EVIDENCE = -1.25
 _ENOUGH_COVERAGE = 0.7  # of the evidence that a context would give if a row had all its words
 _USUAL_SHARE = 0.02  # that one word has of a row
 _LEAST_ROWS = 25  # a smaller store makes its words look surer than they are
-_OTHER_LANGUAGE_MARGIN = 1.5  # the bar was measured in English, and elsewhere more words miss their other forms
 _MAX_WHOLE_WORDS = 32  # a longer context is judged only by its sentences
 _DATE_EVIDENCE = 6  # one day of a year
 _NEARNESS_EVIDENCE = 25  # for a whole unit of cosine
 _DISTANCE_EVIDENCE = 5  # less, since a model may not know a name that the words match
+_CLEAR_NEARNESS = 0.02  # for each unit of chance, makes a match whatever the words say
 _WEAK_SHARE = 0.25  # of the best score; what falls below it is noise in a prompt
 _WEAK_AMONG_TURNS = 0.12  # the best turn has its fact's and its neighbours' support, and each further one is short
 _WEAK_DOCUMENT = 0.45  # a piece of a document is long, and gets a third of its neighbour's score for nothing
@@ -38,7 +38,7 @@ def relevant(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]
     anchored = anchored_hits(catalog, question, hits)
     matched = [hit for hit in hits if hit.row_id is not None]
     matches = matches_of(catalog, question, matched[:_JUDGED_HITS], {})
-    if not any(evidence >= _LEAST_EVIDENCE for evidence in _evidence_of_rows(matches, question.query)):
+    if not _is_about_any(matches, question.query):
         return anchored
     best = max(hit.score for hit in hits)
     has_turns = any(hit.is_turn for hit in hits[:_JUDGED_HITS])
@@ -49,6 +49,18 @@ def relevant(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]
         if is_strong or hit in anchored:
             kept.append(hit)
     return kept
+
+
+def _is_about_any(matches: list[Match], context: str) -> bool:
+    # A paraphrase has none of the row's words, so their absence must not count against a clear match by meaning.
+    if any(match.hit.nearness >= _CLEAR_NEARNESS * _chance(match.topic) for match in matches):
+        return True
+    return any(evidence >= _LEAST_EVIDENCE for evidence in _evidence_of_rows(matches, context))
+
+
+def _chance(topic: Topic) -> float:
+    """Return the evidence that the best of the scope's rows would have by chance. It grows with their number."""
+    return math.log(max(topic.size, _LEAST_ROWS))
 
 
 def _least_share(hit: Hit, has_turns: bool) -> float:
@@ -73,8 +85,6 @@ def _evidence_of_rows(matches: list[Match], context: str) -> Iterator[float]:
             continue
         nearness = match.hit.nearness
         support = nearness * (_NEARNESS_EVIDENCE if nearness > 0 else _DISTANCE_EVIDENCE)
-        if not match.topic.is_english:
-            support += _OTHER_LANGUAGE_MARGIN
         if is_dated:
             support += _DATE_EVIDENCE
         for row in match.rows:
@@ -101,8 +111,7 @@ def _dates_named(context: str) -> tuple[str, ...]:
 
 def _best_evidence(topic: Topic, row: Row, usual_length: float) -> float:
     """Weigh the whole context and each of its sentences, since one of many may be all that is about the row."""
-    # Among more rows and more sentences, some pair fits better by chance.
-    chance = math.log(max(topic.size, _LEAST_ROWS))
+    chance = _chance(topic)
     weighed = [-math.inf]
     if len(topic.words) <= _MAX_WHOLE_WORDS:
         # A short question has little evidence to give. It must not go unanswered because the store is large.
@@ -112,6 +121,7 @@ def _best_evidence(topic: Topic, row: Row, usual_length: float) -> float:
         for words in topic.sentences:
             if any(map(row.count, words)):
                 evidence = _evidence_over_language(words, row, usual_length)
+                # Among more sentences, one fits better by chance too.
                 weighed.append(evidence - chance - math.log(len(topic.sentences)))
     return max(weighed)
 

@@ -21,7 +21,8 @@ _HALF_TELLING = 7e-4  # about the frequency of "money" or "car"
 _EVERYDAY = 1e-3  # "run" and "keep" are more frequent than this
 _COMMON = 2e-4  # and so are "fix" and "continue" than this
 _MAX_TALK_WORDS = 3
-_UNLISTED_PAIR = 1e-4
+_RAREST_PAIR = 2e-5
+_USUAL_ROW_PAIRS = 400
 _USUAL_ROW_TERMS = 50
 _FEW_ROWS = 10
 
@@ -40,7 +41,7 @@ class Word:
         if word.isdecimal():
             return _frequency_by_length(word)
         if is_unspaced(word):  # the lists have words, and not pairs of characters
-            return _UNLISTED_PAIR
+            return max(_RAREST_PAIR, self._share_of_other_rows / _USUAL_ROW_PAIRS)
         language = language_of_word(word, self.statistics.language)
         listed = None
         if language:
@@ -48,8 +49,7 @@ class Word:
         if listed is not None:
             return _STOP_WORD_GAIN * max(listed, RAREST_LISTED)
         # Without a list, a word that is short or all over the store is probably a common one.
-        share_of_other_rows = (self.statistics.row_count - 1) / (self.statistics.scope_size + _FEW_ROWS)
-        return max(_frequency_by_length(word), share_of_other_rows / _USUAL_ROW_TERMS)
+        return max(_frequency_by_length(word), self._share_of_other_rows / _USUAL_ROW_TERMS)
 
     @property
     def specificity(self) -> float:
@@ -63,6 +63,10 @@ class Word:
     @property
     def share_of_rows(self) -> float:
         return self.statistics.row_count / max(self.statistics.scope_size, 1)
+
+    @property
+    def _share_of_other_rows(self) -> float:
+        return (self.statistics.row_count - 1) / (self.statistics.scope_size + _FEW_ROWS)
 
 
 class Topic:

@@ -45,6 +45,24 @@ def test_the_only_note_is_judged_in_any_language(home, note, about, not_about):
     assert not home.ok("inject", not_about).strip()
 
 
+@pytest.mark.parametrize(
+    ("filler", "note", "about", "not_about"),
+    [
+        (
+            "Các thùng hàng của kho có thể được gửi đi.",
+            "Con chó tên là Roger.",
+            "Con chó có thể tên gì?",
+            "Các hành tinh của sao Thiên Lang có thể chứa khí mêtan?",
+        ),
+        ("นี่คือสิ่งที่เกิดขึ้นระหว่างการส่งของ", "สุนัขชื่อโรเจอร์", "สุนัขชื่ออะไร", "อะไรคือสิ่งที่เกิดขึ้นระหว่างภูเขาไฟปะทุ"),
+    ],
+)
+def test_what_every_note_says_in_another_language_is_no_topic(home, filler, note, about, not_about):
+    write(home, {"dog": note} | {f"filler-{n}": f"{filler} {n}" for n in range(30)})
+    assert note in home.ok("inject", about)
+    assert not home.ok("inject", not_about).strip()
+
+
 def test_a_pinned_entry_is_not_judged(home):
     home.note("tabs", "I like tabs.", pinned=True)
     write(home, NOTES)

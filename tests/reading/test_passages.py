@@ -75,10 +75,13 @@ def test_meaning_finds_a_passage_deep_in_an_entry_and_follows_an_edit(home):
     for name in ("Roger", "Bruno"):
         home.note("house", f"{runbook()}\n\n## Pets\n\nOur dog is called {name}.", kind="plan")
         home.work()
+        block = home.memory.inject("What is the puppy's name?")
+        assert name in block and "Routine" not in block
         (fact,) = home.memory.grab("What is the puppy's name?", max_tokens=200)
         assert name in fact["body"] and "Routine" not in fact["body"]
     assert [fact["slug"] for fact in home.memory.grab("puppy", kind="plan")] == ["house"]
     assert home.memory.grab("puppy", kind="todo") == []
+    assert home.memory.inject("Which emperor built the Great Wall?") == ""
 
 
 def test_a_weak_match_is_shown_if_it_is_short_and_only_named_if_it_is_long(home):

@@ -103,6 +103,21 @@ def test_a_turn_has_its_speaker_and_time_and_brings_the_answer_after_it(home):
     assert answer["sources"] == ["dbrow:chat:messages:3"]
 
 
+def test_a_block_gives_the_passages_of_a_file_or_a_table_in_their_order(home):
+    steps = ["Stop the server before a restore.", "Copy the backup.", "Restore the backup, and verify the restore."]
+    turns = ["Which wine did you choose?", "The Rioja, a wine from Haro."]
+    home.write("notes/guide.md", "".join(f"# Step {number}\n\n{step}\n\n" for number, step in enumerate(steps)))
+    for turn in turns:
+        say(home, "Ann", turn)
+    home.configure(passages=True, input_files=["notes"], input_dbs=chat_input()).work()
+    for question, texts in (("verify the restore of a backup", steps), ("Rioja wine", turns)):
+        assert found(home, question)[0] != texts[0]
+        block = home.memory.inject(question)
+        shown = [text for text in texts if text in block]
+        assert len(shown) > 1
+        assert shown == sorted(shown, key=block.index)
+
+
 def test_secrets_are_redacted(diary):
     diary.write("notes/db.md", "The database has password: Zq7hunter2hunter2x for now.")
     diary.work()

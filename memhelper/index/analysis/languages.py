@@ -1,9 +1,9 @@
 """Lists the languages, with their scripts, stop words and irregular forms."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from memhelper.index.analysis.scripts import LATIN, script_of
+from memhelper.index.analysis.scripts import LATIN, fold, script_of
 
 ENGLISH = "en"
 
@@ -55,12 +55,15 @@ def language_of_word(word: str, language: str) -> str | None:
     return languages[0]
 
 
-def language_of_question(words: Set[str], among: Iterable[str] = STOP_WORDS) -> str | None:
-    """Return the language, English or one of those given, that has most of its stop words among these folded words.
+def language_of_question(typed: Collection[str], among: Iterable[str] = STOP_WORDS) -> str | None:
+    """Return the language, English or one of those given, that has most of its stop words among these words.
 
     A question is too short, and its time too scarce, for more than that. None means that the words do not tell.
     """
+    words = set(map(fold, typed))
     counts = {language: len(STOP_WORDS[language] & words) for language in (ENGLISH, *among)}
+    # Without their accents, Vietnamese "thể" and Romanian "în" would pass for English.
+    counts[ENGLISH] = len(STOP_WORDS[ENGLISH] & {fold(word) for word in typed if word.isascii()})
     language = max(counts, key=lambda language: counts[language])
     # A foreign stop word may be what is asked for, as SES, Uber or van. So may any word that stands alone.
     if language == ENGLISH:

@@ -103,7 +103,7 @@ class QueryParser:
         typed = split_words(both_ends(text, max_words * _CHARACTERS_READ))
         distinct = both_ends(list(dict.fromkeys(typed)), max_words * _WORDS_READ)
         languages = self._vocabulary.languages
-        language = language_of_question(set(map(fold, distinct)), languages)
+        language = language_of_question(distinct, languages)
         spelled = {word: _spellings(word, language, languages) for word in distinct}
         whole = {word: terms for word, terms in spelled.items() if terms}
         parts = [part for word in whole for part in parts_of(word)]
@@ -136,7 +136,7 @@ class QueryParser:
         self._limit_cache()
         typed = list(dict.fromkeys(split_words(text) + joined_words(text)))
         typed = both_ends(typed, _MAX_DESCRIBED_WORDS)
-        language = language_of_question(set(map(fold, typed)), self._vocabulary.languages)
+        language = language_of_question(typed, self._vocabulary.languages)
         with_parts = [each for word in typed for each in (word, *parts_of(word))]
         spelled = {word: _spellings(word, language, self._vocabulary.languages) for word in with_parts}
         asked = {word: terms for word, terms in spelled.items() if terms}

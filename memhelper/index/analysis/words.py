@@ -227,4 +227,4 @@ def is_english(text: str) -> bool:
     """Take a text for English unless its script or its stop words speak for another language."""
     words = split_words(text)
     is_latin = 2 * sum(script_of(word) == LATIN for word in words) >= len(words)
-    return is_latin and language_of_question(set(map(fold, words))) in (None, ENGLISH)
+    return is_latin and language_of_question(words) in (None, ENGLISH)

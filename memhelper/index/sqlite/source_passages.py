@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import msgspec
 
 from memhelper.index.removed_words import RemovedWords
-from memhelper.index.source_passages import Adjacent, ArchivedText, texts_of_removed
+from memhelper.index.source_passages import Adjacent, ArchivedText, Place, texts_of_removed
 from memhelper.index.sqlite.values import as_json, unpack
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.source_passage import SourcePassage
@@ -81,6 +81,13 @@ class SqlitePassageLookups:
     def adjacent(self, ids: Iterable[int]) -> dict[int, Adjacent]:
         rows = self._db.execute(_ADJACENT, (as_json(ids),))
         return {row_id: Adjacent(before, after) for row_id, before, after in rows}
+
+    def places(self, ids: Iterable[int]) -> dict[str, Place]:
+        sql = """
+            SELECT slug, origin, source_number, position
+            FROM json_each(?) CROSS JOIN source_passages AS p ON p.id = value
+        """
+        return {slug: Place(*place) for slug, *place in self._db.execute(sql, (as_json(ids),))}
 
     def of_parts(self, scope: str | None, digests: Iterable[str]) -> list[int]:
         return [row_id for (row_id,) in self._db.execute(_OF_PARTS, (scope or "", as_json(digests)))]
