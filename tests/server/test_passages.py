@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.server.serving import served
+from tests.server.serving import add_token, served
 from tests.server.test_explorer import browser, expect_title, visit  # noqa: F401 (browser is a fixture)
 from tests.server.test_results import called
 
@@ -24,6 +24,18 @@ async def test_the_tools_find_and_show_a_passage(diary):
     text, _ = await called(diary, "show", slug=fields["result"][0]["slug"], scope="ann")
     assert DOG in text and "Rent is due" in text
     assert DOG not in (await called(diary, "grab", query="greenhouse"))[0]
+
+
+@pytest.mark.anyio
+async def test_a_token_sees_no_passage_of_another_scope(diary):
+    slug = diary.slugs("greenhouse", scope="ann")[0]
+    tokens = {scope: add_token(diary, scope, "--scope", scope) for scope in ("ann", "bo")}
+    with served(diary) as server:
+        for holder, token in tokens.items():
+            async with server.client(token) as client:
+                for tool, arguments in (("grab", {"query": "greenhouse"}), ("show", {"slug": slug})):
+                    results = [await client.call_tool(tool, arguments | scope) for scope in ({}, {"scope": "ann"})]
+                    assert (DOG in str(results)) == (holder == "ann"), (holder, tool)
 
 
 def test_the_explorer_opens_a_passage(browser, diary):  # noqa: F811
