@@ -9,6 +9,7 @@ from memhelper.code.diffs.changes import ChangedFile
 from memhelper.code.diffs.rules import Breach, RuleChecker
 from memhelper.code.diffs.trees import Tree
 from memhelper.code.doubt.changes import CHANGED, Change, change_in, live_change
+from memhelper.code.doubt.edits import has_same_logic
 from memhelper.code.freshness import CHECKER, compare
 from memhelper.code.keys import has_keys
 from memhelper.code.lines import range_named
@@ -207,22 +208,24 @@ def _off_note(entry: Entry, versions: list[Entry], states: _Suspicions, is_viola
 
 
 def _reminders(entry: Entry, changes: list[ChangedFile], states: _Suspicions) -> Iterator[str]:
-    """Point out a decision that the change puts in doubt. Without rules or a judge, no more can be done."""
+    """Point out a decision that the change may affect. Without rules or a judge, no more can be done."""
     is_binding = is_promoted(entry) or entry.kind in _BINDING_KINDS
     if entry.rules or not is_binding:
         return
     for anchor in entry.anchors:
-        if _is_put_in_doubt(entry, anchor, changes, states):
+        if _needs_a_look(entry, anchor, changes, states):
             yield f"This changes {anchor.symbol or anchor.path}, so check that {entry.slug} still holds."
 
 
-def _is_put_in_doubt(entry: Entry, anchor: Anchor, changes: list[ChangedFile], states: _Suspicions) -> bool:
+def _needs_a_look(entry: Entry, anchor: Anchor, changes: list[ChangedFile], states: _Suspicions) -> bool:
     """Whether the changes raise a doubt, or alter code that is in doubt already or cannot be judged."""
     if not any(change.diff.old == anchor.path for change in changes):
         return False
     after = states.change_of(entry, anchor, "after")
     if after and not after.suspect:
-        return False
+        # Doubt is a guess from words, so a promoted decision is pointed out whenever its code does something else.
+        is_new_logic = bool(after.before and after.after and not has_same_logic(after.before, after.after))
+        return is_promoted(entry) and is_new_logic and any(_alters(change, anchor) for change in changes)
     if any(_alters(change, anchor) for change in changes):
         return True
     before = states.change_of(entry, anchor, "before")

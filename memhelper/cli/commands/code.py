@@ -143,9 +143,12 @@ def _result_lines(result: CheckResult) -> Iterator[str]:
         yield "  --json has the command that runs them."
     elif result["test_command"]:
         yield f"  Run: {result['test_command']}"
-    memories = [
-        f"{each['slug']} ({each['freshness'] or 'rule'}): {titles[each['slug']]}" for each in result["memories"]
-    ]
+    memories = []
+    for each in result["memories"]:
+        label = each["freshness"] or "rule"
+        if each["suspect"]:
+            label += ", suspect"
+        memories.append(f"{each['slug']} ({label}): {titles[each['slug']]}")
     yield from _section("Memories", memories)
     yield from warning_lines(result["warnings"])
 
