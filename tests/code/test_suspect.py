@@ -8,6 +8,7 @@ import pytest
 from memhelper import Memhelper
 from memhelper.code.doubt import allowance, past
 from memhelper.code.source import CodeFile
+from memhelper.console import Console
 from memhelper.disk import history
 from tests.code.projects import commit, configure, edit, git, write
 
@@ -148,6 +149,12 @@ def test_a_move_that_raises_a_doubt_is_followed_by_confirm(memory, shop):
     assert memory.show("retries")["anchors"] == [{"path": "pay.py", "symbol": "_charge", "freshness": "fresh"}]
 
 
+def test_confirm_says_where_the_anchor_has_moved(memory, config, shop):
+    write(shop, {"pay.py": PAY.replace("charge", "_charge").replace("= 3", "= 5")})
+    receipt = Console(config).command("confirm", None, slug="retries")
+    assert "It is now anchored to pay.py::_charge in place of pay.py::charge." in str(receipt)
+
+
 def test_a_similar_sibling_is_not_taken_for_a_deleted_symbol(tmp_path, shop):
     sibling = PAY.replace("charge", "refund")
     write(shop, {"pay.py": sibling + PAY.partition("\n")[2]})
@@ -254,3 +261,12 @@ def test_check_reminds_of_a_decision_only_when_it_comes_into_doubt(memory, shop)
     result = memory.check(diff=git(shop, "diff"))
     assert result["verdict"] == "advise"
     assert "This changes charge, so check that sending still holds." in result["warnings"]
+
+
+def test_code_that_was_never_committed_is_kept_without_a_tick(tmp_path, config, shop):
+    edit(shop / "pay.py", "order.total", "order.sum")
+    console = Console(config)
+    console.command("remember", None, slug="retries", content=MEMORY, files=["pay.py::charge"])
+    memory = Memhelper(tmp_path / "memhelper.yaml")
+    edit(shop / "pay.py", '"starting"', '"charging"')
+    assert (fact(memory)["freshness"], fact(memory)["suspect"]) == ("stale", False)

@@ -14,6 +14,9 @@ def test_the_demo_shows_the_main_job_and_the_guard(home):
     shown = home.ok("demo")
     for expected in ("called Roger", "kept for 35 days", "the check): block", "a helper): ok", "charge has changed"):
         assert expected in shown
+    harmless, _, breaking = shown.partition("== The check is dropped")
+    assert "charge has changed" not in harmless
+    assert "- verify_signature(order)" in breaking
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -102,7 +102,10 @@ def _guard_a_decision(memory: Console, folder: Path) -> None:
         say(f"\n== check(an edit that {title}): {result['verdict']}")
         say(*(f"  {violation['slug']}: {violation['message']}" for violation in result["violations"]))
     (folder / "shop/pay.py").write_text(REFACTORED, encoding="utf-8")
-    say("\n== The refactor is applied, and the memory knows at once that its code has changed")
+    say("\n== The refactor is applied. The memory is stale, but the change raises no doubt")
+    _answer(memory, "signature of a charge")
+    (folder / "shop/pay.py").write_text(UNCHECKED, encoding="utf-8")
+    say("\n== The check is dropped after all, and the memory warns of it at once")
     _answer(memory, "signature of a charge")
 
 

@@ -23,6 +23,19 @@ from memhelper.model.entry import Anchor, Entry
 from memhelper.store import modes
 
 
+def keep_excerpt(config: Config, entry: Entry, anchor: Anchor) -> None:
+    """Keep a copy of an anchor's code, if the live file still has it."""
+    file = kept.excerpt_file(config, anchor)
+    if file.exists() or CHECKER.check(live_roots(config, entry.scope), anchor) != FRESH:
+        return
+    root = root_of(config, entry, anchor)
+    source = read_live(root, anchor.path)
+    if source and compare(source, anchor) == FRESH:  # it may have been edited a moment ago
+        excerpt = anchored_excerpt(source, anchor, config.redact)
+        if excerpt:
+            kept.save(file, excerpt, modes.limit_of(root, anchor.path))
+
+
 class Groundwork:
     """One pass over the anchors."""
 
@@ -39,30 +52,19 @@ class Groundwork:
         self._wanted.add(kept.excerpt_file(self._config, anchor))
         state = CHECKER.check(live_roots(self._config, entry.scope), anchor).state
         if state == "fresh":
-            self._keep_excerpt(entry, anchor)
+            keep_excerpt(self._config, entry, anchor)
         elif state in CHANGED:
             trace = self._keep_trace(entry, anchor)
             # A doubt stays with the old anchor until it is settled.
             if trace.moved_to and trace.origin is None:
                 self._wanted.add(kept.excerpt_file(self._config, trace.moved_to))
-                self._keep_excerpt(entry, trace.moved_to)
+                keep_excerpt(self._config, entry, trace.moved_to)
                 return trace.moved_to
         return anchor
 
     def drop_the_rest(self) -> None:
         """Delete what was kept for any anchor that this pass has not seen."""
         kept.drop_all_but(self._config, self._wanted)
-
-    def _keep_excerpt(self, entry: Entry, anchor: Anchor) -> None:
-        file = kept.excerpt_file(self._config, anchor)
-        if file.exists():
-            return
-        root = root_of(self._config, entry, anchor)
-        source = read_live(root, anchor.path)
-        if source and compare(source, anchor) == FRESH:  # it may have been edited a moment ago
-            excerpt = anchored_excerpt(source, anchor, self._config.redact)
-            if excerpt:
-                kept.save(file, excerpt, modes.limit_of(root, anchor.path))
 
     def _keep_trace(self, entry: Entry, anchor: Anchor) -> kept.Trace:
         config = self._config

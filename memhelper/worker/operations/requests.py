@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -96,7 +97,20 @@ def _apply(request_id: str, request: Request, changes: Changes) -> Receipt:
             raise Refusal(f"Nothing was applied. Operation {position + 1}, {operation.name}: {refusal}") from None
         if entry:
             touched.append(entry)
+    for entry in touched:
+        _keep_anchored_code(changes, entry)
     return _receipt(request_id, context, touched)
+
+
+def _keep_anchored_code(changes: Changes, entry: Entry) -> None:
+    """Copy the code now. The next tick may come after an edit, and git may never have had this version."""
+    if not entry.anchors:
+        return
+    from memhelper.code.doubt.groundwork import keep_excerpt  # the code parsers are slow to import
+
+    for anchor in entry.anchors:
+        with suppress(OSError):  # the request does not depend on the copy
+            keep_excerpt(changes.config, entry, anchor)
 
 
 def _receipt(request_id: str, context: Context, touched: list[Entry]) -> Receipt:
