@@ -18,8 +18,8 @@ from memhelper.recall.phrasing import Phrasing, is_about_the_person, phrasing_of
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.topic import Topic, Word
 
-_RULE_EVIDENCE = 0.7  # for a convention or a gotcha, when code is added
-_NEARNESS_EVIDENCE = 5  # for a whole unit of cosine
+_NEARNESS_EVIDENCE = 10  # for a whole unit of cosine
+_USUAL_NEARNESS = 0.04  # with less, the meaning speaks against an entry
 _TELLING_MODULE = 0.6  # in specificity; an entry that says "time" seldom means the module
 _LABEL_COUNT = 0.5  # occurrences that are added for a word in the description, tags or aliases
 _USUAL_ROWS = 60
@@ -78,10 +78,9 @@ def outstanding_for_code(catalog: Catalog, question: Question, hits: list[Hit], 
     for match in matches:
         entry = match.hit.entry
         # A module is not the word that it has its stem from.
-        evidence = _evidence(match, _FOR_CODE, ignored=code.modules - spelled_in(entry))
-        if entry.kind in RULE_KINDS:
-            evidence += _RULE_EVIDENCE + by_names[entry.path]
-        weighed.append(_Weighed(match, evidence, by_names.get(entry.path, 0) >= DECISIVE))
+        of_words = _evidence(match, _FOR_CODE, ignored=code.modules - spelled_in(entry))
+        of_names = by_names.get(entry.path, 0)
+        weighed.append(_Weighed(match, of_words + of_names, is_sure=of_names >= DECISIVE))
     return _standing_out(weighed, _FOR_CODE)
 
 
@@ -109,7 +108,9 @@ def _evidence(match: Match, bar: _Bar, ignored: set[str]) -> float:
     by_word = [_word_evidence(match, word, bar) for word in match.topic.words if word.statistics.word not in ignored]
     starts = range(max(len(by_word) - _STRETCH_WORDS, 0) + 1)
     evidence = max(sum(by_word[start : start + _STRETCH_WORDS]) for start in starts)
-    return evidence + _NEARNESS_EVIDENCE * match.hit.nearness
+    if match.hit.nearness:
+        evidence += _NEARNESS_EVIDENCE * (match.hit.nearness - _USUAL_NEARNESS)
+    return evidence
 
 
 def _word_evidence(match: Match, word: Word, bar: _Bar) -> float:

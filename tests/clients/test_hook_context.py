@@ -40,7 +40,7 @@ def crowded(shop):
     rule = "Make each outgoing call with the wrapper in lib/curl.py, never with requests, axios or net/http."
     shop.note("outbound", rule, scope="shop", kind="convention")
     shop.note("queue", "Web requests never send alerts.", scope="shop", kind="decision")
-    shop.note("clock", "Keep the time in UTC.", scope="shop", kind="fact")
+    shop.note("deploys", "Deploy one service at a time.", scope="shop", kind="convention")
     for number in range(20):
         shop.note(f"view-{number}", f"Request handler {number} reads request.user.", scope="shop", kind="fact")
     shop.work()
@@ -59,6 +59,7 @@ def test_a_module_meets_the_rule_that_spells_its_name(crowded):
         'import (\n\t"fmt"\n\t"net/http"\n)',
     ):
         assert slugs_for_edit(crowded, "pass", added) == ["outbound"], added
+    assert slugs_for_edit(crowded, "pass", "import time") == []
     assert "outbound" not in slugs_for_edit(crowded, "pass", "import request")
     crowded.write("lib/fetch.py", "import requests\npass\n")
     assert slugs_for_edit(crowded, "pass", "requests.post(url)") == ["outbound"]

@@ -14,7 +14,6 @@ from memhelper.code.facts import FileFacts
 from memhelper.code.graph.database import database_file, open_for_reading
 from memhelper.code.graph.testing import is_test
 from memhelper.code.paths import AnchorError, is_inside, on_disk, place, split_spec, tidy
-from memhelper.code.scan import project_files
 from memhelper.config import Config
 from memhelper.disk.projects import live_roots
 
@@ -130,6 +129,8 @@ def related_files(config: Config, scope: str | None, files: Sequence[str]) -> li
     given = project_paths(roots, files)
     folders = [(root, path) for path in given for root in roots if os.path.isdir(on_disk(root, path))]
     for root, folder in folders:
+        from memhelper.code.scan import project_files  # slow to import, and the edit hook names no folder
+
         if is_inside(root, on_disk(root, folder)):
             given += sorted(posixpath.normpath(f"{folder}/{path}") for path, _ in project_files(root / folder))
     related: list[GraphFile] = []
