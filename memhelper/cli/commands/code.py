@@ -145,7 +145,7 @@ def _result_lines(result: CheckResult) -> Iterator[str]:
         yield f"  Run: {result['test_command']}"
     memories = []
     for each in result["memories"]:
-        label = each["freshness"] or "rule"
+        label: str = each["freshness"] or "rule"
         if each["suspect"]:
             label += ", suspect"
         memories.append(f"{each['slug']} ({label}): {titles[each['slug']]}")
