@@ -31,7 +31,8 @@ class ArrayScores:
         self._boosts: list[_Boost] = []
 
         # All terms are multiplied out at once. Those of the words that have several come first.
-        terms = [term for word in sorted(words, key=len, reverse=True) for term in word.items()]
+        words = sorted(words, key=len, reverse=True)
+        terms = [term for word in words for term in word.items()]
         rows = [postings[term] for term, _ in terms]
         ids = _ids(rows)
         weights = np.array([weight for _, weight in terms], np.int32)
@@ -39,7 +40,7 @@ class ArrayScores:
         scores *= np.frombuffer(b"".join([each.impacts for each in rows]), np.uint8)
 
         start = 0
-        for word in sorted(words, key=len, reverse=True):
+        for word in words:
             if len(word) > 1:  # only a row's best term counts
                 end = start + sum(len(postings[term].impacts) for term in word)
                 own_ids = ids[start:end]

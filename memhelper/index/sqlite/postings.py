@@ -103,15 +103,16 @@ class ScopePostings:
         return [self._cached[term] for term in terms]
 
     def _read(self, terms: set[str]) -> dict[str, Postings]:
-        found = dict.fromkeys(terms, NO_POSTINGS)
+        id_blocks: dict[str, list[bytes]] = {term: [] for term in terms}
+        impact_blocks: dict[str, list[bytes]] = {term: [] for term in terms}
         # The table's index gives each term's blocks in order.
         sql = "SELECT term, ids, impacts FROM json_each(?2) CROSS JOIN postings ON corpus = ?1 AND term = value"
         for term, ids, impacts in self._db.execute(sql, (self._corpus, as_json(terms))):
-            earlier = found[term]
-            found[term] = Postings(earlier.ids + ids, earlier.impacts + impacts)
+            id_blocks[term].append(ids)
+            impact_blocks[term].append(impacts)
             self._cached_size += len(impacts)
         self._cached_size += _TERM_OVERHEAD * len(terms)
-        return found
+        return {term: Postings(b"".join(id_blocks[term]), b"".join(impact_blocks[term])) for term in terms}
 
 
 class TextWriter:
