@@ -138,9 +138,10 @@ def soak(root, seconds, entries):
     finally:
         stop.set()
         worker.terminate()
+        worker.wait()
     problems = [line for line in log.read_text().splitlines() if " INFO " not in line]
     problems += [errors.get() for _ in range(errors.qsize())]
-    return summary(samples, waits) | {"reads": reads.value, "worker_exit": worker.wait(), "errors": problems[:20]}
+    return summary(samples, waits) | {"reads": reads.value, "worker_exit": worker.returncode, "errors": problems[:20]}
 
 
 def summary(samples, waits):
