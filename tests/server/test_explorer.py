@@ -94,7 +94,7 @@ def test_searching_reading_and_going_back(browser, shop):
 
 def test_the_keyboard_reaches_everything(browser, shop):
     with visit(browser, shop, "#/status") as page:
-        expect(region(page, "Model use")).to_contain_text("of 200 a day, 1 in all")
+        expect(region(page, "Model use")).to_contain_text("of 200 a day, 2 in all")  # to distill, and to mend
         expect(page.locator(".figures").first).to_contain_text("Not running")
         page.keyboard.press("/")
         expect(page.get_by_role("searchbox")).to_be_focused()

@@ -109,7 +109,7 @@ def exchange(process, method, params):
 def test_stdout_holds_only_json_rpc_and_the_tool_list_is_small(home):
     with raw_server(home) as process:
         listed = exchange(process, "tools/list", {})
-        assert len(json.loads(listed)["result"]["tools"]) == 4
+        assert len(json.loads(listed)["result"]["tools"]) == 6
         assert len(listed.encode()) < 6000
         answer = json.loads(exchange(process, "tools/call", {"name": "grab", "arguments": {"query": "Roger"}}))
         assert slugs(answer["result"]["structuredContent"])[0] == "dog"
