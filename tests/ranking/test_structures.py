@@ -1,5 +1,7 @@
 """The quick structures hold what the slow ones would."""
 
+import sqlite3
+import threading
 from array import array
 from random import Random
 
@@ -7,8 +9,10 @@ import pytest
 
 from memhelper.config import load_config
 from memhelper.index.backend import open_writer, scratch_index
+from memhelper.index.sqlite import warming
 from memhelper.index.sqlite.features import features_cache
 from memhelper.index.sqlite.postings import BLOCK
+from tests.home import eventually
 
 WORDS = ["deploy", "backups", "the", "Verträge", "und", "maxPoolSize", "部署", "lunch"]
 
@@ -62,3 +66,23 @@ def test_a_reader_that_keeps_postings_sees_the_next_commit(home):
     home.note("b", "Lunch at noon.")
     index.scan()
     assert home.slugs("deploy lunch") == ["b"]
+
+
+def test_a_reader_warms_a_large_index_once_and_leaves_no_files(home, monkeypatch):
+    home.note("a", "Deploy on Mondays.")
+    home.work()
+    files = set(home.folder.rglob("*"))
+    statements = []
+    connect = sqlite3.connect
+
+    def traced(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.set_trace_callback(statements.append)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    monkeypatch.setattr(warming, "_MIN_BYTES", 0)
+    assert [home.slugs("deploy") for _ in range(25)] == [["a"]] * 25
+    eventually(lambda: "memhelper-warming" not in [thread.name for thread in threading.enumerate()])
+    assert sum("max(length(" in statement for statement in statements) == 4
+    assert set(home.folder.rglob("*")) == files

@@ -20,6 +20,7 @@ from memhelper.index.reader import IndexHealth
 from memhelper.index.sqlite import schema
 from memhelper.index.sqlite.catalog import SqliteCatalog
 from memhelper.index.sqlite.file import FileState, IndexFile
+from memhelper.index.sqlite.warming import warm_in_background
 from memhelper.store.layout import walk
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _ATTEMPTS = 3
 _RETRY_SECONDS = 1.0
+_READS_BEFORE_WARMING = 10  # more than a hook makes, so this reader is likely to stay
 _READ_ERRORS = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)
 
 
@@ -42,6 +44,7 @@ class SqliteReader:
         self._opened_as: FileState | None = None
         self._why_unusable: str | None = None
         self._retry_at = 0.0
+        self._reads = 0
         self._in_memory: _IndexInMemory | None = None
         self._copied_write = 0  # when the stored index that `_in_memory` started from was written
         # What was there earlier tells a folder that is new from one that has been unmounted.
@@ -50,6 +53,9 @@ class SqliteReader:
 
     def read(self, question: Callable[[Catalog], T]) -> T:
         with self._lock:
+            self._reads += 1
+            if self._reads == _READS_BEFORE_WARMING:
+                warm_in_background(self._file.path)
             for _ in range(_ATTEMPTS):
                 state = self._file.state()
                 try:
