@@ -165,7 +165,8 @@ def by_quarter(values):
 
 def spread(seconds):
     """Return the median, the 99th percentile and the maximum, in milliseconds."""
-    return [round(each * 1000) for each in (median(seconds), quantiles(seconds, n=100)[-1], max(seconds))]
+    p99 = quantiles(seconds, n=100, method="inclusive")[-1]
+    return [round(each * 1000) for each in (median(seconds), p99, max(seconds))]
 
 
 if __name__ == "__main__":
