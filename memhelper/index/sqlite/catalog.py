@@ -85,8 +85,9 @@ class SqliteCatalog(Catalog):
         return int(entry_id)
 
     def newest(self, scope: str | None, kind: str | None = None) -> Iterator[Entry]:
-        where = "WHERE scope = ?1 AND (?2 IS NULL OR kind = ?2) ORDER BY updated DESC, id DESC"
-        return self._entries(where, scope or "", kind)
+        if kind is None:
+            return self._entries("WHERE scope = ? ORDER BY updated DESC, id DESC", scope or "")
+        return self._entries("WHERE scope = ? AND kind = ? ORDER BY updated DESC, id DESC", scope or "", kind)
 
     def pinned(self, scope: str | None) -> list[Entry]:
         return list(self._entries("INDEXED BY entries_pinned WHERE scope = ? AND pinned ORDER BY slug", scope or ""))

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 18
+VERSION = 19
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -15,6 +15,7 @@ CREATE TABLE entries (
 );
 CREATE INDEX entries_by_stem ON entries (scope, stem);
 CREATE INDEX entries_by_time ON entries (scope, updated);
+CREATE INDEX entries_by_kind ON entries (scope, kind, updated);
 CREATE INDEX entries_by_text ON entries (fingerprint);
 CREATE INDEX entries_pinned ON entries (scope) WHERE pinned;
 CREATE INDEX entries_expiring ON entries (valid_until) WHERE valid_until IS NOT NULL;
