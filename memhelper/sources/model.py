@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
+from memhelper.disk.checkouts import Checkout
 from memhelper.errors import MemhelperError
 
 Clean = Callable[[str], str]  # takes secrets and injected memory out of text, before it is split
@@ -45,6 +46,13 @@ class Content:
     unabridged: tuple[Part, ...] = ()
 
 
+class Workplace(NamedTuple):
+    """Where a conversation with a coding agent was held."""
+
+    folder: str  # empty if its transcript does not say
+    remote: str = ""  # the address of its git remote, which only Codex records
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     """A file or a row, which has not been read yet."""
@@ -55,6 +63,8 @@ class Source:
     # Only the parts after a checkpoint, or None if the source has to be read whole. Raises SourceError.
     read_after: Callable[[str], Content | None] | None = None
     modified_at: float | None = None  # a file's time, in seconds
+    workplace: Workplace | None = None  # of a conversation, if its input had to look
+    is_withheld: bool = False  # it may be read only to look for the quotes that entries already have from it
 
 
 @dataclass(slots=True)
@@ -66,6 +76,8 @@ class Scan:
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     problems: list[str] = field(default_factory=list)
     last_cursor: str | None = None  # in: where the last pass ended, also when all is asked for
+    withheld: list[Source] = field(default_factory=list)  # the conversations of other projects
+    checkouts: set[Checkout] = field(default_factory=set)  # in which conversations were held, and which may be deleted
 
 
 @dataclass(slots=True)

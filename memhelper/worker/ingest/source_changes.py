@@ -90,7 +90,7 @@ class SourceChanges:
         self, scan: Scan, also: set[str], find_outdated: Callable[[list[Source]], set[str]] | None = None
     ) -> Iterator[list[Source]]:
         """Yield chunks of the sources that differ from the ledger, or that `also` or `find_outdated` names."""
-        with closing(_as_generator(self._input.sources(scan))) as sources:
+        with closing(self._sources(scan, also)) as sources:
             while chunk := list(islice(sources, _CHUNK)):
                 ids = [source.id for source in chunk]
                 self._seen.executemany("INSERT OR IGNORE INTO seen (id) VALUES (?)", zip(ids))
@@ -104,6 +104,16 @@ class SourceChanges:
                     if source.id in wanted or known.get(source.id) != ledger_signature(source, self._is_copied)
                 ]
 
+    def _sources(self, scan: Scan, also: set[str]) -> Generator[Source, None, None]:
+        """Yield the input's sources, and then those withheld ones that were read before or that `also` names.
+
+        It is a generator so that it can be closed, which releases a database connection at once.
+        """
+        yield from self._input.sources(scan)
+        for source in scan.withheld:
+            if source.id in also or self._ledger.signature_of(source.id):
+                yield source
+
     def gone(self) -> Iterator[list[str]]:
         """Yield chunks of the ledger's sources that a complete pass did not see."""
         after = ""
@@ -116,8 +126,3 @@ class SourceChanges:
         rows = self._seen.execute("SELECT id FROM seen WHERE id BETWEEN ? AND ?", (ids[0], ids[-1]))
         seen = {source for (source,) in rows}
         return [source for source in ids if source not in seen]
-
-
-def _as_generator(sources: Iterator[Source]) -> Generator[Source, None, None]:
-    """Wrap the iterator so that it can be closed, which releases a database connection at once."""
-    yield from sources
