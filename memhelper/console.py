@@ -286,7 +286,7 @@ class Console(Memhelper):
         """Make one small call to the model, and return the tokens that it took."""
         from memhelper.llm.model import ModelRequest
         from memhelper.llm.providers import open_model
-        from memhelper.worker.curation.prompting import SCHEMA
+        from memhelper.worker.curation.actions import SCHEMA
 
         request = ModelRequest("distill", 'Answer {"actions": []}.', "This only tests the connection.", SCHEMA)
         with closing(open_model(self._config)) as model:

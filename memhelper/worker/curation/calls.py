@@ -15,7 +15,7 @@ from memhelper.model import clock
 from memhelper.model.entry import fingerprint
 from memhelper.store import judge_usage
 from memhelper.store.heartbeat import Usage
-from memhelper.worker.curation.prompting import MAX_ACTIONS
+from memhelper.worker.curation.actions import MAX_ACTIONS
 from memhelper.worker.mending.answers import retry_mending
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.workspace import Workspace

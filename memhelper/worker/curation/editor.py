@@ -8,7 +8,7 @@ from memhelper.model import clock, dates, policy
 from memhelper.model.entry import Entry, fingerprint, united
 from memhelper.model.links import loose_key
 from memhelper.text import one_line
-from memhelper.worker.curation.prompting import Action, read_action
+from memhelper.worker.curation.actions import Action, read_action
 from memhelper.worker.write.changes import Changes, Refusal
 
 _LINKS = "links."  # in a field's name, before the type of the links that it holds

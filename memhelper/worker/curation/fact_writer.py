@@ -12,10 +12,10 @@ from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, latest_anc
 from memhelper.model.quotes import overlap
 from memhelper.model.state import after_future_changes, state_key
 from memhelper.store.format.render import render_entry
+from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.details import invented, wording
 from memhelper.worker.curation.editor import Editor, OverCap, Targets, as_of, is_dated, mark_conflict, merged_fields
 from memhelper.worker.curation.held import HeldAction, hold
-from memhelper.worker.curation.prompting import Action
 from memhelper.worker.curation.proposed_fact import ProposedFact, locate
 from memhelper.worker.write.changes import Changes, Refusal
 from memhelper.worker.write.ledger import PendingPart

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry, fingerprint
-from memhelper.worker.curation.prompting import Action
+from memhelper.worker.curation.actions import Action
 
 
 class HeldAction(Struct, frozen=True):

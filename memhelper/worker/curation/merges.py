@@ -6,9 +6,9 @@ from memhelper.index.analysis.likeness import likeness
 from memhelper.index.analysis.words import terms
 from memhelper.model import clock
 from memhelper.model.entry import Entry, fingerprint
+from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.details import DatedText, invented, lost_in_merge, names
 from memhelper.worker.curation.editor import Editor, Targets, as_of, is_dated, mark_conflict, merged_fields
-from memhelper.worker.curation.prompting import Action
 from memhelper.worker.write.changes import Refusal
 
 _SAME_SUBJECT = 0.6  # the likeness from which a newer entry may be taken to correct an older one

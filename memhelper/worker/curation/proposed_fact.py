@@ -9,9 +9,9 @@ from msgspec import structs
 from memhelper.index.analysis.words import terms
 from memhelper.model import clock, dates, policy, quotes
 from memhelper.model.entry import Assertion, Entry, Evidence
+from memhelper.worker.curation.actions import NEVER, Action
 from memhelper.worker.curation.details import DatedText, is_negative, lost_in_merge, missing, names
 from memhelper.worker.curation.editor import as_of, is_dated
-from memhelper.worker.curation.prompting import NEVER, Action
 from memhelper.worker.write.ledger import PendingPart
 
 

@@ -6,7 +6,8 @@ from memhelper.config import Config
 from memhelper.llm.model import ModelRequest
 from memhelper.model.entry import Entry
 from memhelper.redact import redact
-from memhelper.worker.curation.prompting import element, free_tag, instructions, object_schema
+from memhelper.worker.curation.actions import object_schema
+from memhelper.worker.curation.prompting import element, free_tag, instructions
 from memhelper.worker.mending.answers import Answers
 from memhelper.worker.mending.cases import Case
 

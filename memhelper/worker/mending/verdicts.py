@@ -8,9 +8,9 @@ from memhelper.model import dates, policy, quotes
 from memhelper.model.entry import Evidence, fingerprint, latest_anchors, united
 from memhelper.redact import redact
 from memhelper.text import one_line
+from memhelper.worker.curation.actions import Action, read_action
 from memhelper.worker.curation.details import invented, wording
 from memhelper.worker.curation.editor import Editor, merged_fields
-from memhelper.worker.curation.prompting import Action, read_action
 from memhelper.worker.curation.proposed_fact import Located, locate
 from memhelper.worker.mending.answers import Outcome
 from memhelper.worker.mending.cases import Case
