@@ -1,6 +1,8 @@
 """Finds the git checkout round a place from its files, without running git."""
 
 import os
+import re
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -25,6 +27,24 @@ def checkout_of(folder: str) -> Checkout | None:
     own = os.path.join(folder, _first_line(marker).removeprefix("gitdir:").strip())
     shared = os.path.join(own, _first_line(os.path.join(own, "commondir")))
     return Checkout(folder, os.path.realpath(shared))
+
+
+def linked_worktrees(repository: str) -> list[Checkout]:
+    """Return the worktrees that a git folder lists. One whose folder was deleted stays there until it is pruned."""
+    worktrees = []
+    for record in Path(repository).glob("worktrees/*/gitdir"):
+        marker = os.path.join(record.parent, _first_line(str(record)))
+        worktrees.append(Checkout(os.path.realpath(os.path.dirname(marker)), repository))
+    return worktrees
+
+
+def remote_urls(repository: str) -> list[str]:
+    """Return the addresses of a git folder's remotes, which those of its submodules are not among."""
+    try:
+        settings = Path(repository, "config").read_text("utf-8", errors="replace")
+    except OSError:
+        return []
+    return re.findall(r'(?m)^\[remote "[^\[]*?^\s*url = (.+)$', settings)
 
 
 def _first_line(file: str) -> str:
