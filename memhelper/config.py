@@ -6,6 +6,7 @@
 import os
 import re
 import shlex
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -204,6 +205,11 @@ class Config(Struct, frozen=True):
     def folder(self) -> Path:
         return self.path(self.output, "output")
 
+    @property
+    def is_personal(self) -> bool:
+        """Whether this is the user's personal store, which is in no repository."""
+        return os.path.realpath(self.file) == os.path.realpath(personal_config_file())
+
     def path(self, value: str, key: str) -> Path:
         """The absolute path that the value of `key` names."""
         return os_path(os.path.normpath(self.base / os.path.expanduser(expand(value, key))))
@@ -248,6 +254,15 @@ def expand(value: str, key: str) -> str:
     return _VARIABLE.sub(lookup, value)
 
 
+def personal_config_file() -> Path:
+    """Where the config of the personal store is, or would be: in the user's data folder."""
+    data_folder = os.environ.get("XDG_DATA_HOME", "")
+    if not os.path.isabs(data_folder):
+        usual = {"win32": os.environ.get("LOCALAPPDATA", "~/AppData/Local"), "darwin": "~/Library/Application Support"}
+        data_folder = os.path.expanduser(usual.get(sys.platform, "~/.local/share"))
+    return os_path(data_folder) / "memhelper" / DEFAULT_NAMES[0]
+
+
 def find_config(given: str | os.PathLike[str] | None, start: Path | None = None) -> Path:
     """The given file, else MEMHELPER_CONFIG, else the memhelper.yaml nearest to `start`, else config.yaml there."""
     named = given or os.environ.get("MEMHELPER_CONFIG")
@@ -264,7 +279,7 @@ def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = N
     """Find, read and check the config file. Raises ConfigError, which names the file, the cause and the fix."""
     file = find_config(given)
     try:
-        values = _read_values(_read_yaml(file))
+        values = _read_values(read_yaml(file))
         return msgspec.convert(values | {"file": str(file), "log": log or Log()}, Config, strict=False)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}. Check the path, or run 'memhelper init'.") from None
@@ -288,7 +303,7 @@ def explain(error: msgspec.ValidationError) -> str:
     return problem
 
 
-def _read_yaml(file: Path) -> str:
+def read_yaml(file: Path) -> str:
     """The text of the file, with its typos mended."""
     text = decode(file.read_bytes())
     for pattern, problem in _UNREADABLE:

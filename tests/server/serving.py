@@ -1,6 +1,7 @@
 """Real servers in processes of their own, and real clients for them."""
 
 import json
+import os
 import subprocess
 from contextlib import asynccontextmanager, contextmanager
 from http.client import HTTPConnection
@@ -74,6 +75,7 @@ def served(home, *flags):
 def stdio_client(home, *flags, mode="auto"):
     program = str(PROGRAMS / "memhelper-mcp")
     environment = {"MEMHELPER_CONFIG": str(home.config), "MEMHELPER_LOG": str(home.root.parent / "server.log")}
+    environment["XDG_DATA_HOME"] = os.environ["XDG_DATA_HOME"]
     return Client(StdioServerParameters(command=program, args=list(flags), env=environment), mode=mode)
 
 

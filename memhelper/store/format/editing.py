@@ -46,6 +46,17 @@ def with_field(text: str, path: list[str], value: Any) -> str:
     return header.add(["metadata", *path], value)
 
 
+def with_key(text: str, name: str, value: Any) -> str:
+    """Set a key at the top level of any YAML mapping, such as a config. An empty value removes it."""
+    mapping = _HeaderText(text)
+    places = mapping.places(name)
+    if places:
+        return mapping.set(places[0], [], value)
+    if is_empty(value):
+        return text
+    return mapping.add([name], value)
+
+
 class _Place(NamedTuple):
     """Where a key and its value stand in a header."""
 
