@@ -25,12 +25,34 @@ class InputAwayError(MemhelperError):
 
 
 @dataclass(frozen=True, slots=True)
+class Turn:
+    """What one person or assistant said at one point of a conversation. Every reader of chats gives these.
+
+    The turns of a conversation go by time, then by `order`, and then as they were read.
+    """
+
+    speaker: str  # "user", "assistant" or a name; empty if the source does not say
+    text: str
+    time: str | None = None  # ISO time
+    # A row's conversation is named within its table. A file's is named among all files, so that two exports share
+    # it, unless the name is empty or starts with "#".
+    conversation: str = ""
+    order: float = 0
+    id: str = ""  # the same in every copy of a chat that is read whole; empty for a turn that is read by itself
+
+
+@dataclass(frozen=True, slots=True)
 class Part:
     """A section, record, row or chat turn: the unit in which a change is noticed and sent to the model."""
 
     text: str
     headings: tuple[str, ...] = ()  # where it stands, outermost first; the last one is its title
     time: str | None = None  # ISO time of a row or turn that has its own
+    # The rest is taken from a `Turn`. The text starts with the speaker.
+    speaker: str = ""
+    conversation: str | None = None  # None for a part that is no turn
+    order: float = 0
+    turn_id: str = ""
 
 
 @dataclass(frozen=True, slots=True)

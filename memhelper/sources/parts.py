@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from memhelper.sources.model import Clean, Part
+from memhelper.sources.model import Clean, Part, Turn
 from memhelper.sources.split import split
 from memhelper.text import normalize
 
 SECTION_BYTES = 4000  # a longer section makes an entry that nobody reads
 _HEADING_BYTES = 300
+_SPEAKER_BYTES = 120
 _MARK = "\x01"  # tells headings from text while a whole document is cleaned
 _MARKED_HEADING = re.compile(f"(?m)^{_MARK}([1-9]) (.*)$")
 
@@ -35,11 +36,13 @@ class PartMaker:
         headings = tuple(self._cleaned(heading) for heading in headings)
         return self._fit(self._cleaned(text), headings, time, self.max_bytes)
 
-    def turn(self, role: str, text: str, time: str | None) -> Iterator[Part]:
-        """Make parts of a turn of a conversation. Every piece of a long one says who speaks."""
-        speaker = f"{role}: "
-        pieces = split(self._cleaned(text).strip(), self.max_bytes - len(speaker))
-        return (Part(speaker + piece, time=time) for piece in pieces)
+    def turn(self, turn: Turn) -> Iterator[Part]:
+        """Make parts of a turn of a conversation. Every piece of a long one says who speaks, and when."""
+        speaker = " ".join(self._cleaned(turn.speaker).split())
+        speaker = speaker.encode()[: min(_SPEAKER_BYTES, self.max_bytes // 3)].decode(errors="ignore")
+        label = f"{speaker}: " if speaker else ""
+        for piece in split(self._cleaned(turn.text).strip(), self.max_bytes - len(label.encode())):
+            yield Part(label + piece, (), turn.time, speaker, turn.conversation, turn.order, turn.id)
 
     def document(self, outline: Iterable[Heading | str]) -> Iterator[Part]:
         """Clean a document as a whole, since a secret may span several paragraphs, and make parts of its sections."""

@@ -10,7 +10,10 @@ from tests.needs import program
 from tests.sources.reading import content_of, inputs, scanned, texts_of, write
 
 TIME = "2026-03-01T10:00:00.000Z"
-SAID = tuple(Part(text, time="2026-03-01T10:00:00+00:00") for text in ("user: We use pnpm", "assistant: Noted"))
+SAID = (
+    Part("user: We use pnpm", time="2026-03-01T10:00:00+00:00", speaker="user", conversation=""),
+    Part("assistant: Noted", time="2026-03-01T10:00:00+00:00", speaker="assistant", conversation=""),
+)
 
 
 def jsonl(*lines):

@@ -8,7 +8,7 @@ from unittest import mock
 
 import pytest
 
-from memhelper.sources.formats import turns
+from memhelper.sources.conversations import coding
 from tests.curation.replies import add
 from tests.home import Home
 
@@ -49,7 +49,7 @@ def test_a_new_turn_costs_one_line(home, size):
     file = home.configure(input_files=["notes"]).write("notes/s.jsonl", chatter(size))
     queued(home)
     append(file, claude(DOG))
-    with mock.patch.object(turns, "turn_of", wraps=turns.turn_of) as parse:
+    with mock.patch.object(coding, "turn_of", wraps=coding.turn_of) as parse:
         keys, _ = queued(home)
     assert parse.call_count == 1
     assert len(keys) == size + 1

@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from msgspec import Struct, structs
 
+from memhelper.sources.conversations import coding
 from memhelper.sources.fields import first_time
-from memhelper.sources.formats import limits, turns
+from memhelper.sources.formats import limits
 from memhelper.sources.identity import digest
-from memhelper.sources.model import Part
+from memhelper.sources.model import Part, Turn
 from memhelper.sources.parts import PartMaker
 
 _SNIFFED_LINES = 50
@@ -35,6 +36,11 @@ class Checkpoint(Struct):
     last_turn: str | None = None  # its digest
 
 
+class _Said(NamedTuple):
+    turn: Turn
+    is_model_input: bool
+
+
 def open_bytes(file: Path) -> IO[bytes]:
     if file.suffix.lower() != ".zst":
         return file.open("rb")
@@ -48,7 +54,7 @@ def is_transcript(file: Path) -> bool:
     session = file.name.partition(".")[0]
     lines = islice(_lines(file, Checkpoint()), _SNIFFED_LINES)
     is_id = len(session) == _SESSION_ID_LENGTH
-    return any(turns.is_transcript_line(line) or (is_id and line.get("sessionId") == session) for line in lines)
+    return any(coding.is_transcript_line(line) or (is_id and line.get("sessionId") == session) for line in lines)
 
 
 class Transcript:
@@ -72,7 +78,7 @@ class Transcript:
 
     def parts(self, maker: PartMaker) -> Iterator[Part]:
         for turn in self._without_echoes(list(self._turns())):
-            yield from maker.turn(turn.role, turn.text, turn.time)
+            yield from maker.turn(turn)
 
     def revises_earlier_parts(self) -> bool:
         """Whether the lines just read hold the file's first event, so that its earlier turns no longer count."""
@@ -84,26 +90,26 @@ class Transcript:
             return None
         return structs.replace(self._end, samples=_samples(self._file, self._end.offset))
 
-    def _turns(self) -> Iterator[turns.Turn]:
+    def _turns(self) -> Iterator[_Said]:
         end = self._end
         for line in _lines(self._file, end):
-            if turns.is_subagent_session(line):
+            if coding.is_subagent_session(line):
                 self._can_go_on = False
                 return
-            end.working_folder = end.working_folder or turns.working_folder(line)
+            end.working_folder = end.working_folder or coding.working_folder(line)
             end.started = end.started or first_time([line.get("timestamp")])
-            turn = turns.turn_of(line, end.started)
+            turn = coding.turn_of(line, end.started)
             if turn:
-                yield turn
+                yield _Said(turn, coding.is_model_input(line))
 
-    def _without_echoes(self, said: list[turns.Turn]) -> Iterator[turns.Turn]:
+    def _without_echoes(self, said: list[_Said]) -> Iterator[Turn]:
         """Keep each turn once. Model input also holds injected text, so it counts only in a file without events."""
         end = self._end
-        end.has_events = end.has_events or any(not turn.is_model_input for turn in said)
-        for turn in said:
-            if turn.is_model_input and end.has_events:
+        end.has_events = end.has_events or any(not each.is_model_input for each in said)
+        for turn, is_model_input in said:
+            if is_model_input and end.has_events:
                 continue
-            this_turn = digest((turn.role, turn.text))
+            this_turn = digest((turn.speaker, turn.text))
             if this_turn != end.last_turn:
                 yield turn
             end.last_turn = this_turn

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from memhelper.config import Config
 from memhelper.model.entry import fingerprint
+from memhelper.model.source_id import is_file, origin_of
 from memhelper.redact import redact
 from memhelper.sources.inputs import open_inputs
-from memhelper.sources.model import Content, Input, Scan, Source
+from memhelper.sources.model import Content, Input, Part, Scan, Source
 from memhelper.store.block import strip_blocks
 from memhelper.worker.ingest.upgrade import Upgrade, ledger_signature
-from memhelper.worker.write.ledger import Ledger, PendingPart
+from memhelper.worker.write.ledger import Ledger, PendingPart, turn_key
 
 _CHUNK = 500
 
@@ -62,15 +63,49 @@ def pending_parts(source_id: str, content: Content, time: str, earlier_keys: str
     parts = []
     repeats = Counter[str]()
     for part in content.parts:
-        digest = fingerprint("\n".join((*part.headings, part.text)))
-        if digest not in repeats:
-            repeats[digest] = earlier_keys.count(digest)
-        key = f"{digest}+{repeats[digest]}" if repeats[digest] else digest
-        repeats[digest] += 1
-        parts.append(
-            PendingPart(source_id, key, content.scope, part.headings, part.text, part.time or time, bool(part.time))
+        name = _name_of(source_id, part)
+        if name not in repeats:
+            repeats[name] = earlier_keys.count(name)
+        key = f"{name}+{repeats[name]}" if repeats[name] else name
+        repeats[name] += 1
+        pending = PendingPart(
+            source=source_id,
+            key=key,
+            scope=content.scope,
+            headings=part.headings,
+            text=part.text,
+            time=part.time or time,
+            has_own_time=bool(part.time),
+            conversation=_conversation_of(source_id, part),
+            speaker=part.speaker,
+            order=part.order,
         )
+        parts.append(pending)
     return parts
+
+
+def _name_of(source_id: str, part: Part) -> str:
+    """Return the part's digest. That of a turn with an id also says which of the turns with this text it is."""
+    digest = fingerprint("\n".join((*part.headings, part.text)))
+    if not part.turn_id:
+        return digest
+    if _is_shared_between_files(source_id, part):
+        return turn_key(digest, fingerprint(part.turn_id))
+    return turn_key(digest, fingerprint(f"{source_id} {part.turn_id}"))
+
+
+def _conversation_of(source_id: str, part: Part) -> str:
+    """Hash the name of a turn's conversation, which may be a secret such as a session's id."""
+    if part.conversation is None:
+        return ""
+    if _is_shared_between_files(source_id, part):
+        return fingerprint(part.conversation)
+    return fingerprint(f"{origin_of(source_id)} {part.conversation}")
+
+
+def _is_shared_between_files(source_id: str, part: Part) -> bool:
+    name = part.conversation or "#"
+    return is_file(source_id) and not name.startswith("#")
 
 
 class SourceChanges:

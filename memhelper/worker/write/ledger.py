@@ -21,15 +21,24 @@ class NewerLedgerError(StoreError):
 
 
 def digest_of(key: str) -> str:
-    """Return the digest in a part's key, without the number that tells repeats of one text apart."""
+    """Return the digest in a part's key, without the ending that tells repeats of one text apart."""
     return key.partition("+")[0]
+
+
+def turn_key(digest: str, turn: str) -> str:
+    """Return the key of one particular turn with this digest, which is the same in every export of its chat."""
+    return f"{digest}+t{turn}"
+
+
+def is_turn_key(key: str) -> bool:
+    return "+t" in key
 
 
 class PendingPart(Struct, frozen=True):
     """A part of a source that waits for the model."""
 
     source: str
-    key: str  # the digest, with a number where the source has the same text more than once
+    key: str  # the digest, with an ending that tells parts with the same text apart
     scope: str | None
     headings: tuple[str, ...]
     text: str
@@ -37,10 +46,21 @@ class PendingPart(Struct, frozen=True):
     has_own_time: bool
     attempts: int = 0
     id: int = 0
+    conversation: str = ""  # a hash that the turns of one conversation share, or empty if the part is no turn
+    speaker: str = ""  # with whose name the text starts
+    order: float = 0  # among the turns of its conversation that have the same time
+    is_context: bool = False  # it is shown only to explain the turns after it
 
     @property
     def digest(self) -> str:
         return digest_of(self.key)
+
+    @property
+    def said(self) -> str:
+        """The text without its speaker."""
+        if self.speaker:
+            return self.text.removeprefix(f"{self.speaker}: ")
+        return self.text
 
     @property
     def whole_text(self) -> str:
