@@ -92,6 +92,7 @@ class InputFolder(Struct, frozen=True):
     scope: Filled | None = None
     exclude: tuple[str, ...] = ()
     passages: bool | None = None  # None follows the config's own setting
+    capture: bool = False  # it is a coding agent's, and only the conversations held in `projects` are read
 
 
 class InputDatabase(Struct, frozen=True):

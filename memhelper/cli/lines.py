@@ -70,7 +70,7 @@ def tick_lines(report: Mapping[str, Any]) -> Iterator[str]:
         yield "Nothing changed."
     else:
         yield "Everything is up to date."
-    yield from warning_lines(report["problems"])
+    yield from warning_lines([*report["problems"], *report.get("withheld", ())])  # an older worker lacks the key
 
 
 def warning_lines(warnings: Iterable[str]) -> list[str]:

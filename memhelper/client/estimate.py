@@ -15,6 +15,7 @@ from memhelper.index.reader import Reader
 from memhelper.llm.budget import tokens_of
 from memhelper.model import dates
 from memhelper.model.entry import Entry
+from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
 from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
 from memhelper.worker.curation.prompting import distill_request, memory_room
@@ -89,6 +90,8 @@ def _queue(config: Config, source_input: Input, ledger: Ledger, reader: Reader, 
     with closing(SourceChanges(config, source_input, ledger)) as changes, ledger.transaction():
         try:
             for source in chain.from_iterable(changes.changed(scan, set())):
+                if source.is_withheld:
+                    continue
                 try:
                     content = source.read()
                 except SourceError as error:
@@ -101,7 +104,9 @@ def _queue(config: Config, source_input: Input, ledger: Ledger, reader: Reader, 
                 result["sources"] += 1
         except InputAwayError as error:
             scan.problems.append(str(error))
-    result["problems"] += scan.problems
+        for source in scan.withheld:
+            ledger.record_gone(source.id)  # so that what waits from it does not count
+    result["problems"] += scan.problems + withheld_notices(source_input.name, scan)
 
 
 def _citing(reader: Reader, source: str) -> list[Entry]:

@@ -1,6 +1,7 @@
 """The inputs that a config names."""
 
 from memhelper.config import Config
+from memhelper.sources.capture.opencode import OpenCodeInput, is_opencode_database
 from memhelper.sources.databases.input import DatabaseInput
 from memhelper.sources.files.input import FolderInput
 from memhelper.sources.model import Clean, Input
@@ -13,7 +14,8 @@ def open_inputs(config: Config, clean: Clean) -> list[Input]:
     inputs: list[Input] = []
     for number, folder in enumerate(config.input_files):
         if folder not in config.input_files[:number]:
-            inputs.append(FolderInput(config, folder, maker, [known.name for known in inputs]))
+            kind = OpenCodeInput if is_opencode_database(folder) else FolderInput
+            inputs.append(kind(config, folder, maker, [known.name for known in inputs]))
     for number, database in enumerate(config.input_dbs):
         if database not in config.input_dbs[:number]:
             inputs.append(DatabaseInput(config, database, maker, [known.name for known in inputs]))

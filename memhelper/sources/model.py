@@ -98,6 +98,7 @@ class Scan:
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     problems: list[str] = field(default_factory=list)
     last_cursor: str | None = None  # in: where the last pass ended, also when all is asked for
+    since: float = 0  # in: an input that captures may stop at the conversations that ended before this time
     withheld: list[Source] = field(default_factory=list)  # the conversations of other projects
     checkouts: set[Checkout] = field(default_factory=set)  # in which conversations were held, and which may be deleted
 

@@ -12,6 +12,8 @@ from memhelper.console import Console
 from memhelper.errors import MemhelperError
 from memhelper.llm.needs import destination
 from memhelper.redact import redact
+from memhelper.sources.capture.protocol import is_capturing
+from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.inputs import open_inputs
 from memhelper.sources.model import Scan
 from memhelper.text import counted
@@ -45,11 +47,15 @@ def check_sources(config: Config) -> Iterator[Result]:
             continue
         for problem in scan.problems[:10]:
             yield failure_from(problem, "Correct it, or the config.", each.name)
+        for notice in withheld_notices(each.name, scan):
+            yield ok(notice)
         if count == _MAX_COUNTED_SOURCES:
             yield ok(f"{each.name}: readable, and holds {counted(count, 'source')} or more")
         elif count:
             yield ok(f"{each.name}: readable, and holds {counted(count, 'source')}")
-        elif not scan.problems:
+        elif is_capturing(each):
+            yield ok(f"{each.name}: holds no conversation of the projects yet")
+        elif not scan.problems and not scan.withheld:
             yield warning(f"{each.name} has nothing to read.", "Check its path, and what the config leaves out.")
 
 

@@ -5,9 +5,9 @@ import json
 import os
 import re
 import stat
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -17,18 +17,19 @@ from msgspec import Struct
 
 from memhelper.config import Config, InputFolder, expand
 from memhelper.disk.ignore import Patterns
-from memhelper.disk.projects import locate
 from memhelper.disk.stamps import outwait_tick
 from memhelper.errors import ConfigError
 from memhelper.model.dates import stamp
 from memhelper.model.source_id import is_file
+from memhelper.sources.capture.owners import Owners
+from memhelper.sources.capture.transcript_files import OTHER_PROJECTS, latest_transcripts, workplace_of
 from memhelper.sources.files.mounts import seems_unmounted
 from memhelper.sources.files.place import Place, label_of
 from memhelper.sources.files.walk import Walk
 from memhelper.sources.formats.read import ParsedFile, read_after, read_file
 from memhelper.sources.formats.transcripts import Checkpoint
 from memhelper.sources.identity import digest, unique_name
-from memhelper.sources.model import Content, InputAwayError, Scan, Source
+from memhelper.sources.model import Content, InputAwayError, Scan, Source, Workplace
 from memhelper.sources.parts import PartMaker
 from memhelper.text import normalize
 
@@ -41,16 +42,33 @@ class _Position(Struct):
     checkpoint: Checkpoint
 
 
+@dataclass(frozen=True, slots=True)
+class _Listed:
+    """A file as a pass found it."""
+
+    file: Path
+    status: os.stat_result
+    settings: object  # that shape its parts
+    owners: Owners
+    workplace: Workplace | None
+    is_withheld: bool
+
+
 class FolderInput:
     """Makes a source of each file that the walk finds. It implements `Input`."""
 
     def __init__(self, config: Config, folder: InputFolder, maker: PartMaker, taken_names: Collection[str]) -> None:
         self.name = unique_name(f"files:{label_of(folder)}", taken_names)
         self.has_passages = config.has_passages(folder)
+        self.captures = folder.capture
         self._config = config
         self._folder = folder
         self._maker = maker
         self._passed_over: set[Path] = set()
+
+    def is_coding_conversation(self, source_id: str) -> bool:
+        file = self.file_of(source_id) if self.owns(source_id) else None
+        return file is not None and workplace_of(file) is not None
 
     def file_of(self, source_id: str) -> Path | None:
         return Place.of(self._config, self._folder).file_of(source_id)
@@ -64,6 +82,8 @@ class FolderInput:
             return False
         file = place.file_of(source_id)
         if file is None or not self._passed_over.isdisjoint((file, *file.parents)):
+            return False
+        if self.captures and not file.exists():  # clients clear old conversations away, which takes back no fact
             return False
         holders = [(root, folder) for root, folder in self._roots() if file.is_relative_to(root)]
         return max(holders, key=lambda holder: len(holder[0].parts))[1] == self._folder
@@ -82,13 +102,12 @@ class FolderInput:
 
     def _sources(self, place: Place, scan: Scan) -> Iterator[Source]:
         config = self._config
-        mode = place.root.stat().st_mode
         walk = Walk(place.root, self._exclude(place.root), self._reserved(place.root), scan)
-        settings = (self._scope_of(""), config.max_source_bytes, config.redact)
-        if stat.S_ISDIR(mode):
-            self._check_mounted(place.root, scan.last_cursor or scan.cursor or "")
+        settings = (self._folder.scope and expand(self._folder.scope, "scope"), config.max_source_bytes, config.redact)
+        owners = Owners(config)
+        scan.checkouts = owners.seen_checkouts
         count = 0
-        for file in [place.root] if stat.S_ISREG(mode) else walk.files():
+        for file in self._files(walk, scan):
             try:
                 status = file.stat()
             except FileNotFoundError:
@@ -96,14 +115,51 @@ class FolderInput:
             except OSError as error:
                 walk.unreadable(file, error)
                 continue
-            projects = config.projects if ".jsonl" in file.name.lower() else ()  # they pick a transcript's scope
-            signature = digest((status.st_size, status.st_mtime_ns, status.st_ctime_ns, settings, projects))
-            read = partial(self._read, file, status, settings)
-            read_after = partial(self._read_after, file, status, settings)
-            yield Source(place.id_of(file), signature, read, read_after, status.st_mtime)
+            if self.captures and status.st_mtime < scan.since:
+                scan.complete = False
+                break
             count += 1
+            workplace = workplace_of(file) if owners.guards(self._folder) else None
+            is_withheld = workplace is not None and owners.withholds(workplace, self._folder)
+            if self.captures and workplace is None:
+                scan.skipped["unreadable, or no conversation"] += 1
+            elif self.captures and is_withheld:
+                scan.skipped[OTHER_PROJECTS] += 1
+            else:
+                source = self._source(place, _Listed(file, status, settings, owners, workplace, is_withheld))
+                if is_withheld:
+                    scan.withheld.append(source)
+                else:
+                    yield source
         self._passed_over = walk.passed_over
         scan.cursor = str(count)
+
+    def _files(self, walk: Walk, scan: Scan) -> Iterable[Path]:
+        if self.captures and not walk.root.is_file():
+            return latest_transcripts(walk.root, walk.exclude)
+        mode = walk.root.stat().st_mode
+        if stat.S_ISREG(mode):
+            return [walk.root]
+        if stat.S_ISDIR(mode):
+            self._check_mounted(walk.root, scan.last_cursor or scan.cursor or "")
+        return walk.files()
+
+    def _source(self, place: Place, listed: _Listed) -> Source:
+        status = listed.status
+        picks_scope: object = ()
+        if self.captures and listed.workplace:  # so that a further project has no transcript read again
+            picks_scope = listed.owners.scope_of(listed.workplace, self._folder)
+        elif ".jsonl" in listed.file.name.lower():
+            picks_scope = self._config.projects
+        return Source(
+            place.id_of(listed.file),
+            digest((status.st_size, status.st_mtime_ns, status.st_ctime_ns, listed.settings, picks_scope)),
+            partial(self._read, listed),
+            partial(self._read_after, listed),
+            status.st_mtime,
+            listed.workplace,
+            listed.is_withheld,
+        )
 
     def _check_mounted(self, root: Path, last_count: str) -> None:
         if seems_unmounted(root, int(last_count) if last_count.isdecimal() else 0):
@@ -112,42 +168,39 @@ class FolderInput:
                 "If it is meant to be empty, put any file there, such as '.keep'."
             )
 
-    def _read(self, file: Path, status: os.stat_result, settings: object) -> Content:
-        _let_settle(status)
-        content = self._content(read_file(file, self._maker), status, settings)
-        return replace(content, checksum=_checksum(file, status, settings))
+    def _read(self, listed: _Listed) -> Content:
+        _let_settle(listed.status)
+        content = self._content(read_file(listed.file, self._maker), listed)
+        return replace(content, checksum=_checksum(listed.file, listed.status, listed.settings))
 
-    def _read_after(self, file: Path, status: os.stat_result, settings: object, stored: str) -> Content | None:
+    def _read_after(self, listed: _Listed, stored: str) -> Content | None:
         position = msgspec.convert(json.loads(stored), _Position)
-        if position.settings != digest(settings):
+        if position.settings != digest(listed.settings):
             return None
-        _let_settle(status)
-        parsed = read_after(file, self._maker, position.checkpoint)
+        _let_settle(listed.status)
+        parsed = read_after(listed.file, self._maker, position.checkpoint)
         if parsed is None:
             return None
-        content = self._content(parsed, status, settings)
+        content = self._content(parsed, listed)
         if content.scope == position.scope:
             return content
         return None
 
-    def _content(self, parsed: ParsedFile, status: os.stat_result, settings: object) -> Content:
-        scope = self._scope_of(parsed.working_folder)
+    def _content(self, parsed: ParsedFile, listed: _Listed) -> Content:
+        workplace = listed.workplace
+        if workplace is None or workplace.folder != parsed.working_folder:
+            workplace = Workplace(parsed.working_folder)
+        scope = listed.owners.scope_of(workplace, self._folder)
+        if not listed.is_withheld and listed.owners.withholds(workplace, self._folder):
+            return Content(scope, ())  # it has only named its folder since it was listed
         position = None
         if parsed.checkpoint:
             # Python's own JSON can hold a folder name that is no valid Unicode.
-            position = json.dumps(msgspec.to_builtins(_Position(digest(settings), scope, parsed.checkpoint)))
+            position = json.dumps(msgspec.to_builtins(_Position(digest(listed.settings), scope, parsed.checkpoint)))
         modified = None
         with suppress(ValueError, OverflowError, OSError):
-            modified = stamp(datetime.fromtimestamp(status.st_mtime, UTC).astimezone())
+            modified = stamp(datetime.fromtimestamp(listed.status.st_mtime, UTC).astimezone())
         return Content(scope, parsed.parts, modified, position)
-
-    def _scope_of(self, working_folder: str) -> str | None:
-        """Return the scope of the project that a transcript was held in, or else that of the input."""
-        is_path = os.path.isabs(working_folder) and "\0" not in working_folder
-        found = locate(self._config, Path(working_folder)) if is_path else None
-        if found:
-            return found[0]
-        return self._folder.scope and expand(self._folder.scope, "scope")
 
     def _exclude(self, root: Path) -> Patterns:
         patterns = [each for pattern in self._folder.exclude for each in _spellings(pattern, self._folder.path)]

@@ -13,10 +13,11 @@ from typing import IO, Any, NamedTuple
 from msgspec import Struct, structs
 
 from memhelper.sources.conversations import coding
+from memhelper.sources.conversations.messages import object_at
 from memhelper.sources.fields import first_time
 from memhelper.sources.formats import limits
 from memhelper.sources.identity import digest
-from memhelper.sources.model import Part, Turn
+from memhelper.sources.model import Part, Turn, Workplace
 from memhelper.sources.parts import PartMaker
 
 _SNIFFED_LINES = 50
@@ -55,6 +56,22 @@ def is_transcript(file: Path) -> bool:
     lines = islice(_lines(file, Checkpoint()), _SNIFFED_LINES)
     is_id = len(session) == _SESSION_ID_LENGTH
     return any(coding.is_transcript_line(line) or (is_id and line.get("sessionId") == session) for line in lines)
+
+
+def workplace_of(file: Path) -> Workplace | None:
+    """Read a transcript only as far as it takes to learn where it was held. Return None if the file is none."""
+    is_known = False
+    for number, line in enumerate(_lines(file, Checkpoint())):
+        is_known = is_known or coding.is_transcript_line(line)
+        folder = coding.working_folder(line)
+        if is_known and folder:
+            git = object_at(object_at(line, "payload"), "git")
+            return Workplace(folder, str(git.get("repository_url") or ""))
+        if not is_known and number >= _SNIFFED_LINES:
+            break
+    if is_known:
+        return Workplace("")
+    return None
 
 
 class Transcript:

@@ -4,6 +4,7 @@ import threading
 import time
 from functools import partial
 
+from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import (
     Input,
     InputAwayError,
@@ -99,7 +100,13 @@ class Ingester:
             progress.problem(problem)
         progress.count("skipped", scan.skipped.total())
         problems = scan.problems[:_PROBLEMS_IN_STATUS]
-        status = InputStatus(name=name, away=name in self._away, skipped=dict(scan.skipped), problems=problems)
+        status = InputStatus(
+            name=name,
+            away=name in self._away,
+            skipped=dict(scan.skipped),
+            problems=problems,
+            withheld=withheld_notices(name, scan),
+        )
         progress.inputs.append(status)
 
     def _catch_up(self, input_pass: InputPass, waiting: set[PendingPart], reread: Reread) -> set[PendingPart]:

@@ -15,6 +15,7 @@ from memhelper.model import clock, dates
 from memhelper.model.entry import Entry
 from memhelper.model.source_id import is_file
 from memhelper.redact import redact
+from memhelper.sources.capture.checkouts import remember_checkouts
 from memhelper.sources.model import (
     Content,
     Input,
@@ -35,7 +36,7 @@ from memhelper.worker.ingest.source_changes import (
     pending_parts,
     upgrade_of,
 )
-from memhelper.worker.ingest.upgrade import is_from_other_reader, ledger_signature
+from memhelper.worker.ingest.upgrade import CarryOver, ReadingNote, is_from_other_reader, ledger_signature
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.mirror import original_file, withdraw
@@ -109,6 +110,7 @@ class InputPass:
 
         mark_unavailable(self._workspace, unchecked, lambda source: scan.complete and self._input.owns(source))
         self._passages.mark_complete()
+        remember_checkouts(self._workspace.folder, scan.checkouts)
         if not scan.cursor:
             full_pass_at = 0
         LastPass(scan.cursor, full_pass_at, self._is_copied, upgrade.READER_VERSION).save(ledger, name)
@@ -130,11 +132,16 @@ class InputPass:
 
     def take_in(self, batch: list[Reading]) -> None:
         """Store the sources' passages, copy their parts or queue them for the model, and check what is quoted."""
+        taken = []
         for reading in batch:
-            self._leave_old_scope(reading)
-        self._passages.write(batch)
+            if reading.source.is_withheld:
+                self._passages.remove(reading.source)
+            else:
+                self._leave_old_scope(reading)
+                taken.append(reading)
+        self._passages.write(taken)
         if self._is_copied:
-            self._copy(batch)
+            self._copy(taken)
         with self._workspace.locked():
             states = []
             for reading in batch:
@@ -143,7 +150,7 @@ class InputPass:
             with self._workspace.ledger.transaction():
                 for reading in batch:
                     self._record(reading)
-        self._progress.count("sources", len(batch))
+        self._progress.count("sources", len(taken))
 
     def _needs_full_pass(self, last: LastPass) -> bool:
         if last.is_copied != self._is_copied or last.reader_version != upgrade.READER_VERSION:
@@ -162,6 +169,8 @@ class InputPass:
         ledger = self._workspace.ledger
         if source.read_after is None or self._is_copied:  # copies are matched against all of a source's parts
             return None
+        if source.is_withheld:
+            return None
         checkpoint = ledger.checkpoint(source.id)
         signature = ledger.signature_of(source.id)
         if checkpoint is None or is_from_other_reader(signature) or not self._passages.may_append(source, signature):
@@ -173,6 +182,8 @@ class InputPass:
         return Reading(source, content, parts, carry_over=None)
 
     def _read_whole(self, source: Source) -> Reading:
+        if source.is_withheld and not self._citing(source.id):  # there is no quote to look for
+            return Reading(source, Content(None, ()), [], CarryOver(source.id, ReadingNote()))
         content = source.read()
         parts = pending_parts(source.id, content, self._time_of(source, content))
         carry_over = self._upgrade.carry_over(source, content, parts, partial(self._citing, source.id))
@@ -231,10 +242,10 @@ class InputPass:
             ledger.record_appended(source.id, signature, reading.parts)
             appended_at = time.time()
         else:
-            needs_no_call = self._is_copied or self._was_distilled_unabridged(reading)
+            needs_no_call = self._is_copied or source.is_withheld or self._was_distilled_unabridged(reading)
             reading.carry_over.record(ledger)
             ledger.record(self._input.name, source.id, signature, content.scope, [] if needs_no_call else reading.parts)
-        if content.checkpoint and not self._is_copied:
+        if content.checkpoint and not self._is_copied and not source.is_withheld:
             ledger.record_checkpoint(source.id, signature, content.checkpoint, appended_at)
         elif source.read_after:
             ledger.drop_checkpoint(source.id)

@@ -28,11 +28,14 @@ from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
 # Raise this whenever decoding, a reader or redaction gives other parts for the same source. The first release had none.
 READER_VERSION = 4
 _COPIED = "x"  # starts the signature of a source that was copied word for word, not distilled
+_WITHHELD = "w"  # follows it for a source of which nothing was taken
 
 
 def ledger_signature(source: Source, is_copied: bool) -> str:
     """Return the source's signature as the ledger stores it. Copying does not count as distilling, nor the reverse."""
     mode = _COPIED if is_copied else ""
+    if source.is_withheld:
+        mode += _WITHHELD
     return f"{mode}{source.signature}/{READER_VERSION}"
 
 
@@ -92,7 +95,7 @@ class Upgrade:
             return CarryOver(source.id, ReadingNote(content.checksum))
 
         last = msgspec.convert(self.ledger.get(f"reading {source.id}") or {}, ReadingNote)
-        has_same_signature = stored.partition("/")[0].removeprefix(_COPIED) == source.signature
+        has_same_signature = stored.partition("/")[0].lstrip(_COPIED + _WITHHELD) == source.signature
         has_same_bytes = content.checksum is not None and content.checksum == last.checksum
         is_unchanged = has_same_signature or has_same_bytes
         if not is_from_other_reader(stored):

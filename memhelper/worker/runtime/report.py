@@ -41,6 +41,7 @@ class TickReport(TypedDict):
     pending: int
     parked: int
     problems: list[str]
+    withheld: list[str]  # a line for each input that holds conversations of other projects
 
 
 class InputStatus(TypedDict):
@@ -50,6 +51,7 @@ class InputStatus(TypedDict):
     away: bool
     skipped: dict[str, int]
     problems: list[str]
+    withheld: list[str]
 
 
 class TickProgress:
@@ -89,4 +91,6 @@ class TickProgress:
     def report(self, pending: int = 0, parked: int = 0) -> TickReport:
         """Return what has been collected so far, with the size of the backlog."""
         counts = {name: self._counts[name] for name in get_args(Count)}
-        return cast(TickReport, {**counts, "pending": pending, "parked": parked, "problems": list(self._problems)})
+        withheld = [line for status in self.inputs for line in status["withheld"]]
+        notes = {"problems": list(self._problems), "withheld": withheld}
+        return cast(TickReport, {**counts, "pending": pending, "parked": parked, **notes})

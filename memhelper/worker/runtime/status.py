@@ -11,7 +11,7 @@ from memhelper.worker.write.ledger import Backlog
 from memhelper.worker.write.workspace import Workspace
 
 _PARKED_SHOWN = 50
-_NOT_WORK = ("skipped", "pending", "parked", "problems")  # a tick with nothing else in its report is not logged
+_NOT_WORK = ("skipped", "pending", "parked", "problems", "withheld")  # a tick with nothing else is not logged
 _RETIREMENTS_WAIT = "max_retirements is reached. Further retirements wait for the next run."
 
 
@@ -39,7 +39,7 @@ class StatusReporter:
                     progress.problem(f"{entry.path} is withheld: {entry.withheld}.")
         report = progress.report(backlog.waiting, backlog.parked)
         self._beat.last_tick = dates.stamp()
-        self._beat.problems = [*report["problems"], *notices]
+        self._beat.problems = [*report["problems"], *report["withheld"], *notices]
         self._beat.unmended = progress.unmended
         self._beat.inputs = [dict(status) for status in progress.inputs]
         self._write_heartbeat(progress)
@@ -75,7 +75,8 @@ class StatusReporter:
         work = [f"{name} {count}" for name, count in report.items() if count and name not in _NOT_WORK]
         if work:
             log.info("Tick: " + ", ".join(work))
-        for problem in report["problems"]:
+        problems = [*report["problems"], *report["withheld"]]
+        for problem in problems:
             if problem not in self._logged_problems:
                 log.warning(problem)
-        self._logged_problems = set(report["problems"])
+        self._logged_problems = set(problems)
