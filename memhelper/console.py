@@ -203,11 +203,11 @@ class Console(Memhelper):
 
         return brief(self._reader, scope)
 
-    def context_for_prompt(self, prompt: str, scope: Scope) -> Groups:
-        """The few memories that a prompt is about. Small talk gets none."""
+    def context_for_prompt(self, prompt: str, scope: Scope, conversation: str = "") -> Groups:
+        """The few memories that a prompt is about, apart from its conversation's own turns. Small talk gets none."""
         from memhelper.recall.context import for_prompt
 
-        return for_prompt(self._reader, scope, prompt)
+        return for_prompt(self._reader, scope, prompt, conversation)
 
     def context_for_edit(self, files: Sequence[str], added: str, whole: str, scope: Scope) -> Groups:
         """The memories that the added code meets, that are anchored near these files, or that name one of them."""

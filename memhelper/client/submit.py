@@ -33,7 +33,7 @@ Caller = Literal["agent", "person"]
 
 def propose(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
     """Submit an agent's request. It waits briefly, and only if a worker is there to answer."""
-    queued = _leave(config, "agent", op, scope, fields)
+    queued = leave_request(config, "agent", op, scope, fields)
     if queued["status"] != "queued":
         return queued
     inbox = open_inbox(config)
@@ -44,7 +44,7 @@ def propose(config: Config, op: Operations, scope: str | None, fields: dict[str,
 
 def command(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
     """Submit a person's request. It waits for the answer, and does the worker's job while no worker runs."""
-    queued = _leave(config, "person", op, scope, fields)
+    queued = leave_request(config, "person", op, scope, fields)
     if queued["status"] != "queued":
         return queued
     return _await_receipt(config, queued, needs_tick=op == "sync")
@@ -75,7 +75,7 @@ def _await_receipt(config: Config, queued: Receipt, needs_tick: bool) -> Receipt
             return inbox.read_receipt(queued["id"]) or queued | {"reason": " ".join(report["problems"])}
 
 
-def _leave(config: Config, by: Caller, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
+def leave_request(config: Config, by: Caller, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
     """Put a request in the inbox. The receipt says "queued", or why the request was rejected before that."""
     inbox = open_inbox(config)
     request_id = inbox.new_id()

@@ -75,6 +75,12 @@ class PassageLookups(Protocol):
     def places(self, ids: Iterable[int]) -> dict[str, Place]:
         """Return the place of each of these passages, by its slug."""
 
+    def signatures(self, sources: Iterable[str]) -> dict[str, str]:
+        """Return the signature that each of these sources had when its passages were stored."""
+
+    def at_both_ends(self, scope: str | None, source: str, count: int) -> list[int]:
+        """Return the rows of a source's first and last `count` passages, in order."""
+
     def of_parts(self, scope: str | None, digests: Iterable[str]) -> list[int]:
         """Return the rows of some passages that were cut from parts with these digests."""
 

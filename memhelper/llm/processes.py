@@ -14,6 +14,7 @@ from threading import Event, Lock
 from typing import IO
 
 from memhelper.filenames import to_os
+from memhelper.llm import MODEL_CALL
 from memhelper.llm.deadline import POLL_SECONDS, Deadline
 from memhelper.llm.model import ModelUnavailableError
 from memhelper.llm.replies import MAX_REPLY_BYTES, too_large
@@ -62,7 +63,7 @@ class Processes:
                     stdout=out,
                     stderr=err,
                     cwd=folder,
-                    env=env,
+                    env={**(env or os.environ), MODEL_CALL: "1"},
                     start_new_session=True,
                 )
                 self._running.add(process)

@@ -188,6 +188,7 @@ class Sync(Operation, frozen=True):
 
     retry: bool = False
     find_conflicts: bool = False
+    patient: bool = False  # a captured conversation that still goes on is read, but not yet sent to the model
 
 
 AgentOperation = Remember | Update | Forget | Link | Status | Assert | Confirm | Reserve | Release | Absorb

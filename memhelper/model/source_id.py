@@ -44,6 +44,13 @@ def is_row(source: str) -> bool:
     return source.startswith(_ROW)
 
 
+def is_conversation(source: str, session: str) -> bool:
+    """Whether the source holds the conversation that a coding agent calls by this id. Each ends its name with it."""
+    if not session or not is_file(source):
+        return False
+    return source.removesuffix(".zst").removesuffix(".jsonl").endswith((f"/{session}", f"-{session}"))
+
+
 def name_of(source: str) -> str:
     """Return the id without its kind. For a file or an import, that is the path."""
     return source.partition(":")[2]

@@ -52,7 +52,7 @@ def brief(reader: Reader, scope: str | None) -> Brief:
     return Brief(check_groups(reader.config, drafts), essential)
 
 
-def for_prompt(reader: Reader, scope: str | None, prompt: str) -> Groups:
+def for_prompt(reader: Reader, scope: str | None, prompt: str, conversation: str = "") -> Groups:
     """Return the few entries that the prompt's words, files or meaning point to."""
     text = both_ends(strip_blocks(normalize(prompt)), MAX_CHARACTERS)
     if not text.strip():
@@ -63,7 +63,8 @@ def for_prompt(reader: Reader, scope: str | None, prompt: str) -> Groups:
         clear = outstanding_for_prompt(catalog, question, find_hits(catalog, question))
         return with_repeats_cut(clear[:_MAX_RELEVANT])
 
-    return recall(reader, Question(text, View(scope), _MAX_RANKED, files, include_global=True), find)
+    question = Question(text, View(scope), _MAX_RANKED, files, include_global=True, conversation=conversation)
+    return recall(reader, question, find)
 
 
 def for_edit(reader: Reader, scope: str | None, files: Sequence[str], added: str, whole: str) -> Groups:

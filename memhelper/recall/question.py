@@ -60,6 +60,7 @@ class Question(Struct, frozen=True):
     include_global: bool = False
     preset: Preset | Weights = "knowledge"
     explain: bool = False
+    conversation: str = ""  # the client's id of the one that asks, whose own turns are no answer
     # `pipeline.prepare` fills these in before the snapshot is taken, because they are slow to work out.
     vector: QuestionVector | None = None
     related_files: Mapping[str | None, list[str]] = {}  # in each scope: the files, then their neighbours in the code

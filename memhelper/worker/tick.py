@@ -126,6 +126,7 @@ def _combined(*requested: Sync) -> Sync:
     return Sync(
         retry=any(options.retry for options in requested),
         find_conflicts=any(options.find_conflicts for options in requested),
+        patient=all(options.patient for options in requested),
     )
 
 

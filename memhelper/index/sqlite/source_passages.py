@@ -28,6 +28,10 @@ _OF_PARTS = f"""
 SELECT passage.id FROM json_each(?2) CROSS JOIN source_passages AS passage
 ON passage.id IN (SELECT id FROM source_passages WHERE digest = value AND scope = ?1 LIMIT {_MAX_PER_PART})
 """
+_AT_ONE_END = """
+SELECT position, id FROM source_passages
+WHERE +scope = ? AND source_number = (SELECT number FROM source_texts WHERE source = ?) ORDER BY position {0} LIMIT ?
+"""
 _ENTRIES_BY_KEY = """
 SELECT lookup_keys.value, entry FROM json_each(?3) AS given
 CROSS JOIN lookup_keys ON lookup_keys.kind = ?2 AND lookup_keys.value = given.value
@@ -88,6 +92,15 @@ class SqlitePassageLookups:
             FROM json_each(?) CROSS JOIN source_passages AS p ON p.id = value
         """
         return {slug: Place(*place) for slug, *place in self._db.execute(sql, (as_json(ids),))}
+
+    def signatures(self, sources: Iterable[str]) -> dict[str, str]:
+        sql = "SELECT source, signature FROM json_each(?) CROSS JOIN source_texts ON source = value"
+        return dict(self._db.execute(sql, (as_json(sources),)))
+
+    def at_both_ends(self, scope: str | None, source: str, count: int) -> list[int]:
+        values = (scope or "", source, count)
+        rows = {row for order in ("ASC", "DESC") for row in self._db.execute(_AT_ONE_END.format(order), values)}
+        return [row_id for _, row_id in sorted(rows)]
 
     def of_parts(self, scope: str | None, digests: Iterable[str]) -> list[int]:
         return [row_id for (row_id,) in self._db.execute(_OF_PARTS, (scope or "", as_json(digests)))]

@@ -4,6 +4,7 @@ import threading
 import time
 from functools import partial
 
+from memhelper.sources.capture.protocol import is_capturing
 from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import (
     Input,
@@ -33,6 +34,7 @@ class Ingester:
         self.inputs = clean_inputs(workspace.config)
         self._failures: dict[str, Failure] = {}  # by source, so that a bad file is parsed only once
         self._threads: dict[str, threading.Thread] = {}
+        self._starting = threading.Lock()
         self._advanced: dict[str, float] = {}  # when each input last made progress
         self._away: set[str] = set()  # the inputs that could not be reached in this tick
         self._requeued: set[str] = set()  # the sources that were found edited just before a call, in this tick
@@ -46,10 +48,20 @@ class Ingester:
         self._forget_removed_inputs()
         self._away.clear()
         self._requeued.clear()
-        for source_input in self.inputs:
-            if source_input.name not in self.unfinished():
-                self._note_advance(source_input.name)
-                self._threads[source_input.name] = in_background(partial(self._ingest, source_input, progress))
+        with self._starting:
+            for source_input in self.inputs:
+                if source_input.name not in self.unfinished():
+                    self._start_pass(source_input, progress)
+
+    def start_captured(self, progress: TickProgress) -> bool:
+        """Read the captured conversations once more within a tick. Return False if it is too early for that."""
+        captured = list(filter(is_capturing, self.inputs))
+        with self._starting:
+            if any(each.name not in self._threads or each.name in self.unfinished() for each in captured):
+                return False
+            for source_input in captured:
+                self._start_pass(source_input, progress)
+        return True
 
     def wait(self, stall_seconds: float) -> None:
         """Return when each input is done, or has made no progress for that long."""
@@ -86,6 +98,10 @@ class Ingester:
             held |= own - self._catch_up(self._new_pass(source_input, progress), own, reread)
         return [part for part in parts if part not in held]
 
+    def _start_pass(self, source_input: Input, progress: TickProgress) -> None:
+        self._note_advance(source_input.name)
+        self._threads[source_input.name] = in_background(partial(self._ingest, source_input, progress))
+
     def _ingest(self, source_input: Input, progress: TickProgress) -> None:
         """Make one pass over the input, and report how it went."""
         name = source_input.name
@@ -107,7 +123,7 @@ class Ingester:
             problems=problems,
             withheld=withheld_notices(name, scan),
         )
-        progress.inputs.append(status)
+        progress.inputs[name] = status
 
     def _catch_up(self, input_pass: InputPass, waiting: set[PendingPart], reread: Reread) -> set[PendingPart]:
         """Bring the ledger up to date with sources that were read again. Return the waiting parts that stand."""

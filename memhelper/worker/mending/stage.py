@@ -28,7 +28,7 @@ class Mender:
         self._calls = calls
         self._progress = progress
         self._answers = Answers(workspace.ledger)
-        reached = {status["name"] for status in progress.inputs if not status["away"]}
+        reached = {status["name"] for status in list(progress.inputs.values()) if not status["away"]}
         inputs = [each for each in ingester.inputs if each.name in reached]
         self._finder = CaseFinder(workspace.config, workspace.read, workspace.ledger, inputs, self._answers)
         self._tombstones = workspace.tombstones()

@@ -58,7 +58,7 @@ class TickProgress:
     """Collects the counts and problems of a tick from several threads."""
 
     def __init__(self, callback: ProgressCallback | None = None) -> None:
-        self.inputs: list[InputStatus] = []
+        self.inputs: dict[str, InputStatus] = {}  # by name
         self.unmended = 0  # changed memories that wait for the model's verdict
         self._callback = callback
         self._counts = Counter[Count]()
@@ -91,6 +91,6 @@ class TickProgress:
     def report(self, pending: int = 0, parked: int = 0) -> TickReport:
         """Return what has been collected so far, with the size of the backlog."""
         counts = {name: self._counts[name] for name in get_args(Count)}
-        withheld = [line for status in self.inputs for line in status["withheld"]]
+        withheld = [line for status in list(self.inputs.values()) for line in status["withheld"]]
         notes = {"problems": list(self._problems), "withheld": withheld}
         return cast(TickReport, {**counts, "pending": pending, "parked": parked, **notes})

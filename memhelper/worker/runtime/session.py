@@ -37,7 +37,7 @@ class Session:
         self._slow_thread: threading.Thread | None = None
         self._watcher: Watcher | None = None
         self._tried_to_watch = False
-        self._sync_requested = False
+        self._sync_requests: set[str] = set()
 
     def close(self) -> None:
         self._workspace.stopping.set()
@@ -53,8 +53,8 @@ class Session:
         verified_at = time.monotonic()
         while True:
             # Whoever asks for a sync has finished deleting files.
-            quiet_seconds = 0 if self._sync_requested else _QUIET_SECONDS
-            self.tick(Sync(), progress, quiet_seconds)
+            quiet_seconds = 0 if self._sync_requests else _QUIET_SECONDS
+            self.tick(Sync(patient=True), progress, quiet_seconds)
             progress = TickProgress()
             self._serve_until_next_tick(progress)
             if time.monotonic() - verified_at > _VERIFY_SECONDS:
@@ -69,7 +69,7 @@ class Session:
         next_tick = time.monotonic() + self._workspace.config.interval_seconds
         while True:
             self._serve(progress, min(_POLL_SECONDS, next_tick - time.monotonic()))
-            if self._sync_requested or time.monotonic() >= next_tick:
+            if self._sync_requests or time.monotonic() >= next_tick:
                 return
 
     def _serve_during(self, progress: TickProgress, job: Callable[[], None]) -> None:
@@ -83,12 +83,16 @@ class Session:
                 done.set()
                 self._wake.set()
 
+        read_for = set(self._workspace.inbox.waiting())
         self._slow_thread = in_background(run_job)
         interval = max(self._workspace.config.interval_seconds, _POLL_SECONDS)
         started = time.monotonic()
         quick_stages_at = started
         while not done.is_set():
             self._serve(progress, _POLL_SECONDS)
+            # A conversation that has just started waits for the last one to be read, and not for the model.
+            if not self._sync_requests <= read_for and self._pipeline.ingester.start_captured(progress):
+                read_for |= self._sync_requests
             now = time.monotonic()
             is_due = now - quick_stages_at > interval
             if not self._tried_to_watch and not done.is_set() and now - started > _WATCH_AFTER_SECONDS:
@@ -108,9 +112,9 @@ class Session:
         workspace.check()
         with workspace.step("Indexing", progress):
             self._index_edits(progress)
-        self._sync_requested = False
+        self._sync_requests = set()
         with workspace.step("Applying the inbox", progress):
-            self._sync_requested = bool(apply_requests(workspace, progress, self._stop))
+            self._sync_requests = set(apply_requests(workspace, progress, self._stop))
         with workspace.step("Embedding", progress):
             self._pipeline.embedding.start_if_due(progress)
         self._pipeline.status.beat_if_due(progress)

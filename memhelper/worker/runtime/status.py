@@ -41,7 +41,7 @@ class StatusReporter:
         self._beat.last_tick = dates.stamp()
         self._beat.problems = [*report["problems"], *report["withheld"], *notices]
         self._beat.unmended = progress.unmended
-        self._beat.inputs = [dict(status) for status in progress.inputs]
+        self._beat.inputs = [dict(status) for status in list(progress.inputs.values())]
         self._write_heartbeat(progress)
         self._log(report)
         return report
