@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from msgspec.structs import replace
 
-from memhelper.config import Config, load_config
+from memhelper.config import Config
+from memhelper.disk.worktrees import config_for
 from memhelper.errors import UsageError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
@@ -37,7 +38,7 @@ class Memhelper:
     """A memory store. Safe across threads, and sees the worker's changes without being reopened."""
 
     def __init__(self, config_path: PathLike | None = None, log_path: PathLike | None = None) -> None:
-        self._open(load_config(config_path, open_log(log_path)), current_folder)
+        self._open(config_for(config_path, current_folder(), open_log(log_path), as_named=True), current_folder)
 
     def _open(self, config: Config, working_folder: Callable[[], str | None]) -> None:
         self._config = replace(config, working_folder=working_folder)

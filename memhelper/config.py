@@ -32,7 +32,7 @@ DEFAULT_NAMES = ("memhelper.yaml", "config.yaml")
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OTHER_SPELLINGS = {"postgresql": "postgres", "pgsql": "postgres", "mariadb": "mysql", "sqlite3": "sqlite"}
-_NOT_KEYS = ("file", "log", "working_folder")
+_NOT_KEYS = ("file", "log", "working_folder", "loan")
 _NUMBER_DECORATION = r"^\+|(?<=\d)[_ ](?=\d{3}\b)|^0+(?=\d)"  # as in +5, 20 000 and 007
 _PLAIN_WORDS = {  # for the terms of msgspec's messages, which are replaced in this order
     "Object missing required field": "add the key",
@@ -168,6 +168,20 @@ class Guard(Struct, frozen=True):
     judge: bool = False
 
 
+class Loan(Struct, frozen=True):
+    """Says that a checkout's config serves a worktree whose branch has none. Both are real paths."""
+
+    lender: str
+    borrower: str
+
+    def moved(self, path: Path) -> Path:
+        """Return the worktree's twin of a path in the lending checkout, and any other path as it is."""
+        real = Path(os.path.realpath(path))
+        if real.is_relative_to(self.borrower) or not real.is_relative_to(self.lender):
+            return path
+        return self.borrower / real.relative_to(self.lender)
+
+
 def _no_folder() -> None:
     """The worker works in no folder, and so sees each project where the config says it is."""
 
@@ -197,10 +211,14 @@ class Config(Struct, frozen=True):
     log: Log = Log()  # of the program or object that loaded it; not a key
     # Tells which folder the caller works in, and so which git worktree is meant. A way in sets it; not a key.
     working_folder: Callable[[], str | None] = _no_folder
+    loan: Loan | None = None  # not a key
 
     @property
     def base(self) -> Path:
-        return os_path(self.file).parent
+        folder = os_path(self.file).parent
+        if self.loan:
+            return self.loan.moved(folder)
+        return folder
 
     @property
     def folder(self) -> Path:
@@ -213,7 +231,10 @@ class Config(Struct, frozen=True):
 
     def path(self, value: str, key: str) -> Path:
         """The absolute path that the value of `key` names."""
-        return os_path(os.path.normpath(self.base / os.path.expanduser(expand(value, key))))
+        path = os_path(os.path.normpath(os_path(self.file).parent / os.path.expanduser(expand(value, key))))
+        if self.loan:
+            return self.loan.moved(path)
+        return path
 
     def project_roots(self, scope: str | None) -> list[Path]:
         """The folders of a scope's projects, less those that name a variable which is not set."""

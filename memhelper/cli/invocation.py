@@ -8,9 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+from memhelper.api import current_folder
 from memhelper.cli.exits import reader_may_leave
-from memhelper.config import Config, load_config
+from memhelper.config import Config
 from memhelper.console import Console
+from memhelper.disk.worktrees import config_for
 from memhelper.errors import MemhelperError
 from memhelper.log import open_log
 from memhelper.store.layout import checked_scope
@@ -30,7 +32,7 @@ class Invocation:
 
     @cached_property
     def memory(self) -> Console:
-        return Console(load_config(self.args.config, open_log()))
+        return Console(config_for(self.args.config, current_folder(), open_log()))
 
     @property
     def config(self) -> Config:

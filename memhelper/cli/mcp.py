@@ -3,11 +3,13 @@
 import argparse
 from pathlib import Path
 
+from memhelper.api import current_folder
 from memhelper.cli.exits import run_program
 from memhelper.cli.serving import add_serving_arguments, serving
-from memhelper.config import Config, load_config
+from memhelper.config import Config
 from memhelper.console import Console
 from memhelper.disk.projects import locate
+from memhelper.disk.worktrees import config_for
 from memhelper.log import open_log
 from memhelper.store.layout import checked_scope
 
@@ -30,7 +32,7 @@ def main() -> int:
 
 def _run() -> None:
     args = command_parser().parse_args()
-    memory = Console(load_config(args.config, open_log(fallback="stderr")))
+    memory = Console(config_for(args.config, current_folder(), open_log(fallback="stderr")))
     scope = _default_scope(memory.config, args)
     with serving(memory, args.worker):
         # The MCP library is slow to import, and a signal during that time must already end the program cleanly.

@@ -4,9 +4,10 @@ import argparse
 import signal
 import threading
 
+from memhelper.api import current_folder
 from memhelper.cli.exits import run_program
-from memhelper.config import load_config
 from memhelper.console import Console
+from memhelper.disk.worktrees import config_for
 from memhelper.log import open_log
 
 
@@ -28,7 +29,8 @@ def _run() -> None:
     for signal_number in (signal.SIGTERM, signal.SIGINT):
         # From a thread, as the handler may interrupt the very wait that holds the event's lock.
         signal.signal(signal_number, lambda *_: threading.Thread(target=stop.set).start())
-    memory = Console(load_config(args.config, open_log(args.log, fallback="stderr")))
+    log = open_log(args.log, fallback="stderr")
+    memory = Console(config_for(args.config, current_folder(), log, as_named=True))
     memory.run_worker(stop, once=args.once)
     if not args.once:
         memory.config.log.info("Stopped.")

@@ -12,6 +12,19 @@ class Checkout(NamedTuple):
     top: str
     repository: str  # the git folder that all worktrees of a repository share
 
+    @property
+    def is_linked(self) -> bool:
+        """Whether `git worktree add` made it. A submodule has a file for its .git too, but nothing in common."""
+        marker = os.path.join(self.top, ".git")
+        return os.path.isfile(marker) and os.path.isfile(os.path.join(_own_git_folder(self.top), "commondir"))
+
+    def main(self) -> "Checkout | None":
+        """Return the main checkout of a linked worktree. A bare repository has none."""
+        top, name = os.path.split(self.repository)
+        if name != ".git" or top == self.top:
+            return None
+        return Checkout(top, self.repository)
+
 
 def checkout_of(folder: str) -> Checkout | None:
     """Return the innermost checkout at or above an absolute path, whose links are not resolved."""
@@ -24,7 +37,7 @@ def checkout_of(folder: str) -> Checkout | None:
     if os.path.isdir(marker):
         return Checkout(folder, marker)
     # In a linked worktree, .git is a file that names its own git folder, which in turn names the shared one.
-    own = os.path.join(folder, _first_line(marker).removeprefix("gitdir:").strip())
+    own = _own_git_folder(folder)
     shared = os.path.join(own, _first_line(os.path.join(own, "commondir")))
     return Checkout(folder, os.path.realpath(shared))
 
@@ -45,6 +58,10 @@ def remote_urls(repository: str) -> list[str]:
     except OSError:
         return []
     return re.findall(r'(?m)^\[remote "[^\[]*?^\s*url = (.+)$', settings)
+
+
+def _own_git_folder(top: str) -> str:
+    return os.path.join(top, _first_line(os.path.join(top, ".git")).removeprefix("gitdir:").strip())
 
 
 def _first_line(file: str) -> str:

@@ -41,8 +41,9 @@ def git_ignores(path: Path) -> bool | None:
     """Ask git whether it ignores a path. The answer is None outside a repository, and without git."""
     if not checkout_of(str(path.parent)):
         return None
+    folder = next(filter(os.path.isdir, path.parents))
     try:
-        return bool(run_git(path.parent, "check-ignore", "--", f"./{path.name}", accept=1))
+        return bool(run_git(folder, "check-ignore", "--", f"./{path.relative_to(folder).as_posix()}", accept=1))
     except GitError:
         return None
 

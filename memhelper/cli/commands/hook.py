@@ -4,13 +4,12 @@ import json
 import os
 import sys
 from argparse import ArgumentParser
-from pathlib import Path
 
 import msgspec
 
 from memhelper.api import current_folder
 from memhelper.cli.invocation import Handler, Invocation
-from memhelper.config import find_config, load_config
+from memhelper.disk.worktrees import config_for
 from memhelper.errors import UsageError
 from memhelper.filenames import os_path
 from memhelper.integrations.hooks.answer import answer
@@ -32,7 +31,7 @@ def hook(call: Invocation) -> None:
     nearest_folder = next(filter(os.path.isdir, (named_folder, *named_folder.parents)))
     folder = os.path.realpath(nearest_folder)
 
-    config = load_config(find_config(call.args.config, Path(folder)), open_log())
+    config = config_for(call.args.config, folder, open_log())
     event = msgspec.structs.replace(event, cwd=str(named_folder))
     fields = answer(config, event, folder, call.scope)
     if fields:

@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
 
+from memhelper.api import current_folder
 from memhelper.cli.invocation import Handler, Invocation, add_json, say
 from memhelper.cli.serving import add_serving_arguments, serving
-from memhelper.config import load_config
 from memhelper.console import Console
+from memhelper.disk.worktrees import config_for
 from memhelper.errors import UsageError
 from memhelper.log import open_log
 from memhelper.model.entry import BOARD_PREFIX, is_board
@@ -34,7 +35,7 @@ def serve(call: Invocation) -> None:
 
     args = call.args
     scope = call.scope
-    memory = Console(load_config(args.config, open_log(fallback="stderr")))
+    memory = Console(config_for(args.config, current_folder(), open_log(fallback="stderr"), as_named=True))
     listener = listen(memory.config, args.host, args.port, args.public_host)
     app = build_app(memory, listener.keys, listener.hosts, scope, args.allow_propose)
     if not listener.keys.required:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from memhelper.config import Config, load_config
 from memhelper.disk.sqlite import inode_of
 from memhelper.errors import ConfigError, StoreError, WorkerRunningError
@@ -135,7 +137,7 @@ class Worker:
             if modified == self._config_modified:
                 return False
             self._config_modified = modified
-            config = load_config(self._config.file, self._config.log)
+            config = replace(load_config(self._config.file, self._config.log), loan=self._config.loan)
         except FileNotFoundError:  # an editor is saving it
             return False
         except (ConfigError, OSError) as error:
