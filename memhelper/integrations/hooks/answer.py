@@ -35,7 +35,7 @@ def answer(config: Config, event: HookEvent, folder: str, outside_scope: str | N
         rest = _unloaded(config, event, folder, brief.groups[brief.essential :])
         return _context(_untold(config, event, first + rest, essential=len(first), tokens=BRIEF_TOKENS))
     if event.hook_event_name == "UserPromptSubmit":
-        groups = Console(config, folder).context_for_prompt(event.prompt or "", scope)
+        groups = Console(config, folder).context_for_prompt(event.prompt or "", scope, str(event.session_id or ""))
         groups = _unloaded(config, event, folder, groups)
         if groups:
             return _context(_untold(config, event, groups, context=event.prompt or ""))
@@ -142,6 +142,8 @@ def _fitting_lines(lines: Sequence[str]) -> list[str]:
 
 def _key(fact: Fact) -> str:
     """Name what is told of a fact: a revision, and of a long one the passage that matches best."""
+    if fact["via"] == "source":  # whose slug changes with its text
+        return digest(fact["slug"])
     starts = [passage.start for passage in fact.get("passages", ())[:1]]
     return digest(fact["scope"], fact["slug"], fact["revision"], *starts)
 
