@@ -9,6 +9,10 @@ class ConfigError(MemhelperError):
     """The config file is missing or holds something unusable."""
 
 
+class NoConfigError(ConfigError):
+    """No config was named, and none is near."""
+
+
 class UsageError(MemhelperError, ValueError):
     """An argument is unusable."""
 

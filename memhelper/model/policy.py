@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from memhelper.model import operations as ops
 from memhelper.model.entry import Entry, fingerprint, is_board
+from memhelper.model.wording import wording
 
 # Who may see an entry.
 
@@ -314,3 +315,41 @@ def may_withdraw(entry: Entry) -> bool:
     """Whether the entry goes when its source no longer says it."""
     sources = {evidence.source for evidence in entry.evidence}
     return may_follow_original(entry) and not entry.pinned and len(sources) == 1
+
+
+# What leaves a project in the personal store, and what leaves that store.
+
+PREFERENCE = "preference"
+
+
+def holds_everywhere(kind: str | None, text: str, is_about_code: bool, project_names: Iterable[str]) -> bool:
+    """Whether what the user said in one project follows them into all the others.
+
+    Only a preference does, and only if nothing ties it to the project: no file, and not the project's name.
+    """
+    if kind != PREFERENCE or is_about_code:
+        return False
+    return not any(wording(name) in wording(text) for name in project_names)
+
+
+def scopes_fed_by(scope: str | None, is_personal: bool) -> tuple[str | None, ...]:
+    """Return the scopes whose entries a scope's sources may write. Only a personal preference leaves its scope."""
+    if is_personal and scope is not None and not is_board(scope):
+        return (scope, None)
+    return (scope,)
+
+
+def why_not_share(catalog: Succession, entry: Entry, has_conflict: bool) -> str | None:
+    """Refuse to give the team what its owner no longer holds to be true, or what cannot stand alone."""
+    successors = catalog.successors(entry)
+    if successors:
+        return f"{entry.slug} is superseded by {successors[0].slug}. Share that one."
+    if is_expired(entry):
+        return f"{entry.slug} expired on {entry.valid_until}. Update it first."
+    if has_conflict:
+        return f"{entry.slug} is in an open conflict. Settle that first, with 'memhelper resolve'."
+    if entry.assertion:
+        return f"{entry.slug} is one change to a value. Give the team the value with 'memhelper assert'."
+    if entry.damaged:
+        return f"{entry.slug} cannot be read in full. {entry.warnings[0]}"
+    return None
