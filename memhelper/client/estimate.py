@@ -17,7 +17,7 @@ from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
-from memhelper.worker.curation.batches import MAX_PARTS, first_batch, repeats
+from memhelper.worker.curation.batches import due_batches, repeats
 from memhelper.worker.curation.prompting import distill_request, memory_room
 from memhelper.worker.ingest.source_changes import (
     SourceChanges,
@@ -30,7 +30,7 @@ from memhelper.worker.ingest.upgrade import ledger_signature
 from memhelper.worker.mending.answers import Answers
 from memhelper.worker.mending.cases import CaseFinder
 from memhelper.worker.mending.questions import batches, mend_request
-from memhelper.worker.write.ledger import Ledger, NewerLedgerError, PendingPart
+from memhelper.worker.write.ledger import Ledger, NewerLedgerError
 from memhelper.worker.write.sqlite_ledger import scratch_ledger
 from memhelper.worker.write.tombstones import Tombstones
 
@@ -117,9 +117,7 @@ def _costs(catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Iterator
     """The parts and tokens of each call."""
     config, now = catalog.config, time.time()
     for scope in ledger.due_scopes(now):
-        batch: list[PendingPart] = []
-        while due := ledger.due(scope, now, batch[-1].id if batch else 0, MAX_PARTS):
-            batch = first_batch(due, config.max_source_bytes)
+        for batch in due_batches(ledger, scope, now, lambda: config.max_source_bytes):
             settled = repeats(batch, catalog, ledger, tombstones)
             if parts := [part for part in batch if part not in settled]:
                 yield len(parts), tokens_of(distill_request(catalog, parts, memory_room(config)).request)

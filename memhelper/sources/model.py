@@ -117,8 +117,16 @@ class Reread:
 class Rereadable(Protocol):
     """An input that can be asked about single sources, because its passes may not notice a deletion."""
 
-    def reread(self, ids: Collection[str]) -> Reread:
-        """Read these sources as they are now. Raises InputAwayError."""
+    def reread(self, ids: Collection[str], trusts_last_pass: bool = True) -> Reread:
+        """Read these sources as they are now, unless the last pass can stand for that. Raises InputAwayError."""
+
+
+@runtime_checkable
+class ReadableFromEnd(Protocol):
+    """An input whose sources hold whole conversations, and which can find their latest turns again."""
+
+    def endings(self, source_id: str) -> Iterator[tuple[Part, ...]]:
+        """Yield ever more of the source's last parts, and at last all of them. Raises SourceError."""
 
 
 class Input(Protocol):

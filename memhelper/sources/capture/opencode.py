@@ -69,6 +69,11 @@ class OpenCodeInput:
     def pauses_compaction(self) -> bool:
         return False
 
+    def endings(self, source_id: str) -> Iterator[tuple[Part, ...]]:
+        file = self.file_of(source_id)
+        if file:
+            yield self._read(file, source_id.rpartition("/")[2], None).parts
+
     def sources(self, scan: Scan) -> Iterator[Source]:
         try:
             place = Place.of(self._config, self._folder)

@@ -79,9 +79,9 @@ class DatabaseInput:
         after.skipped = dict(scan.skipped)
         scan.cursor = after.text()
 
-    def reread(self, ids: Collection[str]) -> Reread:
+    def reread(self, ids: Collection[str], trusts_last_pass: bool = True) -> Reread:
         with self._away_on_failure(), self._tables(Scan(), Cursor(""), Cursor("")) as tables:
-            return tables.reread(ids)
+            return tables.reread(ids, trusts_last_pass)
 
     def pauses_compaction(self) -> bool:
         sql = self._database.compaction_pause_when

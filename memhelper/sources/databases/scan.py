@@ -55,7 +55,7 @@ class TableScan:
             self._report_unknown_columns(described)
         self._count_withheld(described)
 
-    def reread(self, ids: Collection[str]) -> Reread:
+    def reread(self, ids: Collection[str], trusts_last_pass: bool) -> Reread:
         """These rows as they are now, in place of a pass. Those of a table that cannot be read are left out."""
         result = Reread()
         for name in self._chosen_tables():
@@ -65,7 +65,8 @@ class TableScan:
             with suppress(SourceError):  # which the next pass reports
                 with self.connection.step():
                     table = describe(self.connection, self.database, name)
-                if not table.key and not table.updated:  # nothing to look up by, and each pass sees every row
+                # Such a table has nothing to look up by, and each pass sees every row.
+                if trusts_last_pass and not table.key and not table.updated:
                     result.trusted |= wanted
                     continue
                 rows = self._rows(table)

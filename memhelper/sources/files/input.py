@@ -26,10 +26,10 @@ from memhelper.sources.capture.transcript_files import OTHER_PROJECTS, latest_tr
 from memhelper.sources.files.mounts import seems_unmounted
 from memhelper.sources.files.place import Place, label_of
 from memhelper.sources.files.walk import Walk
-from memhelper.sources.formats.read import ParsedFile, read_after, read_file
+from memhelper.sources.formats.read import ParsedFile, read_after, read_endings, read_file
 from memhelper.sources.formats.transcripts import Checkpoint
 from memhelper.sources.identity import digest, unique_name
-from memhelper.sources.model import Content, InputAwayError, Scan, Source, Workplace
+from memhelper.sources.model import Content, InputAwayError, Part, Scan, Source, Workplace
 from memhelper.sources.parts import PartMaker
 from memhelper.text import normalize
 
@@ -55,7 +55,7 @@ class _Listed:
 
 
 class FolderInput:
-    """Makes a source of each file that the walk finds. It implements `Input`."""
+    """Makes a source of each file that the walk finds. It implements `Input` and `ReadableFromEnd`."""
 
     def __init__(self, config: Config, folder: InputFolder, maker: PartMaker, taken_names: Collection[str]) -> None:
         self.name = unique_name(f"files:{label_of(folder)}", taken_names)
@@ -96,6 +96,11 @@ class FolderInput:
         except OSError as error:
             advice = "Mount it, make it readable, or correct input_files."
             raise InputAwayError(f"{self._folder.path}: {error.strerror}. {advice}") from None
+
+    def endings(self, source_id: str) -> Iterator[tuple[Part, ...]]:
+        file = self.file_of(source_id)
+        if file:
+            yield from read_endings(file, self._maker)
 
     def pauses_compaction(self) -> bool:
         return False

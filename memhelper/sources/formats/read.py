@@ -33,6 +33,7 @@ _DOCUMENT_READERS: dict[str, Callable[[Path, PartMaker], Iterable[Part]]] = {
 _RECORD_READERS = (tables.read_csv, records.read_json, records.read_json_lines, records.read_yaml)
 _LINES = (".jsonl", ".jsonl.zst")
 _ENDINGS = (*_TEXT_READERS, *_DOCUMENT_READERS, *_LINES)
+_FIRST_ENDING_BYTES = 64_000
 _PARSERS = ("pypdf", "docx", "openpyxl", "lxml", "xml", "zipfile", "zstandard", "markdown_it")
 
 
@@ -66,6 +67,19 @@ def read_after(file: Path, maker: PartMaker, checkpoint: transcripts.Checkpoint)
         if transcript.revises_earlier_parts():
             return None
         return reading
+
+
+def read_endings(file: Path, maker: PartMaker) -> Iterator[tuple[Part, ...]]:
+    """Yield the parts of ever longer ends of a transcript, and then all of the file's. Raises SourceError."""
+    with _explained_failures(file, maker):
+        if file.name.lower().endswith(".jsonl") and transcripts.is_transcript(file):
+            size = file.stat().st_size
+            length = _FIRST_ENDING_BYTES
+            while length < size:
+                start = transcripts.Checkpoint(offset=size - length)  # a line that this cuts is passed over
+                yield _collect(transcripts.Transcript(file, start).parts(maker))
+                length *= 8
+    yield read_file(file, maker).parts
 
 
 def _read_transcript(transcript: transcripts.Transcript, maker: PartMaker) -> ParsedFile:

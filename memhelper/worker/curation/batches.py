@@ -1,20 +1,21 @@
 """Chooses which pending parts go to the model together, and which need not go at all."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
 from memhelper.model import clock, dates, source_id
-from memhelper.model.entry import Entry, Evidence
+from memhelper.model.entry import Entry
 from memhelper.model.quotes import canonical
-from memhelper.worker.curation.proposed_fact import locate
+from memhelper.worker.curation.proposed_fact import Located, locate
 from memhelper.worker.write.ledger import Ledger, PendingPart
 from memhelper.worker.write.tombstones import Tombstones
 
 MAX_PARTS = 50  # more would make the reply too long for many models
 _NEEDS_CONTEXT_BELOW = 40  # characters; "yes" means something else each time
+_SHORT_TURN = 100  # characters; what a shorter turn means may depend on the one before it
 _SMALLEST_HALF = 100  # characters
 
 
@@ -22,10 +23,28 @@ class Citation(NamedTuple):
     """An entry that already says what a part says, with the evidence that the part adds to it."""
 
     entry: Entry
-    evidence: Evidence
+    found: Located
 
 
 Repeat = list[Citation]
+
+
+def due_batches(
+    ledger: Ledger, scope: str | None, now: float, max_bytes: Callable[[], int]
+) -> Iterator[list[PendingPart]]:
+    """Yield the scope's due parts in batches, by conversation and by time. Those queued meanwhile come last."""
+    after = 0
+    while ids := ledger.due(scope, now, after):
+        after = max(ids)
+        start = 0
+        while next_ids := ids[start : start + MAX_PARTS]:
+            parts = ledger.parts(next_ids)
+            if not parts:
+                start += len(next_ids)
+                continue
+            batch = first_batch(with_credible_times(parts), max_bytes())
+            start += next_ids.index(batch[-1].id) + 1
+            yield batch
 
 
 def first_batch(parts: Sequence[PendingPart], max_bytes: int) -> list[PendingPart]:
@@ -42,11 +61,11 @@ def first_batch(parts: Sequence[PendingPart], max_bytes: int) -> list[PendingPar
 
 
 def with_credible_times(parts: Sequence[PendingPart]) -> list[PendingPart]:
-    """Date a part that is far in the future like the next one of its table or file, or else now."""
+    """Date a part that is far in the future like the next one of its conversation, table or file, or else now."""
     credible: list[PendingPart] = []
     next_times: dict[str, str] = {}
     for part in reversed(parts):
-        origin = source_id.origin_of(part.source)
+        origin = part.conversation or source_id.origin_of(part.source)
         if clock.is_far_future(dates.seconds(part.time) or 0):
             part = structs.replace(part, time=next_times.get(origin) or dates.stamp(), has_own_time=False)
         next_times[origin] = part.time
@@ -60,10 +79,10 @@ def halves(parts: Sequence[PendingPart]) -> list[list[PendingPart]]:
         middle = len(parts) // 2
         return [list(parts[:middle]), list(parts[middle:])]
     part = parts[0]
-    if len(part.text) < 2 * _SMALLEST_HALF:
+    if len(part.said) < 2 * _SMALLEST_HALF:
         return []
-    cut = _break_near_middle(part.text)
-    return [[structs.replace(part, text=part.text[:cut])], [structs.replace(part, text=part.text[cut:])]]
+    cut = _break_near_middle(part.said)
+    return [[part.saying(part.said[:cut])], [part.saying(part.said[cut:])]]
 
 
 def repeats(
@@ -84,6 +103,22 @@ def repeats(
     return repeated
 
 
+def copies(turns: Sequence[PendingPart], catalog: Catalog) -> dict[PendingPart, Repeat]:
+    """Find the evidence that turns add which were distilled from another export, so that the older one can go."""
+    cited: dict[PendingPart, Repeat] = {}
+    for turn in turns:
+        cited[turn] = []
+        for entry in catalog.look_up(turn.scope, "digest", turn.digest):
+            is_from_this_turn = entry.updated == turn.time or not _is_short_turn(turn)
+            if entry.evidence and is_from_this_turn and _still_rests_on(turn, entry, catalog):
+                cited[turn] += _citations(entry, entry.evidence[-1].quote, turn)
+    return cited
+
+
+def _is_short_turn(part: PendingPart) -> bool:
+    return bool(part.conversation) and len(part.said) < _SHORT_TURN
+
+
 def _break_near_middle(text: str) -> int:
     """Find where to cut a text in two: best at a paragraph, else at a line, a sentence or a word."""
     middle = len(text) // 2
@@ -97,11 +132,15 @@ def _break_near_middle(text: str) -> int:
 def _repeat(part: PendingPart, catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Repeat | None:
     """Return the evidence that a repeated part adds, which may be none, or None if the part is news."""
     had_facts = ledger.had_facts(part)
+    if had_facts is not None and _is_short_turn(part):
+        return None
     if had_facts is False:
         return []
     distilled = catalog.look_up(part.scope, "digest", part.digest)
     if had_facts is None and _evidence_shows_it_distilled(part, distilled, catalog, tombstones):
         return []
+    if _is_short_turn(part):
+        return None
     # If a fact has been corrected since, saying the old thing again is news.
     if distilled and all(_still_rests_on(part, entry, catalog) for entry in distilled):
         citations = []
@@ -124,7 +163,7 @@ def _citations(entry: Entry, quote: str, part: PendingPart) -> list[Citation]:
     found = locate(quote, [part])
     if found is None:
         return []
-    return [Citation(entry, found.evidence)]
+    return [Citation(entry, found)]
 
 
 def _evidence_shows_it_distilled(

@@ -3,19 +3,31 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from functools import partial
 
+from memhelper.index.catalog import Catalog
 from memhelper.llm.budget import tokens_of
 from memhelper.llm.model import ContextOverflowError, ModelError, ModelUnavailableError
-from memhelper.model import clock, dates
+from memhelper.model import clock
 from memhelper.model.entry import Entry
-from memhelper.worker.curation.batches import MAX_PARTS, Repeat, first_batch, halves, repeats, with_credible_times
+from memhelper.worker.curation.batches import (
+    MAX_PARTS,
+    Repeat,
+    copies,
+    due_batches,
+    halves,
+    repeats,
+    with_credible_times,
+)
 from memhelper.worker.curation.calls import Calls, Paused, backoff
+from memhelper.worker.curation.context import with_context
 from memhelper.worker.curation.editor import Editor
 from memhelper.worker.curation.fact_writer import FactWriter, Outcome, cite
 from memhelper.worker.curation.held import HeldAction, decode_held, encode_held, still_as_seen
 from memhelper.worker.curation.prompting import Prompt, distill_request, memory_room
+from memhelper.worker.ingest.earlier_turns import EarlierTurns
 from memhelper.worker.ingest.ingester import Ingester
 from memhelper.worker.maintain.deletions import archive_deleted
 from memhelper.worker.runtime.report import TickProgress
@@ -38,9 +50,10 @@ class Distiller:
         self._tombstones = workspace.tombstones()
         self._retired = Counter[str | None]()  # by scope
         self._held_halves: dict[int, list[HeldAction]] = {}  # by part: from the pieces of it that are done
-        # Both of these shrink when the model's context overflows.
+        # These shrink when the model's context overflows.
         self._source_bytes = workspace.config.max_source_bytes
         self._memory_bytes = memory_room(workspace.config)
+        self._context_bytes = workspace.config.max_source_bytes // 2
         self._done = 0
         self._total = 0
 
@@ -55,35 +68,46 @@ class Distiller:
     def _distill_scope(self, scope: str | None) -> None:
         with self._workspace.step("Distilling", self._progress):
             self._apply_held(scope)
-            started = time.time()
-            after = 0
-            while batch := self._next_batch(scope, after, started):
-                after = batch[-1].id
+            self._settle_copies(scope)
+            earlier = EarlierTurns(self._ingester.inputs, self._ledger, scope)
+            for batch in due_batches(self._ledger, scope, time.time(), lambda: self._source_bytes):
+                earlier.remember(batch)
                 try:
-                    self._distill(self._without_repeats(batch))
+                    self._distill(self._without_repeats(batch), earlier)
                 except Paused as pause:
                     self._progress.problem(str(pause))
                     return
                 except ModelError as error:
                     self._postpone(batch, error)
-                self._done += len(batch)
-                self._progress.advance("Distilling", self._done, self._total)
+                self._advance(batch)
+            self._settle_copies(scope)  # of the turns that were distilled just now
 
-    def _next_batch(self, scope: str | None, after: int, now: float) -> list[PendingPart]:
-        parts = self._ledger.due(scope, now, after, MAX_PARTS)
-        if not parts:
-            return []
-        return first_batch(with_credible_times(parts), self._source_bytes)
+    def _advance(self, done: list[PendingPart]) -> None:
+        self._done += len(done)
+        self._progress.advance("Distilling", self._done, self._total)
+
+    def _settle_copies(self, scope: str | None) -> None:
+        """Settle the turns that another export of their chat had, so that a newer export costs only what is new."""
+        ids = self._ledger.distilled_elsewhere(scope)
+        for start in range(0, len(ids), MAX_PARTS):
+            turns = self._ledger.parts(ids[start : start + MAX_PARTS])
+            self._settle_unasked(partial(copies, turns))
+            self._advance(turns)
 
     def _without_repeats(self, batch: list[PendingPart]) -> list[PendingPart]:
-        """Settle the parts that say nothing new without the model, and return the others, oldest first."""
+        """Settle the parts that say nothing new without the model, and return the others."""
+        repeated = self._settle_unasked(lambda catalog: repeats(batch, catalog, self._ledger, self._tombstones))
+        return [part for part in batch if part not in repeated]
+
+    def _settle_unasked(self, find: Callable[[Catalog], dict[PendingPart, Repeat]]) -> Collection[PendingPart]:
+        """Take the parts that `find` gives out of the queue, and add their evidence to the entries that they repeat."""
 
         def plan(changes: Changes) -> dict[PendingPart, Repeat]:
-            repeated = repeats(batch, changes.catalog, self._ledger, self._tombstones)
+            repeated = find(changes.catalog)
             for part, citations in repeated.items():
-                for entry, evidence in citations:
+                for entry, found in citations:
                     with suppress(Refusal), changes.undone_on_refusal():
-                        cite(changes, changes.latest(entry) or entry, part, evidence)
+                        cite(changes, changes.latest(entry) or entry, [found])
                 had_facts = self._ledger.had_facts(part) is not False
                 changes.settled.append(SettledPart(part.source, part.key, part.scope, had_facts))
             changes.counts["distilled"] += len(repeated)
@@ -91,12 +115,11 @@ class Distiller:
 
         with self._workspace.locked():
             repeated = self._workspace.change(plan, self._progress)
-            cited = [citation.evidence for citations in repeated.values() for citation in citations]
+            cited = [citation.found.evidence for citations in repeated.values() for citation in citations]
             self._workspace.set_quote_states((evidence, "fresh") for evidence in cited)
-        news = [part for part in batch if part not in repeated]
-        return sorted(news, key=lambda part: dates.seconds(part.time) or 0)
+        return repeated
 
-    def _distill(self, parts: list[PendingPart], settles: bool = True) -> None:
+    def _distill(self, parts: list[PendingPart], earlier: EarlierTurns, settles: bool = True) -> None:
         """Ask the model about the parts, and write its reply. `settles` is false while more of a part is to come."""
         if not parts:
             return
@@ -105,45 +128,48 @@ class Distiller:
         current = self._ingester.still_current(parts, self._progress)
         if not current:
             return
-        if current != parts:
-            prompt = self._prompt(current)
+        shown = with_context(current, self._context_bytes, earlier, self._workspace, self._tombstones)
+        if shown != parts:
+            prompt = self._prompt(shown)
         try:
             actions = self._calls.ask(prompt.request, self._progress)
         except ContextOverflowError:
-            if not halves(current) and not prompt.seen:
+            if not halves(current) and not prompt.seen and shown == current:
                 raise
-            self._distill_with_less(current, settles)
+            self._distill_with_less(current, earlier, settles)
         else:
-            self._write(actions, current, prompt.seen, settles)
+            self._write(actions, shown, prompt.seen, settles)
 
     def _prompt(self, parts: list[PendingPart]) -> Prompt:
         return self._workspace.read(lambda catalog: distill_request(catalog, parts, self._memory_bytes))
 
-    def _distill_with_less(self, parts: list[PendingPart], settles: bool) -> None:
-        """After an overflow, send half at a time. What cannot be halved is sent without existing entries."""
+    def _distill_with_less(self, parts: list[PendingPart], earlier: EarlierTurns, settles: bool) -> None:
+        """After an overflow, send half at a time. What cannot be halved is sent without entries or context."""
         size = sum(len(part.whole_text.encode()) for part in parts)
         self._source_bytes = min(self._source_bytes, size // 2)
         smaller = halves(parts)
         if not smaller:
             self._memory_bytes = 0
-            self._distill(parts, settles)
+            self._context_bytes = 0
+            self._distill(parts, earlier, settles)
             return
         self._memory_bytes //= 2
         first, second = smaller
         # When one part is cut in two, it is done only after its second piece.
-        self._distill(first, settles and len(parts) > 1)
-        self._distill(second, settles)
+        self._distill(first, earlier, settles and len(parts) > 1)
+        self._distill(second, earlier, settles)
 
     def _write(
-        self, actions: Sequence[object], parts: list[PendingPart], seen: dict[str, Entry], settles: bool
+        self, actions: Sequence[object], shown: list[PendingPart], seen: dict[str, Entry], settles: bool
     ) -> None:
         """Write what may be kept of a reply, and take its parts out of the queue in the same step."""
         workspace = self._workspace
+        parts = [part for part in shown if not part.is_context]
         scope = parts[0].scope
 
         def plan(changes: Changes) -> Outcome:
             editor = Editor(changes, scope, seen, self._retirements_left(scope))
-            outcome = FactWriter(editor, self._tombstones, parts).write(actions)
+            outcome = FactWriter(editor, self._tombstones, shown).write(actions)
             if settles and not outcome.is_all_misquoted:
                 for part in parts:
                     self._settle(changes, part, outcome)

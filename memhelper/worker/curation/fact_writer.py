@@ -1,7 +1,7 @@
 """Decides what becomes of each action of a distillation. A fact with evidence is kept, even when its plan is not."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from msgspec import structs
@@ -16,7 +16,8 @@ from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.details import invented, wording
 from memhelper.worker.curation.editor import Editor, OverCap, Targets, as_of, is_dated, mark_conflict, merged_fields
 from memhelper.worker.curation.held import HeldAction, hold
-from memhelper.worker.curation.proposed_fact import ProposedFact, locate
+from memhelper.worker.curation.proposed_fact import Located, ProposedFact, locate
+from memhelper.worker.curation.short_answers import tie_to_source
 from memhelper.worker.write.changes import Changes, Refusal
 from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.tombstones import Tombstones
@@ -43,7 +44,7 @@ class Outcome:
 
 
 class FactWriter:
-    """Applies one reply to the batch of parts that it answers."""
+    """Applies one reply to the batch of parts that it answers. Those that are only context yield no fact."""
 
     def __init__(self, editor: Editor, tombstones: Tombstones, parts: Sequence[PendingPart]) -> None:
         self._editor = editor
@@ -69,10 +70,11 @@ class FactWriter:
 
     def _apply(self, action: Action) -> None:
         """Apply one action. Raises Refusal when nothing of it is kept."""
-        found = locate(action.quote, self._parts)
-        if found is None:
+        fact = tie_to_source(action, self._parts)
+        if fact is None and locate(action.quote, self._parts):
+            raise Refusal("its quote is in a turn that was only shown as context")
+        if fact is None:
             raise MissingQuote("its quote is not in the source")
-        fact = ProposedFact(action, found.part, found.evidence)
         self._outcome.parts_with_facts.add(fact.part)
         try:
             if action.action == "retire":
@@ -87,7 +89,7 @@ class FactWriter:
         self._check_content(fact)
         self._check_not_removed(fact, targets.base)
         self._keep(fact, targets)
-        self._outcome.evidence.append(fact.evidence)
+        self._outcome.evidence += [ground.evidence for ground in fact.grounds]
 
     def _keep(self, fact: ProposedFact, targets: Targets) -> None:
         """Choose where the fact goes: into an entry's evidence or history, beside the entries, or in their place."""
@@ -156,7 +158,8 @@ class FactWriter:
         if fact.only_repeats(entry):
             raise Refusal(_OWN_WORDS)
         editor.check_cap(1)
-        reason = f'{fact.evidence.source} says "{fact.evidence.quote}"'
+        said = " ".join(ground.evidence.quote for ground in fact.grounds)
+        reason = f'{fact.evidence.source} says "{said}"'
         self._changes.remove(entry, "retired", reason, as_of=fact.part.time)
         self._changes.counts["retired"] += 1
         editor.retirements_left -= 1
@@ -172,7 +175,7 @@ class FactWriter:
         if promoted is None:
             return fact
         action = structs.replace(action, assertion=None, conflicts=(*action.conflicts, promoted.slug))
-        return ProposedFact(action, fact.part, fact.evidence)
+        return replace(fact, action=action)
 
     def _check_content(self, fact: ProposedFact) -> None:
         """Refuse content that is empty, is a provider's error message, or has a URL that the model was not shown."""
@@ -194,11 +197,12 @@ class FactWriter:
         """Refuse a fact that would bring back an entry that was removed."""
         if base and fact.has_expired:  # it takes an entry away, and brings none back
             return
-        # One sentence may carry several facts, and those that a person kept can still be corrected.
-        if base and any(overlap(fact.part.whole_text, old.quote, fact.evidence.quote) for old in base.evidence):
-            return
-        if self._tombstones.forbids(fact.part, fact.evidence, fact.action.slug, fact.action.content):
-            raise Refusal("an entry that said this was removed, and the source has nothing newer")
+        for part, evidence in fact.telling_grounds:
+            # One sentence may carry several facts, and those that a person kept can still be corrected.
+            if base and any(overlap(part.whole_text, old.quote, evidence.quote) for old in base.evidence):
+                continue
+            if self._tombstones.forbids(part, evidence, fact.action.slug, fact.action.content):
+                raise Refusal("an entry that said this was removed, and the source has nothing newer")
 
     def _later_hand_edit(self, fact: ProposedFact, inputs: list[Entry]) -> str | None:
         """Object if a person saved one of the entries after the source spoke.
@@ -231,7 +235,7 @@ class FactWriter:
     # The ways to keep a fact.
 
     def _cite(self, entry: Entry, fact: ProposedFact) -> None:
-        cite(self._changes, entry, fact.part, fact.evidence)
+        cite(self._changes, entry, fact.grounds)
         if self._editor.saw(entry):
             self._editor.note_written(self._changes.latest(entry) or entry)
 
@@ -309,7 +313,7 @@ class FactWriter:
         standing = []
         for entry in inputs:
             standing += [evidence for evidence in entry.evidence if not fact.corrects(entry, evidence)]
-        fields = _provenance(inputs, part, standing, fact.evidence)
+        fields = _provenance(inputs, standing, fact.grounds)
         if part.has_own_time:
             fields |= {"updated": part.time, "observed": None}
         else:
@@ -338,31 +342,30 @@ class FactWriter:
         return self._changes.catalog.assertions(self._scope, _key_of(said))
 
 
-def cite(changes: Changes, entry: Entry, part: PendingPart, evidence: Evidence) -> None:
+def cite(changes: Changes, entry: Entry, grounds: Sequence[Located]) -> None:
     """Note that another source says the same. Entries that the worker may not touch are known well enough."""
-    is_known = evidence in entry.evidence and part.digest in entry.digests
+    is_known = all(evidence in entry.evidence and part.digest in entry.digests for part, evidence in grounds)
     if is_known or not policy.may_annotate(entry, changes.leases):
         return
-    fields = _provenance([entry], part, entry.evidence, evidence)
+    fields = _provenance([entry], entry.evidence, grounds)
+    part = grounds[-1].part
     if entry.observed and as_of(entry) < (dates.seconds(part.time) or 0):
         fields["observed"] = part.time
     changes.update(entry, fields)
 
 
-def _provenance(
-    inputs: Sequence[Entry], part: PendingPart, earlier: Sequence[Evidence], new: Evidence
-) -> dict[str, Any]:
-    """Return the fields that say where an entry comes from, with the new part last in each."""
+def _provenance(inputs: Sequence[Entry], earlier: Sequence[Evidence], grounds: Sequence[Located]) -> dict[str, Any]:
+    """Return the fields that say where an entry comes from, with the new grounds last in each."""
     return {
-        "sources": _ending_with(united(*(entry.sources for entry in inputs)), part.source),
-        "evidence": _ending_with(united(earlier), new),
-        "digests": _ending_with(united(*(entry.digests for entry in inputs)), part.digest),
+        "sources": _ending_with(united(*(entry.sources for entry in inputs)), [new.part.source for new in grounds]),
+        "evidence": _ending_with(united(earlier), [new.evidence for new in grounds]),
+        "digests": _ending_with(united(*(entry.digests for entry in inputs)), [new.part.digest for new in grounds]),
     }
 
 
-def _ending_with(items: Iterable[T], last: T) -> list[T]:
-    others = [item for item in items if item != last]
-    return [*others, last][-MAX_EVIDENCE:]
+def _ending_with(items: Iterable[T], last: list[T]) -> list[T]:
+    others = [item for item in items if item not in last]
+    return [*others, *dict.fromkeys(last)][-MAX_EVIDENCE:]
 
 
 def _key_of(assertion: Assertion) -> str:

@@ -9,6 +9,7 @@ from msgspec import structs
 from memhelper.index.analysis.words import terms
 from memhelper.model import clock, dates, policy, quotes
 from memhelper.model.entry import Assertion, Entry, Evidence
+from memhelper.model.wording import wording
 from memhelper.worker.curation.actions import NEVER, Action
 from memhelper.worker.curation.details import DatedText, is_negative, lost_in_merge, missing, names
 from memhelper.worker.curation.editor import as_of, is_dated
@@ -29,10 +30,17 @@ def locate(quote: str, parts: Sequence[PendingPart]) -> Located | None:
         for part, text in texts.items():
             if spelling not in text:
                 continue
-            if quotes.is_too_short(spelling) and spelling != quotes.canonical(part.text):
+            if quotes.is_too_short(spelling) and not _stands_alone(spelling, part):
                 continue
             return Located(part, Evidence(part.source, quotes.as_spelled(part.whole_text, spelling)))
     return None
+
+
+def _stands_alone(quote: str, part: PendingPart) -> bool:
+    """Whether a very short quote is all of the part, or the word with which a turn answers."""
+    if part.conversation and wording(part.said).startswith(wording(quote)):
+        return True
+    return quote == quotes.canonical(part.text)
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,28 @@ class ProposedFact:
     action: Action
     part: PendingPart
     evidence: Evidence
+    question: Located | None = None  # what the quote answers, if it shows little by itself
+
+    @property
+    def quoted_terms(self) -> set[str]:
+        """The terms of the fact that its quote has."""
+        quote = self.evidence.quote.removeprefix(f"{self.part.speaker}: ")
+        return set(terms(quote)).intersection(terms(self.action.text))
+
+    @property
+    def grounds(self) -> list[Located]:
+        """All that the fact rests on, in the order in which it was said."""
+        answer = Located(self.part, self.evidence)
+        if self.question:
+            return [self.question, answer]
+        return [answer]
+
+    @property
+    def telling_grounds(self) -> list[Located]:
+        """The grounds by which this fact differs from others. One "Yes" is like any other."""
+        if self.question and not self.quoted_terms:
+            return [self.question]
+        return self.grounds
 
     @property
     def time(self) -> float:
@@ -74,7 +104,8 @@ class ProposedFact:
     def only_repeats(self, entry: Entry) -> bool:
         """Whether the quote is the entry's own words or evidence, which speak for the entry and not against it."""
         own_texts = [entry.body, entry.description, *(evidence.quote for evidence in entry.evidence)]
-        return any(quotes.is_excerpt(self.evidence.quote, text) for text in own_texts)
+        own_quotes = [ground.evidence.quote for ground in self.telling_grounds]
+        return all(any(quotes.is_excerpt(quote, text) for text in own_texts) for quote in own_quotes)
 
     def keeps_all_of(self, entry: Entry) -> bool:
         """Whether it has every word of the entry, and contradicts nothing that code can see."""

@@ -1,19 +1,20 @@
 """Defines the ledger, which records what has been read, distilled, compacted and spent.
 
-Each protocol here is one job of the ledger, and `Ledger` is all of them. `sqlite_ledger.py` implements it.
+Each protocol here is one job of the ledger, and `Ledger` is all of them. `sqlite_ledger/` implements it.
 """
 
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from memhelper.errors import StoreError
 from memhelper.model.entry import Entry
 from memhelper.worker.write.erasure import Erasure
 
 PARKED_AFTER = 5  # failed attempts
+OMISSION = "[…]"  # stands for turns that the model is not shown, so that no answer seems to follow another question
 
 
 class NewerLedgerError(StoreError):
@@ -32,6 +33,13 @@ def turn_key(digest: str, turn: str) -> str:
 
 def is_turn_key(key: str) -> bool:
     return "+t" in key
+
+
+class PartName(NamedTuple):
+    """Names a part without holding its text."""
+
+    source: str
+    key: str
 
 
 class PendingPart(Struct, frozen=True):
@@ -65,6 +73,12 @@ class PendingPart(Struct, frozen=True):
     @property
     def whole_text(self) -> str:
         return "\n".join((*self.headings, self.text))
+
+    def saying(self, words: str) -> "PendingPart":
+        """Return a piece of this part, which keeps its speaker and its time."""
+        if self.speaker:
+            return structs.replace(self, text=f"{self.speaker}: {words}")
+        return structs.replace(self, text=words)
 
 
 class SettledPart(Struct, frozen=True):
@@ -173,8 +187,17 @@ class PartQueue(Protocol):
     def due_scopes(self, now: float) -> list[str | None]:
         """Return the scopes with parts that may be sent now, the one that has waited longest first."""
 
-    def due(self, scope: str | None, now: float, after: int, limit: int) -> list[PendingPart]:
-        """Return the scope's parts that may be sent now and have an id above `after`, oldest first."""
+    def due(self, scope: str | None, now: float, after: int) -> list[int]:
+        """Return the ids above `after` of the scope's parts that may be sent now, oldest first.
+
+        The turns of a conversation follow each other in their order, and stand where the oldest of them would.
+        """
+
+    def parts(self, ids: Sequence[int]) -> list[PendingPart]:
+        """Return those of these parts that still wait, in the order given."""
+
+    def distilled_elsewhere(self, scope: str | None) -> list[int]:
+        """Return the ids of waiting turns that were distilled from another export of their chat. None is ever due."""
 
     def waiting_keys(self, source: str) -> set[str]:
         """Return the keys of the source's parts that are in the queue."""
@@ -205,6 +228,13 @@ class PartQueue(Protocol):
 
     def parked(self, limit: int) -> list[PartFailure]:
         """Return the sources with parked parts."""
+
+
+class TurnLog(Protocol):
+    """Remembers the order of the turns that the recorded sources have, and none of what was said."""
+
+    def turn_before(self, turn: PartName) -> PartName | None:
+        """Return the turn before this one in its conversation and scope, whether or not it is distilled."""
 
 
 class WorkLog(Protocol):
@@ -238,7 +268,7 @@ class WorkLog(Protocol):
         """Forget these files, unless they have been written again since."""
 
 
-class Ledger(SourceLog, Checkpoints, PartQueue, WorkLog, Protocol):
+class Ledger(SourceLog, Checkpoints, PartQueue, TurnLog, WorkLog, Protocol):
     """The whole ledger. Any thread may call it, and each call is atomic."""
 
     def transaction(self) -> AbstractContextManager[None]:

@@ -38,6 +38,10 @@ class Tombstones:
         """Tell whether an archived entry came from this very part."""
         return self._archive_for(part.scope).has(part.scope, ("distilled", part.source, part.digest))
 
+    def purge_hashes(self, scope: str | None) -> set[str]:
+        """Return all the hashes that the scope's purges have kept."""
+        return self._archive_for(scope).purge_hashes(scope)
+
     def forbids(self, part: PendingPart, evidence: Evidence, slug: str, body: str) -> bool:
         """Tell whether a fact would bring back an entry that left, with nothing new to say."""
         if self._is_purged(part, part.digest, fingerprint(part.text), _quote_hash(evidence)):
@@ -72,7 +76,7 @@ class Tombstones:
 
         A model seldom cuts a quote the same way twice, and any edit of a section has it distilled again.
         """
-        hashes = self._archive_for(part.scope).purge_hashes(part.scope)
+        hashes = self.purge_hashes(part.scope)
         if not hashes:
             return False
         quoted = [words for words in map(wording, sentences(evidence.quote)) if words.strip()]
