@@ -14,6 +14,8 @@ from memhelper.errors import UsageError
 from memhelper.filenames import os_path
 from memhelper.integrations.hooks.answer import answer
 from memhelper.integrations.hooks.event import HookEvent
+from memhelper.integrations.hooks.learning import ENDINGS, learn
+from memhelper.llm import MODEL_CALL
 from memhelper.log import open_log
 from memhelper.text import decode
 
@@ -26,14 +28,21 @@ def hook_arguments(parser: ArgumentParser) -> None:
 
 def hook(call: Invocation) -> None:
     event = _read_event()
+    if os.environ.get(MODEL_CALL):
+        return
     # The client may have started this process in a folder that is gone, and the event's folder may be gone too.
     named_folder = os_path(current_folder() or os.sep) / (event.cwd or "")
     nearest_folder = next(filter(os.path.isdir, (named_folder, *named_folder.parents)))
     folder = os.path.realpath(nearest_folder)
-
-    config = config_for(call.args.config, folder, open_log())
     event = msgspec.structs.replace(event, cwd=str(named_folder))
+
+    left_off = learn(event, folder, open_log())
+    if event.hook_event_name in ENDINGS:
+        return
+    config = config_for(call.args.config, folder, open_log())
     fields = answer(config, event, folder, call.scope)
+    if left_off:
+        fields["additionalContext"] = f"{fields.get('additionalContext', '')}\n{left_off}".strip()
     if fields:
         print(json.dumps({"hookSpecificOutput": {"hookEventName": event.hook_event_name, **fields}}))
 
