@@ -22,11 +22,11 @@ def run_git(
     folder: Path | str,
     *arguments: str,
     given: bytes = b"",
-    accept: int = 0,
+    accept: int | range = 0,
     hooks_index: bool = False,
     index: Path | None = None,
 ) -> bytes:
-    """Run git, and return its output. The exit status `accept` is an answer as well, and no failure.
+    """Run git, and return its output. An exit status in `accept` is an answer as well, and no failure.
 
     With `hooks_index`, a call from within a git hook sees the index of the commit that is being made.
     `index` is a file to use in place of the repository's index.
@@ -64,7 +64,8 @@ def run_git(
         except BaseException:
             _stop(process, has_own_session)
             raise
-    if process.returncode not in (0, accept):
+    answers = accept if isinstance(accept, range) else [accept]
+    if process.returncode != 0 and process.returncode not in answers:
         raise GitError(f"git failed in {folder}: {one_line((complaint or output).decode(errors='replace'), 400)}")
     return output
 

@@ -298,6 +298,28 @@ def may_annotate(entry: Entry, leases: Iterable[LeaseTerms]) -> bool:
     return not (is_promoted(entry) or entry.damaged or is_reserved(entry, leases))
 
 
+# What a merge of two git branches may decide without a person.
+
+
+def rank_of_trust(entry: Entry) -> int:
+    return ("candidate", "normal", "promoted").index(entry.trust)
+
+
+def may_merge_under_trust(judged: Entry, other: Entry, base: Entry) -> bool:
+    """Whether the trust that a person gave on one branch may cover the other branch's changes.
+
+    Tags, evidence and the like may come along. What the entry says and demands must be what that person saw.
+    """
+    aspects = zip(_binding_parts(judged), _binding_parts(other), _binding_parts(base), strict=True)
+    return all(of_other in (of_judged, of_base) for of_judged, of_other, of_base in aspects)
+
+
+def _binding_parts(entry: Entry) -> list[object]:
+    places = {(anchor.path, anchor.symbol) for anchor in entry.anchors}
+    texts = [fingerprint(entry.body), entry.description, entry.assertion]
+    return [*texts, entry.rules, places, entry.scope, entry.pinned, entry.valid_until, entry.linked("supersedes")]
+
+
 # What a change to a source may do to the entries that came from it.
 
 

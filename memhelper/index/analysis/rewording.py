@@ -19,7 +19,7 @@ _QUALIFIERS = (
     "on off formerly previously"
 )
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
-_DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split(), start=1)}
+DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split(), start=1)}
 
 
 class Sentences:
@@ -56,7 +56,7 @@ def is_rewording(quote: str, now: str, memory: str) -> bool:
     new = split_words(now)
     if _numbers(old) != _numbers(new) or _negations(old) != _negations(new):
         return False
-    if _qualifiers(old) - _qualifiers(new) and _qualifiers(new) - _qualifiers(old):
+    if qualifiers(old) - qualifiers(new) and qualifiers(new) - qualifiers(old):
         return False
     old_terms = _terms(quote)
     new_terms = _terms(now)
@@ -74,7 +74,7 @@ def is_rewording(quote: str, now: str, memory: str) -> bool:
 
 
 def _terms(text: str) -> set[str]:
-    return {_DIGITS.get(term, term) for term in terms(text)}
+    return {DIGITS.get(term, term) for term in terms(text)}
 
 
 def _trimmed(passage: str, quote: str) -> str:
@@ -91,14 +91,14 @@ def _trimmed(passage: str, quote: str) -> str:
 
 
 def _numbers(words: list[str]) -> list[str]:
-    return [_DIGITS.get(word.lower(), word) for word in words if word.lower() in _DIGITS or re.search(r"\d", word)]
+    return [DIGITS.get(word.lower(), word) for word in words if word.lower() in DIGITS or re.search(r"\d", word)]
 
 
 def _negations(words: list[str]) -> int:
     return sum(word.lower() in _NEGATIONS.split() for word in words)
 
 
-def _qualifiers(words: list[str]) -> set[str]:
+def qualifiers(words: list[str]) -> set[str]:
     return {word.lower() for word in words} & set(_QUALIFIERS.split())
 
 

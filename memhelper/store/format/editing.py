@@ -46,6 +46,21 @@ def with_field(text: str, path: list[str], value: Any) -> str:
     return header.add(["metadata", *path], value)
 
 
+def with_field_from(text: str, name: str, other: str) -> str:
+    """Set a field to what another header has, in the very lines that it has there if both have a line for each key."""
+    header = _HeaderText(text)
+    source = _HeaderText(other)
+    places = header.places(name)
+    theirs = source.places(name)
+    key = str(theirs[0].key.value)
+    if len(theirs) > 1 or len(places) > 1 or any(place.mapping.flow_style for place in (*places, *theirs)):
+        return with_field(text, [key], read_header(other).fields[field_name(name)])
+    if not places:
+        path = ["metadata", key] if theirs[0].parent else [key]
+        return with_field_from(header.add(path, "a place for the lines"), name, other)
+    return header.set_lines(places[0], source.lines(theirs[0]))
+
+
 def with_key(text: str, name: str, value: Any) -> str:
     """Set a key at the top level of any YAML mapping, such as a config. An empty value removes it."""
     mapping = _HeaderText(text)
@@ -152,6 +167,15 @@ class _HeaderText:
         elif before.endswith(","):
             start = len(before) - 1
         return self._replace(start, end, "")
+
+    def lines(self, place: _Place) -> str:
+        """The lines of a key and its value, without their indentation."""
+        return textwrap.dedent(" " * place.key.start_mark.column + self._source(place)).removesuffix("\n")
+
+    def set_lines(self, place: _Place, lines: str) -> str:
+        start = self._line_start(place.key.start_mark.index)
+        end = self._next_line(self._end(place.node))
+        return self._replace(start, end, _indented(lines, place.key.start_mark.column))
 
     def _set_value(self, place: _Place, value: Any) -> str:
         """Replace a value, in the style that it has."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import yaml
@@ -57,12 +58,29 @@ def splice(data: bytes, fields: dict[str, Any], body: str | None = None) -> byte
 
     for text, encode in _readings(saved):
         with suppress(UnicodeError, yaml.YAMLError, plain_yaml.YamlError, RecursionError):
-            result = decode_as_saved(encode(_edited(text, fields, changed_body)))
+            result = decode_as_saved(encode(_edited(text, partial(_with_fields, fields), changed_body)))
             new_header, new_body = split(result.normalized())
             is_as_legible = saved.may_be_misread or not result.may_be_misread
             if is_as_legible and _trimmed(new_body) == wanted_body and _reads_back(header, new_header, fields):
                 return result.data
     raise StoreError("It cannot be edited without changing more than was asked. Edit it by hand, and save it as UTF-8.")
+
+
+def rewrite(data: bytes, header: str, body: str) -> bytes:
+    """Give a file another header and body, spans included. The lines that stay keep their spelling and their ends."""
+    saved = decode_as_saved(data)
+    _, old_body = split(saved.normalized())
+    changed_body = None if _trimmed(body) == _trimmed(old_body) else _trimmed(body)
+    for text, encode in _readings(saved):
+        with suppress(UnicodeError):
+            return encode(_edited(text, lambda _: header, changed_body))
+    raise StoreError("Its encoding cannot hold the new text. Save it as UTF-8.")
+
+
+def _with_fields(fields: dict[str, Any], header: str) -> str:
+    for name, value in fields.items():
+        header = with_field(header, name.split(".", 1), value)
+    return header
 
 
 def _readings(saved: SavedText) -> Iterator[tuple[str, Callable[[str], bytes]]]:
@@ -75,18 +93,16 @@ def _readings(saved: SavedText) -> Iterator[tuple[str, Callable[[str], bytes]]]:
         yield saved.text, str.encode
 
 
-def _edited(text: str, fields: dict[str, Any], body: str | None) -> str:
-    """The text with the fields and the body set. Lines that do not change keep their spelling and their ends."""
+def _edited(text: str, edit_header: Callable[[str], str], body: str | None) -> str:
+    """The text with a new header and body. Lines that do not change keep their spelling and their ends."""
     if text.startswith(_BYTE_ORDER_MARK):
-        return _BYTE_ORDER_MARK + _edited(text[1:], fields, body)
+        return _BYTE_ORDER_MARK + _edited(text[1:], edit_header, body)
     lines = _lines(text)
     newline = _usual_end(lines)
     opening, header_lines, closing, body_lines = _sections(lines)
 
     old_header = mended(_with_plain_ends(header_lines))
-    new_header = old_header
-    for name, value in fields.items():
-        new_header = with_field(new_header, name.split(".", 1), value)
+    new_header = edit_header(old_header)
     header_lines = _respelled(header_lines, old_header.split("\n")[:-1], new_header.split("\n")[:-1], newline)
 
     # Without an empty header above it, a body that starts like a header would be taken for one.

@@ -6,15 +6,13 @@ from memhelper.model.entry import Entry
 from memhelper.worker.curation.calls import Calls
 from memhelper.worker.curation.clusters import SimilarPair, find_clusters, find_pairs
 from memhelper.worker.curation.compact import MAX_CALLS
-from memhelper.worker.curation.details import details, is_negative, wording
+from memhelper.worker.curation.details import disagree
 from memhelper.worker.curation.editor import Editor, mark_conflict
 from memhelper.worker.curation.merges import Merger
 from memhelper.worker.curation.prompting import cluster_request
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes
 from memhelper.worker.write.workspace import Workspace
-
-_NEARLY_THE_SAME = 0.7
 
 
 def find_conflicts(workspace: Workspace, calls: Calls | None, progress: TickProgress) -> None:
@@ -31,7 +29,7 @@ def find_conflicts(workspace: Workspace, calls: Calls | None, progress: TickProg
 def _find_without_model(workspace: Workspace, paths_by_scope: list[list[str]], progress: TickProgress) -> None:
     suspects = []
     for paths in paths_by_scope:
-        suspects += [pair for pair in find_pairs(workspace, paths) if _disagree(pair.first.body, pair.second.body)]
+        suspects += [pair for pair in find_pairs(workspace, paths) if disagree(pair.first.body, pair.second.body)]
     workspace.change(partial(_mark_pairs, suspects), progress)
 
 
@@ -49,21 +47,6 @@ def _find_with_model(
         prompt = cluster_request(workspace.config, cluster, "conflicts")
         actions = calls.ask(prompt.request, progress)
         workspace.change(partial(_mark_answered, cluster, actions), progress)
-
-
-def _disagree(first: str, second: str) -> bool:
-    """Whether two texts have nearly the same words, but one other value of the same kind, or one of them says no."""
-    first_words = wording(first)
-    second_words = wording(second)
-    if len(first_words & second_words) < _NEARLY_THE_SAME * len(first_words | second_words):
-        return False
-    only_first = details(first) - details(second)
-    only_second = details(second) - details(first)
-    # With two differences, one usually names another subject.
-    if len(only_first) == 1 and len(only_second) == 1:
-        kind = only_first.pop().kind
-        return kind == only_second.pop().kind and kind != "link"
-    return is_negative(first) != is_negative(second)
 
 
 def _mark_pairs(pairs: list[SimilarPair], changes: Changes) -> None:

@@ -29,6 +29,7 @@ _IS_IDENTIFIER = r"\d|\w_\w|\w[/@]\w.*[/.]|^[~.]*/\w|\w\w\.[a-z]\w|^--\w|[a-z][A
 _NO_DETAIL = r"(?m)\[\[[^\]\n]*\]\]|^[ \t]*\d\d?[.)](?= [^\n]*(?:\n[ \t]*\d\d?[.)] ))|(?<=\n)[ \t]*\d\d?[.)](?= )"
 _NEGATION = r"(?i)\b(not|never|no|cannot|nicht|nie|kein\w*|pas|jamais|nunca)\b|n['’]t\b"
 _LEAP_YEAR = "2000"
+_NEARLY_THE_SAME = 0.7
 
 
 class Detail(NamedTuple):
@@ -80,6 +81,21 @@ def is_negative(text: str) -> bool:
 def wording(text: str) -> set[str]:
     """Return the words of a statement without its values and its negation."""
     return {term for term in terms(re.sub(_NEGATION, " ", text)) if not re.search(r"\d", term)}
+
+
+def disagree(first: str, second: str) -> bool:
+    """Whether two texts have nearly the same words, but one other value of the same kind, or one of them says no."""
+    first_words = wording(first)
+    second_words = wording(second)
+    if len(first_words & second_words) < _NEARLY_THE_SAME * len(first_words | second_words):
+        return False
+    only_first = details(first) - details(second)
+    only_second = details(second) - details(first)
+    # With two differences, one usually names another subject.
+    if len(only_first) == 1 and len(only_second) == 1:
+        kind = only_first.pop().kind
+        return kind == only_second.pop().kind and kind != "link"
+    return is_negative(first) != is_negative(second)
 
 
 def missing(old: str, new: str) -> set[Detail]:
