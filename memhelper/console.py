@@ -21,7 +21,7 @@ from memhelper.errors import MemhelperError, WorkerRunningError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import IndexHealth
-from memhelper.model.entry import Entry
+from memhelper.model.entry import Entry, Link
 from memhelper.model.policy import is_current, is_visible
 from memhelper.recall.facts import Fact, Groups, fact_of
 from memhelper.recall.pipeline import find_hits, recall
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 Scope = str | None
 SlugOf = Callable[[str], str | None]
+Render = Callable[[str, SlugOf, bool], Any]
 ShowProgress = Callable[[str, int, int | None], None]  # the stage, the items done, and their total if it is known
 
 _LOCK_WAIT_SECONDS = 0.3
@@ -112,10 +113,10 @@ class Console(Memhelper):
 
         return self._reader.read(lambda catalog: history(catalog, scope, slug))
 
-    def show_page(self, slug: str, scope: Scope, render: Callable[[str, SlugOf], Any]) -> dict[str, Any]:
+    def show_page(self, slug: str, scope: Scope, render: Render) -> dict[str, Any]:
         """An entry as `show` gives it, with its backlinks and its rendered body.
 
-        `render` gets the body, and a function that tells which entry a link in it means.
+        `render` gets the body, a function that tells which entry a link in it means, and whether Dendron wrote it.
         """
         return self._reader.read(lambda catalog: _page(catalog, slug, scope, render))
 
@@ -293,17 +294,17 @@ class Console(Memhelper):
             return model.ask(request).tokens
 
 
-def _page(catalog: Catalog, slug: str, scope: Scope, render: Callable[[str, SlugOf], Any]) -> dict[str, Any]:
+def _page(catalog: Catalog, slug: str, scope: Scope, render: Render) -> dict[str, Any]:
     from memhelper.recall.show import show
 
     shown = show(catalog, slug, scope, depth=2)
     if shown["entry"]["via"] == "source":
-        return {**shown, "markdown": render(shown["entry"]["body"], lambda _: None), "backlinks": []}
+        return {**shown, "markdown": render(shown["entry"]["body"], lambda _: None, False), "backlinks": []}
     entry = catalog.at_path(shown["entry"]["path"])
     assert entry
 
     def slug_of(name: str) -> str | None:
-        target = catalog.find(entry.scope, name, entry.path)
+        target = catalog.follow(entry, Link(name))
         return target.slug if target else None
 
     backlinks = [
@@ -311,4 +312,4 @@ def _page(catalog: Catalog, slug: str, scope: Scope, render: Callable[[str, Slug
         for other, link_type, outgoing in catalog.neighbours(entry)
         if not outgoing and is_visible(other)
     ]
-    return {**shown, "markdown": render(entry.body, slug_of), "backlinks": backlinks}
+    return {**shown, "markdown": render(entry.body, slug_of, entry.is_dendron), "backlinks": backlinks}

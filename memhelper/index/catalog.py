@@ -13,7 +13,7 @@ from memhelper.config import Config
 from memhelper.index.retriever import Retriever
 from memhelper.index.source_passages import PassageLookups
 from memhelper.model import policy
-from memhelper.model.entry import Entry, Evidence, Freshness
+from memhelper.model.entry import Entry, Evidence, Freshness, Link
 
 # What an entry can be looked up by: a source that it cites, a digest, an anchored path, or that it has rules.
 LookupKind = Literal["source", "source_without_digest", "digest", "anchor", "rules"]
@@ -49,6 +49,14 @@ class BrokenLink(NamedTuple):
 
     path: str
     target: str
+
+
+class AmbiguousLink(NamedTuple):
+    """A link that fits several entries equally well, in the file at `path`."""
+
+    path: str
+    target: str
+    fitting: list[Entry]  # it leads to the first
 
 
 class EntryLookups(Protocol):
@@ -106,6 +114,9 @@ class EntryLookups(Protocol):
 class LinkLookups(Protocol):
     """Follows the links between entries."""
 
+    def follow(self, entry: Entry, link: Link) -> Entry | None:
+        """Return the entry to which a link in this entry leads."""
+
     def neighbours(self, entry: Entry, types: Sequence[str] = (), limit: int = 200) -> list[Neighbour]:
         """Return the entries one link away, up to `limit` in each direction."""
 
@@ -123,6 +134,9 @@ class LinkLookups(Protocol):
 
     def broken_links(self) -> list[BrokenLink]:
         """Return the links of every scope that lead nowhere."""
+
+    def ambiguous_links(self) -> list[AmbiguousLink]:
+        """Return the links of every scope that fit several entries."""
 
 
 class EvidenceLookups(Protocol):

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from memhelper.model.entry import Entry
 from memhelper.model.links import link_key, loose_key
@@ -12,8 +13,9 @@ from memhelper.text import normalize
 # The ranks of an entry's names. When entries share a name, the lowest rank wins.
 _FILE_NAME = 0
 _FORMER_SLUG = 1
-_HEADER_NAME = 2
-_ALIAS = 3
+_DECODED_FILE_NAME = 2
+_HEADER_NAME = 3
+_ALIAS = 4
 
 
 class EntryName(NamedTuple):
@@ -35,7 +37,10 @@ class NamedEntry(NamedTuple):
 
 def names_of(entry: Entry) -> Iterator[EntryName]:
     """Give each name that leads to the entry."""
-    yield EntryName(_FILE_NAME, stem_of(entry.path))
+    stem = stem_of(entry.path)
+    yield EntryName(_FILE_NAME, stem)
+    if "%" in stem or "___" in stem:  # as Logseq spells the signs that a file's name cannot hold
+        yield EntryName(_DECODED_FILE_NAME, normalize(unquote(stem.replace("___", "/"))))
     for slug in entry.former_slugs:
         yield EntryName(_FORMER_SLUG, slug)
     for name in (entry.name, entry.title):
@@ -71,10 +76,7 @@ def best_match(named: list[NamedEntry], name: str, origin: str) -> NamedEntry | 
 
     The exact slug wins, then the closest spelling, then the best rank, then the shallowest file.
     """
-    if "/" in name:
-        matches = _matching_path(named, name, origin)
-    else:
-        matches = [each for each in named if "/" not in each.name]
+    matches = _matching(named, name, origin)
     if len(matches) == 1:
         return matches[0]
 
@@ -84,6 +86,34 @@ def best_match(named: list[NamedEntry], name: str, origin: str) -> NamedEntry | 
         return has_other_slug, has_other_spelling, each.rank, each.path.count("/"), each.path
 
     return min(matches, key=precedence, default=None)
+
+
+def rivals(named: list[NamedEntry], name: str, origin: str) -> list[NamedEntry]:
+    """Return the entries that a name fits equally well, with the chosen one first. Return none if it is clear.
+
+    A file beside the linking one is what every tool would choose, so a link that leads there is clear.
+    """
+    best = best_match(named, name, origin)
+    if best is None:
+        return []
+
+    def fit(each: NamedEntry) -> tuple[bool, int]:
+        return link_key(each.name) == link_key(name), each.rank
+
+    def is_beside(each: NamedEntry) -> bool:
+        return each.rank == _FILE_NAME and posixpath.dirname(each.path) == posixpath.dirname(origin)
+
+    others = {each for each in _matching(named, name, origin) if each.id != best.id and fit(each) == fit(best)}
+    is_clear = is_beside(best) and (best.name == name or not any(map(is_beside, others)))
+    if not others or is_clear:
+        return []
+    return [best, *sorted(others, key=lambda each: each.path)]
+
+
+def _matching(named: list[NamedEntry], name: str, origin: str) -> list[NamedEntry]:
+    if "/" in name:
+        return _matching_path(named, name, origin)
+    return [each for each in named if "/" not in each.name]
 
 
 def _matching_path(named: list[NamedEntry], name: str, origin: str) -> list[NamedEntry]:
@@ -97,6 +127,10 @@ def _matching_path(named: list[NamedEntry], name: str, origin: str) -> list[Name
     beside_origin = [each for each, path in files.items() if path == relative]
     if beside_origin:
         return beside_origin
+
+    from_top = [each for each in files if link_key(f"/{_name_in_scope(each.path)}") == link_key(name)]
+    if from_top:
+        return from_top
 
     ending = "/" + link_key(name).lstrip("./")
     ending_alike = [each for each, path in files.items() if f"/{path}".endswith(ending)]

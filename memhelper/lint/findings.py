@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypedDict
 from memhelper.config import Config
 from memhelper.errors import StoreError
 from memhelper.index.backend import scratch_index
-from memhelper.index.catalog import Catalog
+from memhelper.index.catalog import AmbiguousLink, Catalog
 from memhelper.lint.idle_rules import IdleRule, idle_rules
 from memhelper.lint.places import line_at, line_of_key, line_of_rule, lines_linking
 from memhelper.lint.typos import misnamed_notes, mistyped_keys, without_links_to_files
@@ -54,6 +54,14 @@ class _IndexFindings:
         for link in catalog.broken_links():
             self.broken_links[link.path].add(link.target)
 
+        self.ambiguous_links: dict[str, list[AmbiguousLink]] = defaultdict(list)
+        for ambiguous in catalog.ambiguous_links():
+            if not _are_one_source(ambiguous.fitting):
+                self.ambiguous_links[ambiguous.path].append(ambiguous)
+
+        linking = filter(None, map(catalog.at_path, {*self.broken_links, *self.ambiguous_links}))
+        self.dendron_notes = {entry.path for entry in linking if entry.is_dendron}
+
         self.entries_to_check = {entry.path: entry for entry in catalog.flawed()}
         for scope in catalog.scope_sizes():
             self.entries_to_check.update((entry.path, entry) for entry in catalog.assertions(scope))
@@ -96,8 +104,11 @@ def _check_file(config: Config, path: str, known: _IndexFindings) -> Iterator[Fi
     found = {*_conflict_markers(text), *_key_typos(text)}
     if path in known.entries_to_check:
         found.update(_entry_flaws(text, known.entries_to_check[path]))
+    is_dendron = path in known.dendron_notes
     if path in known.broken_links:
-        found.update(_broken_links(text, known.broken_links[path], file.parent, config.base))
+        found.update(_broken_links(text, known.broken_links[path], file.parent, config.base, is_dendron))
+    if path in known.ambiguous_links:
+        found.update(_ambiguous_links(text, known.ambiguous_links[path], is_dendron))
     for rule in known.idle_rules.get(path, ()):
         found.add(_LineFinding(line_of_rule(text, rule.text), "rule", rule.message))
 
@@ -156,11 +167,28 @@ def _entry_flaws(text: str, entry: Entry) -> Iterator[_LineFinding]:
             yield _LineFinding(line_of_key(text, "at"), "date", message)
 
 
-def _broken_links(text: str, targets: Iterable[str], folder: Path, root: Path) -> Iterator[_LineFinding]:
+def _broken_links(
+    text: str, targets: Iterable[str], folder: Path, root: Path, is_dendron: bool
+) -> Iterator[_LineFinding]:
     """Report links to these targets, which are no entries. A Markdown link to some other file on disk is fine."""
     remaining = without_links_to_files(text, folder, root)
     on_disk = set(body_links(text)) - set(body_links(remaining))
-    for target in set(targets) - on_disk:
+    for target, lines in lines_linking(remaining, set(targets) - on_disk, is_dendron).items():
         message = f"The link to '{target}' leads nowhere in this scope. Correct it, or write that entry."
-        for line in lines_linking(remaining, target):
+        for line in lines:
             yield _LineFinding(line, "link", message)
+
+
+def _ambiguous_links(text: str, links: list[AmbiguousLink], is_dendron: bool) -> Iterator[_LineFinding]:
+    lines = lines_linking(text, [link.target for link in links], is_dendron)
+    for link in links:
+        chosen, other, *more = link.fitting
+        others = f"{other.path} and {len(more)} more" if more else other.path
+        message = f"The link to '{link.target}' leads to {chosen.path}, but also fits {others}. Link by the path."
+        for line in lines[link.target]:
+            yield _LineFinding(line, "link", message)
+
+
+def _are_one_source(entries: list[Entry]) -> bool:
+    """Whether these are copies of one file's sections, each of which answers to that file's name."""
+    return all(entry.copied_body_hash and entry.sources == entries[0].sources for entry in entries)

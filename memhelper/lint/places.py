@@ -1,13 +1,14 @@
 """Finds the line of a file on which something stands. Lines count from 1, which also stands for the whole file."""
 
 import re
-from urllib.parse import unquote
+from collections import defaultdict
+from collections.abc import Iterable
 
+from memhelper.model.links import links_in
 from memhelper.store.format.frontmatter import find_frontmatter
 from memhelper.store.format.header import field_name
 
 _HEADER_KEY = re.compile(r"""(?m)(?:^|[{,])[ \t-]*["']?(?P<name>[\w -]{1,40})["']?[ \t]*[:=]""")
-_CODE_SPAN = re.compile("`[^`]*`")
 
 
 def line_at(text: str, offset: int) -> int:
@@ -29,19 +30,13 @@ def line_of_rule(text: str, rule_text: str) -> int:
     return line_of_key(text, "rules")
 
 
-def lines_linking(text: str, target: str) -> list[int]:
-    """Find the lines that spell a link to the target, or else the one that names it, as under `links` in the header."""
-    name = re.escape(target)
-    wiki_link = rf"\[\[\s*{name}(?:\.md)?\s*[\]|#^\\]"
-    markdown_link = rf"\]\(<?{name}\.(?i:md)"
-    unescaped = text
-    if "%0" not in text:  # an escaped line break would shift the lines
-        unescaped = unquote(text)
-    numbers = []
-    for number, line in enumerate(unescaped.split("\n"), 1):
-        if re.search(f"{wiki_link}|{markdown_link}", _CODE_SPAN.sub("", line)):
-            numbers.append(number)
-    return numbers or [_last_line_naming(text, target)]
+def lines_linking(text: str, targets: Iterable[str], is_dendron: bool) -> dict[str, list[int]]:
+    """Find the lines that spell a link to each target, or else the one that names it, as in the header's `links`."""
+    numbers = defaultdict(list)
+    for number, line in enumerate(text.split("\n"), 1):
+        for link in links_in(line.lstrip(), is_dendron):
+            numbers[link.target].append(number)
+    return {target: numbers[target] or [_last_line_naming(text, target)] for target in targets}
 
 
 def _last_line_naming(text: str, target: str) -> int:

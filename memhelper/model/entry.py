@@ -54,6 +54,12 @@ class Link(Struct, frozen=True, array_like=True):
 
     target: str
     type: str = ""  # empty for a wiki-link in the body
+    choices: tuple[str, ...] = ()  # if the link can be read in two ways: both names, the likelier one first
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The names to try. The link leads to the first that an entry has."""
+        return self.choices or (self.target,)
 
 
 class Flaw(Struct, frozen=True, omit_defaults=True):
@@ -99,6 +105,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     rules: tuple[Rule, ...] = ()
     assertion: Assertion | None = None
     flaws: tuple[Flaw, ...] = ()
+    is_dendron: bool = False  # Dendron wrote its header, so its wiki-links have their label first
     has_private: bool = False  # its file has <private> spans, which no field here holds
     damaged: bool = False  # only partly readable, so never rewritten or moved
     withheld: str | None = None  # why no reader may see it

@@ -1,10 +1,11 @@
-"""Finds the links and tags in an entry's body, as Obsidian, Foam and Claude Code write them."""
+"""Finds the links and tags in an entry's body, as Obsidian, Foam, Dendron, Notion and Claude Code write them."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from memhelper.model.entry import Link
 from memhelper.text import normalize
 
 _FENCE = r"[ \t>]*+(?:[-*+] |\d+[.)] )?(`{3,}+(?!.*`)|~{3,}+)"
@@ -22,23 +23,95 @@ _INLINE_TAG = rf"(?<!\S)#([^{_NOT_IN_TAG}/-][^{_NOT_IN_TAG}]{{0,99}}+)"
 _NO_TAG = r"(?i)\d+|(?=(?:.*\d){2}|(?=.{6}).*\d|(.)\1*$)(?:[0-9a-f]{3}|[0-9a-f]{6}|[0-9a-f]{8})"
 # Where a heading or a block's id starts. "C# tips" has none.
 _FRAGMENT = r"(?<![CFcf])#|(?<=\w[CFcf])#|#(?![\s#]|$|\.md\b|[-_])|\^"
+_HIERARCHY = r"[\w-]++(?:\.[\w-]++)++"  # a name as Dendron makes them: project.kiln.plan
+_IN_VAULT = r"dendron://([^/]++)/(.+)"
 _NOTE = r"(?i)\.(md|markdown)$"
 _ATTACHMENT = r"(?i)\.(png|jpe?g|gif|svg|webp|avif|bmp|heic|pdf|mp[34]|m4a|wav|ogg|mov|webm|canvas|base|docx|xlsx)$"
 
 
-def body_links(body: str) -> list[str]:
-    """Return the targets of wiki-links, embeds, Markdown links and `@` includes, without labels or headings."""
+def links_in(body: str, is_dendron: bool = False) -> list[Link]:
+    """Return the wiki-links, embeds, Markdown links and `@` includes, one for each target."""
     # Here and below, a quick test for a sign spares most bodies a slow pattern.
     if "[" not in body and "@" not in body:
         return []
     prose = without_code(body)
-    names = re.findall(_WIKI_LINK, prose)
+    found = [wiki_link(inner, is_dendron) for inner in re.findall(_WIKI_LINK, prose)]
     if "](" in prose or "]: " in prose:
-        names += _linked_files(prose)
+        found += map(markdown_link, _addresses(prose))
     if "@" in prose:
-        names += re.findall(_INCLUDE, prose)
-    targets = dict.fromkeys(map(target_of, names))
-    return [target for target in targets if target and not re.search(_ATTACHMENT, target)]
+        found += map(wiki_link, re.findall(_INCLUDE, prose))
+    links: dict[str, Link] = {}
+    for link in filter(None, found):
+        links.setdefault(link.target, link)
+    return list(links.values())
+
+
+def body_links(body: str) -> list[str]:
+    """Return the targets of the links, without labels or headings."""
+    return [link.target for link in links_in(body)]
+
+
+def wiki_link(inner: str, is_dendron: bool = False) -> Link | None:
+    """Read what stands between `[[` and `]]`. Return None if that names no note.
+
+    Dendron writes `[[label|target]]`, and other tools `[[target|label]]`. Notes also move between tools, so the other
+    side is a second choice where the shape of the names allows it.
+    """
+    left, bar, right = inner.partition("|")
+    in_vault = re.fullmatch(_IN_VAULT, (right or left).strip()) if "dendron://" in inner else None
+    if in_vault:
+        name = _dendron_target(in_vault[2])
+        return _link(name, f"{in_vault[1]}/{name}", name)
+    if not is_dendron:
+        name = target_of(left)
+        if bar and name and re.fullmatch(_HIERARCHY, _dendron_target(right)):
+            return _link(name, name, _dendron_target(right))
+        return _link(name, name, normalize(unquote(name)))
+
+    name = _dendron_target(right or left)
+    label = target_of(left)
+    if not bar or not label or re.fullmatch(_HIERARCHY, name):
+        return _link(name)
+    if re.fullmatch(_HIERARCHY, label):
+        return _link(name, label, name)
+    return _link(name, name, label)
+
+
+def label_of(inner: str, is_dendron: bool = False) -> str:
+    """Return the words that a wiki-link shows."""
+    left, _, right = inner.partition("|")
+    link = wiki_link(inner, is_dendron)
+    is_label_first = is_dendron or "dendron://" in right
+    if link and link.names[0] == target_of(left):
+        is_label_first = False
+    if is_label_first or not right:
+        return left.rstrip("\\")
+    return right
+
+
+def with_target(link: str, old: str, new: str, is_dendron: bool = False) -> str:
+    """Return a wiki-link with another name in place of its target, which its label may spell too."""
+    left, bar, right = link.partition("|")
+    if old in right and (is_dendron or old not in left):
+        return left + bar + right.replace(old, new, 1)
+    return link.replace(old, new, 1)
+
+
+def markdown_link(address: str) -> Link | None:
+    """Read the address of a Markdown link. Return None if it leads to no note."""
+    # The address is taken apart before it is decoded, since %23 and %3A belong to the file's name.
+    encoded = re.sub(r"\\(?=[()])", "", address.replace("&amp;", "&")).partition("#")[0].strip()
+    # Obsidian lets the extension go, which leaves a name or a relative path.
+    is_bare = not re.search(r"^/|/$|\?|\.[^/]*$", encoded)
+    if ":" in encoded or encoded.startswith("//") or not (is_bare or re.search(_NOTE, encoded)):
+        return None
+    path = normalize(unquote(encoded)).strip().replace("\\", "/").replace("\xa0", " ")
+    name = re.sub(_NOTE, "", path)
+    if "%" in name:  # some exports encode twice
+        return _link(name, name, normalize(unquote(name)))
+    if "/" not in name:
+        return _link(name, f"./{name}", name)
+    return _link(name)
 
 
 def included_files(body: str) -> list[str]:
@@ -122,12 +195,20 @@ def _closes(fence: str, line: str) -> bool:
     return bare.startswith(fence) and not bare.strip(fence[0])
 
 
-def _linked_files(prose: str) -> Iterator[str]:
-    """Yield the notes that Markdown links lead to."""
+def _addresses(prose: str) -> Iterator[str]:
+    """Yield the addresses of Markdown links, without their titles."""
     for target in dict.fromkeys((*re.findall(_MARKDOWN_LINK, prose), *re.findall(_DEFINITION, prose))):
-        without_title_or_heading = re.split(r""" ["']|#""", target.strip("<>"))[0]
-        path = unquote(without_title_or_heading.strip())
-        # Obsidian lets the extension go, which leaves a name or a relative path.
-        is_bare = not re.search(r"^/|/$|\?|\.[^/]*$", path)
-        if ":" not in path and not path.startswith("//") and (is_bare or re.search(_NOTE, path)):
-            yield normalize(path)
+        yield re.split(r""" ["']""", target.strip("<>"))[0]
+
+
+def _link(target: str, *choices: str) -> Link | None:
+    if not target or re.search(_ATTACHMENT, target):
+        return None
+    if len(set(choices)) < 2:
+        return Link(target)
+    return Link(target, choices=choices)
+
+
+def _dendron_target(side: str) -> str:
+    """Return the name in one side of a link. In Dendron, `topic.markdown` is a note below `topic`."""
+    return side.partition("#")[0].rstrip("\\").strip().removesuffix(".md")

@@ -1,18 +1,19 @@
 """Answers the catalog's look-ups with SQL. `index/catalog.py` says what each one means."""
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import cast
 
 from memhelper.config import Config
-from memhelper.index.catalog import BrokenLink, Catalog, LookupKind, Neighbour
-from memhelper.index.names import NamedEntry, best_match, name_key
+from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, LookupKind, Neighbour
+from memhelper.index.names import NamedEntry, best_match, name_key, rivals
 from memhelper.index.sqlite.cache import RowCache
 from memhelper.index.sqlite.retriever import SqliteRetriever
 from memhelper.index.sqlite.source_passages import SqlitePassageLookups
 from memhelper.index.sqlite.values import as_json, unpack
-from memhelper.model.entry import Entry, Evidence, Freshness, fingerprint
+from memhelper.model.entry import Entry, Evidence, Freshness, Link, fingerprint
 from memhelper.model.links import target_of
 from memhelper.text import normalize
 
@@ -125,6 +126,13 @@ class SqliteCatalog(Catalog):
 
     # Links.
 
+    def follow(self, entry: Entry, link: Link) -> Entry | None:
+        for name in link.names:
+            entry_id = resolve_name(self.db, entry.scope or "", name, entry.path)
+            if entry_id is not None:
+                return self.by_id(entry_id)
+        return None
+
     def neighbours(self, entry: Entry, types: Sequence[str] = (), limit: int = 200) -> list[Neighbour]:
         of_these_types = ""
         if types:
@@ -170,6 +178,21 @@ class SqliteCatalog(Catalog):
     def broken_links(self) -> list[BrokenLink]:
         sql = "SELECT path, name FROM links JOIN entries USING (id) WHERE target IS NULL ORDER BY path, name"
         return [BrokenLink(path, name) for path, name in self.db.execute(sql)]
+
+    def ambiguous_links(self) -> list[AmbiguousLink]:
+        sql = """
+            SELECT path, links.scope, name, choices FROM links JOIN entries USING (id)
+            WHERE target IS NOT NULL ORDER BY path, name
+        """
+        links = []
+        for path, scope, target, choices in self.db.execute(sql).fetchall():
+            name = target
+            if choices:
+                name = next(each for each in json.loads(choices) if resolve_name(self.db, scope, each, path))
+            fitting = rivals(_named(self.db, scope, name), name, path)
+            if fitting:
+                links.append(AmbiguousLink(path, target, [self.by_id(each.id) for each in fitting]))
+        return links
 
     # Evidence.
 
@@ -245,9 +268,12 @@ class SqliteCatalog(Catalog):
 
 def resolve_name(db: sqlite3.Connection, scope: str, name: str, origin: str) -> int | None:
     """Find the id of the entry that a link in the file `origin` means."""
-    sql = "SELECT id, rank, name, slug, path FROM names JOIN entries USING (id) WHERE names.scope = ? AND key = ?"
-    named = [NamedEntry(*row) for row in db.execute(sql, (scope, name_key(name)))]
-    match = best_match(named, name, origin)
+    match = best_match(_named(db, scope, name), name, origin)
     if match is None:
         return None
     return match.id
+
+
+def _named(db: sqlite3.Connection, scope: str, name: str) -> list[NamedEntry]:
+    sql = "SELECT id, rank, name, slug, path FROM names JOIN entries USING (id) WHERE names.scope = ? AND key = ?"
+    return [NamedEntry(*row) for row in db.execute(sql, (scope, name_key(name)))]

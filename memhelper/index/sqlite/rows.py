@@ -1,7 +1,8 @@
 """Writes the rows of the entries that change in one transaction, and keeps slugs and links consistent with them."""
 
+import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from memhelper.index.sqlite.postings import TextWriter
 from memhelper.index.sqlite.source_passages import quote_key
 from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.model.dates import seconds
-from memhelper.model.entry import Entry, Evidence, fingerprint
+from memhelper.model.entry import Entry, Evidence, Link, fingerprint
 from memhelper.model.policy import is_candidate
 from memhelper.model.state import state_key
 from memhelper.store.layout import stem_of
@@ -40,8 +41,7 @@ class _NewLink(NamedTuple):
     """A link that is written once all entries are, since its target may be one of them."""
 
     id: int
-    type: str
-    name: str
+    link: Link
     scope: str
     path: str
 
@@ -78,11 +78,14 @@ SELECT given.scope, given.name FROM {_GIVEN}
 CROSS JOIN entries ON entries.scope = given.scope AND entries.stem = given.name
 GROUP BY given.scope, given.name HAVING count(*) > 1 OR max(slug) != given.name
 """
-_LINKS_BY_KEY = f"""
-SELECT links.id, links.type, links.name, links.scope, entries.path, links.target FROM {_GIVEN}
-CROSS JOIN links ON links.scope = given.scope AND links.key = given.name
-CROSS JOIN entries ON entries.id = links.id
-"""
+_LINKS_BY_KEY = " UNION ALL ".join(
+    f"""
+    SELECT links.id, links.type, links.name, links.choices, links.scope, entries.path, links.target FROM {_GIVEN}
+    CROSS JOIN links ON links.scope = given.scope AND links.{key} = given.name
+    CROSS JOIN entries ON entries.id = links.id
+    """
+    for key in ("key", "other_key")
+)
 
 
 class RowWriter:
@@ -141,7 +144,7 @@ class RowWriter:
             self._passages.add(entry_id, entry, documents[entry_id])
             self._outdated_features.add(entry_id)
             for link in entry.links:
-                self._new_links.append(_NewLink(entry_id, link.type, link.target, entry.scope or "", entry.path))
+                self._new_links.append(_NewLink(entry_id, link, entry.scope or "", entry.path))
         self._batch = []
         self._file_data = {}
 
@@ -213,25 +216,36 @@ class RowWriter:
         """Point old links whose names have changed hands, and new links, at the entries that they now mean."""
         resolve = cache(partial(resolve_name, self._db))
 
-        def target_of(name: str, scope: str, path: str) -> int | None:
-            # Only a name with a slash depends on the linking file, so the others share one cached answer.
-            origin = path if "/" in name else ""
-            return resolve(scope, name, origin)
+        def target_of(names: Sequence[str], scope: str, path: str) -> int | None:
+            for name in names:
+                # Only a name with a slash depends on the linking file, so the others share one cached answer.
+                origin = path if "/" in name else ""
+                target = resolve(scope, name, origin)
+                if target is not None:
+                    return target
+            return None
 
-        old_links = self._db.execute(_LINKS_BY_KEY, (as_json(sorted(self._changed_keys)),)).fetchall()
-        for entry_id, link_type, name, scope, path, old_target in old_links:
-            target = target_of(name, scope, path)
+        keys = as_json(sorted(self._changed_keys))
+        old_links = self._db.execute(_LINKS_BY_KEY, (keys, keys)).fetchall()
+        for entry_id, link_type, name, choices, scope, path, old_target in old_links:
+            target = target_of(json.loads(choices) if choices else [name], scope, path)
             if target != old_target:
                 self._outdated_features.update((entry_id, target, old_target))
                 sql = "UPDATE links SET target = ? WHERE id = ? AND type = ? AND name = ?"
                 self._db.execute(sql, (target, entry_id, link_type, name))
 
         rows = []
-        for link in self._new_links:
-            target = target_of(link.name, link.scope, link.path)
+        for entry_id, link, scope, path in self._new_links:
+            target = target_of(link.names, scope, path)
             self._outdated_features.add(target)
-            rows.append((link.id, link.type, link.name, link.scope, name_key(link.name), target))
-        sql = "INSERT OR IGNORE INTO links (id, type, name, scope, key, target) VALUES (?, ?, ?, ?, ?, ?)"
+            key = name_key(link.target)
+            choices = as_json(link.choices) if link.choices else None
+            other_key = next((other for other in map(name_key, link.choices) if other != key), None)
+            rows.append((entry_id, link.type, link.target, scope, key, target, choices, other_key))
+        sql = """
+            INSERT OR IGNORE INTO links (id, type, name, scope, key, target, choices, other_key)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        """
         self._db.executemany(sql, rows)
 
 

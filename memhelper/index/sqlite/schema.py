@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 19
+VERSION = 20
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -59,10 +59,13 @@ CREATE INDEX source_passages_by_part ON source_passages (digest, scope);
 -- What a link may call an entry. The lowest rank wins.
 CREATE TABLE names (scope TEXT, key TEXT, rank INTEGER, name TEXT, id INTEGER, PRIMARY KEY (scope, key, rank, id))
     WITHOUT ROWID;
+-- A link that can be read in two ways has both names in `choices`, and the key of the one that is not `name`.
 CREATE TABLE links (
-    id INTEGER, type TEXT, name TEXT, scope TEXT, key TEXT, target INTEGER, PRIMARY KEY (id, type, name)
+    id INTEGER, type TEXT, name TEXT, scope TEXT, key TEXT, target INTEGER, choices TEXT, other_key TEXT,
+    PRIMARY KEY (id, type, name)
 ) WITHOUT ROWID;
 CREATE INDEX links_by_key ON links (scope, key);
+CREATE INDEX links_by_other_key ON links (scope, other_key) WHERE other_key IS NOT NULL;
 CREATE INDEX links_conflicting ON links (scope) WHERE type = 'conflicts';
 CREATE INDEX links_by_target ON links (target, type);
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
-from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from memhelper.model.links import target_of
+from memhelper.model.entry import Link
+from memhelper.model.links import label_of, markdown_link, wiki_link
 
 Element = dict[str, Any]  # tag, children, and for a link its url or slug
 Node = str | Element
@@ -22,11 +22,11 @@ _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
 _SAFE_URL = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
-def outline(text: str, slug_of: SlugOf) -> list[Node]:
+def outline(text: str, slug_of: SlugOf, is_dendron: bool = False) -> list[Node]:
     """Turn Markdown into a tree. `slug_of` tells which entry a link's name means, if any."""
     root = _element("div")
     open_elements = [root]
-    for token in _flat(_PARSER.parse(text[:MAX_RENDERED])):
+    for token in _flat(_PARSER.parse(text[:MAX_RENDERED], {"is_dendron": is_dendron})):
         siblings = open_elements[min(len(open_elements) - 1, _MAX_DEPTH)]["children"]
         if token.nesting < 0:
             open_elements.pop()
@@ -47,7 +47,7 @@ def plain_text(text: str) -> str:
     for token in _flat(_PARSER.parse(text)):
         if token.block or token.tag == "br":
             pieces.append(" ")
-        pieces.append(_words(token))
+        pieces.append(token.content)
     return "".join(pieces)
 
 
@@ -72,10 +72,9 @@ def _opened(token: Token, slug_of: SlugOf) -> Element:
 def _leaf(token: Token, slug_of: SlugOf) -> Node:
     match token.type:
         case "wiki_link":
-            target = target_of(token.content)
-            if not target:
-                return _words(token)
-            return _element("a", _words(token)) | {"slug": slug_of(target)}
+            if token.meta["link"] is None:
+                return token.content
+            return _element("a", token.content) | {"slug": _slug_behind(token.meta["link"], slug_of)}
         case "image":  # never loaded: fetching it would tell its host who reads what
             return _link(str(token.attrs["src"]), slug_of) | {"children": [f"[image: {token.content}]"]}
         case "task":
@@ -94,15 +93,14 @@ def _leaf(token: Token, slug_of: SlugOf) -> Node:
 def _link(url: str, slug_of: SlugOf) -> Element:
     if _SAFE_URL.match(url):
         return _element("a") | {"url": url}
-    if re.fullmatch(r"(?i)[^:]+\.md(#.*)?", url):
-        return _element("a") | {"slug": slug_of(target_of(unquote(url)))}
+    link = markdown_link(url)
+    if link:
+        return _element("a") | {"slug": _slug_behind(link, slug_of)}
     return _element("span")
 
 
-def _words(token: Token) -> str:
-    if token.type == "wiki_link":  # [[target|label]] shows its label
-        return token.content.rpartition("|")[2]
-    return token.content
+def _slug_behind(link: Link, slug_of: SlugOf) -> str | None:
+    return next(filter(None, map(slug_of, link.names)), None)
 
 
 def _element(tag: str, *children: Node) -> Element:
@@ -114,7 +112,10 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     if not found:
         return False
     if not silent:
-        state.push("wiki_link", "a", 0).content = found[1]
+        is_dendron = state.env.get("is_dendron", False)
+        token = state.push("wiki_link", "a", 0)
+        token.content = label_of(found[1], is_dendron)
+        token.meta["link"] = wiki_link(found[1], is_dendron)
     state.pos = found.end()
     return True
 

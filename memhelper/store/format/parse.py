@@ -10,7 +10,7 @@ import msgspec
 
 from memhelper.model import dates
 from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, Flaw, Link, Rule, Trust, revision_of
-from memhelper.model.links import body_links, body_tags, target_of
+from memhelper.model.links import body_links, body_tags, links_in, target_of
 from memhelper.store.format.fences import split
 from memhelper.store.format.header import GUARDED, LINK_TYPES, Header, HeaderProblem, as_list, field_name, typed_links
 from memhelper.store.format.private import may_be_private, public_part
@@ -23,6 +23,8 @@ _Record = TypeVar("_Record", Evidence, Anchor, Rule, Assertion)
 _TRUST: dict[str, Trust] = {"": "normal", "candidate": "candidate", "normal": "normal", "promoted": "promoted"}
 _CREATED = ("created", "createdat", "datecreated", "date")
 _UPDATED = ("updated", "updatedat", "modified", "datemodified", "lastmodified", "lastmod")
+_DENDRON_TIMES = ("created", "updated")
+_LOGSEQ_PAGE_PROPERTIES = re.compile(r"(?:(?:- )?[\w-]++:: .*+\n?)++")
 _COMMA = re.compile("[,;，、]| (?=#)")
 _NOT_LINKING = ("links", "evidence", "rules", "assertion", "tags", "aliases", "validuntil", *_CREATED, *_UPDATED)
 _YES = ("true", "yes", "on", "y", "1", "x", "ja", "oui", "sí", "si")
@@ -78,11 +80,14 @@ def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
         fields.flaws.append(Flaw("file", "The file is not UTF-8, so some letters may be wrong. Save it as UTF-8."))
 
     body = body.strip("\n").rstrip()
-    links = [Link(target) for target in body_links(body)]
+    is_dendron = fields.are_dendrons()
+    links = links_in(body, is_dendron)
     links += fields.links()
     header_may_link = has_private or "[[" in text[: len(text) - len(body)]
     if header_may_link:
-        links = list(dict.fromkeys([*links, *fields.property_links()]))
+        known = {link.target for link in links if not link.type}
+        links += [link for link in dict.fromkeys(fields.property_links()) if link.target not in known]
+    page = _logseq_properties(body)
     tags = [tag.lower() for tag in (*fields.tags(), *body_tags(body))]
     created = fields.time(*_CREATED)
     updated = fields.time(*_UPDATED) or created
@@ -95,9 +100,9 @@ def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
         updated=updated or _file_time(modified),
         description=fields.text("description", "summary", "title") or "",
         name=fields.text("name", "title"),
-        title=fields.text("title"),
+        title=fields.text("title") or page.get("title"),
         tags=tuple(dict.fromkeys(tags)),
-        aliases=fields.items("aliases"),
+        aliases=fields.items("aliases") or _logseq_names(page.get("alias", "")),
         sources=fields.items("sources"),
         created=created,
         observed=fields.time("observed") or updated,
@@ -116,6 +121,7 @@ def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
         rules=fields.records("rules", Rule),
         assertion=next(iter(fields.records("assertion", Assertion)), None),
         flaws=tuple(fields.flaws),
+        is_dendron=is_dendron,
         has_private=has_private,
         damaged=bool(header.problem),
     )
@@ -180,6 +186,12 @@ class _Fields:
         if name in self._unclear or len(_flatten(self._values.get(name))) > 1:
             return True
         return name == "trust" and self.word(name) not in _TRUST
+
+    def are_dendrons(self) -> bool:
+        """Whether Dendron wrote these fields. It gives each note an id, a `desc` and times in milliseconds."""
+        if "id" not in self._values:
+            return False
+        return "desc" in self._values or all(re.fullmatch(r"\d{13}", self.word(name)) for name in _DENDRON_TIMES)
 
     def text(self, *names: str) -> str | None:
         """The first of these fields that has a value, as one text."""
@@ -268,7 +280,7 @@ class _Fields:
                 continue
             for text in _flatten(value):
                 if "[[" in text:
-                    yield from map(Link, body_links(text))
+                    yield from links_in(text, self.are_dendrons())
 
     def records(self, name: str, kind: type[_Record]) -> tuple[_Record, ...]:
         """The items of a field such as `anchors` or `evidence`, less those that are unusable."""
@@ -283,6 +295,19 @@ class _Fields:
                 message = f"An item under '{name}' is ignored: {one_line(str(error))}."
                 self.flaws.append(Flaw("header", message, key=name))
         return tuple(records)
+
+
+def _logseq_properties(body: str) -> dict[str, str]:
+    """The `name:: value` lines with which a Logseq page starts."""
+    lines = _LOGSEQ_PAGE_PROPERTIES.match(body)
+    if not lines:
+        return {}
+    return {name.lower(): value.strip() for name, value in re.findall(r"(?m)^(?:- )?([\w-]++):: (.*)", lines[0])}
+
+
+def _logseq_names(value: str) -> tuple[str, ...]:
+    names = (name.strip(" []") for name in value.split(","))
+    return tuple(filter(None, names))
 
 
 def _linked_names(value: Any) -> Iterator[str]:

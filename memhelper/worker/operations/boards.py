@@ -10,7 +10,7 @@ from memhelper.index.neighbourhood import neighbourhood
 from memhelper.model import dates, policy
 from memhelper.model import operations as ops
 from memhelper.model.entry import Entry, is_board
-from memhelper.model.links import target_of
+from memhelper.model.links import wiki_link, with_target
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import safe_slug
 from memhelper.store.leases import LEASES, Lease
@@ -142,11 +142,14 @@ def _copy(context: Context, entry: Entry, slugs: dict[str, str]) -> bytes:
         target = context.changes.catalog.find(entry.scope, name, entry.path)
         return slugs.get(target.path) if target else None
 
-    def relink(link: re.Match[str]) -> str:
-        name = target_of(link[1])
-        if name not in entry.linked(""):  # it stands in code
-            return link[0]
-        return link[0].replace(name, new_slug(name) or name, 1)
+    def relink(found: re.Match[str]) -> str:
+        link = wiki_link(found[1], entry.is_dendron)
+        if link is None or link.target not in entry.linked(""):  # it stands in code
+            return found[0]
+        target = context.changes.catalog.follow(entry, link)
+        if target is None or target.path not in slugs:
+            return found[0]
+        return with_target(found[0], next(filter(new_slug, link.names)), slugs[target.path], entry.is_dendron)
 
     fields: dict[str, Any] = {"name": slugs[entry.path], "scope": None, "pinned": None, "former_slugs": None}
     # A typed link that leaves the slice would hit whatever has that name at the destination.

@@ -7,8 +7,6 @@ from the clock, so two clones that import one file write the same bytes.
 import os
 from typing import Any
 
-from msgspec import structs
-
 from memhelper.model import policy
 from memhelper.model.entry import Entry, fingerprint
 from memhelper.model.event import REMOVALS
@@ -148,7 +146,7 @@ def _slug_with_key(label: Label) -> str:
 
 def _signature(entry: Entry) -> str:
     """Hash everything in an entry that an import writes."""
-    links = sorted(structs.astuple(link) for link in entry.links)
+    links = sorted((link.target, link.type) for link in entry.links)
     written = (entry.description, fingerprint(entry.body), entry.kind, entry.tags, entry.aliases, entry.pinned, links)
     return fingerprint(ascii(written))
 

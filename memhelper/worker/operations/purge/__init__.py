@@ -92,7 +92,8 @@ def _what_remains(changes: Changes, lineage: Lineage, erasure: Erasure) -> list[
         if entry is None:
             continue
         text = "\n".join((entry.text, *(evidence.quote for evidence in entry.evidence)))
-        if erasure.cut_from(text) != text or any(lineage.is_named(link.target) for link in entry.links):
+        linked_names = (name for link in entry.links for name in link.names)
+        if erasure.cut_from(text) != text or any(map(lineage.is_named, linked_names)):
             mentioning.append(entry.path)
     similar = {
         record.event.slug

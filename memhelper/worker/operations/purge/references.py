@@ -2,13 +2,14 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from memhelper.errors import StoreError
 from memhelper.model.entry import Entry, fingerprint, united
-from memhelper.model.links import target_of
+from memhelper.model.links import wiki_link
 from memhelper.store import archive
 from memhelper.store.atomic import read_if_there
 from memhelper.store.format.splice import splice
@@ -107,17 +108,23 @@ class References:
             fields["former_slugs"] = [slug for slug in entry.former_slugs if not self._lineage.is_named(slug)]
         body = entry.body
         if entry.model_body_hash == fingerprint(body):  # the model wrote it, with its links
-            body = re.sub(r"\[\[([^\[\]\n]+)\]\]", self._relinked, body)
+            body = re.sub(r"\[\[([^\[\]\n]+)\]\]", partial(self._relinked, entry), body)
         if body != entry.body:
             return _Edit(fields | {"written": fingerprint(body)}, body)
         if fields:
             return _Edit(fields, None)
         return None
 
-    def _relinked(self, link: re.Match[str]) -> str:
-        name = target_of(link[1])
-        if not self._is_purged(name):
-            return link[0]
+    def _relinked(self, entry: Entry, found: re.Match[str]) -> str:
+        link = wiki_link(found[1], entry.is_dendron)
+        if link is None:
+            return found[0]
+        target = self._changes.catalog.follow(entry, link)
+        leads_elsewhere = target is not None and target != self._lineage.entry
+        names = link.names[:1] if leads_elsewhere else link.names
+        name = next(filter(self._is_purged, names), None)
+        if name is None:
+            return found[0]
         heirs = self._in_place_of(name, "")
         return f"[[{heirs[0]}]]" if heirs else PLACEHOLDER
 
