@@ -14,8 +14,9 @@ class DateColumn:
     """The values of one column. Add them all before you read any."""
 
     def __init__(self, values: Iterable[object] = ()) -> None:
-        self._orders = set(_ORDERS)  # those that fit every date so far
-        self._unclear: dict[frozenset[str], str] = {}  # the first date that each set of orders reads in several ways
+        # By separator, the orders that fit every date so far. Dates with another separator had another writer.
+        self._orders = {separator: set(_ORDERS) for separator in "/.-"}
+        self._unclear: dict[tuple[str, ...], re.Match[str]] = {}  # the first date of each kind with several readings
         for value in values:
             self.add(value)
 
@@ -25,9 +26,9 @@ class DateColumn:
             return
         readings = _readings(found)
         if readings:  # a typing error, such as 31/31/2026, shows nothing
-            self._orders.intersection_update(readings)
+            self._orders[found[2]].intersection_update(readings)
         if len(set(readings.values())) > 1:
-            self._unclear.setdefault(frozenset(readings), found[0])
+            self._unclear.setdefault((found[2], *readings), found)
 
     def read(self, value: object) -> object:
         """Return the value with its date spelled as YYYY-MM-DD, or as it is if the column does not settle that."""
@@ -41,20 +42,20 @@ class DateColumn:
 
     def problem(self, name: str) -> str | None:
         """Say why some dates of the column with this name cannot be read, if that is so."""
-        for example in self._unclear.values():
-            if self.read(example) != example:
+        for found in self._unclear.values():
+            if len(self._days(found)) == 1:
                 continue
-            if self._orders:
+            if self._orders[found[2]]:
                 cause = "no other value shows the order of day and month"
             else:
                 cause = "the other values are in different orders"
-            return f"'{example}' in '{name}' is ambiguous and not used: {cause}. Write the dates as YYYY-MM-DD."
+            return f"'{found[0]}' in '{name}' is ambiguous and not used: {cause}. Write the dates as YYYY-MM-DD."
         return None
 
     def _days(self, found: re.Match[str]) -> set[date]:
         """Return the days that a date may mean in this column."""
         readings = _readings(found)
-        fitting = {day for order, day in readings.items() if order in self._orders}
+        fitting = {day for order, day in readings.items() if order in self._orders[found[2]]}
         return fitting or set(readings.values())
 
 

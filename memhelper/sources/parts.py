@@ -1,11 +1,12 @@
 """Makes parts of sections, records and chat turns: cleaned, and brought within the size of a part."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from memhelper.sources.blobs import is_only_blobs
 from memhelper.sources.model import Clean, Part, Turn
 from memhelper.sources.split import split
 from memhelper.text import normalize
@@ -30,11 +31,12 @@ class PartMaker:
 
     clean: Clean
     max_bytes: int
+    report: Callable[[str], None] = lambda problem: None  # takes what is wrong with a file that can still be read
 
     def record(self, text: str, headings: tuple[str, ...] = (), time: str | None = None) -> Iterator[Part]:
         """Make a part of a row or record, which stays whole unless it is too long for one model call."""
         headings = tuple(self._cleaned(heading) for heading in headings)
-        return self._fit(self._cleaned(text), headings, time, self.max_bytes)
+        return self._fit(self._cleaned(text), headings, time, is_section=False)
 
     def turn(self, turn: Turn) -> Iterator[Part]:
         """Make parts of a turn of a conversation. Every piece of a long one says who speaks, and when."""
@@ -63,12 +65,13 @@ class PartMaker:
         for item in chain(cleaned, [Heading(1, "")]):  # the last heading ends every section
             headings = tuple(heading.text for heading in trail)
             if isinstance(item, str):
-                for part in self._fit(item, headings, time, SECTION_BYTES):
+                parts = list(self._fit(item, headings, time, is_section=True))
+                if parts or item.strip():
                     is_bare = False
-                    yield part
+                yield from parts
                 continue
             if is_bare and item.level <= trail[-1].level:
-                yield from self._fit(headings[-1], headings, time, SECTION_BYTES)
+                yield from self._fit(headings[-1], headings, time, is_section=True)
             trail = [outer for outer in trail if outer.level < item.level]
             trail.append(Heading(item.level, item.text.strip()))
             is_bare = True
@@ -77,7 +80,7 @@ class PartMaker:
         """Normalize and clean a text. Secrets are looked for last, in the very spelling that is kept."""
         return self.clean(normalize(text.replace("\0", "")))
 
-    def _fit(self, text: str, headings: tuple[str, ...], time: str | None, wanted_bytes: int) -> Iterator[Part]:
+    def _fit(self, text: str, headings: tuple[str, ...], time: str | None, is_section: bool) -> Iterator[Part]:
         """Split the text so that each piece, with its headings, fits into one model call."""
         room = self.max_bytes
         if headings:
@@ -86,7 +89,10 @@ class PartMaker:
             if title and headings[-1] != title:
                 text = f"{title}\n\n{text}"  # so that none of its words are lost
             room -= sum(len(heading.encode()) for heading in headings)
-        return (Part(piece, headings, time) for piece in split(text, min(room, wanted_bytes)))
+        if is_section:
+            room = min(room, SECTION_BYTES)
+        pieces = split(text, room, is_document=is_section)
+        return (Part(piece, headings, time) for piece in pieces if not is_only_blobs(piece))
 
 
 def _marked(item: Heading | str) -> str:

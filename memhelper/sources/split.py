@@ -17,12 +17,20 @@ _BOUNDARIES = tuple(
         r"(?P<gap>[,;/&|]|，|、)",
     )
 )
+# In a document, code stays whole and with the paragraph above it: in Markdown, AsciiDoc, Org and reStructuredText.
+_AWAY_FROM_CODE = re.compile(
+    rb"(?ms)^ {0,3}(`{3,}+|~{3,}+).*?(?:^ {0,3}\1|\Z)"
+    rb"|^(-{4}|\.{4})\n(?!\n).*?(?:^\2$|\Z)"
+    rb"|^[ \t]*+(?i:#\+begin_.*?(?:^[ \t]*+#\+end_|\Z))"
+    rb"|(?P<gap>\n(?:[ \t]*\n)++)(?![ \t]|```|~~~|(?:\.\w[^\n]*+\n)?(?:-{4}|\.{4})\n|#\+|\.\. |>>> |: )"
+)
 
 
-def split(text: str, limit: int) -> list[str]:
+def split(text: str, limit: int, is_document: bool = False) -> list[str]:
     """Pieces of at most `limit` bytes that hold all of the text but the white space between them."""
     data = text.encode()
-    pieces = [text] if len(data) <= limit else (piece.decode() for piece in _pieces(data, limit, 0))
+    boundaries = (_AWAY_FROM_CODE, *_BOUNDARIES) if is_document else _BOUNDARIES
+    pieces = [text] if len(data) <= limit else (piece.decode() for piece in _pieces(data, limit, boundaries))
     return [trimmed for piece in pieces if (trimmed := _trim(piece))]
 
 
@@ -32,14 +40,14 @@ def _trim(piece: str) -> str:
     return piece[piece.rfind("\n", 0, indent) + 1 :].rstrip()
 
 
-def _pieces(data: bytes, limit: int, level: int) -> Iterator[bytes]:
+def _pieces(data: bytes, limit: int, boundaries: tuple[re.Pattern[bytes], ...]) -> Iterator[bytes]:
     if len(data) <= limit:
         yield data
-    elif level == len(_BOUNDARIES):
+    elif not boundaries:
         yield from _even_pieces(data, limit)
     else:
-        for start, end in pairwise(_cuts(data, limit, _BOUNDARIES[level])):
-            yield from _pieces(data[start:end], limit, level + 1)
+        for start, end in pairwise(_cuts(data, limit, boundaries[0])):
+            yield from _pieces(data[start:end], limit, boundaries[1:])
 
 
 def _cuts(data: bytes, limit: int, boundary: re.Pattern[bytes]) -> list[int]:

@@ -1,4 +1,4 @@
-"""Files that programs keep for themselves: lock files, and what Claude Code and Codex store round their transcripts."""
+"""Files that programs keep for themselves: lock files, backups, and what chat clients store round transcripts."""
 
 import os
 import re
@@ -12,6 +12,13 @@ _LOCK_FILE = re.compile(
     r"\.(?:json|ya?ml)",
     re.IGNORECASE,
 )
+# Most tools hide their backups, as Obsidian and Syncthing do by default. These are the ones that show.
+_BACKUP = re.compile(
+    r"JoplinBackup|vx_recycle_bin|_v_recycle_bin|#recycle|#snapshot|@eaDir|@Recycle|@Recently-Snapshot|\$RECYCLE\.BIN"
+    r"|.+~\d{8}-\d{6}\.\w+"  # Syncthing's versions
+    r"|.+(\.\w+) \d{4}-\d\d-\d\d \d{6}\1"  # FreeFileSync's
+)
+_NOTE_TOOL_DATA = re.compile(r"dendron\.yml|.+\.excalidraw\.json")
 _CLAUDE_HOME = frozenset(
     ("projects", "settings.json", "history.jsonl", "shell-snapshots", "session-env", "statsig", "file-history")
 )
@@ -30,7 +37,20 @@ def machine_made(folder: Path, names: Set[str]) -> dict[str, str]:
     """Those of a folder's names that are no sources, each with the reason."""
     locks = dict.fromkeys(filter(_LOCK_FILE.fullmatch, names), "lock file")
     own = _in_home(folder, names) | _in_project(folder, names) | _in_session(folder, names)
-    return locks | dict.fromkeys(own.union(filter(_OLD_ROLLOUT.fullmatch, names)), "chat client's own")
+    note_tools = dict.fromkeys(_of_note_tools(folder, names), "backup, or note tool's own")
+    return locks | note_tools | dict.fromkeys(own.union(filter(_OLD_ROLLOUT.fullmatch, names)), "chat client's own")
+
+
+def _of_note_tools(folder: Path, names: Set[str]) -> set[str]:
+    """Return the old versions of notes, and the files in which note tools keep settings and drawings."""
+    found = {name for name in names if _BACKUP.fullmatch(name) or _NOTE_TOOL_DATA.fullmatch(name)}
+    if folder.name == "logseq":
+        found |= names & {"bak", "version-files"}
+    if "notes.sqlite" in names:  # QOwnNotes
+        found |= names & {"trash"}
+    if "root.schema.yml" in names:  # a Dendron vault
+        found |= {name for name in names if name.endswith(".schema.yml")}
+    return found
 
 
 def _in_home(folder: Path, names: Set[str]) -> set[str]:

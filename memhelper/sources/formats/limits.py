@@ -27,5 +27,11 @@ def check_nodes(count: int, what: str) -> None:
         raise too_much(f"the file is over the limit of {NODES:,} {what}")
 
 
+def check_parts(count: int, characters: int) -> None:
+    check_size(characters, PART_CHARACTERS, "its text")
+    if count > PARTS:
+        raise too_much(f"the file is over the limit of {PARTS:,} rows or sections")
+
+
 def too_much(problem: str) -> SourceError:
     return SourceError(f"{problem}. Split the file, or add it to exclude.")

@@ -8,8 +8,9 @@ from typing import Any
 
 from memhelper import plain_yaml
 from memhelper.loose_json import as_strict_json
-from memhelper.sources.fields import first_time, lines_of, text_of, time_fields
+from memhelper.sources.fields import lines_of, text_of, time_fields
 from memhelper.sources.formats import limits
+from memhelper.sources.formats.dated import Record, dated_parts
 from memhelper.sources.model import Part, SourceError
 from memhelper.sources.parts import SECTION_BYTES, PartMaker
 
@@ -28,25 +29,32 @@ def read_json(text: str, maker: PartMaker) -> Iterator[Part]:
             raise SourceError(f"line {error.lineno} is not valid JSON ({error.msg}). Correct it.") from None
     except RecursionError:
         raise _too_deep() from None
-    for value in values:
-        yield from _records(value, (), maker, 0)
+    records = (record for value in values for record in _records(value, (), 0))
+    return dated_parts(records, maker)
 
 
 def read_json_lines(text: str, maker: PartMaker) -> Iterator[Part]:
     """Read a value from each line. A damaged line is kept as text, and an unfinished last one waits."""
     if text.lstrip().partition("\n")[0].strip() in ("{", "["):  # not a value a line after all
-        yield from read_json(text, maker)
-        return
-    for line in io.StringIO(text):
-        try:
-            yield from _records(_DECODER.decode(line), (), maker, 0)
-        except (json.JSONDecodeError, RecursionError):
-            if line.endswith("\n"):
-                yield from maker.record(line)
+        return read_json(text, maker)
+    return dated_parts(_line_records(text), maker)
 
 
 def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
     """Read each document of a YAML file."""
+    return dated_parts(_yaml_records(text), maker)
+
+
+def _line_records(text: str) -> Iterator[Record]:
+    for line in io.StringIO(text):
+        try:
+            yield from _records(_DECODER.decode(line), (), 0)
+        except (json.JSONDecodeError, RecursionError):
+            if line.endswith("\n"):
+                yield Record(line)
+
+
+def _yaml_records(text: str) -> Iterator[Record]:
     without_directives = re.sub(r"(?m)\A(?:%.*\n)+", "", text)
     lines_before = 0
     for document in re.split(r"(?m)^(?=---(?:\s|$))", without_directives):
@@ -54,7 +62,7 @@ def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
             value = plain_yaml.load(document)
         except plain_yaml.YamlError as error:
             raise SourceError(f"line {lines_before + error.line} of the YAML: {error.problem}. Correct it.") from None
-        yield from _records(value, (), maker, 0)
+        yield from _records(value, (), 0)
         lines_before += document.count("\n")
 
 
@@ -74,26 +82,26 @@ def _json_values(text: str) -> list[Any]:
     return values
 
 
-def _records(value: Any, trail: tuple[str, ...], maker: PartMaker, depth: int) -> Iterator[Part]:
+def _records(value: Any, trail: tuple[str, ...], depth: int) -> Iterator[Record]:
     """Make a record of each object. The collections that an object holds become records of their own."""
     if depth > limits.NESTING:
         raise _too_deep()
     if _is_collection(value):
         for item in value:
-            yield from _records(item, trail, maker, depth + 1)
+            yield from _records(item, trail, depth + 1)
     elif isinstance(value, dict):
         nested = _nested_keys(value)
         own = {key: item for key, item in value.items() if key not in nested}
-        time = first_time(own[name] for name in time_fields(tuple(own)))
+        times = tuple((name, own[name]) for name in time_fields(tuple(own)))
         outer_key = trail[-1] if trail else ""
         text = lines_of(_fields(own, "", depth), under=outer_key)
-        yield from maker.record(text, trail, time)
+        yield Record(text, trail, times)
         for key in nested:
-            yield from _records(value[key], (*trail, key), maker, depth + 1)
+            yield from _records(value[key], (*trail, key), depth + 1)
     elif isinstance(value, list):
-        yield from maker.record("\n".join(map(text_of, value)), trail)
+        yield Record("\n".join(map(text_of, value)), trail)
     else:
-        yield from maker.record(text_of(value), trail)
+        yield Record(text_of(value), trail)
 
 
 def _nested_keys(value: dict[str, Any]) -> dict[str, None]:

@@ -10,8 +10,9 @@ from functools import cache
 from itertools import chain, islice, zip_longest
 from types import ModuleType
 
-from memhelper.sources.fields import first_time, lines_of, time_fields
+from memhelper.sources.fields import lines_of, time_fields
 from memhelper.sources.formats import limits
+from memhelper.sources.formats.dated import Record, dated_parts
 from memhelper.sources.formats.header import SAMPLE_ROWS, is_header, table_start
 from memhelper.sources.formats.stacked import tables_in
 from memhelper.sources.model import Part
@@ -35,19 +36,19 @@ def read_csv(text: str, maker: PartMaker) -> Iterator[Part]:
 def table_parts(rows: Iterable[list[str]], maker: PartMaker, headings: tuple[str, ...] = ()) -> Iterator[Part]:
     """A part for each row below a header, and one for any title and notes above it."""
     for table in tables_in(rows):
-        yield from _parts_of(table, maker, headings)
+        yield from dated_parts(_records_of(table, headings), maker)
 
 
-def _parts_of(filled: Iterator[list[str]], maker: PartMaker, headings: tuple[str, ...]) -> Iterator[Part]:
+def _records_of(filled: Iterator[list[str]], headings: tuple[str, ...]) -> Iterator[Record]:
     sample = list(islice(filled, SAMPLE_ROWS))
     start = table_start(sample)
-    yield from maker.record("\n".join(" ".join(filter(None, row)) for row in sample[:start]), headings)
+    yield Record("\n".join(" ".join(filter(None, row)) for row in sample[:start]), headings)
     verdict = len(sample) > start + 1 and is_header(sample[start], sample[start + 1 :])
     header: list[str] = []
     if verdict is not False:
         header = sample[start]
     if verdict is None:  # it serves as names, and is kept in case it is a row
-        yield from maker.record(" | ".join(filter(None, header)), headings)
+        yield Record(" | ".join(filter(None, header)), headings)
     names = [" ".join(name.split()) for name in header]
     dated = [names.index(name) for name in time_fields(tuple(names))]
     for row in chain(sample[start + bool(header) :], filled):
@@ -57,8 +58,8 @@ def _parts_of(filled: Iterator[list[str]], maker: PartMaker, headings: tuple[str
             text = lines_of(zip_longest(names, row, fillvalue=""))
         else:
             text = " | ".join(filter(None, row))
-        time = first_time(row[column] for column in dated if column < len(row))
-        yield from maker.record(text, headings, time)
+        times = tuple((names[column], row[column]) for column in dated if column < len(row))
+        yield Record(text, headings, times)
 
 
 def _rows(text: str, delimiter: str, quoted: bool = True) -> Iterator[list[str]]:

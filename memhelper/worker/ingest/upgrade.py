@@ -29,6 +29,7 @@ from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
 READER_VERSION = 4
 _COPIED = "x"  # starts the signature of a source that was copied word for word, not distilled
 _WITHHELD = "w"  # follows it for a source of which nothing was taken
+_NO_PART = ""  # the key to which a quote is tied when its source gives no part any more, being all markup
 
 
 def ledger_signature(source: Source, is_copied: bool) -> str:
@@ -64,7 +65,7 @@ class CarryOver:
 
     def vouches_for(self, quote: str, keys: set[str]) -> bool:
         """Whether the quote came from one of these parts, before the readers changed."""
-        return self.note.quotes.get(fingerprint(quote)) in keys
+        return self.note.quotes.get(fingerprint(quote)) in (keys or {_NO_PART})
 
     def record(self, ledger: Ledger) -> None:
         """Write to the ledger. Call this before `Ledger.record`, in the same transaction."""
@@ -112,7 +113,7 @@ class Upgrade:
 
         carried = {quote for quote in missing if is_excerpt(quote, text)}
         known_keys = None
-        if earlier_parts:
+        if earlier_parts or is_unchanged:
             carried |= respelled
             known_keys = _known_keys(old_keys, earlier_parts, self.ledger.waiting_keys(source.id))
         quotes = {fingerprint(quote): _key_of_most_alike(quote, parts) for quote in carried}
@@ -178,7 +179,7 @@ def _key_of_most_alike(quote: str, parts: list[PendingPart]) -> str:
     from rapidfuzz import fuzz
 
     if not parts:
-        return ""
+        return _NO_PART
     return max(parts, key=lambda part: fuzz.partial_ratio(quote, canonical(part.whole_text))).key
 
 
