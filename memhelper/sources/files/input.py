@@ -52,6 +52,7 @@ class _Listed:
     owners: Owners
     workplace: Workplace | None
     is_withheld: bool
+    scan: Scan
 
 
 class FolderInput:
@@ -131,7 +132,7 @@ class FolderInput:
             elif self.captures and is_withheld:
                 scan.skipped[OTHER_PROJECTS] += 1
             else:
-                source = self._source(place, _Listed(file, status, settings, owners, workplace, is_withheld))
+                source = self._source(place, _Listed(file, status, settings, owners, workplace, is_withheld, scan))
                 if is_withheld:
                     scan.withheld.append(source)
                 else:
@@ -156,10 +157,11 @@ class FolderInput:
             picks_scope = listed.owners.scope_of(listed.workplace, self._folder)
         elif ".jsonl" in listed.file.name.lower():
             picks_scope = self._config.projects
+        source_id = place.id_of(listed.file)
         return Source(
-            place.id_of(listed.file),
+            source_id,
             digest((status.st_size, status.st_mtime_ns, status.st_ctime_ns, listed.settings, picks_scope)),
-            partial(self._read, listed),
+            partial(self._read, source_id, listed),
             partial(self._read_after, listed),
             status.st_mtime,
             listed.workplace,
@@ -173,9 +175,12 @@ class FolderInput:
                 "If it is meant to be empty, put any file there, such as '.keep'."
             )
 
-    def _read(self, listed: _Listed) -> Content:
+    def _read(self, source_id: str, listed: _Listed) -> Content:
+        def report(problem: str) -> None:
+            listed.scan.problems.append(f"{source_id}: {self._maker.clean(problem)}")
+
         _let_settle(listed.status)
-        content = self._content(read_file(listed.file, self._maker), listed)
+        content = self._content(read_file(listed.file, replace(self._maker, report=report)), listed)
         return replace(content, checksum=_checksum(listed.file, listed.status, listed.settings))
 
     def _read_after(self, listed: _Listed, stored: str) -> Content | None:
