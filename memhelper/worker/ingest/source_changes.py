@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,11 +12,14 @@ from memhelper.config import Config
 from memhelper.model.entry import fingerprint
 from memhelper.model.source_id import is_file, origin_of
 from memhelper.redact import redact
+from memhelper.sources.formats.limits import TEXT_BYTES
 from memhelper.sources.inputs import open_inputs
 from memhelper.sources.model import Content, Input, Part, Scan, Source
 from memhelper.store.block import strip_blocks
+from memhelper.text import decode
 from memhelper.worker.ingest.upgrade import Upgrade, ledger_signature
 from memhelper.worker.write.ledger import Ledger, PendingPart, turn_key
+from memhelper.worker.write.mirror import original_file
 
 _CHUNK = 500
 
@@ -41,9 +45,19 @@ class LastPass(NamedTuple):
 def upgrade_of(config: Config, ledger: Ledger, input_name: str) -> Upgrade:
     """Return what carries the input's sources over from the readers that last read them."""
     last = LastPass.load(ledger, input_name)
+    text_as_saved = partial(_text_as_saved, config)
     if last.reader_version is None:
-        return Upgrade(ledger, is_extractive(config), first_release_passed_at=last.full_pass_at)
-    return Upgrade(ledger, is_extractive(config))
+        return Upgrade(ledger, is_extractive(config), text_as_saved, first_release_passed_at=last.full_pass_at)
+    return Upgrade(ledger, is_extractive(config), text_as_saved)
+
+
+def _text_as_saved(config: Config, source_id: str) -> str:
+    """Return a file's text with all its markup, or nothing if it cannot be read."""
+    try:
+        with original_file(config, source_id).open("rb") as stream:
+            return redact(decode(stream.read(TEXT_BYTES)), config.redact)
+    except OSError:
+        return ""
 
 
 def clean_inputs(config: Config) -> list[Input]:

@@ -80,6 +80,7 @@ class Upgrade:
 
     ledger: Ledger
     is_copied: bool  # under `provider: extractive`
+    text_as_saved: Callable[[str], str]  # of a file, by its source id
     # When the first release began its last full pass over the input, if no later release has finished one.
     first_release_passed_at: float = 0
 
@@ -127,7 +128,10 @@ class Upgrade:
         """
         if source.modified_at is None or source.modified_at >= self.first_release_passed_at:
             return False
-        letters = _ascii_letters(text)
+        if not respelled:
+            return True
+        # A quote may come from markup, which the readers now leave out.
+        letters = _ascii_letters(text) + " " + _ascii_letters(self.text_as_saved(source.id))
         return all(_ascii_letters(quote) in letters for quote in respelled)
 
     def _parts_before_growth(self, source: Source, parts: list[PendingPart]) -> list[PendingPart]:
