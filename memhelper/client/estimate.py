@@ -17,8 +17,9 @@ from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
-from memhelper.worker.curation.batches import due_batches, repeats
+from memhelper.worker.curation.batches import repeats
 from memhelper.worker.curation.prompting import distill_request, memory_room
+from memhelper.worker.curation.schedule import Schedule
 from memhelper.worker.ingest.source_changes import (
     SourceChanges,
     clean_inputs,
@@ -116,8 +117,10 @@ def _citing(reader: Reader, source: str) -> list[Entry]:
 def _costs(catalog: Catalog, ledger: Ledger, tombstones: Tombstones) -> Iterator[tuple[int, int]]:
     """The parts and tokens of each call."""
     config, now = catalog.config, time.time()
+    schedule = Schedule(config, ledger, clean_inputs(config))
     for scope in ledger.due_scopes(now):
-        for batch in due_batches(ledger, scope, now, lambda: config.max_source_bytes):
+        for batch in schedule.batches(scope, lambda: config.max_source_bytes):
             settled = repeats(batch, catalog, ledger, tombstones)
             if parts := [part for part in batch if part not in settled]:
-                yield len(parts), tokens_of(distill_request(catalog, parts, memory_room(config)).request)
+                prompt = schedule.with_its_instructions(distill_request(catalog, parts, memory_room(config)), parts)
+                yield len(parts), tokens_of(prompt.request)

@@ -90,9 +90,12 @@ class Repository:
     def is_on_branch(self) -> bool:
         return bool(self._git("symbolic-ref", "--quiet", "HEAD", accept=1))
 
+    def tracked(self) -> set[str]:
+        return self._listed("ls-files")
+
     def removed_by_git(self, paths: set[str]) -> set[str]:
         """Return those of these missing files that HEAD last lost through a checkout, reset, merge, pull or stash."""
-        undecided = paths - self._listed("ls-files")
+        undecided = paths - self.tracked()
         undecided -= self._listed("ls-tree", "-r", "--name-only", "HEAD", accept=128)
         stashed = self._listed("ls-tree", "-r", "--name-only", "stash^3", accept=128)
         stashed |= self._listed("ls-tree", "-r", "--name-only", "stash", accept=128)
@@ -142,7 +145,7 @@ class Repository:
 
         No path is passed as a pathspec, because git matches each pathspec against each file in the index.
         """
-        tracked = self._listed("ls-files")
+        tracked = self.tracked()
         new = {path for path in paths if path not in tracked and (self._folder / path).exists()}
         known = tracked.intersection(paths) | (new - self._ignored(new))
         if not known:

@@ -79,7 +79,7 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
     with workspace.step("Dropping passages", progress):
         drop_unwanted_passages(workspace, pipeline.ingester.inputs)
     with workspace.step("Reading and distilling sources", progress):
-        _read_and_distill(pipeline, progress)
+        _read_and_distill(pipeline, options, progress)
         _report_backlog(workspace, progress)
     if pipeline.calls:
         with workspace.step("Mending", progress):
@@ -140,12 +140,12 @@ def _retry_failures(pipeline: Pipeline) -> None:
         pipeline.calls.resume()
 
 
-def _read_and_distill(pipeline: Pipeline, progress: TickProgress) -> None:
+def _read_and_distill(pipeline: Pipeline, options: Sync, progress: TickProgress) -> None:
     """Queue the new parts of every source in the ledger, and have the model turn them into entries."""
     ingester = pipeline.ingester
     distiller = None
     if pipeline.calls:
-        distiller = Distiller(pipeline.workspace, pipeline.calls, ingester, progress)
+        distiller = Distiller(pipeline.workspace, pipeline.calls, ingester, progress, options.patient)
     ingester.start(progress)
     for stall_seconds in _STALL_SECONDS:
         ingester.wait(stall_seconds)

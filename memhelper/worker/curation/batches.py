@@ -30,15 +30,22 @@ Repeat = list[Citation]
 
 
 def due_batches(
-    ledger: Ledger, scope: str | None, now: float, max_bytes: Callable[[], int]
+    ledger: Ledger,
+    scope: str | None,
+    now: float,
+    max_bytes: Callable[[], int],
+    choose: Callable[[list[PendingPart]], list[PendingPart]],
 ) -> Iterator[list[PendingPart]]:
-    """Yield the scope's due parts in batches, by conversation and by time. Those queued meanwhile come last."""
+    """Yield the scope's due parts in batches, by conversation and by time. Those queued meanwhile come last.
+
+    Of the next parts, `choose` gives those that may share a call. What it skips on the way is passed over.
+    """
     after = 0
     while ids := ledger.due(scope, now, after):
         after = max(ids)
         start = 0
         while next_ids := ids[start : start + MAX_PARTS]:
-            parts = ledger.parts(next_ids)
+            parts = choose(ledger.parts(next_ids))
             if not parts:
                 start += len(next_ids)
                 continue

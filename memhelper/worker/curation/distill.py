@@ -16,7 +16,6 @@ from memhelper.worker.curation.batches import (
     MAX_PARTS,
     Repeat,
     copies,
-    due_batches,
     halves,
     repeats,
     with_credible_times,
@@ -27,6 +26,7 @@ from memhelper.worker.curation.editor import Editor
 from memhelper.worker.curation.fact_writer import FactWriter, Outcome, cite
 from memhelper.worker.curation.held import HeldAction, decode_held, encode_held, still_as_seen
 from memhelper.worker.curation.prompting import Prompt, distill_request, memory_room
+from memhelper.worker.curation.schedule import Schedule
 from memhelper.worker.ingest.earlier_turns import EarlierTurns
 from memhelper.worker.ingest.ingester import Ingester
 from memhelper.worker.maintain.deletions import archive_deleted
@@ -40,13 +40,16 @@ from memhelper.worker.write.workspace import Workspace
 class Distiller:
     """One tick's distillation. Scopes run side by side; within one, each batch sees what the last one wrote."""
 
-    def __init__(self, workspace: Workspace, calls: Calls, ingester: Ingester, progress: TickProgress) -> None:
+    def __init__(
+        self, workspace: Workspace, calls: Calls, ingester: Ingester, progress: TickProgress, patient: bool
+    ) -> None:
         self._workspace = workspace
         self._ledger = workspace.ledger
         self._config = workspace.config
         self._calls = calls
         self._ingester = ingester
         self._progress = progress
+        self._schedule = Schedule(workspace.config, workspace.ledger, ingester.inputs, patient)
         self._tombstones = workspace.tombstones()
         self._retired = Counter[str | None]()  # by scope
         self._held_halves: dict[int, list[HeldAction]] = {}  # by part: from the pieces of it that are done
@@ -70,7 +73,7 @@ class Distiller:
             self._apply_held(scope)
             self._settle_copies(scope)
             earlier = EarlierTurns(self._ingester.inputs, self._ledger, scope)
-            for batch in due_batches(self._ledger, scope, time.time(), lambda: self._source_bytes):
+            for batch in self._schedule.batches(scope, lambda: self._source_bytes):
                 earlier.remember(batch)
                 try:
                     self._distill(self._without_repeats(batch), earlier)
@@ -141,7 +144,8 @@ class Distiller:
             self._write(actions, shown, prompt.seen, settles)
 
     def _prompt(self, parts: list[PendingPart]) -> Prompt:
-        return self._workspace.read(lambda catalog: distill_request(catalog, parts, self._memory_bytes))
+        prompt = self._workspace.read(lambda catalog: distill_request(catalog, parts, self._memory_bytes))
+        return self._schedule.with_its_instructions(prompt, parts)
 
     def _distill_with_less(self, parts: list[PendingPart], earlier: EarlierTurns, settles: bool) -> None:
         """After an overflow, send half at a time. What cannot be halved is sent without entries or context."""

@@ -326,8 +326,9 @@ class FactWriter:
         roots = self._changes.config.project_roots(self._scope)
         if roots:
             from memhelper.code.anchors import anchors_named_in  # which loads the parsers
+            from memhelper.code.named_files import with_whole_paths
 
-            mentions = [f"`{file}`" for file in action.files]
+            mentions = [f"`{file}`" for file in with_whole_paths(roots, action.files)]
             anchors += anchors_named_in(roots, "\n".join([*mentions, action.content]))
         return latest_anchors(anchors)
 

@@ -98,6 +98,14 @@ class HeldPart(NamedTuple):
     actions: str  # as JSON
 
 
+class DueSource(NamedTuple):
+    """A source with the parts of it that may be sent."""
+
+    source: str
+    ids: list[int]  # in the order in which they were queued
+    last_said: float
+
+
 class PartFailure(NamedTuple):
     """A reason why parts could not be distilled, with a source that it holds back."""
 
@@ -192,6 +200,9 @@ class PartQueue(Protocol):
 
         The turns of a conversation follow each other in their order, and stand where the oldest of them would.
         """
+
+    def due_sources(self, scope: str | None, now: float, input_names: Sequence[str]) -> list[DueSource]:
+        """Return these inputs' sources with parts that may be sent now, the one that spoke last first."""
 
     def parts(self, ids: Sequence[int]) -> list[PendingPart]:
         """Return those of these parts that still wait, in the order given."""

@@ -9,6 +9,7 @@ from memhelper.worker.write.erasure import PLACEHOLDER, Erasure
 from memhelper.worker.write.ledger import (
     PARKED_AFTER,
     Backlog,
+    DueSource,
     HeldPart,
     PartFailure,
     PendingPart,
@@ -44,6 +45,12 @@ WITH waiting AS (
 SELECT id FROM dated
 WINDOW together AS (PARTITION BY coalesce(conversation, id))
 ORDER BY min(said) OVER together, min(id) OVER together, iif(has_own_time, said, 9e999), position, number
+"""
+_DUE_SOURCES = f"""
+SELECT source, json_group_array(pending.id) AS ids, (max(julianday(time)) - julianday(0, 'unixepoch')) * 86400 AS said
+FROM pending CROSS JOIN sources ON sources.id = source
+WHERE pending.scope = :scope AND {_IS_DUE} AND input IN (SELECT value FROM json_each(:inputs))
+GROUP BY source ORDER BY said DESC
 """
 
 
@@ -95,6 +102,12 @@ class QueueTables(Tables):
     def due(self, scope: str | None, now: float, after: int) -> list[int]:
         values = {"scope": scope or "", "after": after, "now": now, "horizon": now + clock.DAY}
         return [row["id"] for row in self._run(_DUE_IN_ORDER, values)]
+
+    def due_sources(self, scope: str | None, now: float, input_names: Sequence[str]) -> list[DueSource]:
+        if not input_names:
+            return []
+        rows = self._run(_DUE_SOURCES, {"scope": scope or "", "now": now, "inputs": json.dumps(input_names)})
+        return [DueSource(row["source"], sorted(json.loads(row["ids"])), row["said"] or now) for row in rows]
 
     def parts(self, ids: Sequence[int]) -> list[PendingPart]:
         sql = f"SELECT {_PART_COLUMNS} FROM {_PARTS} WHERE id IN (SELECT value FROM json_each(?))"
