@@ -5,13 +5,13 @@ from threading import Event
 from typing import Any
 
 from memhelper.config import Ai, expand
+from memhelper.llm.caching import cache_options, system_message
 from memhelper.llm.choice import advice_for_gone_model
 from memhelper.llm.completions import read_completion
 from memhelper.llm.deadline import Deadline
 from memhelper.llm.endpoint import Endpoint, endpoint_of
 from memhelper.llm.model import ModelRequest, ModelUnavailableError, Reply
 from memhelper.llm.rejections import FormatRejectedError, MaxTokensRejectedError, ModelGoneError
-from memhelper.llm.replies import instructions
 from memhelper.llm.services import SERVICES
 
 
@@ -46,7 +46,7 @@ class ChatModel:
         from memhelper.llm.client import complete
 
         messages = [
-            {"role": "system", "content": instructions(request)},
+            system_message(endpoint, request),
             {"role": "user", "content": request.prompt.encode("utf-8", "replace").decode()},
         ]
         deadline = Deadline(self._ai.timeout_seconds, self._closed)
@@ -69,7 +69,7 @@ class ChatModel:
 
     def _options(self, endpoint: Endpoint, request: ModelRequest, dialect: _Dialect) -> dict[str, Any]:
         """What the request's body holds beside the model and the messages."""
-        options = dict(self._service.body)
+        options = self._service.body | cache_options(endpoint, request)
         if dialect.formats[0] == "json_schema":
             schema = {"name": request.task, "strict": True, "schema": request.schema}
             options["response_format"] = {"type": "json_schema", "json_schema": schema}
