@@ -28,6 +28,8 @@ _IS_IDENTIFIER = r"\d|\w_\w|\w[/@]\w.*[/.]|^[~.]*/\w|\w\w\.[a-z]\w|^--\w|[a-z][A
 # Wiki-links, which are counted apart, and the numbers of a list's items.
 _NO_DETAIL = r"(?m)\[\[[^\]\n]*\]\]|^[ \t]*\d\d?[.)](?= [^\n]*(?:\n[ \t]*\d\d?[.)] ))|(?<=\n)[ \t]*\d\d?[.)](?= )"
 _NEGATION = r"(?i)\b(not|never|no|cannot|nicht|nie|kein\w*|pas|jamais|nunca)\b|n['’]t\b"
+# A month's name stands for a date if it has a capital within a sentence, or a year after it.
+_MONTH_OR_YEAR = rf"\b(?:{_MONTH}[ ])?(?:19|20)\d\d\b(?:-\d\d\b)?|(?<=[a-z] )(?=[A-Z]){_MONTH}"
 _LEAP_YEAR = "2000"
 _NEARLY_THE_SAME = 0.7
 
@@ -65,6 +67,12 @@ def details(text: str) -> set[Detail]:
         elif re.search(_IS_IDENTIFIER, value):
             found.add(Detail("identifier", value))
     return found
+
+
+def without_dates(text: str) -> str:
+    """Take the days, months and years out of a text."""
+    without_days = _DETAIL.sub(lambda match: " " if match["date"] else match[0], text)
+    return re.sub(_MONTH_OR_YEAR, " ", without_days)
 
 
 def names(text: str) -> set[str]:
