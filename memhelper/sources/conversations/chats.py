@@ -57,6 +57,13 @@ def read_listed_chat(chat: Fields) -> list[Turn] | None:
     return None
 
 
+def with_own_name(turns: list[Turn], name: str) -> list[Turn]:
+    """Keep a chat that has no name apart from the others in its file."""
+    if all(turn.conversation for turn in turns):
+        return turns
+    return in_order(replace(turn, conversation=turn.conversation or f"#{name}") for turn in turns)
+
+
 def in_order(turns: Iterable[Turn], began: str | None = None) -> list[Turn]:
     """Number turns that are in the order in which they were said, and give each a time and an id.
 

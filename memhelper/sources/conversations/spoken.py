@@ -26,6 +26,8 @@ _IDE_REQUEST = "## My request for Codex:"
 
 def spoken(text: str) -> str:
     """Return what the user or the model wrote, which is nothing if the message is the client's own."""
+    if text.lstrip().startswith("<task-notification>"):  # the client adds lines of its own after the tag
+        return ""
     text = _without_spans(_as_typed(text.strip())).strip()
     if text.startswith("# Context from my IDE setup"):
         text = text.partition(_IDE_REQUEST)[2].strip()

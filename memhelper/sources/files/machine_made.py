@@ -1,10 +1,11 @@
-"""Files that programs keep for themselves: lock files, backups, and what chat clients store round transcripts."""
+"""Files that programs keep for themselves: lock files, backups, and what chat clients store beside their chats."""
 
 import os
 import re
 from collections.abc import Set
 from pathlib import Path
 
+from memhelper.sources.formats.exports import account_files
 from memhelper.sources.formats.transcripts import is_transcript
 
 _LOCK_FILE = re.compile(
@@ -37,6 +38,7 @@ def machine_made(folder: Path, names: Set[str]) -> dict[str, str]:
     """Those of a folder's names that are no sources, each with the reason."""
     locks = dict.fromkeys(filter(_LOCK_FILE.fullmatch, names), "lock file")
     own = _in_home(folder, names) | _in_project(folder, names) | _in_session(folder, names)
+    own |= account_files(folder, names)
     note_tools = dict.fromkeys(_of_note_tools(folder, names), "backup, or note tool's own")
     return locks | note_tools | dict.fromkeys(own.union(filter(_OLD_ROLLOUT.fullmatch, names)), "chat client's own")
 

@@ -78,7 +78,7 @@ class Walk:
             if len(path.parts) - len(self.root.parts) > MAX_DEPTH:
                 return "nested too deeply"
             return None
-        if entry.is_file() and is_supported(entry.name):
+        if entry.is_file() and is_supported(path):
             return None
         return "binary or unsupported"
 

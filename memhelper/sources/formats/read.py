@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memhelper.errors import MissingExtraError
 from memhelper.redact.private import with_long_spans_emptied
 from memhelper.sources.fields import looks_binary
-from memhelper.sources.formats import documents, html, limits, markdown, records, tables, transcripts
+from memhelper.sources.formats import documents, exports, html, limits, markdown, records, tables, transcripts
 from memhelper.sources.model import Part, ReaderBugError, SourceError
 from memhelper.sources.parts import PartMaker
 from memhelper.store.format.fences import conflict_line
@@ -45,8 +45,9 @@ class ParsedFile(NamedTuple):
     checkpoint: transcripts.Checkpoint | None = None
 
 
-def is_supported(name: str) -> bool:
-    return name.lower().endswith(_ENDINGS)
+def is_supported(file: Path) -> bool:
+    """Whether there is a reader for the file. Raises OSError."""
+    return file.name.lower().endswith(_ENDINGS) or exports.is_zipped_export(file)
 
 
 def read_file(file: Path, maker: PartMaker) -> ParsedFile:
@@ -124,6 +125,10 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
     if ending in _DOCUMENT_READERS:
         limits.check_size(size, limits.DOCUMENT_BYTES)
         return _DOCUMENT_READERS[ending](file, maker)
+    if ending == ".zip":
+        return exports.read_zipped_export(file, maker)
+    if ending == ".json" and exports.is_large_export(file):
+        return exports.read_large_export(file, maker)
     with transcripts.open_bytes(file) as stream:
         data = stream.read(limits.TEXT_BYTES + 1)
     limits.check_size(len(data), limits.TEXT_BYTES)
@@ -140,6 +145,8 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
     text = text.replace("\0", "").removesuffix("\x1a")
     if reader in _RECORD_READERS:
         text = with_long_spans_emptied(text)
+    if reader is records.read_json and (said := exports.read_slack_day(file, text, maker)):
+        return said
     return reader(text, maker)
 
 
