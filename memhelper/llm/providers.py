@@ -20,6 +20,8 @@ def open_model(config: Config) -> Model:
 def provider_from_environment() -> dict[str, str] | None:
     """Return the `ai` settings for the first hosted provider whose usual key variable is set."""
     for name, service in SERVICES.items():
+        if name == "anthropic" and os.environ.get("ANTHROPIC_BASE_URL"):
+            continue  # the key is then a gateway's, and must not go to Anthropic
         for variable in service.key_variables:
             if service.model and os.environ.get(variable, "").strip():
                 return {"provider": name, "model": service.model, "api_key": f"${{{variable}}}"}

@@ -19,7 +19,7 @@ from memhelper.server.tools import Tool, Tools
 from memhelper.server.wording import as_text
 
 # Given structured fields, these clients show them to the model as JSON, in place of the text.
-_TEXT_ONLY_CLIENTS = ("claude-code",)
+_TEXT_ONLY_CLIENTS = ("claude-code", "codex-mcp-client")
 
 
 def build_server(tools: Tools, access_of: Callable[[Any], Access], log: Log) -> Server[Any]:
@@ -83,6 +83,8 @@ def _described(name: str, tool: Tool, is_structured: bool) -> types.Tool:
         input_schema={"type": "object", **arguments},
         output_schema=result if is_structured else None,
         annotations=types.ToolAnnotations(
-            read_only_hint=name != "propose", destructive_hint=False, open_world_hint=False
+            read_only_hint=name != "propose",
+            destructive_hint=name == "propose",  # False would promise that it only adds, but it can update and forget
+            open_world_hint=False,
         ),
     )

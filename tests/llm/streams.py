@@ -5,7 +5,7 @@ import json
 from tests.openai_stand_in import Raw
 
 
-def _stream(*events):
+def stream(*events):
     lines = (f"event: {e.get('type')}\n" * ("type" in e) + f"data: {json.dumps(e)}\n\n" for e in events)
     return Raw("".join(lines), headers={"content-type": "text/event-stream"})
 
@@ -15,7 +15,7 @@ def messages(text, cut=False, tool=None):
     delta = {"type": "input_json_delta", "partial_json": text} if tool else {"type": "text_delta", "text": text}
     message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "stand-in", "content": []}
     reason = "max_tokens" if cut else "tool_use" if tool else "end_turn"
-    return _stream(
+    return stream(
         {"type": "message_start", "message": message | {"usage": {"input_tokens": 70, "output_tokens": 0}}},
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
@@ -30,7 +30,7 @@ def responses(text, cut=False):
     response = {"id": "resp_1", "usage": {"input_tokens": 70, "output_tokens": 7, "total_tokens": 77}}
     if cut:
         response["incomplete_details"] = {"reason": "max_output_tokens"}
-    return _stream(
+    return stream(
         {"type": "response.created", "response": {"id": "resp_1"}},
         {"type": "response.output_item.done", "output_index": 0, "item": item},
         {"type": "response.incomplete" if cut else "response.completed", "response": response},
@@ -39,7 +39,7 @@ def responses(text, cut=False):
 
 def chat(text, cut=False):
     usage = {"prompt_tokens": 70, "completion_tokens": 7, "total_tokens": 77}
-    return _stream(
+    return stream(
         {"id": "1", "choices": [{"index": 0, "delta": {"role": "assistant", "content": text}}]},
         {
             "id": "1",

@@ -13,6 +13,7 @@ from memhelper.cli.invocation import Handler, Invocation, add_json, say
 from memhelper.cli.lines import first_few, tick_lines, warning_lines
 from memhelper.cli.progress import sync_with_progress
 from memhelper.config import DEFAULT_NAMES, Ai
+from memhelper.disk.checkouts import checkout_of
 from memhelper.errors import UsageError
 from memhelper.guard.disarmed import off_warning
 from memhelper.llm.choice import choose_model
@@ -52,6 +53,9 @@ def init(call: Invocation) -> None:
     args.config = file
     if not args.json:
         say(f"Wrote {file}.", _provider_note(ai))
+    for folder in inputs:
+        if checkout_of(str(file.parent)) and (folder.startswith("~") or os.path.isabs(folder)):
+            _tell(call, f"! {folder} is outside this repository, so a clone will not have it.")
     if choice and choice.warning:
         _tell(call, f"! {choice.warning}")
 
@@ -70,6 +74,11 @@ def _portable_input(folder: str, config_file: Path) -> str:
         raise UsageError(f"{path} is where memories go, and is indexed anyway. Leave out --from.")
     if path.is_relative_to(config_file.parent):
         return path.relative_to(config_file.parent).as_posix()
+    real_path = os.path.realpath(path)
+    real_base = os.path.realpath(config_file.parent)
+    checkout = checkout_of(real_base)
+    if checkout and Path(real_path).is_relative_to(checkout.top):
+        return Path(os.path.relpath(real_path, real_base)).as_posix()
     if path.is_relative_to(Path.home()):
         return f"~/{path.relative_to(Path.home()).as_posix()}"
     return str(path)
@@ -120,7 +129,7 @@ def _init_lines(result: dict[str, Any]) -> Iterator[str]:
         yield from tick_lines(result["report"])
     else:
         yield _NOT_SENT
-    yield "Next: memhelper grab 'a question', or memhelper setup claude|codex|cursor|vscode."
+    yield "Next: memhelper grab 'a question', or memhelper setup claude|codex|opencode|cursor|vscode."
     importable = [name for name in ("CLAUDE.md", "AGENTS.md") if os.path.isfile(name)]
     if importable:
         yield f"To bring in {' and '.join(importable)}, which needs no model: memhelper import ."

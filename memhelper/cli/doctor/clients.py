@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
 from memhelper.config import Config
-from memhelper.integrations.setup.hook_entries import our_handlers
+from memhelper.disk.checkouts import checkout_of
+from memhelper.disk.repository import git_ignores
+from memhelper.integrations.setup.hook_entries import hook_commands
 from memhelper.integrations.setup.known import CLIENTS, Client
-from memhelper.integrations.setup.launch import variables
-from memhelper.integrations.setup.server_entry import arguments_of, passed_variables, read_entry
+from memhelper.integrations.setup.launch import is_shared, shared_program, unwrapped, variables
+from memhelper.integrations.setup.notes import NO_SHELL
+from memhelper.integrations.setup.server_entry import command_of, passed_variables, read_entry
 from memhelper.store.atomic import read_if_there
 from memhelper.text import decode
 
@@ -19,6 +22,7 @@ from memhelper.text import decode
 class _SettingsFile(NamedTuple):
     path: Path
     client: Client
+    project: Path | None  # None: it is among the user's own settings
     fix: str  # says which command writes it anew
     holds_hooks: bool = False
 
@@ -33,6 +37,9 @@ def check_clients(config: Config | None) -> Iterator[Result]:
 
 def _settings_files(config: Config | None) -> Iterator[_SettingsFile]:
     projects = [Path.cwd()]
+    checkout = checkout_of(str(Path.cwd()))
+    if checkout:
+        projects.append(Path(checkout.top))
     if config:
         projects.append(config.base)
     for name, client in CLIENTS.items():
@@ -43,10 +50,10 @@ def _settings_files(config: Config | None) -> Iterator[_SettingsFile]:
             else:
                 command += " --user"
                 where = ""
-            yield _SettingsFile(client.servers_file(project), client, f"Run '{command}'{where}.")
+            yield _SettingsFile(client.servers_file(project), client, project, f"Run '{command}'{where}.")
             hooks = client.hooks_file(project)
             if hooks:
-                yield _SettingsFile(hooks, client, f"Run '{command} --hooks'{where}.", holds_hooks=True)
+                yield _SettingsFile(hooks, client, project, f"Run '{command} --hooks'{where}.", holds_hooks=True)
 
 
 def _check_file(file: _SettingsFile, config: Config | None) -> Iterator[Result]:
@@ -55,7 +62,8 @@ def _check_file(file: _SettingsFile, config: Config | None) -> Iterator[Result]:
         if "memhelper" not in text:
             return
         if file.holds_hooks:
-            yield from dict.fromkeys(_check_command(file, handler.command, config) for handler in our_handlers(text))
+            commands = hook_commands(file.client, text)
+            yield from dict.fromkeys(_check_command(file, command, config) for command in commands)
         else:
             yield from _check_server(file, text, config)
     except (OSError, ValueError) as error:
@@ -69,9 +77,9 @@ def _check_server(file: _SettingsFile, text: str, config: Config | None) -> Iter
     if "url" in entry:
         yield ok(f"{file.path}: a server at a URL, which was not called")
         return
-    words = [str(entry.get("command")), *arguments_of(entry)]
+    words = command_of(entry)
     result = _check_command(file, words, config)
-    if config:
+    if config and file.client.name != "opencode":  # which passes on every variable
         missing = [name for name in variables(config) if name not in passed_variables(entry)]
         if missing and result.status == "ok" and "--worker" in words:  # only the worker needs them
             result = failure(f"{file.path} does not pass on {', '.join(missing)}.", file.fix)
@@ -80,6 +88,8 @@ def _check_server(file: _SettingsFile, text: str, config: Config | None) -> Iter
 
 def _check_command(file: _SettingsFile, words: list[str], config: Config | None) -> Result:
     """See that the program and the config that a command names are there."""
+    if is_shared(words):
+        return _check_shared_command(file, unwrapped(words)[0])
     program = words[0]
     named_config = ""
     if "--config" in words[:-1]:
@@ -92,4 +102,16 @@ def _check_command(file: _SettingsFile, words: list[str], config: Config | None)
         return failure(f"{file.path} names the config {named_config}, which is missing.", file.fix)
     if named_config and config and not os.path.samefile(named_config, config.file):
         return warning(f"{file.path} uses another config, {named_config}.", f"If that is not meant: {file.fix}")
+    may_be_committed = file.project and git_ignores(file.path) is False
+    if may_be_committed and (os.path.isabs(program) or os.path.isabs(named_config)):
+        return warning(f"{file.path} holds this machine's paths, so it would not work in a clone.", file.fix)
+    return ok(str(file.path))
+
+
+def _check_shared_command(file: _SettingsFile, name: str) -> Result:
+    """Such a command ends quietly when it finds no program, so only this check tells."""
+    if not shutil.which("sh"):
+        return failure(f"{file.path} cannot start memhelper.", NO_SHELL)
+    if not shared_program(file.project or Path.cwd(), name):
+        return failure(f"{file.path} does not find {name}, neither on the PATH nor by the git config.", file.fix)
     return ok(str(file.path))

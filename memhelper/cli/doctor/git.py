@@ -12,6 +12,7 @@ from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import every_project
 from memhelper.disk.repository import Repository
 from memhelper.errors import UsageError
+from memhelper.integrations.setup.launch import shared_program
 from memhelper.integrations.setup.pre_commit import Hook, hook_of
 from memhelper.store.atomic import read_if_there
 
@@ -43,7 +44,7 @@ def _check_hook(hook: Hook) -> Iterator[Result]:
         if _was_set_up(hook):
             yield failure(f"Commits in {hook.top} are no longer checked: the hook was replaced or turned off.", fix)
         return
-    missing = _missing_program(caller)
+    missing = _missing_program(caller, hook.top)
     if missing:
         yield failure(f"{caller} runs {missing}, which is missing, so commits are not checked.", fix)
     elif hook.manager and caller == hook.runner:
@@ -67,8 +68,10 @@ def _was_set_up(hook: Hook) -> bool:
     return hook.record.exists() or any(map(hook.is_in, hook.repository.glob("hooks/pre-commit*")))
 
 
-def _missing_program(script: Path) -> str | None:
+def _missing_program(script: Path, top: Path) -> str | None:
     text = os.fsdecode(read_if_there(script) or b"")
+    if "memhelper.bin" in text and not shared_program(top, "memhelper"):
+        return "memhelper"
     found = re.search(r"(?s)# memhelper: begin\nif \[ -x (.*?) \]; then", text)
     if not found:
         return None

@@ -77,6 +77,14 @@ def edit_text(path: Path, change: Callable[[str | None], str | None]) -> Edit:
     return Edit(path, before, after)
 
 
-def remove_if_empty(folder: Path) -> None:
+def mentions_memhelper(file: Path) -> bool:
+    # Without its zero bytes, a file in UTF-16 shows the word too.
+    return file.is_file() and b"memhelper" in file.read_bytes().replace(b"\0", b"")
+
+
+def remove_empty_folders(folder: Path, below: Path) -> None:
+    """Remove a folder and those above it, as long as they are empty."""
     with suppress(OSError):
-        folder.rmdir()
+        while folder != below:
+            folder.rmdir()
+            folder = folder.parent

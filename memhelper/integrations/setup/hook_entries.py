@@ -1,18 +1,24 @@
-"""Adds, finds and removes our handlers among the hooks of Claude Code and Codex, whose files have one shape."""
+"""Adds, finds and removes our hooks. The files of Claude Code and Codex have one shape; OpenCode takes a plugin."""
 
 import os
 import shlex
+import sys
 from collections.abc import Iterator
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from memhelper.integrations.setup import json_edits
 from memhelper.integrations.setup.json_edits import Keys
 from memhelper.integrations.setup.known import Client
+from memhelper.integrations.setup.launch import Launcher, SharedLauncher, unwrapped
+from memhelper.integrations.setup.opencode_plugin import plugin_command, with_plugin, without_plugin
+from memhelper.text import decode
 
-_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse")
+_RECALL_EVENTS: tuple[str, ...] = ("SessionStart", "UserPromptSubmit", "PreToolUse")
+_CAPTURE_EVENTS = ("Stop", "SessionEnd")
 _PROGRAM_NAMES = ("memhelper", "memhelper.exe", "memhelper.EXE")
 _TIMEOUT_SECONDS = 30
+_CODEX_SESSION_END_SECONDS = 3  # it warns of a longer limit at each start
 
 
 class HookHandler(NamedTuple):
@@ -23,27 +29,53 @@ class HookHandler(NamedTuple):
     command: list[str]
 
 
-def with_hooks(client: Client, text: str | None, words: list[str]) -> str:
+def with_hooks(client: Client, text: str | None, launcher: Launcher, arguments: list[str], learns: bool) -> str:
     """Add a handler for each event. Of a handler that is there, only the command is replaced."""
-    # Forward slashes suit every shell on Windows.
-    command = shlex.join(word.replace(os.sep, "/") for word in words)
-    present = list(our_handlers(text))
+    if client.name == "opencode":
+        return with_plugin(text, launcher.command("memhelper", "hook", *arguments))
+    commands = _command_fields(client, launcher, arguments)
+    present = list(_our_handlers(text))
     for handler in present:
-        text = json_edits.put(text, (*handler.keys, "command"), command)
-    for event in _EVENTS:
+        for key, command in commands.items():
+            text = json_edits.put(text, (*handler.keys, key), command)
+    events = _RECALL_EVENTS
+    if learns:
+        events += _CAPTURE_EVENTS
+    for event in events:
         if any(handler.event == event for handler in present):
             continue
         group: dict[str, Any] = {}
         if event == "PreToolUse":
             group["matcher"] = client.edit_tools
-        group["hooks"] = [{"type": "command", "command": command, "timeout": _TIMEOUT_SECONDS}]
+        group["hooks"] = [{"type": "command", **commands, "timeout": _timeout(client, event)}]
         text = json_edits.put(text, ("hooks", event, -1), group)
     return text or ""
 
 
-def without_hooks(text: str | None) -> str | None:
+def _command_fields(client: Client, launcher: Launcher, arguments: list[str]) -> dict[str, str]:
+    folder = ""
+    if client.name == "claude":  # which runs a hook wherever the agent has gone, even in another repository
+        folder = '"${CLAUDE_PROJECT_DIR:-.}"'
+    words = launcher.command("memhelper", "hook", *arguments, folder=folder)
+    # Forward slashes suit every shell on Windows.
+    fields = {"command": shlex.join(word.replace(os.sep, "/") for word in words)}
+    # On Windows, Codex runs a hook in PowerShell, which would only print a quoted path.
+    if client.name == "codex" and (isinstance(launcher, SharedLauncher) or sys.platform == "win32"):
+        fields["commandWindows"] = launcher.in_powershell("memhelper", "hook", *arguments)
+    return fields
+
+
+def _timeout(client: Client, event: str) -> int:
+    if client.name == "codex" and event == "SessionEnd":
+        return _CODEX_SESSION_END_SECONDS
+    return _TIMEOUT_SECONDS
+
+
+def without_hooks(client: Client, text: str | None) -> str | None:
     """Remove our handlers, and each group that holds nothing else."""
-    for handler in reversed(list(our_handlers(text))):
+    if client.name == "opencode":
+        return without_plugin(text)
+    for handler in reversed(list(_our_handlers(text))):
         if not text:
             break
         is_alone = len(json_edits.get(text, handler.keys[:-1])) == 1
@@ -55,7 +87,21 @@ def without_hooks(text: str | None) -> str | None:
     return text
 
 
-def our_handlers(text: str | None) -> Iterator[HookHandler]:
+def hook_commands(client: Client, text: str) -> list[list[str]]:
+    """List the commands of our hooks in a client's file. Raises ValueError."""
+    if client.name == "opencode":
+        return [command for command in [plugin_command(text)] if command]
+    return [handler.command for handler in _our_handlers(text)]
+
+
+def has_hooks(client: Client, file: Path) -> bool:
+    try:
+        return bool(hook_commands(client, decode(file.read_bytes())))
+    except (OSError, ValueError, RecursionError):
+        return False
+
+
+def _our_handlers(text: str | None) -> Iterator[HookHandler]:
     """Find the handlers that run `memhelper hook`. Whatever has another shape is passed over."""
     events = json_edits.get(text, ("hooks",))
     if not isinstance(events, dict):
@@ -64,7 +110,8 @@ def our_handlers(text: str | None) -> Iterator[HookHandler]:
         for group_number, group in _objects_in(groups):
             for number, handler in _objects_in(group.get("hooks")):
                 words = _words(handler.get("command"))
-                if "hook" in words[1:] and PurePath(words[0]).name in _PROGRAM_NAMES:
+                run = unwrapped(words)
+                if "hook" in run[1:] and PurePath(run[0]).name in _PROGRAM_NAMES:
                     yield HookHandler(event, ("hooks", event, group_number, "hooks", number), words)
 
 

@@ -11,20 +11,26 @@ from pathlib import Path
 class Client:
     """Where and how an MCP client keeps its servers and hooks."""
 
+    name: str  # as `setup` takes it
+    title: str
     servers_key: str
-    reference: str | None  # how a value names a variable; None where the names go in a list
+    reference: str | None  # how a value names a variable; None where the client has no need of that
     project_file: str
     user_file: Callable[[], Path]
     next_step: str
     project_hooks: str | None = None
     user_hooks: Callable[[], Path] | None = None
     edit_tools: str = ""
+    provider: str | None = None  # the one that uses the client's own login
 
     def servers_file(self, project: Path | None) -> Path:
         """The file that lists the MCP servers of a project's folder, or else the user's own."""
+        file = self.user_file()
         if project:
-            return project / self.project_file
-        return self.user_file()
+            file = project / self.project_file
+        if self.name == "opencode" and file.with_suffix(".jsonc").exists() and not file.exists():
+            return file.with_suffix(".jsonc")
+        return file
 
     def hooks_file(self, project: Path | None) -> Path | None:
         if not (self.project_hooks and self.user_hooks):
@@ -48,6 +54,8 @@ def _application_settings() -> Path:
 
 CLIENTS = {
     "claude": Client(
+        name="claude",
+        title="Claude Code",
         servers_key="mcpServers",
         reference="${%s}",
         project_file=".mcp.json",
@@ -56,8 +64,11 @@ CLIENTS = {
         project_hooks=".claude/settings.json",
         user_hooks=lambda: folder_named_by("CLAUDE_CONFIG_DIR", ".claude") / "settings.json",
         edit_tools="Edit|MultiEdit|Write",
+        provider="claudecode",
     ),
     "codex": Client(
+        name="codex",
+        title="Codex",
         servers_key="mcp_servers",
         reference=None,
         project_file=".codex/config.toml",
@@ -67,8 +78,23 @@ CLIENTS = {
         project_hooks=".codex/hooks.json",
         user_hooks=lambda: folder_named_by("CODEX_HOME", ".codex") / "hooks.json",
         edit_tools="apply_patch",
+        provider="codex",
+    ),
+    "opencode": Client(
+        name="opencode",
+        title="OpenCode",
+        servers_key="mcp",
+        reference=None,
+        project_file="opencode.json",
+        user_file=lambda: folder_named_by("XDG_CONFIG_HOME", ".config") / "opencode/opencode.json",
+        next_step="Start OpenCode anew.",
+        project_hooks=".opencode/plugins/memhelper.js",
+        user_hooks=lambda: folder_named_by("XDG_CONFIG_HOME", ".config") / "opencode/plugins/memhelper.js",
+        provider="opencode",
     ),
     "cursor": Client(
+        name="cursor",
+        title="Cursor",
         servers_key="mcpServers",
         reference="${env:%s}",
         project_file=".cursor/mcp.json",
@@ -76,6 +102,8 @@ CLIENTS = {
         next_step="Switch the server on in Cursor's MCP settings.",
     ),
     "vscode": Client(
+        name="vscode",
+        title="VS Code",
         servers_key="servers",
         reference="${env:%s}",
         project_file=".vscode/mcp.json",

@@ -7,15 +7,19 @@ import shlex
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from memhelper.config import Config
+from memhelper.config import DEFAULT_NAMES, Config
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.git import GitError
 from memhelper.disk.projects import every_project
 from memhelper.disk.repository import git_folders
 from memhelper.errors import MemhelperError, UsageError
 from memhelper.integrations.setup.files import Edit
+from memhelper.integrations.setup.launch import SharedLauncher
 from memhelper.store.atomic import read_if_there
 
+_WARN = (
+    "echo \"memhelper or its config is missing, so this commit is not checked. Run 'memhelper setup pre-commit'.\" >&2"
+)
 _END = b"# memhelper: end\n"
 _SHELL = rb"#![^\n]*\b(?:ba|da|k|z)?sh\b[^\n]*\n"
 _RECORD = "memhelper-hook"  # in the git folder, so that doctor can miss a hook that another tool has removed
@@ -43,6 +47,13 @@ class Hook(NamedTuple):
         if self.is_shared:
             return os.fsencode(f"# memhelper: begin for {str(self.repository)!r}\n")
         return b"# memhelper: begin\n"
+
+    @property
+    def may_be_committed(self) -> bool:
+        """Whether our lines go into the working tree, as with Husky, and not into the git folder."""
+        real = Path(os.path.realpath(self.file))
+        in_a_checkout = real.is_relative_to(self.top) or real.is_relative_to(self.repository.parent)
+        return in_a_checkout and not real.is_relative_to(self.repository)
 
     def is_in(self, file: Path) -> bool:
         return self.first_line in (read_if_there(file) or b"")
@@ -77,9 +88,9 @@ def require_project(config: Config, repository: Path) -> None:
         raise MemhelperError(f"No project of {config.file} is in this repository. Add it under 'projects'.")
 
 
-def install(hook: Hook, command: list[str], dry_run: bool) -> list[Edit]:
+def install(hook: Hook, lines: list[str], dry_run: bool) -> list[Edit]:
     record = Edit(hook.record, read_if_there(hook.record), b"'memhelper doctor' expects a pre-commit hook here.\n")
-    return [_add(hook, command, dry_run), *_remove_from_runner(hook, dry_run), record]
+    return [_add(hook, lines, dry_run), *_remove_from_runner(hook, dry_run), record]
 
 
 def uninstall(hook: Hook, dry_run: bool) -> list[Edit]:
@@ -104,7 +115,7 @@ def _remove_from_runner(hook: Hook, dry_run: bool) -> list[Edit]:
     return [_remove(hook._replace(file=hook.runner), dry_run)]
 
 
-def _add(hook: Hook, command: list[str], dry_run: bool) -> Edit:
+def _add(hook: Hook, lines: list[str], dry_run: bool) -> Edit:
     """A shell script gets our lines at its top, since it may end in `exec`. Another program is moved aside and run."""
     old = read_if_there(hook.file)
     is_run_by_sh = hook.manager == "husky"  # whatever its mode and its first line
@@ -123,7 +134,7 @@ def _add(hook: Hook, command: list[str], dry_run: bool) -> Edit:
     top = 0
     if script.startswith(b"#!"):
         top = script.index(b"\n") + 1
-    return Edit(hook.file, old, script[:top] + _block(hook, command) + script[top:], mode=0o755)
+    return Edit(hook.file, old, script[:top] + _block(hook, lines) + script[top:], mode=0o755)
 
 
 def _remove(hook: Hook, dry_run: bool) -> Edit:
@@ -142,15 +153,35 @@ def _remove(hook: Hook, dry_run: bool) -> Edit:
     return Edit(hook.file, old, script)
 
 
-def _block(hook: Hook, command: list[str]) -> bytes:
+def local_lines(command: list[str]) -> list[str]:
+    """The check, for a hook that stays on this machine."""
     program = shlex.quote(command[0].replace(os.sep, "/"))
-    lines = [
-        f"if [ -x {program} ]; then",  # a committed hook also runs for people who do not have it
+    return [
+        f"if [ -x {program} ]; then",
         f"    {program} {shlex.join(command[1:])} || exit $?",
         "else",
-        "    echo \"memhelper is missing, so this commit is not checked. Run 'memhelper setup pre-commit'.\" >&2",
+        f"    {_WARN}",
         "fi",
     ]
+
+
+def shared_lines(launcher: SharedLauncher, arguments: list[str]) -> list[str]:
+    """The check, for a hook that clones get too. Only someone who ran setup is told when it cannot run."""
+    config = shlex.quote(launcher.shared_config or DEFAULT_NAMES[0])  # git runs a hook at the top of the checkout
+    if launcher.local_config:
+        config = '"$(git config memhelper.config)"'
+    return [
+        'memhelper="$(git config memhelper.bin || true)/memhelper"',
+        '[ -f "$memhelper" ] || memhelper=$(command -v memhelper || true)',
+        f'if [ -n "$memhelper" ] && [ -f {config} ]; then',
+        f'    "$memhelper" {shlex.join(arguments)} --config {config} || exit $?',
+        'elif [ -n "$(git config memhelper.bin)" ]; then',
+        f"    {_WARN}",
+        "fi",
+    ]
+
+
+def _block(hook: Hook, lines: list[str]) -> bytes:
     if hook.is_shared:
         is_ours = f'[ "$(git rev-parse --git-common-dir)" -ef {shlex.quote(hook.repository.as_posix())} ]'
         lines = [f"if {is_ours}; then", *(f"    {line}" for line in lines), "fi"]

@@ -1,0 +1,1 @@
+"""The steps of `memhelper setup` for an agent's client."""

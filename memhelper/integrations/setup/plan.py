@@ -1,0 +1,97 @@
+"""Works out the edits that connect a client to memhelper, and those that take it out again."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from memhelper.config import Config
+from memhelper.disk.checkouts import checkout_of
+from memhelper.disk.projects import locate
+from memhelper.integrations.setup.files import Edit, edit_text, mentions_memhelper
+from memhelper.integrations.setup.hook_entries import has_hooks, with_hooks, without_hooks
+from memhelper.integrations.setup.known import Client
+from memhelper.integrations.setup.launch import Launcher, SharedLauncher, scope_arguments, variables
+from memhelper.integrations.setup.server_entry import with_entry, without_entry
+from memhelper.llm.services import SERVICES
+
+# These say where the personal store and the clients' own files are.
+_PLACE_VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What is to be set up for one client."""
+
+    client: Client
+    project: Path | None  # None: the user's own settings
+    launcher: Launcher
+    config: Config | None  # None: there is only the personal store, or the config depends on the folder
+    scope: str | None
+    allow_propose: bool
+    hooks: bool
+    learns: bool
+
+    def server_edit(self) -> Edit:
+        command = self._server_command()
+        file = self.client.servers_file(self.project)
+        return edit_text(file, lambda text: with_entry(self.client, text, command, self._variables()))
+
+    def hook_edits(self) -> list[Edit]:
+        """Add the hooks if they are asked for. Hooks that are there are always brought up to date."""
+        file = self.client.hooks_file(self.project)
+        if not file or not (self.hooks or has_hooks(self.client, file)):
+            return []
+        arguments = scope_arguments(self.scope)
+        return [edit_text(file, lambda text: with_hooks(self.client, text, self.launcher, arguments, self.learns))]
+
+    def _server_command(self) -> list[str]:
+        arguments = ["--worker", *scope_arguments(self.scope or self._project_scope())]
+        if not self.project:
+            # The user's own entry serves every folder, so it finds its scope when it starts, as the hook does.
+            arguments.append("--scope-from-cwd")
+        if self.allow_propose:
+            arguments.append("--allow-propose")
+        needs_folder = not self.project or isinstance(self.launcher, SharedLauncher)
+        if self.client.name == "cursor" and needs_folder:  # it may start a server in the home folder
+            return self.launcher.command("memhelper-mcp", "--folder", "${workspaceFolder}", *arguments, folder='"$2"')
+        return self.launcher.command("memhelper-mcp", *arguments)
+
+    def _project_scope(self) -> str | None:
+        found = self.config and self.project and locate(self.config, self.project)
+        if found:
+            return found.scope
+        return None
+
+    def _variables(self) -> list[str]:
+        """Codex withholds all variables but those listed. The lists are fixed, so each teammate writes the same."""
+        names = set()
+        if self.config:
+            names.update(variables(self.config))
+        if self.client.name == "codex" and (self.learns or isinstance(self.launcher, SharedLauncher)):
+            names.update(_PLACE_VARIABLES)
+        if self.client.name == "codex" and self.learns:
+            names.update(name for service in SERVICES.values() for name in service.key_variables)
+            names.add("OPENAI_BASE_URL")
+        return sorted(names)
+
+
+def removals(client: Client, project: Path | None) -> list[Edit]:
+    edits = [edit_text(client.servers_file(project), lambda text: without_entry(client, text))]
+    file = client.hooks_file(project)
+    if file and mentions_memhelper(file):
+        edits.append(edit_text(file, lambda text: without_hooks(client, text)))
+    return edits
+
+
+def folder_with_settings(client: Client, start: Path) -> Path | None:
+    """Find the nearest folder of the checkout, from this one upwards, in which the client is set up."""
+    checkout = checkout_of(os.path.realpath(start))
+    folders = [start]
+    if checkout:
+        folders += [folder for folder in start.parents if folder.is_relative_to(checkout.top)]
+    return next((folder for folder in folders if is_set_up(client, folder)), None)
+
+
+def is_set_up(client: Client, project: Path | None) -> bool:
+    hooks_file = client.hooks_file(project)
+    return mentions_memhelper(client.servers_file(project)) or bool(hooks_file and has_hooks(client, hooks_file))
