@@ -23,6 +23,7 @@ from memhelper.worker.ingest.upgrade import ledger_signature
 RECENT_DAYS = 14
 WAIT_SECONDS = 10
 _PER_CLIENT = 20
+_AWAITED = 3  # older conversations are unread only on the first day, and can follow
 _POLLS_PER_SECOND = 10
 
 
@@ -57,8 +58,10 @@ def _wait_until_read(reader: Reader, project: ProjectRoot, own: str, request_id:
     """Return the ids of the latest conversations once the index has them, their tick is over, or the time is up."""
     config = reader.config
     inbox = open_inbox(config)
-    wanted = _signatures(config, project, own)
-    ids = list(wanted)
+    conversations = _latest_conversations(config, project, own)
+    ids = [source.id for source in conversations]
+    by_time = sorted(conversations, key=lambda source: -(source.modified_at or 0))
+    wanted = _signatures(config, conversations[:1] + by_time[:_AWAITED])
     deadline = time.monotonic() + WAIT_SECONDS
     while time.monotonic() < deadline:
         for _ in range(_POLLS_PER_SECOND):
@@ -67,12 +70,12 @@ def _wait_until_read(reader: Reader, project: ProjectRoot, own: str, request_id:
                 return ids
             time.sleep(1 / _POLLS_PER_SECOND)
         # One that goes on in another window would never be read to its end.
-        wanted = dict(wanted.items() & _signatures(config, project, own).items())
+        present = _signatures(config, _latest_conversations(config, project, own))
+        wanted = dict(wanted.items() & present.items())
     return ids
 
 
-def _signatures(config: Config, project: ProjectRoot, own: str) -> dict[str, str]:
-    sources = _latest_conversations(config, project, own)
+def _signatures(config: Config, sources: list[Source]) -> dict[str, str]:
     return {source.id: ledger_signature(source, is_extractive(config)) for source in sources}
 
 
