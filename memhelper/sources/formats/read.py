@@ -9,7 +9,20 @@ from typing import NamedTuple
 from memhelper.errors import MissingExtraError
 from memhelper.redact.private import with_long_spans_emptied
 from memhelper.sources.fields import looks_binary
-from memhelper.sources.formats import documents, exports, html, limits, markdown, records, tables, transcripts
+from memhelper.sources.formats import (
+    asciidoc,
+    documents,
+    exports,
+    html,
+    limits,
+    markdown,
+    notebooks,
+    org,
+    records,
+    rst,
+    tables,
+    transcripts,
+)
 from memhelper.sources.model import Part, ReaderBugError, SourceError
 from memhelper.sources.parts import PartMaker
 from memhelper.store.format.fences import conflict_line
@@ -17,7 +30,11 @@ from memhelper.text import decode_as_saved, one_line
 
 _TEXT_READERS: dict[str, Callable[[str, PartMaker], Iterable[Part]]] = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".mdc"), markdown.read_markdown),
-    **dict.fromkeys((".txt", ".text", ".rst", ".adoc", ".org"), markdown.read_plain),
+    **dict.fromkeys((".txt", ".text"), markdown.read_plain),
+    ".rst": rst.read_rst,
+    **dict.fromkeys((".adoc", ".asciidoc"), asciidoc.read_asciidoc),
+    ".org": org.read_org,
+    ".ipynb": notebooks.read_notebook,
     **dict.fromkeys((".html", ".htm", ".xhtml"), html.read_html),
     **dict.fromkeys((".csv", ".tsv"), tables.read_csv),
     ".json": records.read_json,
@@ -157,7 +174,5 @@ def _collect(parts: Iterable[Part]) -> tuple[Part, ...]:
     for part in parts:
         collected.append(part)
         size += len(part.text)
-        limits.check_size(size, limits.PART_CHARACTERS, "its text")
-        if len(collected) > limits.PARTS:
-            raise limits.too_much(f"the file is over the limit of {limits.PARTS:,} rows or sections")
+        limits.check_parts(len(collected), size)
     return tuple(collected)
