@@ -38,6 +38,7 @@ def status(catalog: Catalog) -> dict[str, Any]:
         "budget": {"calls": ai.daily_calls if ai else None, "tokens": ai.daily_tokens if ai else None},
         "usage": msgspec.to_builtins(usage),
         "last_tick": beat.last_tick,
+        "progress": msgspec.to_builtins(beat.stage) if running else None,
         "pending": beat.pending,
         "unmended": beat.unmended,
         "parked": beat.parked,

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.model import dates
+from memhelper.model.stage import Stage
 from memhelper.store.atomic import read_if_there
 from memhelper.store.layout import DATA
 
@@ -38,6 +39,7 @@ class Heartbeat(Struct):
     total: Usage = msgspec.field(default_factory=Usage)
     inputs: list[dict[str, object]] = []
     problems: list[str] = []
+    stage: Stage | None = None  # during a tick
 
 
 def read_heartbeat(folder: Path) -> Heartbeat:

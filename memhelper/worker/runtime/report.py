@@ -1,10 +1,13 @@
 """Collects what a tick did, for its report."""
 
+import math
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Literal, TypedDict, cast, get_args
 
+from memhelper.model.stage import Stage
 from memhelper.redact import redact
 from memhelper.text import one_line
 
@@ -60,15 +63,25 @@ class TickProgress:
     def __init__(self, callback: ProgressCallback | None = None) -> None:
         self.inputs: dict[str, InputStatus] = {}  # by name
         self.unmended = 0  # changed memories that wait for the model's verdict
+        self.stage: Stage | None = None  # the one that advanced last
+        self._starts: dict[str, tuple[float, int]] = {}  # by stage: when it was first reported, and what was done then
         self._callback = callback
         self._counts = Counter[Count]()
         self._problems: list[str] = []
         self._lock = threading.Lock()
 
-    def advance(self, stage: str, done: int, total: int | None) -> None:
-        """Tell whoever shows a progress bar how far a stage has come."""
+    def advance(self, name: str, done: int, total: int | None) -> None:
+        """Note how far a stage has come, and tell whoever shows that."""
+        now = time.monotonic()
+        started, done_at_start = self._starts.setdefault(name, (now, done))
+        seconds_left = None
+        if total and done_at_start < done < total:
+            seconds_per_item = (now - started) / (done - done_at_start)
+            seconds_left = math.ceil(seconds_per_item * (total - done))
+        stage = Stage(name, done, total, seconds_left)
+        self.stage = stage
         if self._callback:
-            self._callback(stage, done, total)
+            self._callback(name, done, total)
 
     def count(self, what: Count, number: int = 1) -> None:
         with self._lock:

@@ -5,12 +5,15 @@ from contextlib import suppress
 from datetime import date
 
 from memhelper.model import dates
+from memhelper.model.stage import Stage
 from memhelper.store import heartbeat
 from memhelper.worker.runtime.report import TickProgress, TickReport
 from memhelper.worker.write.ledger import Backlog
 from memhelper.worker.write.workspace import Workspace
 
 _PARKED_SHOWN = 50
+_SECONDS_BETWEEN_STAGES = 1  # in the heartbeat
+_SECONDS_BETWEEN_LOGGED_STAGES = 10
 _NOT_WORK = ("skipped", "pending", "parked", "problems", "withheld")  # a tick with nothing else is not logged
 _RETIREMENTS_WAIT = "max_retirements is reached. Further retirements wait for the next run."
 
@@ -23,6 +26,8 @@ class StatusReporter:
         self._beat = heartbeat.read_heartbeat(workspace.folder)
         self._written_at = time.monotonic()
         self._logged_problems: set[str] = set()
+        self._logged_stage: Stage | None = None
+        self._stage_logged_at = time.monotonic()
 
     def report_tick(self, progress: TickProgress) -> TickReport:
         """Complete the report of a tick, and publish it in the heartbeat and the log."""
@@ -42,14 +47,29 @@ class StatusReporter:
         self._beat.problems = [*report["problems"], *report["withheld"], *notices]
         self._beat.unmended = progress.unmended
         self._beat.inputs = [dict(status) for status in list(progress.inputs.values())]
+        progress.stage = None
         self._write_heartbeat(progress)
         self._log(report)
         return report
 
     def beat_if_due(self, progress: TickProgress) -> None:
-        """Write the heartbeat, unless that was done a moment ago."""
-        if time.monotonic() - self._written_at > heartbeat.EVERY_SECONDS:
+        """Write the heartbeat, unless that was done a moment ago. It is due sooner when a stage has advanced."""
+        interval = heartbeat.EVERY_SECONDS
+        if progress.stage != self._beat.stage:
+            interval = _SECONDS_BETWEEN_STAGES
+        if time.monotonic() - self._written_at > interval:
             self._write_heartbeat(progress)
+        self._log_stage(progress.stage)
+
+    def _log_stage(self, stage: Stage | None) -> None:
+        """Log now and then how far a long tick has come."""
+        now = time.monotonic()
+        if stage is None:
+            self._stage_logged_at = now
+        elif stage != self._logged_stage and now - self._stage_logged_at > _SECONDS_BETWEEN_LOGGED_STAGES:
+            self._workspace.config.log.info(str(stage))
+            self._logged_stage = stage
+            self._stage_logged_at = now
 
     def _backlog(self) -> Backlog:
         """Count the parts that wait. Where passages are all that is wanted, they are only kept for a later model."""
@@ -63,6 +83,7 @@ class StatusReporter:
         ledger = workspace.ledger
         # A purge rewrites the heartbeat's file too, so this needs the lock.
         with workspace.step("Writing the status", progress), workspace.locked(), suppress(OSError):
+            self._beat.stage = progress.stage
             self._beat.pending = self._backlog().waiting
             self._beat.parked = [failure._asdict() for failure in ledger.parked(_PARKED_SHOWN)]
             self._beat.today = heartbeat.Usage(*ledger.spent(date.today().isoformat()))
