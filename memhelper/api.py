@@ -14,8 +14,8 @@ from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
 from memhelper.log import open_log
 from memhelper.recall import inject as block
-from memhelper.recall.facts import Fact
-from memhelper.recall.pipeline import grab
+from memhelper.recall.facts import Fact, Groups
+from memhelper.recall.pipeline import as_list, find_hits, recall
 from memhelper.recall.question import Preset, Question
 from memhelper.store.layout import checked_scope
 from memhelper.text import did_you_mean, normalize
@@ -67,7 +67,10 @@ class Memhelper:
     def _grab(self, asked: Question, max_tokens: int | None) -> list[Fact]:
         if max_tokens is not None:
             _check_number("max_tokens", max_tokens)
-        return grab(self._reader, asked, max_tokens)
+        return as_list(self._recall(asked), max_tokens)
+
+    def _recall(self, asked: Question) -> Groups:
+        return recall(self._reader, asked, find_hits)
 
     def inject(
         self,
@@ -82,7 +85,10 @@ class Memhelper:
         asked = question(context, block.LIMIT, view(scope), files, include_global)
         if max_tokens is not None:
             _check_number("max_tokens", max_tokens)
-        return block.inject(self._reader, asked, self._config.injection_max_bytes, max_tokens)
+        return block.as_block(self._choose(asked), asked, self._config.injection_max_bytes, max_tokens)
+
+    def _choose(self, asked: Question) -> block.Chosen:
+        return block.choose(self._reader, asked)
 
     def show(self, slug: str, *, scope: str | None = None, depth: int = 1) -> "Shown":
         """An entry with its evidence, history and neighbourhood. Raises NotFoundError."""
@@ -99,7 +105,7 @@ class Memhelper:
         """What a change to these paths touches, and whether a diff breaks a decision."""
         from memhelper.guard.check import check
 
-        return check(self._config, self._reader, _strings("paths", paths), diff, checked_scope(scope))
+        return check(self._config, self._reader, as_strings("paths", paths), diff, checked_scope(scope))
 
     def propose(self, op: str | Sequence[Mapping[str, Any]], *, scope: str | None = None, **fields: Any) -> "Receipt":
         """Ask the worker for one operation, or for a list of `{"op": …}` that apply together or not at all."""
@@ -127,7 +133,7 @@ def current_folder() -> str | None:
 
 def view(scope: str | None, kind: str | None = None, tags: Iterable[str] = (), history: bool = False) -> View:
     """Check the arguments that say which entries a read looks at."""
-    lowered = tuple(normalize(tag).lower().lstrip("#") for tag in _strings("tags", tags))
+    lowered = tuple(normalize(tag).lower().lstrip("#") for tag in as_strings("tags", tags))
     kind = _text("kind", kind).lower() if kind else None
     return View(checked_scope(scope), kind, lowered, bool(history))
 
@@ -147,7 +153,7 @@ def question(
         raise UsageError(f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. Pass the part that matters.")
     if preset not in get_args(Preset):
         raise UsageError(f"There is no preset '{preset}'. {did_you_mean(str(preset), get_args(Preset))}")
-    return Question(_text("query", query), asked_of, limit, _strings("files", files), include_global, preset, explain)
+    return Question(_text("query", query), asked_of, limit, as_strings("files", files), include_global, preset, explain)
 
 
 def _text(name: str, value: object) -> str:
@@ -156,7 +162,7 @@ def _text(name: str, value: object) -> str:
     return normalize(value)
 
 
-def _strings(name: str, values: Iterable[PathLike] | None) -> tuple[str, ...]:
+def as_strings(name: str, values: Iterable[PathLike] | None) -> tuple[str, ...]:
     """Take a list of strings or paths, a single one, or None."""
     if isinstance(values, str | os.PathLike):
         values = [values]

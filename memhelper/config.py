@@ -16,7 +16,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec import inspect as schema
 
 from memhelper import plain_yaml
-from memhelper.errors import ConfigError
+from memhelper.errors import ConfigError, NoConfigError
 from memhelper.filenames import from_os, os_path
 from memhelper.log import Log
 from memhelper.text import decode, did_you_mean
@@ -291,10 +291,14 @@ def find_config(given: str | os.PathLike[str] | None, start: Path | None = None)
     if named:
         return os_path(os.path.abspath(os.path.expanduser(named)))
     here = start or Path.cwd()
-    for file in (*(folder / DEFAULT_NAMES[0] for folder in (here, *here.parents)), here / DEFAULT_NAMES[1]):
+    for file in (folder / DEFAULT_NAMES[0] for folder in (here, *here.parents)):
         if file.is_file():
             return file
-    raise ConfigError("No config file found. Run 'memhelper init', pass --config FILE or set MEMHELPER_CONFIG.")
+    file = here / DEFAULT_NAMES[1]
+    # Many programs have a file of this name. Ours has the one key that is required.
+    if file.is_file() and re.search(r"(?im)^\W*output\W*:", decode(file.read_bytes())):
+        return file
+    raise NoConfigError("No config file found. Run 'memhelper init', pass --config FILE or set MEMHELPER_CONFIG.")
 
 
 def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = None) -> Config:

@@ -11,20 +11,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from memhelper.api import Memhelper, PathLike, current_folder, question, view
 from memhelper.config import Config
-from memhelper.errors import MemhelperError, WorkerRunningError
+from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import IndexHealth
 from memhelper.model.entry import Entry, Link
 from memhelper.model.policy import is_current, is_visible
 from memhelper.recall.facts import Fact, Groups, fact_of
-from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Preset
 from memhelper.text import one_line
 
@@ -95,7 +95,7 @@ class Console(Memhelper):
         **options: Any,
     ) -> Groups:
         """What `grab` finds, before it is fitted to a budget. `options` are the other arguments of `grab`."""
-        return recall(self._reader, question(query, limit, view(scope, kind, tags, history), **options), find_hits)
+        return self._recall(question(query, limit, view(scope, kind, tags, history), **options))
 
     def find(self, slug: str, scope: Scope) -> Entry | None:
         """The entry that a slug or alias names, whether or not agents may see it."""
@@ -106,6 +106,10 @@ class Console(Memhelper):
         from memhelper.recall.show import find
 
         return self._reader.read(lambda catalog: find(catalog, slug, scope))
+
+    def file_of(self, slug: str, scope: Scope) -> Path:
+        """Where an entry's file is. Raises NotFoundError."""
+        return self._config.folder / self.get(slug, scope).path
 
     def history(self, slug: str, scope: Scope) -> list[HistoryItem]:
         """What the archive knows of an entry, even of one that is gone."""
@@ -270,6 +274,26 @@ class Console(Memhelper):
             worker.once()
         else:
             worker.forever(wait_for_lock=wait_for_lock)
+
+    def stores(self) -> list[Console]:
+        """The stores behind this memory, each of which has a worker of its own."""
+        return [self]
+
+    # Personal memories, which only `together.console.Together` has
+
+    def share(self, slug: str, scope: Scope = None, revision: str | None = None) -> Receipt:
+        """Move a personal entry to the team's folder. With a revision, only if the entry is still at that one."""
+        raise UsageError(
+            "There is no personal memory here to share. Run this in a repository in which you have run "
+            "'memhelper setup CLIENT --learn'."
+        )
+
+    def unshared(self, scope: Scope) -> list[ShownEntry]:
+        """The personal entries of this repository that wait for the choice between `share` and `keep_personal`."""
+        return []
+
+    def keep_personal(self, slug: str) -> None:
+        """Take a personal entry off that list."""
 
     # What `doctor` looks at
 

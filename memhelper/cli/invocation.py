@@ -1,6 +1,7 @@
 """What every command is given: its arguments, the store, and the ways to read input and to answer."""
 
 import json
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from memhelper.api import current_folder
+from memhelper.cli.commands import COMMANDS
 from memhelper.cli.exits import reader_may_leave
 from memhelper.config import Config
 from memhelper.console import Console
@@ -17,6 +19,7 @@ from memhelper.errors import MemhelperError
 from memhelper.log import open_log
 from memhelper.store.layout import checked_scope
 from memhelper.text import decode, printable
+from memhelper.together.opening import find_stores
 
 if TYPE_CHECKING:
     from memhelper.store.inbox import Receipt
@@ -32,7 +35,13 @@ class Invocation:
 
     @cached_property
     def memory(self) -> Console:
-        return Console(config_for(self.args.config, current_folder(), open_log()))
+        folder = current_folder()
+        if not _sees_personal(self.args.command):
+            return Console(config_for(self.args.config, folder, open_log()))
+        stores = find_stores(self.args.config, folder, open_log())
+        if stores.team is None and (self.args.config or os.environ.get("MEMHELPER_CONFIG")):
+            return Console(stores.main)  # its owner has named the personal store, and looks after all of it
+        return stores.open(folder)
 
     @property
     def config(self) -> Config:
@@ -57,11 +66,14 @@ class Invocation:
 
     def change(self, done: str, op: str | list[dict[str, Any]], **fields: Any) -> int:
         """Submit a change, print its receipt and return the exit status. `done` is the word before the slugs."""
-        receipt = self.submit(op, **fields)
+        return self.conclude(done, self.submit(op, **fields))
+
+    def conclude(self, done: str, receipt: "Receipt") -> int:
+        """Print a receipt, and return the exit status."""
         failed = receipt["status"] != "applied"
         if failed and not self.args.json:
             raise MemhelperError(f"{receipt['status']}: {receipt['reason']}")
-        self.report(receipt, lambda receipt: _receipt_lines(done, receipt))
+        self.report(receipt, lambda receipt: receipt_lines(done, receipt))
         return int(failed)
 
 
@@ -70,6 +82,11 @@ class Handler(NamedTuple):
 
     add_arguments: Callable[[ArgumentParser], None]
     run: Callable[[Invocation], int | None]
+
+
+def _sees_personal(command: str) -> bool:
+    """Whether a command reaches the personal store too. Those that serve, export or judge a commit never do."""
+    return COMMANDS[command].module in ("read", "write", "decide") or command in ("status", "sync")
 
 
 def add_json(parser: ArgumentParser) -> None:
@@ -116,7 +133,7 @@ def read_diff(file: str) -> str:
     return decode_diff(Path(file).read_bytes())
 
 
-def _receipt_lines(done: str, receipt: "Receipt") -> Iterator[str]:
+def receipt_lines(done: str, receipt: "Receipt") -> Iterator[str]:
     summary = f"{done} {', '.join(receipt['slugs'])}".strip()
     yield f"{summary}. {receipt['reason'] or ''}".rstrip()
     if receipt["redacted"]:

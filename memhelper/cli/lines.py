@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from memhelper.recall.facts import Fact
+from memhelper.recall.facts import Fact, owner_label
 from memhelper.text import one_line
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ def fact_lines(fact: Fact, *labels: str | None, whole: bool = False) -> Iterator
     """Print a fact under a heading with its slug and labels. A long body is cut short, unless `whole` is set."""
     trust = None if fact["trust"] == "normal" else fact["trust"]
     tags = [f"#{tag}" for tag in fact["tags"]]
-    notes = filter(None, [fact["updated"][:10], fact["kind"], trust, *labels, *tags])
+    notes = filter(None, [fact["updated"][:10], fact["kind"], owner_label(fact), trust, *labels, *tags])
     yield f"{one_line(fact['slug'])}  ({one_line(', '.join(notes))})"
 
     state = fact["state"]

@@ -7,11 +7,13 @@ from memhelper.api import current_folder
 from memhelper.cli.exits import run_program
 from memhelper.cli.serving import add_serving_arguments, serving
 from memhelper.config import Config
-from memhelper.console import Console
+from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import locate
-from memhelper.disk.worktrees import config_for
+from memhelper.errors import NoConfigError
 from memhelper.log import open_log
+from memhelper.personal.settings import create_personal
 from memhelper.store.layout import checked_scope
+from memhelper.together.opening import Stores, find_stores
 
 
 def command_parser() -> argparse.ArgumentParser:
@@ -32,8 +34,10 @@ def main() -> int:
 
 def _run() -> None:
     args = command_parser().parse_args()
-    memory = Console(config_for(args.config, current_folder(), open_log(fallback="stderr")))
-    scope = _default_scope(memory.config, args)
+    folder = current_folder()
+    stores = _stores(args, folder)
+    scope = _default_scope(stores.team, args, folder)
+    memory = stores.open(folder, scope)
     with serving(memory, args.worker):
         # The MCP library is slow to import, and a signal during that time must already end the program cleanly.
         from memhelper.server.mcp import serve_stdio
@@ -42,10 +46,20 @@ def _run() -> None:
         serve_stdio(Tools(memory, scope, args.allow_propose), memory.config.log)
 
 
-def _default_scope(config: Config, args: argparse.Namespace) -> str | None:
+def _stores(args: argparse.Namespace, folder: str | None) -> Stores:
+    """Find the configs. A repository that has none is served from the personal store, which starts out empty."""
+    log = open_log(fallback="stderr")
+    try:
+        return find_stores(args.config, folder, log, for_proposals=args.allow_propose)
+    except NoConfigError:
+        if folder is None or checkout_of(folder) is None:
+            raise
+        return Stores(None, create_personal(log))
+
+
+def _default_scope(config: Config | None, args: argparse.Namespace, folder: str | None) -> str | None:
     scope = checked_scope(args.scope)
-    folder = config.working_folder()
-    if args.scope_from_cwd and folder:
+    if args.scope_from_cwd and config and folder:
         project = locate(config, Path(folder))
         if project:
             return project.scope

@@ -22,7 +22,7 @@ def add_serving_arguments(parser: argparse.ArgumentParser) -> None:
 @contextmanager
 def serving(memory: Console, with_worker: bool) -> Iterator[None]:
     """Surround a server's run. However that ends, its worker stops first, and the model's processes with it."""
-    stop_worker = _start_worker(memory) if with_worker else lambda: None
+    stop_worker = _start_workers(memory.stores()) if with_worker else lambda: None
 
     def terminate(*_: object) -> None:
         stop_worker()
@@ -36,21 +36,23 @@ def serving(memory: Console, with_worker: bool) -> Iterator[None]:
         stop_worker()
 
 
-def _start_worker(memory: Console) -> Callable[[], None]:
-    """Run the worker in a thread whenever no other process does. Returns the way to stop it."""
+def _start_workers(stores: list[Console]) -> Callable[[], None]:
+    """Run each store's worker in a thread whenever no other process does. Returns the way to stop them."""
     stopping = threading.Event()
 
-    def work() -> None:
+    def work(store: Console) -> None:
         try:
-            memory.run_worker(stopping, wait_for_lock=True)
+            store.run_worker(stopping, wait_for_lock=True)
         except MemhelperError as error:
-            memory.config.log.warning(f"The worker cannot run. {error}")
+            store.config.log.warning(f"The worker cannot run. {error}")
 
     def stop() -> None:
         if not stopping.is_set():  # a signal may interrupt an earlier call while that holds the event's lock
             stopping.set()
-        thread.join(_STOP_SECONDS)
+        for thread in threads:
+            thread.join(_STOP_SECONDS)
 
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
+    threads = [threading.Thread(target=work, args=(store,), daemon=True) for store in stores]
+    for thread in threads:
+        thread.start()
     return stop

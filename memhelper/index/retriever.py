@@ -14,6 +14,16 @@ MAX_PASSAGES = 8  # of one entry in an answer
 MAX_TIES = 2000  # rows that tie for the last place are all kept, up to this many
 
 
+class TermCounts(NamedTuple):
+    """How many rows another store has, and how many of them have each term of a question."""
+
+    size: int
+    rows: Mapping[str, int]
+
+    def counts(self, terms: Iterable[str]) -> dict[str, int]:
+        return {term: self.rows[term] for term in terms if term in self.rows}
+
+
 class TextSearch(NamedTuple):
     """A question to one scope, and how much the parts of its text count."""
 
@@ -28,6 +38,7 @@ class TextSearch(NamedTuple):
     date_boost: float
     passage_share: float  # of a long entry's score comes from its best passage, and the rest from its whole text
     of_sources: bool = False  # search the passages of the scope's sources, and not its entries
+    elsewhere: TermCounts | None = None  # of another store that answers too; it counts like the other scopes
 
 
 class RankFeatures(Struct, frozen=True, array_like=True, gc=False):
@@ -138,5 +149,8 @@ class Retriever(Protocol):
 
     def word_statistics(self, scope: str | None, text: str, of_sources: bool) -> list[WordStatistics]:
         """Describe each distinct word of the text that is no stop word."""
+
+    def term_counts(self, scopes: Iterable[str | None], text: str) -> TermCounts:
+        """Count the rows of these scopes, and those with each term of the text, for a search in another store."""
 
     def question_embedder(self) -> QuestionEmbedder: ...

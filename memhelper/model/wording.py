@@ -30,6 +30,13 @@ def sentences(text: str) -> list[str]:
     return [piece for piece in re.split(r"(?<=[.!?]\s)|(?<=[。！？])|(?<=\n\n)", text) if piece]
 
 
+def statements(text: str) -> frozenset[str]:
+    """Return a text's sentences without their case, spacing and markup. Signs stay, as "> 3" is not "< 3"."""
+    plain = re.sub(r"[`*]|\[\[|\]\]", "", text.casefold())
+    spelled = (" ".join(sentence.split()).rstrip(".!。！") for sentence in sentences(plain))
+    return frozenset(filter(None, spelled))
+
+
 def is_distinctive(words: str) -> bool:
     """Whether another source that has these words repeats them, and does not merely happen to use them."""
     return len(words.strip()) >= _DISTINCTIVE_FROM

@@ -1,7 +1,7 @@
 """Lists, for an agent, the current entries of a scope that are suspect, in conflict or open."""
 
 from collections.abc import Iterator
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import opponents
@@ -25,6 +25,7 @@ class Listed(TypedDict):
     status: str | None
     summary: str
     warnings: list[str]
+    personal: NotRequired[bool]  # as in a Fact
 
 
 def needing_attention(catalog: Catalog, need: str, scope: str | None) -> list[Listed]:

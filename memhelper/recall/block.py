@@ -14,7 +14,7 @@ from memhelper.index.retriever import Passage
 from memhelper.index.source_passages import Place
 from memhelper.recall.budget import take_fitting
 from memhelper.recall.excerpts import Measure, cut, joined, passages_of
-from memhelper.recall.facts import Fact, Groups
+from memhelper.recall.facts import Fact, Groups, owner_label
 from memhelper.store.block import CLOSE, INTRODUCTION, OPEN, defuse
 from memhelper.text import count_tokens, counted, one_line, printable
 
@@ -208,7 +208,7 @@ def _body(item: _Item, count: int) -> str:
 
 def _fact_text(fact: Fact, body: str) -> str:
     """Write a fact with this much of its body. The text starts with a blank line."""
-    labels = [fact["updated"][:10], fact["kind"]]
+    labels = [fact["updated"][:10], fact["kind"], owner_label(fact)]
     if fact["trust"] == "promoted":
         labels.append("promoted")
     description = fact["description"]

@@ -22,7 +22,7 @@ from memhelper.model.work import CLOSED
 from memhelper.recall.added_code import CodeContext, context_of
 from memhelper.recall.code_names import RULE_KINDS
 from memhelper.recall.facts import Draft, Groups, check_groups, present
-from memhelper.recall.inject import pinned_hits
+from memhelper.recall.inject import pinned_hits, preference_hits
 from memhelper.recall.outstanding import outstanding_for_code, outstanding_for_prompt
 from memhelper.recall.pipeline import find_hits, recall
 from memhelper.recall.question import Hit, Question
@@ -35,9 +35,11 @@ _MAX_RELEVANT = 5
 _MAX_FOR_CODE = 3
 _MAX_RANKED = 15
 _MAX_TODOS = 50
+_MAX_PREFERENCES = 30
 # A brief starts with no more than these, so that a flood of one kind leaves room for the others.
 _FIRST_PINNED = 6
 _FIRST_TODOS = 3
+_FIRST_PREFERENCES = 5
 _MAX_FILES = 50
 
 
@@ -47,7 +49,7 @@ class Brief(NamedTuple):
 
 
 def brief(reader: Reader, scope: str | None) -> Brief:
-    """Return the pinned entries, the scope's latest handoff and its open todos."""
+    """Return the pinned entries, the scope's latest handoff, its open todos and the user's standing preferences."""
     drafts, essential = reader.read(lambda catalog: _draft_brief(catalog, scope))
     return Brief(check_groups(reader.config, drafts), essential)
 
@@ -108,8 +110,9 @@ def _draft_brief(catalog: Catalog, scope: str | None) -> tuple[list[list[Draft]]
     pinned = pinned_hits(catalog, question)
     handoff = [hit for hit in _newest(catalog, scope, "handoff", 1) if hit.entry.status not in CLOSED]
     todos = _newest(catalog, scope, "todo", _MAX_TODOS, unless=CLOSED)
-    first = [*pinned[:_FIRST_PINNED], *handoff, *todos[:_FIRST_TODOS]]
-    groups = present(catalog, [*first, *pinned, *todos], question)
+    preferences = preference_hits(catalog, _MAX_PREFERENCES)
+    first = [*pinned[:_FIRST_PINNED], *preferences[:_FIRST_PREFERENCES], *handoff, *todos[:_FIRST_TODOS]]
+    groups = present(catalog, [*first, *pinned, *preferences, *todos], question)
     todo_paths = {hit.entry.path for hit in todos}
     for group in groups:
         for entry, fact in group:

@@ -49,6 +49,7 @@ class Fact(TypedDict):
     suspect: bool  # a change to its code or source probably made it wrong
     state: State | None
     warnings: list[str]
+    personal: NotRequired[bool]  # only on a fact from the personal store, which the team does not see
     signals: NotRequired[dict[str, float]]  # only from `grab --explain` and the explorer
     passages: NotRequired[tuple[Passage, ...]]  # only until the answer is fitted: those of a long body that match
 
@@ -110,6 +111,15 @@ def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Via | None 
     _add_anchor_states(catalog.config, entry, fact)
     _add_gone_paths(catalog.config, entry, fact)
     return fact
+
+
+def owner_label(fact: Fact) -> str | None:
+    """Return the label that sets a personal fact apart from those of the team."""
+    if not fact.get("personal"):
+        return None
+    if fact["scope"] is None:
+        return "personal, all projects"
+    return "personal"
 
 
 def without_passages(fact: Fact) -> Fact:

@@ -29,23 +29,29 @@ class PassageFilter:
 
     def __init__(self, catalog: Catalog, scope: str | None) -> None:
         self._catalog = catalog
-        self._scope = scope
-        self._removed = catalog.passages.removed_words(scope)
+        self._scopes = policy.scopes_fed_by(scope, catalog.config.is_personal)
+        self._removed = [catalog.passages.removed_words(each) for each in self._scopes]
 
     def shown(self, ids: Iterable[int]) -> dict[int, ShownPassage]:
         """Load those of these passages that may be shown."""
         lookups = self._catalog.passages
-        passages = {row: each for row, each in lookups.by_ids(ids).items() if not self._removed.occur_in(each)}
-        entries = lookups.entries_from(self._scope, passages)
+        passages = {row: each for row, each in lookups.by_ids(ids).items() if not self._is_removed(each)}
+        entries: defaultdict[int, list[Entry]] = defaultdict(list)
         earlier = defaultdict(list)
-        for text in lookups.earlier_texts(self._scope, {passage.source for passage in passages.values()}):
-            earlier[text.source].append(text)
+        for scope in self._scopes:
+            for row, found in lookups.entries_from(scope, passages).items():
+                entries[row] += found
+            for text in lookups.earlier_texts(scope, {passage.source for passage in passages.values()}):
+                earlier[text.source].append(text)
         shown = {}
         for row, passage in passages.items():
             judged = self._judge(passage, entries.get(row, []), earlier[passage.source])
             if judged:
                 shown[row] = judged
         return shown
+
+    def _is_removed(self, passage: SourcePassage) -> bool:
+        return any(words.occur_in(passage) for words in self._removed)
 
     def _judge(self, passage: SourcePassage, entries: list[Entry], earlier: list[ArchivedText]) -> ShownPassage | None:
         """Leave out a passage whose fact no longer holds, and date one whose fact has only been added to."""

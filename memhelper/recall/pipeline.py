@@ -26,7 +26,11 @@ Finder = Callable[[Catalog, Question], list[Hit]]
 
 def grab(reader: Reader, question: Question, max_tokens: int | None = None) -> list[Fact]:
     """Return the best facts for the question, as far as they fit."""
-    groups = recall(reader, question, find_hits)
+    return as_list(recall(reader, question, find_hits), max_tokens)
+
+
+def as_list(groups: Groups, max_tokens: int | None) -> list[Fact]:
+    """Return the facts of the groups as callers get them, as far as they fit."""
     if max_tokens is not None:
         return facts_within(groups, max_tokens)
     return [without_passages(fact) for group in groups for fact in group]
@@ -104,6 +108,7 @@ def retrieve(catalog: Catalog, question: Question, view: View, of_sources: bool 
         date_boost=weights.date,
         passage_share=weights.passage,
         of_sources=of_sources,
+        elsewhere=question.elsewhere,
     )
     return catalog.retriever.search(wanted)
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, structs
 
 from memhelper.index.catalog import View
-from memhelper.index.retriever import Passage, QuestionVector
+from memhelper.index.retriever import Passage, QuestionVector, TermCounts
 from memhelper.model.entry import Entry
 
 Preset = Literal["knowledge", "recent", "connected"]
@@ -61,6 +61,7 @@ class Question(Struct, frozen=True):
     preset: Preset | Weights = "knowledge"
     explain: bool = False
     conversation: str = ""  # the client's id of the one that asks, whose own turns are no answer
+    elsewhere: TermCounts | None = None  # of another store that is asked too, so that the two stores' scores compare
     # `pipeline.prepare` fills these in before the snapshot is taken, because they are slow to work out.
     vector: QuestionVector | None = None
     related_files: Mapping[str | None, list[str]] = {}  # in each scope: the files, then their neighbours in the code

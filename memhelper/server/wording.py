@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from memhelper.recall.facts import Fact
+from memhelper.recall.facts import Fact, owner_label
 from memhelper.store.block import defuse
 from memhelper.text import one_line, printable
 
@@ -22,12 +22,12 @@ def as_text(tool: str, result: Result) -> str:
 
 def _grab_lines(result: Result) -> Iterator[str]:
     facts = result["result"]
-    has_several_scopes = len({fact["scope"] for fact in facts}) > 1
+    has_several_scopes = len({fact["scope"] for fact in facts if not fact.get("personal")}) > 1
     for fact in facts:
         labels = [f"score {fact['score']:.2f}"]
         if fact["via"]:
             labels.append(f"via {fact['via']}")
-        if has_several_scopes:
+        if has_several_scopes and not fact.get("personal"):
             labels.append(f"scope {fact['scope']}" if fact["scope"] else "global")
         yield from _fact_lines(fact, labels)
     if not facts and "left_out" not in result:
@@ -76,7 +76,8 @@ def _check_lines(result: Result) -> Iterator[str]:
 def _list_lines(result: Result) -> Iterator[str]:
     yield f"{len(result['entries'])} of {result['total']}"
     for entry in result["entries"]:
-        labels = ", ".join(filter(None, (entry["kind"], entry["status"])))
+        owner = "personal" if entry.get("personal") else None
+        labels = ", ".join(filter(None, (entry["kind"], entry["status"], owner)))
         name = f"{entry['slug']} ({labels})" if labels else entry["slug"]
         yield f"- {name}: {entry['summary']}"
         for warning in entry["warnings"]:
@@ -114,7 +115,7 @@ def _fact_lines(fact: Fact, more_labels: Iterable[str | None] = ()) -> Iterator[
     """Write a fact under its slug. The revision is there because an update needs it."""
     trust = None if fact["trust"] == "normal" else fact["trust"]
     tags = [f"#{tag}" for tag in fact["tags"]]
-    labels = [fact["updated"][:10], fact["kind"], trust, fact["freshness"], *more_labels, *tags]
+    labels = [fact["updated"][:10], fact["kind"], owner_label(fact), trust, fact["freshness"], *more_labels, *tags]
     labels.append(f"revision {fact['revision']}")
     yield one_line(f"## {fact['slug']} ({', '.join(filter(None, labels))})", 1000)
     for warning in fact["warnings"]:

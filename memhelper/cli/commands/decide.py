@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from memhelper.cli.invocation import Handler, Invocation, add_scope_and_json, add_slug, say
+from memhelper.cli.invocation import Handler, Invocation, add_json, add_scope_and_json, add_slug, receipt_lines, say
 from memhelper.cli.lines import basis_lines, fact_lines
 from memhelper.cli.progress import sync_with_progress
-from memhelper.errors import NotFoundError
+from memhelper.errors import NotFoundError, UsageError
 from memhelper.model.operations import Sync
 from memhelper.recall.listing import ReviewQueue
 from memhelper.recall.show import Shown, ShownEntry
+from memhelper.store.inbox import Receipt
 from memhelper.text import counted, printable
 
 Choices = dict[str, dict[str, Any]]  # each answer, whose first character is its key, with its operation
@@ -23,13 +24,17 @@ _DONE = {"approve": "Approved", "reject": "Rejected", "promote": "Promoted", "de
 
 def review(call: Invocation) -> None:
     queue = call.memory.review_queue(call.scope)
+    unshared = call.memory.unshared(call.scope)
     if not call.args.json:
         _mention_other_scopes(call)
-    if call.args.json or not any(queue.values()):
-        call.report(queue, lambda _: ["Nothing needs review."])
+    if call.args.json or not (any(queue.values()) or unshared):
+        listed = {**queue, "unshared": unshared} if unshared else queue
+        call.report(listed, lambda _: ["Nothing needs review."])
         return
     with suppress(EOFError):  # the person quit, or the input ended
         _walk_through(call, queue)
+        for entry in call.memory.unshared(call.scope):  # the answers so far may have changed the list
+            _offer_to_share(call, entry)
 
 
 def _mention_other_scopes(call: Invocation) -> None:
@@ -72,7 +77,31 @@ def _ask(call: Invocation, title: str, entries: list[ShownEntry], choices: Choic
         return
     # The answer is about the text that was shown, whatever an agent has written since.
     revisions = {shown["entry"]["slug"]: shown["entry"]["revision"] for shown in current}
-    receipt = call.submit([operation | {"revision": revisions[operation["slug"]]}])
+    _say_outcome(call.submit([operation | {"revision": revisions[operation["slug"]]}]))
+
+
+def _offer_to_share(call: Invocation, entry: ShownEntry) -> None:
+    """Ask whether the team should have a personal entry. Its quote is not shown, as that stays behind."""
+    say("\n== Personal", *fact_lines(entry, whole=True))
+    operation = _choose(
+        {"team: share it": {"op": "share"}, "mine: keep it": {"op": "keep"}, "forget": {"op": "forget"}}
+    )
+    if operation is None:
+        return
+    if operation["op"] == "keep":
+        call.memory.keep_personal(entry["slug"])
+    elif operation["op"] == "forget":
+        _say_outcome(call.submit("forget", slug=entry["slug"], revision=entry["revision"]))
+    else:
+        try:
+            receipt = call.memory.share(entry["slug"], call.scope, entry["revision"])
+        except (UsageError, NotFoundError) as error:
+            say(f"Not done. {error}")
+        else:
+            say(*receipt_lines("Shared" if receipt["status"] == "applied" else "Not shared", receipt))
+
+
+def _say_outcome(receipt: Receipt) -> None:
     if receipt["status"] == "applied":
         say("Done.")
     else:
@@ -157,6 +186,16 @@ def resolve(call: Invocation) -> int:
     return call.change("Resolved", "resolve", slug=args.slug, other=args.other, both=args.both)
 
 
+def share_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("slug")
+    parser.add_argument("--scope", help="the team's scope for it; default: that of the project that holds this folder")
+    add_json(parser)
+
+
+def share(call: Invocation) -> int:
+    return call.conclude("Shared", call.memory.share(call.args.slug, call.scope))
+
+
 def purge(call: Invocation) -> int:
     return call.change("Purged", "purge", slug=call.args.slug)
 
@@ -169,5 +208,6 @@ HANDLERS = {
     "demote": Handler(trust_arguments, trust),
     "conflicts": Handler(conflicts_arguments, conflicts),
     "resolve": Handler(resolve_arguments, resolve),
+    "share": Handler(share_arguments, share),
     "purge": Handler(add_slug, purge),
 }

@@ -9,8 +9,7 @@ import msgspec
 
 from memhelper.api import current_folder
 from memhelper.cli.invocation import Handler, Invocation
-from memhelper.disk.worktrees import config_for
-from memhelper.errors import UsageError
+from memhelper.errors import NoConfigError, UsageError
 from memhelper.filenames import os_path
 from memhelper.integrations.hooks.answer import answer
 from memhelper.integrations.hooks.event import HookEvent
@@ -18,6 +17,7 @@ from memhelper.integrations.hooks.learning import ENDINGS, learn
 from memhelper.llm import MODEL_CALL
 from memhelper.log import open_log
 from memhelper.text import decode
+from memhelper.together.opening import find_stores
 
 _HOW = "hook reads an event of Claude Code or Codex on standard input; 'memhelper setup claude --hooks' installs it."
 
@@ -39,8 +39,11 @@ def hook(call: Invocation) -> None:
     left_off = learn(event, folder, open_log())
     if event.hook_event_name in ENDINGS:
         return
-    config = config_for(call.args.config, folder, open_log())
-    fields = answer(config, event, folder, call.scope)
+    try:
+        stores = find_stores(call.args.config, folder, open_log())
+    except NoConfigError:  # a hook that is set up for all projects has nothing to say in this one
+        return
+    fields = answer(stores, event, folder, call.scope)
     if left_off:
         fields["additionalContext"] = f"{fields.get('additionalContext', '')}\n{left_off}".strip()
     if fields:

@@ -9,7 +9,7 @@ from memhelper.cli.invocation import Handler, Invocation, add_scope_and_json, ad
 from memhelper.cli.lines import basis_lines, fact_lines, history_lines
 from memhelper.errors import NotFoundError
 from memhelper.model.entry import Trust
-from memhelper.recall.facts import Fact
+from memhelper.recall.facts import Fact, owner_label
 from memhelper.recall.listing import StateHistory
 from memhelper.recall.question import Preset
 from memhelper.recall.show import Shown, ShownEntry
@@ -206,7 +206,7 @@ def _list_lines(entries: list[ShownEntry]) -> Iterator[str]:
 
 def _list_labels(entry: ShownEntry) -> list[str]:
     """Say what sets an entry apart from an ordinary one."""
-    labels: list[str | None] = [entry["kind"], entry["status"], entry["trust"], entry["freshness"]]
+    labels: list[str | None] = [entry["kind"], owner_label(entry), entry["status"], entry["trust"], entry["freshness"]]
     if entry["suspect"]:
         labels.append("suspect")
     if entry["pinned"]:

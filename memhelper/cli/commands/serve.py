@@ -36,6 +36,7 @@ def serve(call: Invocation) -> None:
     args = call.args
     scope = call.scope
     memory = Console(config_for(args.config, current_folder(), open_log(fallback="stderr"), as_named=True))
+    _refuse_personal(memory)
     listener = listen(memory.config, args.host, args.port, args.public_host)
     app = build_app(memory, listener.keys, listener.hosts, scope, args.allow_propose)
     if not listener.keys.required:
@@ -76,7 +77,13 @@ def manage_tokens(call: Invocation) -> None:
         raise UsageError("Use 'token add NAME', 'token list' or 'token revoke NAME'.")
 
 
+def _refuse_personal(memory: Console) -> None:
+    if memory.config.is_personal:
+        raise UsageError("Your personal store is not served over HTTP, where others may reach it. Use memhelper-mcp.")
+
+
 def _add(call: Invocation) -> None:
+    _refuse_personal(call.memory)
     access = Access(call.args.name, call.args.allow_propose, _limits(call.args))
     secret = add_token(call.config.folder, access)
     call.report(_as_json(access) | {"token": secret}, lambda _: [secret])

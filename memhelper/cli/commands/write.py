@@ -17,7 +17,11 @@ from memhelper.cli.places import resolve_files
 from memhelper.code.anchors import spec_of
 from memhelper.code.paths import AnchorError, place, split_spec
 from memhelper.disk.projects import live_roots
+from memhelper.errors import UsageError
+from memhelper.log import open_log
 from memhelper.model.entry import Anchor, revision_of
+from memhelper.personal.settings import create_personal
+from memhelper.together.opening import Stores
 
 # Entries
 
@@ -30,16 +34,26 @@ def remember_arguments(parser: ArgumentParser) -> None:
     _add_fields(parser)
     parser.add_argument("--pin", action="store_true", help="always inject it")
     parser.add_argument("--supersedes", action="append", metavar="SLUG")
+    parser.add_argument("--personal", action="store_true", help="keep it in your personal store, out of git")
 
 
 def remember(call: Invocation) -> int:
     args = call.args
+    if args.personal:
+        _turn_to_personal(call)
     resolve_files(call)
     content = text_or_input(args.content)
     fields = _fields(args)
     if args.supersedes:
         fields["links"] = {"supersedes": args.supersedes}
     return call.change("Remembered", "remember", content=content, slug=args.slug, pinned=args.pin, **fields)
+
+
+def _turn_to_personal(call: Invocation) -> None:
+    """Let the command work on the personal store alone, as it does in a folder that has no config."""
+    if call.args.scope is not None:
+        raise UsageError("--personal takes no --scope: the current folder says which repository is meant.")
+    call.memory = Stores(None, create_personal(open_log())).open(os.getcwd())
 
 
 def update_arguments(parser: ArgumentParser) -> None:
@@ -60,8 +74,7 @@ def update(call: Invocation) -> int:
 
 
 def _revision_on_disk(call: Invocation) -> str:
-    entry = call.memory.get(call.args.slug, call.scope)
-    return revision_of((call.config.folder / entry.path).read_bytes())
+    return revision_of(call.memory.file_of(call.args.slug, call.scope).read_bytes())
 
 
 def _add_fields(parser: ArgumentParser) -> None:

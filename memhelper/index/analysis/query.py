@@ -1,6 +1,7 @@
 """Turns a question into weighted terms, using the vocabulary of the scope that is searched."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -21,7 +22,7 @@ from memhelper.index.analysis.languages import (
 )
 from memhelper.index.analysis.periods import Period, period_in
 from memhelper.index.analysis.words import fold, is_stop_word, joined_words, parts_of, spellings, split_words
-from memhelper.index.retriever import WordStatistics
+from memhelper.index.retriever import TermCounts, WordStatistics
 
 UNIT = 65_536  # scores are whole numbers, so that every way to add them up agrees; this many make a score of 1
 SHORT = 32  # a question of more words is searched word by word, with no guesses, titles or dates
@@ -88,7 +89,7 @@ class QueryParser:
     The `others` count towards a word's rarity.
     """
 
-    def __init__(self, vocabulary: Vocabulary, others: Iterable[Vocabulary] = ()) -> None:
+    def __init__(self, vocabulary: Vocabulary, others: Iterable[Vocabulary | TermCounts] = ()) -> None:
         self._vocabulary = vocabulary
         self._others = list(others)
         self._size = vocabulary.size + sum(other.size for other in self._others)
@@ -96,6 +97,10 @@ class QueryParser:
         self._rows_everywhere: dict[Spellings, int] = {}  # with the rows of the others
         self._title_openings: set[str] = set()
         self.row_counts: dict[str, int] = {}  # of every term that it has given out
+
+    def beside(self, elsewhere: TermCounts) -> "QueryParser":
+        """Return a parser for one question, in which another store counts towards a word's rarity too."""
+        return QueryParser(self._vocabulary, [*self._others, elsewhere])
 
     def parse(self, text: str, guess_weight: float, max_words: int) -> Query:
         """Of more than `max_words` words the rarest are kept. `guess_weight` is for other forms and typos."""
@@ -236,6 +241,17 @@ class QueryParser:
             matching = days if period.days else months
         score = FILTER_IMPACT * self._rarity(sum(matching.values()), _DATE_WEIGHT)
         return Dates(list(months), list(days), on_day, list(matching), score)
+
+
+def count_terms(vocabularies: list[Vocabulary], text: str) -> TermCounts:
+    """Add up the rows of these corpora, and those that have each term of the text."""
+    text = both_ends(text, SHORT * _CHARACTERS_READ)
+    typed = both_ends(list(dict.fromkeys(split_words(text) + joined_words(text))), _MAX_DESCRIBED_WORDS)
+    words = [each for word in typed for each in (word, *parts_of(word))]
+    rows = Counter[str]()
+    for vocabulary in vocabularies:
+        rows.update(vocabulary.counts(term for word in words for term in _spellings(word, None, vocabulary.languages)))
+    return TermCounts(sum(vocabulary.size for vocabulary in vocabularies), rows)
 
 
 def both_ends(whole: _Sequence, most: int) -> _Sequence:

@@ -13,13 +13,14 @@ from memhelper.index.analysis.documents import (
     source_corpus_of,
     source_term,
 )
-from memhelper.index.analysis.query import UNIT, Query, QueryParser
+from memhelper.index.analysis.query import UNIT, Query, QueryParser, count_terms
 from memhelper.index.retriever import (
     NearRow,
     Passage,
     QuestionEmbedder,
     QuestionVector,
     RankFeatures,
+    TermCounts,
     TextSearch,
     WordStatistics,
 )
@@ -91,8 +92,11 @@ class SqliteRetriever:
     def search(self, search: TextSearch) -> "SqliteMatches":
         own = source_corpus_of(search.scope) if search.of_sources else corpus_of(search.scope)
         corpus = self._corpus(own, self._corpora_beside(own, (search.scope, *search.other_scopes)))
-        query = corpus.parser.parse(search.text, search.guess_weight, search.max_words)
-        scores = self._scores(corpus, query)
+        parser = corpus.parser
+        if search.elsewhere and search.elsewhere.size:
+            parser = parser.beside(search.elsewhere)
+        query = parser.parse(search.text, search.guess_weight, search.max_words)
+        scores = self._scores(corpus, query, parser)
         passages = None
         if corpus.passages.terms.size:
             by_arrays = not isinstance(scores, Fts5Scores)
@@ -117,7 +121,7 @@ class SqliteRetriever:
         found: dict[int, int] = {}
         for candidates in (False, True):
             corpus = self._corpus(corpus_of(scope, candidates))
-            scores = self._scores(corpus, corpus.parser.parse(passage, 0, _PASSAGE_WORDS))
+            scores = self._scores(corpus, corpus.parser.parse(passage, 0, _PASSAGE_WORDS), corpus.parser)
             ids = scores.best(limit)
             found.update(zip(ids, scores.scores(ids), strict=True))
         return sorted(found, key=lambda row_id: (found[row_id], row_id), reverse=True)[:limit]
@@ -125,6 +129,11 @@ class SqliteRetriever:
     def word_statistics(self, scope: str | None, text: str, of_sources: bool) -> list[WordStatistics]:
         own = source_corpus_of(scope) if of_sources else corpus_of(scope)
         return self._corpus(own, self._corpora_beside(own, (scope,))).parser.word_statistics(text)
+
+    def term_counts(self, scopes: Iterable[str | None], text: str) -> TermCounts:
+        corpora = self._corpora_beside(None, tuple(scopes))
+        numbers = [each for corpus in corpora for each in (corpus, passage_corpus_of(corpus))]
+        return count_terms([ScopePostings(self._db, number) for number in numbers], text)
 
     def question_embedder(self) -> QuestionEmbedder:
         return self.vectors().question_embedder()
@@ -144,7 +153,7 @@ class SqliteRetriever:
         """
         return dict(self._db.execute(sql, (as_json(ids),)))
 
-    def _corpora_beside(self, own: int, scopes: tuple[str | None, ...]) -> tuple[int, ...]:
+    def _corpora_beside(self, own: int | None, scopes: tuple[str | None, ...]) -> tuple[int, ...]:
         """Return the other corpora that answer the same question. Scores compare only if they share rarity."""
         numbers = list(map(corpus_of, scopes))
         if self._config.has_any_passages:
@@ -167,10 +176,10 @@ class SqliteRetriever:
         self._cached_version = (self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes)
         return self._cached_version != before
 
-    def _scores(self, corpus: _Corpus, query: Query) -> Scores:
+    def _scores(self, corpus: _Corpus, query: Query, parser: QueryParser) -> Scores:
         """Score every row that matches the query's words, its date, or else its stop words."""
         terms = query.terms
-        matching = sum(corpus.parser.row_counts[term] for term in terms)
+        matching = sum(parser.row_counts[term] for term in terms)
         if corpus.passages.terms.size:
             matching += sum(len(each.impacts) for each in corpus.passages.terms.postings(terms))
         scores = corpus.scores(query, self._arrays_pay(matching))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memhelper.config import Config
-from memhelper.console import Console
 from memhelper.disk.projects import locate, working_root
 from memhelper.integrations.hooks.event import HookEvent
 from memhelper.integrations.hooks.loaded import LoadedFiles
@@ -14,6 +13,7 @@ from memhelper.recall.block import fit_block
 from memhelper.recall.facts import Fact, Groups
 from memhelper.store.block import defuse
 from memhelper.text import count_tokens
+from memhelper.together.opening import Stores
 
 BRIEF_TOKENS = 800  # at the start of a conversation
 TOKENS = 400  # for a prompt or an edit
@@ -22,29 +22,31 @@ _DENIED = "memhelper blocks this edit. Keep to the decision, or ask the user, wh
 _ADVISED = "memhelper advises:"
 
 
-def answer(config: Config, event: HookEvent, folder: str, outside_scope: str | None) -> dict[str, str]:
+def answer(stores: Stores, event: HookEvent, folder: str, outside_scope: str | None) -> dict[str, str]:
     """Give the fields of `hookSpecificOutput`, or none if there is nothing to say.
 
     `folder` is where the conversation works, and `outside_scope` is for a folder that is in none of the projects.
     """
-    project = locate(config, Path(folder))
+    config = stores.main
+    project = locate(stores.team, Path(folder)) if stores.team else None
     scope = project.scope if project else outside_scope
     if event.hook_event_name == "SessionStart":
-        brief = Console(config, folder).brief(scope)
+        brief = stores.open(folder, scope).brief(scope)
         first = _unloaded(config, event, folder, brief.groups[: brief.essential])
         rest = _unloaded(config, event, folder, brief.groups[brief.essential :])
         return _context(_untold(config, event, first + rest, essential=len(first), tokens=BRIEF_TOKENS))
     if event.hook_event_name == "UserPromptSubmit":
-        groups = Console(config, folder).context_for_prompt(event.prompt or "", scope, str(event.session_id or ""))
+        memory = stores.open(folder, scope)
+        groups = memory.context_for_prompt(event.prompt or "", scope, str(event.session_id or ""))
         groups = _unloaded(config, event, folder, groups)
         if groups:
             return _context(_untold(config, event, groups, context=event.prompt or ""))
     if event.hook_event_name in ("PreToolUse", "PostToolUse"):
-        return _answer_edit(config, event, folder, scope, knows_scope=bool(project or scope))
+        return _answer_edit(stores, event, folder, scope, knows_scope=bool(project or scope))
     return {}
 
 
-def _answer_edit(config: Config, event: HookEvent, folder: str, scope: str | None, knows_scope: bool) -> dict[str, str]:
+def _answer_edit(stores: Stores, event: HookEvent, folder: str, scope: str | None, knows_scope: bool) -> dict[str, str]:
     """Judge an edit that is still to be made, and tell of the memories about its files and its new code."""
     # A prompt needs neither, and would wait for them to load.
     from memhelper.integrations.hooks.edits import edits_of
@@ -54,9 +56,10 @@ def _answer_edit(config: Config, event: HookEvent, folder: str, scope: str | Non
     if not edits:
         return {}
     files = [edit.path for edit in edits]
-    if not knows_scope:  # a conversation that began above the projects
+    config = stores.main
+    if stores.team and not knows_scope:  # a conversation that began above the projects
         scope = _scope_of(config, files)
-    memory = Console(config, _worktree_of(config, scope, files) or folder)
+    memory = stores.open(_worktree_of(config, scope, files) or folder, scope)
 
     judged = edits if event.hook_event_name == "PreToolUse" else []
     touched = [path for edit in judged for path in (edit.path, edit.target)]
