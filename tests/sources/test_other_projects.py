@@ -197,3 +197,15 @@ def test_what_was_stored_before_stays_fresh_and_nothing_is_added(tmp_path, home,
         assert [(fact["via"], fact["freshness"]) for fact in home.memory.grab("dog")] == [(None, "fresh")]
         (home.folder / ".data/index.db").unlink()
     assert len(model.prompts) == calls
+
+
+def test_what_waits_from_before_is_not_sent_even_while_its_input_is_away(tmp_path, home, model, chats):
+    ai = home.settings["ai"]
+    claude_says(chats / "a.jsonl", tmp_path / "other", "topic theirs")
+    assert home.configure(ai=None, input_files=[str(chats)]).memory.work()["pending"] == 1
+    git(home.root, "init")
+    chats.rename(tmp_path / "away")
+    assert home.configure(ai=ai).memory.work()["pending"] == 1
+    (tmp_path / "away").rename(chats)
+    assert home.work()["pending"] == 0
+    assert model.prompts == []

@@ -68,7 +68,7 @@ class Owners:
 
     def guards(self, folder: InputFolder) -> bool:
         """Whether the input may have to withhold anything."""
-        return folder.capture or (self._is_shared and not folder.scope)
+        return folder.capture or (self.is_shared and not folder.scope)
 
     @cached_property
     def _projects(self) -> list[_Project]:
@@ -83,7 +83,7 @@ class Owners:
         return [_Project(None, checkout.top, checkout)]
 
     @cached_property
-    def _is_shared(self) -> bool:
+    def is_shared(self) -> bool:
         """Whether the memory folder is in git, or in a project that may be put there."""
         memory = Path(os.path.realpath(self._config.folder))
         return bool(self._own_repository) or any(memory.is_relative_to(each.root) for each in self._projects)

@@ -32,9 +32,13 @@ def latest_transcripts(root: Path, exclude: Patterns) -> list[Path]:
     return [Path(file) for file in sorted(times, key=lambda file: -times[file])]
 
 
+def has_transcript_name(name: str) -> bool:
+    return name.lower().endswith(_ENDINGS)
+
+
 def workplace_of(file: Path) -> Workplace | None:
     """Return None for a file that is no transcript, or cannot be read."""
-    if not file.name.lower().endswith(_ENDINGS):
+    if not has_transcript_name(file.name):
         return None
     try:
         return transcripts.workplace_of(file)

@@ -4,7 +4,9 @@ import threading
 import time
 from functools import partial
 
+from memhelper.sources.capture.owners import Owners
 from memhelper.sources.capture.protocol import is_capturing
+from memhelper.sources.capture.transcript_files import has_transcript_name
 from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import (
     Input,
@@ -79,7 +81,7 @@ class Ingester:
 
         Since a row was read, it may have gone, changed or moved. Rows that cannot be looked up go on waiting.
         """
-        held: set[PendingPart] = set()
+        held = self._of_unchecked_transcripts(parts)
         for source_input in self.inputs:
             if not isinstance(source_input, Rereadable):
                 continue
@@ -97,6 +99,18 @@ class Ingester:
             own = {part for part in parts if part.source in ids}
             held |= own - self._catch_up(self._new_pass(source_input, progress), own, reread)
         return [part for part in parts if part not in held]
+
+    def _of_unchecked_transcripts(self, parts: list[PendingPart]) -> set[PendingPart]:
+        """Return the parts that may be another project's. Until a pass has ended, they can wait from an earlier run."""
+        unchecked: set[str] = set()
+        transcripts = [part.source for part in parts if has_transcript_name(part.source)]
+        for source_input in self.inputs:
+            name = source_input.name
+            if transcripts and not is_capturing(source_input) and (name in self._away or name in self.unfinished()):
+                unchecked.update(self._workspace.ledger.signatures(name, transcripts))
+        if not unchecked or not Owners(self._workspace.config).is_shared:
+            return set()
+        return {part for part in parts if part.source in unchecked}
 
     def _start_pass(self, source_input: Input, progress: TickProgress) -> None:
         self._note_advance(source_input.name)
