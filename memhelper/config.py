@@ -115,6 +115,11 @@ class InputDatabase(Struct, frozen=True):
     scope_column: str | None = None
     scope: Filled | None | UnsetType = UNSET  # unset withholds rows without a scope; null makes them global
     time_column: str | None = None
+    time_epoch: Literal["unix", "apple"] | None = None  # where a column's numbers fit both
+    # These three overrule a guess. "none" says that there is no such column.
+    speaker_column: str | None = None
+    conversation_column: str | None = None
+    deleted_column: str | None = None
     updated_column: str | None = None
     compaction_pause_when: str | None = None
     ssl_mode: Literal["disable", "prefer", "require", "verify-ca", "verify-full"] | None = None

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -14,13 +14,13 @@ _YEAR_1990 = 20 * _YEAR
 _YEAR_2008 = 38 * _YEAR
 _YEAR_2128 = 5e9
 _SECONDS_TO_NANOSECONDS = (1, 1e3, 1e6, 1e9)
+_NANOSECONDS_FROM = 1e17
 _NEARLY_ALL = 0.9  # one stray value does not decide for a whole column
 
 
 class Epoch(NamedTuple):
     """A way to count time. All its limits are in Unix seconds."""
 
-    name: str  # as `time_epoch` spells it
     description: str
     origin: float
     units: tuple[float, ...]  # how many steps make a second
@@ -37,12 +37,12 @@ class Epoch(NamedTuple):
         return None
 
 
-UNIX = Epoch("unix", "Unix time", 0, _SECONDS_TO_NANOSECONDS, _YEAR_1979, _YEAR_2128)
-APPLE = Epoch("apple", "Apple time, counted from 2001", 978_307_200, _SECONDS_TO_NANOSECONDS, _YEAR_2008)
-WINDOWS = Epoch("windows", "WebKit or Windows time, counted from 1601", -11_644_473_600, (1e6, 1e7), _YEAR_1990)
-DOTNET = Epoch("dotnet", ".NET ticks", -62_135_596_800, (1e7,), _YEAR_1990)
-JULIAN = Epoch("julian", "Julian days", -2_440_587.5 * _DAY, (1 / _DAY,), _YEAR_1979)
-EPOCHS = {epoch.name: epoch for epoch in (UNIX, APPLE, WINDOWS, DOTNET, JULIAN)}
+UNIX = Epoch("Unix time", 0, _SECONDS_TO_NANOSECONDS, _YEAR_1979, _YEAR_2128)
+APPLE = Epoch("Apple time", 978_307_200, _SECONDS_TO_NANOSECONDS, _YEAR_2008)  # from 2001
+WINDOWS = Epoch("WebKit or Windows time", -11_644_473_600, (1e6, 1e7), _YEAR_1990)  # from 1601
+DOTNET = Epoch(".NET ticks", -62_135_596_800, (1e7,), _YEAR_1990)  # from the year 1
+JULIAN = Epoch("Julian days", -2_440_587.5 * _DAY, (1 / _DAY,), _YEAR_1979)
+EPOCHS = (UNIX, APPLE, WINDOWS, DOTNET, JULIAN)
 
 
 def as_number(text: str) -> float | None:
@@ -52,14 +52,17 @@ def as_number(text: str) -> float | None:
     return None
 
 
-def fitting_epochs(numbers: Sequence[float]) -> list[Epoch]:
+def fitting_epochs(numbers: Collection[float], preferred: Epoch | None = None) -> list[Epoch]:
     """Return the epochs in which most of a column's numbers are credible. With several, the column is ambiguous."""
-    fits = {epoch: sum(1 for number in numbers if epoch.moment(number)) for epoch in EPOCHS.values()}
-    most = max(fits.values())
-    fitting = [epoch for epoch, count in fits.items() if count and count >= most * _NEARLY_ALL]
-    if len(fitting) > 1 and DOTNET in fitting:
-        # All the ticks of our decades lie within two years of Apple's nanoseconds, so that is no coincidence.
+    fits = {epoch: sum(1 for number in numbers if epoch.moment(number)) for epoch in EPOCHS}
+    enough = max(max(fits.values()) * _NEARLY_ALL, len(numbers) / 2)
+    fitting = [epoch for epoch, count in fits.items() if count and count >= enough]
+    if len(fitting) < 2:
+        return fitting
+    if preferred in fitting:
+        return [preferred]
+    if DOTNET in fitting:  # all its ticks since 1990 lie within five months of Apple's nanoseconds
         return [DOTNET]
-    if fitting == [UNIX, APPLE] and max(numbers) > 1e17:
-        return [APPLE]  # as Unix time it would be before 1997, when nobody kept nanoseconds
+    if APPLE in fitting and max(numbers) > _NANOSECONDS_FROM:
+        return [APPLE]  # as Unix time it would be in the 1990s, when nobody kept nanoseconds
     return fitting

@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 from functools import lru_cache
 
 from memhelper.model.dates import read_time, stamp
 from memhelper.redact.fields import redact_fields
+from memhelper.sources.epochs import as_number, fitting_epochs
 from memhelper.text import decode
 
 # When the row was written, best first. A due date or a birthday is not that.
@@ -21,9 +22,10 @@ _TIME_NAMES = tuple(
         r"(date|last)?(updated?|modified|changed|edited)(at|on|time|date|ts)?(ms|utc)?",
     )
 )
-_EPOCH = re.compile(r"\d{9,19}(\.\d*)?")
-_EARLIEST = 3e8
-_LATEST = 5e9  # 1979 to 2128, in seconds
+_TRUTHS = {
+    **dict.fromkeys(("1", "1.0", "\x01", "t", "true", "y", "yes"), True),
+    **dict.fromkeys(("0", "0.0", "\x00", "f", "false", "n", "no"), False),
+}
 
 
 def words_of(name: str) -> list[str]:
@@ -37,16 +39,31 @@ def time_fields(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for pattern in _TIME_NAMES for name in names if pattern.fullmatch("".join(words_of(name))))
 
 
+def is_time_of_change(name: str) -> bool:
+    """Whether the name says when a row was last changed, as `updated_at` does."""
+    return bool(_TIME_NAMES[-1].fullmatch("".join(words_of(name))))
+
+
 def first_time(values: Iterable[object]) -> str | None:
-    """The first clear moment among dates, texts and epoch numbers (seconds to nanoseconds), in ISO form."""
-    for text in map(text_of, values):
-        if _EPOCH.fullmatch(text):
-            for unit in (1, 1e3, 1e6, 1e9):
-                if _EARLIEST < float(text) / unit < _LATEST:
-                    return stamp(datetime.fromtimestamp(float(text) / unit, UTC))
-        elif 0 < len(text) < 80:
-            with suppress(ValueError):
-                return stamp(read_time(text))
+    """The first clear moment among dates, texts and epoch numbers, in ISO form."""
+    for value in values:
+        moment = moment_of(value)
+        if moment:
+            return stamp(moment)
+    return None
+
+
+def moment_of(value: object) -> datetime | None:
+    """The moment that a value names by itself, if that is clear."""
+    text = text_of(value)
+    number = as_number(text)
+    if number:
+        epochs = fitting_epochs([number])
+        if len(epochs) == 1:
+            return epochs[0].moment(number)
+    if 0 < len(text) < 80:
+        with suppress(ValueError):
+            return read_time(text)
     return None
 
 
@@ -68,6 +85,13 @@ def text_of(value: object) -> str:
     if isinstance(value, date):
         return value.isoformat()
     return str(value)
+
+
+def truth_of(value: object) -> bool | None:
+    """A flag's value, however a database or a file spells it. None if it is null or no flag."""
+    if isinstance(value, bytes):  # MySQL's BIT
+        value = value.decode("latin-1")
+    return _TRUTHS.get(text_of(value).strip().lower())
 
 
 def looks_binary(text: str) -> bool:

@@ -10,6 +10,7 @@ from memhelper.disk.checkouts import Checkout
 from memhelper.errors import MemhelperError
 
 Clean = Callable[[str], str]  # takes secrets and injected memory out of text, before it is split
+LATER_SIGNATURE = "+"  # in a signature, it follows what the first release gave for the same source
 
 
 class SourceError(MemhelperError):
@@ -64,8 +65,9 @@ class Content:
     modified: str | None = None  # ISO time of a file
     checkpoint: str | None = None  # where the reading ended, for a source that grows at its end
     checksum: str | None = None  # of a whole file's bytes and settings; unlike its signature, a copy has the same
-    # With the columns that are withheld by name, if it has any. Older facts may quote them. Never for the model.
-    unabridged: tuple[Part, ...] = ()
+    began: str | None = None  # when a row that holds a whole chat was created; turns that it gains later are newer
+    # Spells a row as the first release did. Older facts may quote that. It is never for the model.
+    first_reading: Callable[[], tuple[Part, ...]] | None = None
 
 
 class Workplace(NamedTuple):
@@ -97,6 +99,8 @@ class Scan:
     complete: bool = True  # False when sources were left out, so that a missing one is no deletion
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what the input has guessed, for `status` and `doctor`
+    deleted: list[str] = field(default_factory=list)  # the sources of which an incomplete pass knows that they are gone
     last_cursor: str | None = None  # in: where the last pass ended, also when all is asked for
     since: float = 0  # in: an input that captures may stop at the conversations that ended before this time
     withheld: list[Source] = field(default_factory=list)  # the conversations of other projects

@@ -60,4 +60,4 @@ def test_json_in_a_database_row_is_redacted_by_key(tmp_path):
         db.execute("CREATE TABLE sites (id INTEGER PRIMARY KEY, title TEXT, config TEXT)")
         db.execute("INSERT INTO sites VALUES (1, 'The blog', ?)", [json.dumps({"password": ["tiger.lily"]})])
     (database,) = inputs(tmp_path, input_dbs=[{"driver": "sqlite", "path": "app.db"}])
-    assert scanned(database).texts == ['title: The blog\nconfig: {"password": ["[REDACTED:password]"]}']
+    assert scanned(database).texts == ["title: The blog\nconfig.password: [REDACTED:password]"]

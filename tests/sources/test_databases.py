@@ -200,7 +200,7 @@ def test_postgres_schemas_views_json_and_infinite_times(postgres, opened):
     )
     found = scanned(opened(postgres, include_tables=["app.My 100% Notes", "recent"]))
     assert found.scan.problems == []
-    assert found.texts == ['{"pet": "Roger"}', "seen"]
+    assert found.texts == ["pet: Roger", "seen"]
 
 
 def test_a_missing_or_foreign_sqlite_file_is_away_and_never_created(sqlite, opened):

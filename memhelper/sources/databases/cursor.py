@@ -18,8 +18,10 @@ class Cursor(msgspec.Struct):
     files: str | None = None  # the state of a SQLite database's files
     marks: dict[str, str] = {}  # each table's watermark: its highest `updated_column` value, as SQL
     withheld: dict[str, int] = {}  # by table
+    deleted: dict[str, int] = {}  # by table: the rows that are marked as deleted
     problems: list[str] = []  # repeated while the files do not change
     skipped: dict[str, int] = {}
+    notes: list[str] = []
 
     @classmethod
     def read(cls, text: str | None, settings: str) -> "Cursor":

@@ -67,6 +67,7 @@ class DatabaseInput:
             if after.files and after.files == before.files:
                 scan.complete = False
                 scan.problems += before.problems
+                scan.notes += before.notes
                 scan.skipped.update(before.skipped)
                 return
 
@@ -76,6 +77,7 @@ class DatabaseInput:
         self._covers = tables.covers
         self._owned_tables = {}
         after.problems = list(scan.problems)
+        after.notes = list(scan.notes)
         after.skipped = dict(scan.skipped)
         scan.cursor = after.text()
 

@@ -68,6 +68,19 @@ def is_secret(column: str) -> bool:
     return bool(_SECRET.search(snake(column)))
 
 
+def is_metadata(column: str) -> bool:
+    return bool({"meta", "metadata"}.intersection(words_of(column)))
+
+
+def is_mentioned(column: str, sql: str) -> bool:
+    return column.lower() in re.findall(r"\w+", sql.lower())
+
+
+def is_off(setting: str | None) -> bool:
+    """Whether a setting that names a column says that there is none, and that none is to be guessed."""
+    return (setting or "").lower() in ("none", "off", "false", "no")
+
+
 def is_content(column: str) -> bool:
     return not (is_secret(column) or _ID_OR_TIME.search(snake(column)) or time_fields((column,)))
 

@@ -1,11 +1,13 @@
 """Key-value tables. A value says little without its name, and a secret is recognised only next to it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from memhelper.sources.databases import names
-from memhelper.sources.fields import lines_of, text_of
+from memhelper.sources.fields import text_of
+
+Lines = Callable[[Iterable[tuple[str, object]]], str]  # spells named values
 
 _NAME = re.compile(r"(\w*?)_?(key|name)|k|setting|option|property|attribute|param(eter)?|variable|field|path")
 _VALUE = re.compile(r"(\w*?)_?value|val|v")
@@ -36,7 +38,7 @@ def find_pair(texts: Sequence[str], key: Sequence[str], content: Sequence[str]) 
     return None
 
 
-def pair_text(pair: Pair, row: dict[str, object]) -> str:
+def pair_text(pair: Pair, row: dict[str, object], lines_of: Lines) -> str:
     """`name: value`, and a line for each other column."""
     name = text_of(row[pair.name]).strip()
     value = text_of(row[pair.value]).strip()

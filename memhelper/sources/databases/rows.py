@@ -11,47 +11,62 @@ from msgspec import UNSET
 from memhelper.config import InputDatabase
 from memhelper.sources.databases import names
 from memhelper.sources.databases.connection import BATCH_ROWS, Connection
-from memhelper.sources.databases.pairs import pair_text
+from memhelper.sources.databases.content import RowReader
+from memhelper.sources.databases.deletion import is_deleted
+from memhelper.sources.databases.layout import PLACE, Layout
 from memhelper.sources.databases.tables import Table
-from memhelper.sources.fields import first_time, lines_of, text_of
+from memhelper.sources.fields import text_of
 from memhelper.sources.identity import digest
-from memhelper.sources.model import Content, Part, Source, SourceError
+from memhelper.sources.model import LATER_SIGNATURE, Content, Source, SourceError
 from memhelper.sources.parts import PartMaker
 
 REMEMBERED_IDS = 100_000
 _UNSAFE_IN_KEY = re.compile(r"[%,\x00-\x1f\x7f]")
 _PLAIN_KEY = re.compile(r"[\w .,:@+/-]+")  # safe between quotes in any dialect
 
-Row = Sequence[Any]  # the key, then content, times and scope
+Row = tuple[Any, ...]  # the table's selected columns, then the layout's binaries, details and place
 
 
 class TableRows:
     """Selects a table's rows, and gives each an id, a signature and a scope."""
 
-    def __init__(self, table: Table, database: InputDatabase, maker: PartMaker, prefix: str, settings: str) -> None:
+    def __init__(
+        self, table: Table, layout: Layout, database: InputDatabase, maker: PartMaker, prefix: str, settings: str
+    ) -> None:
         self._table = table
+        self._layout = layout
         self._database = database
         self._maker = maker
         self._prefix = prefix
+        self._reader = RowReader(table, layout, maker, has_chosen_columns=bool(database.content_columns))
         self._settings = digest((settings, table.content, table.pair, table.times))[:8]
-        self._content = slice(len(table.key), len(table.key) + len(table.content))
-        self._times = slice(self._content.stop, self._content.stop + len(table.times))
+        self._layout_settings = ""
+        if layout.summary() or layout.details:
+            self._layout_settings = LATER_SIGNATURE + digest((layout.chat, layout.marks, database.time_epoch))[:4]
+        self._columns = (*table.selected, *layout.binaries, *layout.details, PLACE)
+        self._width = len(table.selected)
+        self._binaries = slice(self._width, self._width + len(layout.binaries))
+        self._details = slice(self._binaries.stop, self._binaries.stop + len(layout.details))
+        self._marks = [[self._columns.index(column) for column in marks] for marks in layout.marks]
         self._secret_key = any(names.is_secret(column) and column.lower() != "key" for column in table.key)
         self.withheld = 0  # rows without a scope
+        self.deleted = 0  # rows that are marked as deleted
         self.repeated = 0  # rows with the key of another
-        self.withheld_ids: set[str] = set()  # the first REMEMBERED_IDS of them
+        # The first REMEMBERED_IDS of each kind.
+        self.withheld_ids: set[str] = set()
+        self.deleted_ids: set[str] = set()
 
     def sources(self, connection: Connection, conditions: list[str]) -> Iterator[Source]:
         for source_id, signature, row in self._identified(self._select(connection, conditions)):
             scope = ""
             if self._table.scope:
-                scope = text_of(row[-1])
+                scope = text_of(row[self._width - 1])
             if scope.strip():
-                yield Source(source_id, signature, partial(self._read, row, scope))
+                yield Source(source_id, signature, partial(self._read, source_id, row, scope))
             elif self._database.scope is not UNSET:
-                yield Source(source_id, signature, partial(self._read, row, self._database.scope))
+                yield Source(source_id, signature, partial(self._read, source_id, row, self._database.scope))
             elif not self._database.scope_column:
-                yield Source(source_id, signature, partial(self._read, row, None))
+                yield Source(source_id, signature, partial(self._read, source_id, row, None))
             else:
                 self.withheld += 1
                 if self.withheld <= REMEMBERED_IDS:
@@ -64,7 +79,7 @@ class TableRows:
         if by_key:
             with suppress(SourceError), connection.step():  # such as a digest that is compared with a UUID
                 found = [row for row in self.sources(connection, conditions + by_key) if row.id in ids]
-                if len(found) == len(ids) or self._table.has_integer_key:
+                if len(found) + len(self.deleted_ids.intersection(ids)) == len(ids) or self._table.has_integer_key:
                     return found
         # An id may be a digest, or spell a key otherwise than SQL does. Only the whole table proves such a row gone.
         with connection.step():
@@ -83,7 +98,7 @@ class TableRows:
             conditions.append(f"{connection.quote(column)} IN ({values})")
         return conditions
 
-    def _select(self, connection: Connection, conditions: list[str]) -> Iterator[Row]:
+    def _select(self, connection: Connection, conditions: list[str]) -> Iterator[Sequence[Any]]:
         table = self._table
 
         def selected(columns: tuple[str, ...]) -> list[str]:
@@ -97,6 +112,9 @@ class TableRows:
         columns = key + content + times
         if table.scope:
             columns.append(connection.quote(table.scope))
+        columns += [*self._layout.binaries.values(), *self._layout.details.values()]
+        if self._layout.place:
+            columns.append(self._layout.place)
         order = ", ".join(str(columns.index(column) + 1) for column in key or times[:1])
 
         def statement(*more: str) -> str:
@@ -115,33 +133,55 @@ class TableRows:
             yield from page
             after = [f"{key[0]} > {int(page[-1][0])}"]
 
-    def _identified(self, rows: Iterator[Row]) -> Iterator[tuple[str, str, Row]]:
+    def _identified(self, rows: Iterator[Sequence[Any]]) -> Iterator[tuple[str, str, Row]]:
         """Yield each row's id, its signature and the row."""
         width = len(self._table.key)
         last_key = None
         repeats = 0
         recent: set[str] = set()
         for row in map(tuple, rows):
-            content = digest(row)
+            content = self._digest(row)
+            is_marked = bool(self._marks) and any(is_deleted([row[at] for at in marks]) for marks in self._marks)
             if not width:
-                if content in recent:
+                if content in recent and not is_marked:
                     continue
                 if len(recent) >= REMEMBERED_IDS:
                     recent.clear()
-                recent.add(content)
                 key = content
             elif width == 1 and type(row[0]) is int:
                 key = str(row[0])
             else:
                 key = self._key_text(row[:width])
-            if key == last_key:
+            if width and key == last_key:
                 repeats += 1
-                self.repeated += 1
+                self.repeated += not is_marked
                 key = f"{key}%{repeats + 1}"
             else:
                 repeats = 0
                 last_key = key
-            yield self._prefix + key, self._settings + content, row
+            if is_marked:
+                self._note_deleted(self._prefix + key)
+                continue
+            if not width:
+                recent.add(content)
+            yield self._prefix + key, self._signature(content, row), row
+
+    def _digest(self, row: Row) -> str:
+        """Return the digest that the first release gave the row, unless it has text which that did not read."""
+        if any(row[self._binaries]):
+            return digest(row[: self._binaries.stop])
+        return digest(row[: self._width])
+
+    def _signature(self, content: str, row: Row) -> str:
+        signature = self._settings + content + self._layout_settings
+        if self._layout.details:
+            signature += digest(row[self._details])[:8]
+        return signature
+
+    def _note_deleted(self, source_id: str) -> None:
+        self.deleted += 1
+        if self._table.key and self.deleted <= REMEMBERED_IDS:  # without a key, a live row may have the same id
+            self.deleted_ids.add(source_id)
 
     def _key_text(self, values: Row) -> str:
         """Spell a key for an id. One that is a secret becomes a digest, as ids end up in entries and logs."""
@@ -151,20 +191,5 @@ class TableRows:
             return digest(key)
         return key
 
-    def _read(self, row: Row, scope: str | None) -> Content:
-        values = dict(zip(self._table.content, row[self._content], strict=True))
-        time = first_time(row[self._times])
-        if not self._table.withheld:
-            return Content(scope, self._parts(values, time))
-        shown = {column: value for column, value in values.items() if column not in self._table.withheld}
-        return Content(scope, self._parts(shown, time), unabridged=self._parts(values, time))
-
-    def _parts(self, values: dict[str, object], time: str | None) -> tuple[Part, ...]:
-        pair = self._table.pair
-        if pair:
-            text = pair_text(pair, values | {column: None for column in pair if column not in values})
-        elif len(values) == 1:
-            text = text_of(*values.values())
-        else:
-            text = lines_of(values.items())
-        return tuple(self._maker.record(text, time=time))
+    def _read(self, source_id: str, row: Row, scope: str | None) -> Content:
+        return self._reader.read(source_id, dict(zip(self._columns, row, strict=False)), scope)

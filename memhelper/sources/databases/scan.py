@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 
 from memhelper.config import InputDatabase
 from memhelper.model.source_id import table_of, table_prefix
+from memhelper.sources.databases import names
 from memhelper.sources.databases.choice import TableChoice
 from memhelper.sources.databases.connection import Connection
 from memhelper.sources.databases.cursor import Cursor
+from memhelper.sources.databases.layout import Layout, find_layout
 from memhelper.sources.databases.listing import descendants, other_schemas, table_names
 from memhelper.sources.databases.rows import REMEMBERED_IDS, TableRows
-from memhelper.sources.databases.tables import Table, describe
+from memhelper.sources.databases.tables import GUESSED_COLUMNS, Table, describe
 from memhelper.sources.databases.watermarks import highest_watermark, since_watermark
 from memhelper.sources.model import Reread, Scan, Source, SourceError
 from memhelper.sources.parts import PartMaker
@@ -69,7 +71,8 @@ class TableScan:
                 if trusts_last_pass and not table.key and not table.updated:
                     result.trusted |= wanted
                     continue
-                rows = self._rows(table)
+                with self.connection.step():
+                    rows = self._rows(table, find_layout(self.connection, self.database, table))
                 found = rows.find(self.connection, list(self._choice.conditions(name)), wanted)
                 missing = wanted - {source.id for source in found}
                 result.present += found
@@ -113,9 +116,11 @@ class TableScan:
             self._report(f"no table is read, but other schemas have some. Name them in include_tables: [{patterns}].")
 
     def _table_sources(self, table: Table) -> Iterator[Source]:
-        if not table.content:
+        layout = find_layout(self.connection, self.database, table)
+        if not table.content and not layout.binaries:
             self.scan.skipped["table without text"] += 1
             return
+        self._report_layout(table, layout)
         conditions = list(self._choice.conditions(table.name))
         watermark = None
         since = self.before.marks.get(table.name)
@@ -124,17 +129,21 @@ class TableScan:
             if since:
                 conditions.append(since_watermark(self.connection, table, table.updated, since))
                 self.scan.complete = False
-        rows = self._rows(table)
+        rows = self._rows(table, layout)
         yield from rows.sources(self.connection, conditions)
         if watermark:
             self.after.marks[table.name] = watermark
         withheld_before = 0
+        deleted_before = 0
         if since:  # this pass has not seen the older rows
             withheld_before = self.before.withheld.get(table.name, 0)
+            deleted_before = self.before.deleted.get(table.name, 0)
+            self.scan.deleted += rows.deleted_ids
         self._report_rows(table, rows, withheld_before)
+        self._count_deleted(table, max(rows.deleted, deleted_before))
 
-    def _rows(self, table: Table) -> TableRows:
-        return TableRows(table, self.database, self.maker, self._prefix_of(table.name), self.settings)
+    def _rows(self, table: Table, layout: Layout) -> TableRows:
+        return TableRows(table, layout, self.database, self.maker, self._prefix_of(table.name), self.settings)
 
     def _prefix_of(self, table: str) -> str:
         return table_prefix(self.prefix, table)
@@ -150,6 +159,18 @@ class TableScan:
                 listed = one_line(", ".join(withheld), 500)
                 reason = f"{kind} withheld by name ({listed}; to read one, name it in {setting})"
                 self.scan.skipped[printable(reason)] = len(withheld)
+
+    def _count_deleted(self, table: Table, count: int) -> None:
+        if count:
+            self.after.deleted[table.name] = count
+            self.scan.skipped["row marked as deleted"] += count
+
+    def _report_layout(self, table: Table, layout: Layout) -> None:
+        summary = layout.summary()
+        if summary:
+            self.scan.notes.append(printable(f"{table.name}: {summary}"))
+        for problem in layout.problems:
+            self._report(f"{table.name}: {self.maker.clean(problem)}")
 
     def _report_rows(self, table: Table, rows: TableRows, withheld_before: int) -> None:
         self.withheld_ids |= rows.withheld_ids
@@ -172,9 +193,9 @@ class TableScan:
         known = [set(map(str.lower, table.columns)) for table in tables]
         wanted = [("primary_key", database.primary_key)]
         wanted += [("content_columns", (column,)) for column in database.content_columns]
-        for setting in ("scope_column", "time_column", "updated_column"):
+        for setting in ("scope_column", "time_column", "updated_column", *GUESSED_COLUMNS):
             column = getattr(database, setting)
-            if column:
+            if column and not (setting in GUESSED_COLUMNS and names.is_off(column)):
                 wanted.append((setting, (column,)))
         for setting, columns in wanted:
             if not any(each.issuperset(map(str.lower, columns)) for each in known):

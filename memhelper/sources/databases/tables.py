@@ -17,6 +17,7 @@ from memhelper.sources.model import SourceError
 from memhelper.text import did_you_mean
 
 _TEXT_TYPES = (types.String, types.JSON, types.NullType, types.ARRAY)
+GUESSED_COLUMNS = ("speaker_column", "conversation_column", "deleted_column")  # settings that overrule a guess
 _SQL_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|--[^\n]*|/\*.*?\*/|\S""", re.DOTALL)
 
 
@@ -37,6 +38,16 @@ class Table:
     has_integer_key: bool
     withheld: tuple[str, ...]  # among the content: part of a row's signature, but not of its text
     zoned: tuple[str, ...]  # MySQL's TIMESTAMP columns
+    binaries: tuple[str, ...]
+    integers: tuple[str, ...] | None  # None for a query, whose types are unknown
+    indexed: str | None  # the first column of the table's own key
+    configured: dict[str, tuple[str, ...]]  # by each of GUESSED_COLUMNS: its column, if this table has that
+
+    @property
+    def selected(self) -> tuple[str, ...]:
+        """The columns that the first release selected, in its order. Stored signatures are digests of their values."""
+        scope = (self.scope,) if self.scope else ()
+        return (*self.key, *self.content, *self.times, *scope)
 
     def in_utc(self, column: str, sql: str) -> str:
         """SQL for a value of that column, whatever the session's time zone.
@@ -55,6 +66,7 @@ class _Shape(NamedTuple):
     relation: str
     columns: list[str]
     texts: list[str]
+    binaries: list[str]
     integers: list[str]
     key: list[str]
     numbered: bool  # the key is SQLite's row number
@@ -71,7 +83,7 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
     if database.query:
         relation = subquery(database.query)
         columns = connection.columns(relation)
-        shape = _Shape(relation, columns, texts=columns, integers=[], key=[], numbered=False)
+        shape = _Shape(relation, columns, texts=columns, binaries=[], integers=[], key=[], numbered=False)
     else:
         shape = _reflect(connection, name)
     columns = shape.columns
@@ -108,6 +120,10 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
     pair = find_pair([column for column in texts if column in shown and column not in scope + times], key, content)
     if pair and pair.name not in content:
         content = (pair.name, *content)
+    configured = {}
+    for setting in GUESSED_COLUMNS:
+        typed = getattr(database, setting)
+        configured[setting] = () if names.is_off(typed) else pick(setting, [typed])
     numbered = shape.numbered and key == tuple(shape.key)
     return Table(
         name=name,
@@ -123,6 +139,10 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
         has_integer_key=numbered or (len(key) == 1 and key[0] in shape.integers),
         withheld=withheld,
         zoned=connection.zoned_columns(shape.relation, (*key, *content, *times, *scope, *updated)),
+        binaries=tuple(shape.binaries),
+        integers=None if database.query else tuple(shape.integers),
+        indexed=next(iter(shape.key), None),
+        configured=configured,
     )
 
 
@@ -133,14 +153,50 @@ def _holds_text(kind: object) -> bool:
     return isinstance(kind, _TEXT_TYPES)
 
 
+def _holds_bytes(kind: object) -> bool:
+    return type(kind).__name__.upper().endswith(("BLOB", "BINARY", "BYTEA"))
+
+
+class Parent(NamedTuple):
+    """The table and the column to which a foreign key refers."""
+
+    relation: str
+    column: str
+
+
+def parent_of(connection: Connection, name: str, column: str) -> Parent | None:
+    """Follow the foreign key of a table's column, if it has one."""
+    inspector = connection.inspector
+    schema, table = _schema_and_table(connection, name)
+    if connection.driver == "sqlite":  # SQLAlchemy warns of many a key that it cannot parse
+        for _id, _seq, parent, own, referred, *_ in connection.rows(
+            f"PRAGMA foreign_key_list({connection.quote(table)})"
+        ):
+            if own == column:
+                return Parent(connection.quote(parent), referred or "id")
+        return None
+    for key in inspector.get_foreign_keys(table, schema):
+        if key["constrained_columns"] == [column]:
+            relation = _relation(connection, key["referred_schema"], key["referred_table"])
+            return Parent(relation, key["referred_columns"][0])
+    return None
+
+
+def _schema_and_table(connection: Connection, name: str) -> tuple[str | None, str]:
+    if "." in name and name not in connection.inspector.get_table_names():
+        schema, table = name.split(".", 1)
+        return schema, table
+    return None, name
+
+
+def _relation(connection: Connection, schema: str | None, table: str) -> str:
+    return ".".join(map(connection.quote, filter(None, (schema, table))))
+
+
 def _reflect(connection: Connection, name: str) -> _Shape:
     inspector = connection.inspector
-    schema = None
-    table = name
-    relation = connection.quote(name)
-    if "." in name and name not in inspector.get_table_names():
-        schema, table = name.split(".", 1)
-        relation = f"{connection.quote(schema)}.{connection.quote(table)}"
+    schema, table = _schema_and_table(connection, name)
+    relation = _relation(connection, schema, table)
     if connection.driver == "mysql" and table in inspector.get_view_names(schema):
         kinds = _mysql_view_columns(connection, relation)
         key = []
@@ -149,6 +205,7 @@ def _reflect(connection: Connection, name: str) -> _Shape:
         key = inspector.get_pk_constraint(table, schema)["constrained_columns"]
     integers = [column for column, kind in kinds.items() if isinstance(kind, types.Integer)]
     texts = [column for column, kind in kinds.items() if _holds_text(kind)]
+    binaries = [column for column, kind in kinds.items() if _holds_bytes(kind)]
     numbered = False
     if connection.driver == "sqlite":
         # SQLite stores text in a column of any declared type, and SQLAlchemy takes STRING for a number.
@@ -158,7 +215,7 @@ def _reflect(connection: Connection, name: str) -> _Shape:
         if not key and "id" not in map(str.lower, kinds) and name in inspector.get_table_names():
             key = ["rowid"]
         numbered = len(key) == 1 and declared.get(key[0], "INTEGER") == "INTEGER"
-    return _Shape(relation, list(kinds), texts, integers, key, numbered)
+    return _Shape(relation, list(kinds), texts, binaries, integers, key, numbered)
 
 
 def _mysql_view_columns(connection: Connection, relation: str) -> dict[str, object]:

@@ -10,11 +10,11 @@ from memhelper import plain_yaml
 from memhelper.loose_json import as_strict_json
 from memhelper.sources.fields import lines_of, text_of, time_fields
 from memhelper.sources.formats import limits
-from memhelper.sources.formats.dated import Record, dated_parts
+from memhelper.sources.formats.dated import Record, chat_row, dated_parts
+from memhelper.sources.json_fields import DECODER, flattened, is_collection, too_deep
 from memhelper.sources.model import Part, SourceError
 from memhelper.sources.parts import SECTION_BYTES, PartMaker
 
-_DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)  # numbers keep their spelling
 _NOT_SPACE = re.compile(r"\S")
 
 
@@ -28,7 +28,7 @@ def read_json(text: str, maker: PartMaker) -> Iterator[Part]:
         except json.JSONDecodeError as error:
             raise SourceError(f"line {error.lineno} is not valid JSON ({error.msg}). Correct it.") from None
     except RecursionError:
-        raise _too_deep() from None
+        raise too_deep() from None
     records = (record for value in values for record in _records(value, (), 0))
     return dated_parts(records, maker)
 
@@ -48,7 +48,7 @@ def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
 def _line_records(text: str) -> Iterator[Record]:
     for line in io.StringIO(text):
         try:
-            yield from _records(_DECODER.decode(line), (), 0)
+            yield from _records(DECODER.decode(line), (), 0)
         except (json.JSONDecodeError, RecursionError):
             if line.endswith("\n"):
                 yield Record(line)
@@ -71,7 +71,7 @@ def _json_values(text: str) -> list[Any]:
     place = 0
     while start := _NOT_SPACE.search(text, place):
         try:
-            value, place = _DECODER.raw_decode(text, start.start())
+            value, place = DECODER.raw_decode(text, start.start())
         except json.JSONDecodeError:
             if values and "\n" not in text[start.start() :]:
                 break  # a last line that is still being written
@@ -85,8 +85,8 @@ def _json_values(text: str) -> list[Any]:
 def _records(value: Any, trail: tuple[str, ...], depth: int) -> Iterator[Record]:
     """Make a record of each object. The collections that an object holds become records of their own."""
     if depth > limits.NESTING:
-        raise _too_deep()
-    if _is_collection(value):
+        raise too_deep()
+    if is_collection(value):
         for item in value:
             yield from _records(item, trail, depth + 1)
     elif isinstance(value, dict):
@@ -94,8 +94,8 @@ def _records(value: Any, trail: tuple[str, ...], depth: int) -> Iterator[Record]
         own = {key: item for key, item in value.items() if key not in nested}
         times = tuple((name, own[name]) for name in time_fields(tuple(own)))
         outer_key = trail[-1] if trail else ""
-        text = lines_of(_fields(own, "", depth), under=outer_key)
-        yield Record(text, trail, times)
+        text = lines_of(flattened(own, "", depth), under=outer_key)
+        yield Record(text, trail, times, chat_row(own))
         for key in nested:
             yield from _records(value[key], (*trail, key), depth + 1)
     elif isinstance(value, list):
@@ -106,33 +106,7 @@ def _records(value: Any, trail: tuple[str, ...], depth: int) -> Iterator[Record]
 
 def _nested_keys(value: dict[str, Any]) -> dict[str, None]:
     """The keys whose values stand apart: all containers of a mere wrapper or a large object, else none."""
-    containers = dict.fromkeys(key for key, item in value.items() if isinstance(item, dict) or _is_collection(item))
+    containers = dict.fromkeys(key for key, item in value.items() if isinstance(item, dict) or is_collection(item))
     if containers and (len(containers) == len(value) or len(repr(value)) > SECTION_BYTES):
         return containers
-    return dict.fromkeys(key for key in containers if _is_collection(value[key]) and len(value[key]) > 1)
-
-
-def _is_collection(value: Any) -> bool:
-    return isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
-
-
-def _fields(value: Any, name: str, depth: int) -> Iterator[tuple[str, object]]:
-    """Nested values under dotted names."""
-    if depth > limits.NESTING:
-        raise _too_deep()
-    if isinstance(value, dict):
-        for key, item in value.items():
-            if name:
-                key = f"{name}.{key}"
-            yield from _fields(item, key, depth + 1)
-    elif _is_collection(value):
-        for item in value:
-            yield from _fields(item, name, depth + 1)
-    elif isinstance(value, list):
-        yield name, ", ".join(map(text_of, value))
-    else:
-        yield name, value
-
-
-def _too_deep() -> SourceError:
-    return SourceError(f"values are nested deeper than {limits.NESTING} levels. Flatten them, or exclude the file.")
+    return dict.fromkeys(key for key in containers if is_collection(value[key]) and len(value[key]) > 1)

@@ -12,7 +12,7 @@ from types import ModuleType
 
 from memhelper.sources.fields import lines_of, time_fields
 from memhelper.sources.formats import limits
-from memhelper.sources.formats.dated import Record, dated_parts
+from memhelper.sources.formats.dated import Record, chat_row, dated_parts
 from memhelper.sources.formats.header import SAMPLE_ROWS, is_header, table_start
 from memhelper.sources.formats.stacked import tables_in
 from memhelper.sources.model import Part
@@ -59,7 +59,11 @@ def _records_of(filled: Iterator[list[str]], headings: tuple[str, ...]) -> Itera
         else:
             text = " | ".join(filter(None, row))
         times = tuple((names[column], row[column]) for column in dated if column < len(row))
-        yield Record(text, headings, times)
+        fields = dict(zip_longest(names, row, fillvalue=""))
+        if len(fields) == len(names) >= len(row):  # or a cell would be lost for want of a name of its own
+            yield Record(text, headings, times, chat_row(fields))
+        else:
+            yield Record(text, headings, times)
 
 
 def _rows(text: str, delimiter: str, quoted: bool = True) -> Iterator[list[str]]:

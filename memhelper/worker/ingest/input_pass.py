@@ -107,6 +107,8 @@ class InputPass:
                     self._withdraw_excluded(gone)
                     record_gone(self._workspace, gone, is_deleted=self._input.owns)
                 self._passages.drop_unseen(changes.unseen)
+        newly_deleted = [source for source in scan.deleted if ledger.signature_of(source)]
+        record_gone(self._workspace, newly_deleted, is_deleted=lambda _: True)
 
         mark_unavailable(self._workspace, unchecked, lambda source: scan.complete and self._input.owns(source))
         self._passages.mark_complete()
@@ -191,6 +193,8 @@ class InputPass:
 
     def _time_of(self, source: Source, content: Content) -> str:
         """Return when the source last spoke: a file's last commit, else its last edit, else now."""
+        if content.began and self._workspace.ledger.signature_of(source.id) is None:
+            return content.began
         if content.modified:
             file = original_file(self._config, source.id)
             committed = self._committed_times(file.parent).get(file.name)
@@ -242,17 +246,28 @@ class InputPass:
             ledger.record_appended(source.id, signature, reading.parts)
             appended_at = time.time()
         else:
-            needs_no_call = self._is_copied or source.is_withheld or self._was_distilled_unabridged(reading)
+            was_distilled = self._was_distilled_as_first_read(reading)
+            needs_no_call = self._is_copied or source.is_withheld or was_distilled
             reading.carry_over.record(ledger)
             ledger.record(self._input.name, source.id, signature, content.scope, [] if needs_no_call else reading.parts)
+            if was_distilled:  # so that a chat's next turn costs only itself
+                ledger.replace_keys(source.id, [part.key for part in reading.parts])
         if content.checkpoint and not self._is_copied and not source.is_withheld:
             ledger.record_checkpoint(source.id, signature, content.checkpoint, appended_at)
         elif source.read_after:
             ledger.drop_checkpoint(source.id)
 
-    def _was_distilled_unabridged(self, reading: Reading) -> bool:
-        """Whether the model has seen this row with the columns that are withheld now, which is seen enough."""
-        parts = reading.unabridged_parts()
+    def _was_distilled_as_first_read(self, reading: Reading) -> bool:
+        """Whether the model has seen this row as the first release spelled it, which is seen enough.
+
+        Where that release's ledger is there and the row is unchanged, `Upgrade` knows this already. A clone has none.
+        """
+        if self._is_copied or reading.content.first_reading is None:
+            return False
+        source = reading.source.id
+        if not (is_from_other_reader(self._workspace.ledger.signature_of(source)) or self._citing(source)):
+            return False
+        parts = reading.parts_as_first_read()
         return bool(parts) and all(map(self._was_distilled, parts))
 
     def _was_distilled(self, part: PendingPart) -> bool:

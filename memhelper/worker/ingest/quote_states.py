@@ -21,7 +21,7 @@ def quote_states(workspace: Workspace, reading: Reading) -> list[tuple[Evidence,
         quotes = workspace.read(lambda catalog: catalog.quotes_from(source))
     if not quotes:
         return []
-    parts = reading.parts + reading.unabridged_parts()
+    parts = reading.parts + reading.parts_as_first_read()
     keys = {part.key for part in parts}
     # With and without headings, as a quote may run across a place where the source is now split.
     text = canonical(" ".join([part.whole_text for part in parts] + [part.text for part in parts]))

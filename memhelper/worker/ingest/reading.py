@@ -23,8 +23,11 @@ class Reading(NamedTuple):
     def is_appended(self) -> bool:
         return self.carry_over is None
 
-    def unabridged_parts(self) -> list[PendingPart]:
-        return pending_parts(self.source.id, Content(self.content.scope, self.content.unabridged), time="")
+    def parts_as_first_read(self) -> list[PendingPart]:
+        """Return the parts that the first release made of a row. A file has none."""
+        if self.content.first_reading is None:
+            return []
+        return pending_parts(self.source.id, Content(self.content.scope, self.content.first_reading()), time="")
 
 
 def in_batches(readings: Iterator[Reading]) -> Iterator[list[Reading]]:

@@ -21,7 +21,7 @@ from msgspec import Struct
 from memhelper.model import policy
 from memhelper.model.entry import Entry, fingerprint
 from memhelper.model.quotes import canonical, is_excerpt
-from memhelper.sources.model import Content, Source, SourceError
+from memhelper.sources.model import LATER_SIGNATURE, Content, Source, SourceError
 from memhelper.worker.ingest.redacted_quotes import holds_quote
 from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
 
@@ -97,7 +97,8 @@ class Upgrade:
             return CarryOver(source.id, ReadingNote(content.checksum))
 
         last = msgspec.convert(self.ledger.get(f"reading {source.id}") or {}, ReadingNote)
-        has_same_signature = stored.partition("/")[0].lstrip(_COPIED + _WITHHELD) == source.signature
+        signatures = (source.signature, source.signature.partition(LATER_SIGNATURE)[0])
+        has_same_signature = stored.partition("/")[0].lstrip(_COPIED + _WITHHELD) in signatures
         has_same_bytes = content.checksum is not None and content.checksum == last.checksum
         is_unchanged = has_same_signature or has_same_bytes
         if not is_from_other_reader(stored):
