@@ -106,6 +106,10 @@ def markdown_link(address: str) -> Link | None:
     if ":" in encoded or encoded.startswith("//") or not (is_bare or re.search(_NOTE, encoded)):
         return None
     path = normalize(unquote(encoded)).strip().replace("\\", "/").replace("\xa0", " ")
+    if path.startswith("[["):  # Logseq's way to give a link a label
+        return wiki_link(path.strip("[]"))
+    if path.startswith("(("):  # and its link to a block
+        return None
     name = re.sub(_NOTE, "", path)
     if "%" in name:  # some exports encode twice
         return _link(name, name, normalize(unquote(name)))
@@ -211,4 +215,4 @@ def _link(target: str, *choices: str) -> Link | None:
 
 def _dendron_target(side: str) -> str:
     """Return the name in one side of a link. In Dendron, `topic.markdown` is a note below `topic`."""
-    return side.partition("#")[0].rstrip("\\").strip().removesuffix(".md")
+    return re.split("[#^]", side)[0].rstrip("\\").strip().removesuffix(".md")

@@ -39,7 +39,7 @@ _MARKUP = re.compile(
 )
 # Code blocks that a tool replaces with what it generates.
 _GENERATED_BLOCK = re.compile(r"\{(?:toctree|contents|include|literalinclude|index)\}|dataview(?:js)?$|compressed-json")
-_LAYOUT = re.compile(r"(?i)</?(?:div|p|br|hr|a|img|center|picture|source|span)\b[^<>]{0,600}+>|!\[\]\([^()\n]*+\)")
+_LAYOUT = re.compile(rf"(?i)</?(?:div|p|br|hr|img|center|picture|source|span)\b[^<>]{{0,600}}+>|!\[\]{_TARGET}")
 
 
 def is_generated_block(info: str) -> bool:

@@ -17,17 +17,18 @@ class Definitions:
     """What a document defines in one place and uses in others, such as the address of a link."""
 
     use: re.Pattern[str]  # its last group that matches is the name
-    lines: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, list[str]] = field(default_factory=dict)
 
     def add(self, name: str, line: str) -> None:
-        if len(line) <= _MAX_DEFINITION_CHARACTERS:
-            self.lines.setdefault(_key(name), line.strip())
+        known = self.lines.setdefault(_key(name), [])
+        if sum(map(len, known)) + len(line) <= _MAX_DEFINITION_CHARACTERS and line.strip() not in known:
+            known.append(line.strip())
 
     def used_in(self, text: str) -> list[str]:
         if not self.lines:
             return []
         names = dict.fromkeys(_key(use[use.lastindex or 0]) for use in self.use.finditer(text))
-        return [self.lines[name] for name in names if name in self.lines]
+        return [line for name in names for line in self.lines.get(name, ())]
 
 
 def tidied(lines: Iterable[Heading | str], definitions: Definitions | None = None) -> list[Heading | str]:
