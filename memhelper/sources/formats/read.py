@@ -1,5 +1,6 @@
 """Picks the reader for a file by its ending, and explains why a file cannot be read."""
 
+import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -46,6 +47,10 @@ _DOCUMENT_READERS: dict[str, Callable[[Path, PartMaker], Iterable[Part]]] = {
     ".docx": documents.read_docx,
     ".xlsx": documents.read_xlsx,
     ".xlsm": documents.read_xlsx,
+}
+_CODE_BLOCKS = {
+    **dict.fromkeys((".adoc", ".asciidoc"), r"(?ms)^(-{4}|\.{4})$.*?(?:^\1$|\Z)"),
+    ".org": r"(?ims)^#\+begin_.*?(?:^#\+end_|\Z)",
 }
 _RECORD_READERS = (tables.read_csv, records.read_json, records.read_json_lines, records.read_yaml)
 _LINES = (".jsonl", ".jsonl.zst")
@@ -156,7 +161,7 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
         raise SourceError("the file holds binary data, such as zero bytes. Save it as UTF-8, or add it to exclude.")
     if reader not in (markdown.read_plain, tables.read_csv):  # which build nothing for a line
         limits.check_nodes(sum(map(text.count, "\n[{<")), "lines and brackets")
-    line = conflict_line(text)
+    line = conflict_line(_without_examples(text, ending))
     if line:  # neither side is a fact yet
         raise SourceError(f"line {line} has git conflict markers. Resolve the conflict.")
     text = text.replace("\0", "").removesuffix("\x1a")
@@ -165,6 +170,13 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
     if reader is records.read_json and (said := exports.read_slack_day(file, text, maker)):
         return said
     return reader(text, maker)
+
+
+def _without_examples(text: str, ending: str) -> str:
+    """Empty the lines of AsciiDoc's and Org's code blocks, which may show a conflict as Markdown's fences may."""
+    if ending not in _CODE_BLOCKS or "<<<<<<<" not in text:
+        return text
+    return re.sub(_CODE_BLOCKS[ending], lambda block: "\n" * block[0].count("\n"), text)
 
 
 def _collect(parts: Iterable[Part]) -> tuple[Part, ...]:
