@@ -44,7 +44,7 @@ _DUMPS = tuple(
         rf"(?:\\x{_HEX}{_HEX}(?:[^\\\n]|\\[^x\n]){{0,24}}?(?=\\x)){{200,}}+\\x{_HEX}{_HEX}",  # as Python prints bytes
         r"(?m)^(?:(?:M[ -`]{60}|z[!-~]{65})\n){8,}+",  # uuencode, and git's binary patches
         r"""(?<=["'])[Mm] ?-?[\d.][\d\s,.eMmLlHhVvCcSsQqTtAaZz-]{200,}+(?=\\?["'])""",  # the path of a drawing
-        r"(?<=[\[ ])(?<!, )(?:-?\d\.\d{4,}+(?:e-?\d++)?, ?){127,}+-?\d\.\d++(?:e-?\d++)?",  # an embedding
+        r"(?<=[\[{ ])(?<!, )(?=-?\d\.\d{4})(?:-?\d\.\d++(?:e-?\d++)?(?:, ?)?){128,}+",  # an embedding
     )
 )
 _AROUND_A_PICTURE = re.compile(rf"(?:!\[\w{{0,20}}\]\(|<img src=|```\w*+)?\W{{0,3}}?{re.escape(PLACEHOLDER)}")

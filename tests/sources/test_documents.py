@@ -115,7 +115,9 @@ CLOCK: [2026-01-05 Mon 10:00]--[2026-01-05 Mon 11:00] =>  1:00
 * COMMENT Old plan
 ** Details
 Fire on Sundays.
-* Glazes
+* Contents :TOC:
+- [[#glazes][Glazes]]
+** Glazes
 Use tin.
 """
 MDX = """\

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from memhelper.sources.blobs import PLACEHOLDER
 from memhelper.sources.formats.outline import MARKUP
 
 _INLINE_CODE = r"(?<![`\\])(?P<ticks>`{1,3}+)(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)(?P=ticks)(?!`)"
@@ -31,6 +32,7 @@ _WHOLE_LINES = (
     rf"(?:(?<![^\n]\n)(?:{_IMPORT}){{1,100}}+(?=\n|\Z|export ))",  # MDX, where they are a paragraph of their own
     r"(?<![^\n]\n)export (?:const \w++ = |default |function \w++\().*+(?:\n.++)*+",
     rf"[ \t]*+(?:- )?(?:{_LOGSEQ_PROPERTIES}):: .*+",
+    rf"\[[^\[\]\n]{{1,100}}+\]: <?{re.escape(PLACEHOLDER)}.*+",  # the definition of an embedded picture
     r"[ \t]*+:LOGBOOK:\n(?:[ \t]*+(?:CLOCK:|\* State ).*+\n)*+[ \t]*+:END:",
     r"[ \t]*+(?:\{:[^{}\n]{1,200}+\}|\[TOC\]|\[\[_?(?i:toc)_?\]\]|\([\w.:-]{1,100}+\)=)[ \t]*+$",  # attributes, labels
 )

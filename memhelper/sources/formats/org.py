@@ -8,7 +8,8 @@ from memhelper.sources.model import Part
 from memhelper.sources.parts import Heading, PartMaker
 
 _HEADLINE = re.compile(r"(\*++)[ \t]++(.*)")
-_NO_PROSE_HEADLINE = re.compile(r"^(?:[A-Z]++ )?COMMENT(?: |$)|:(?i:toc)(?:_\w++)?:")
+_COMMENTED = re.compile(r"(?:[A-Z]++ )?COMMENT(?: |$)")
+_CONTENTS_TAG = re.compile(r"(?i):toc(?:_\w++)?:")
 _BLOCK_START = re.compile(r"(?i)#\+begin_(src|example|comment|export)\b")
 _KEYWORD = re.compile(r"#\+(\w[\w-]*+)(?:\[[^\]]*+\])?:\s*+(.*)")
 _PROSE_KEYWORDS = ("subtitle", "description", "caption")
@@ -26,7 +27,7 @@ _NO_PROSE = re.compile(
 
 def read_org(text: str, maker: PartMaker) -> Iterator[Part]:
     lines = maker.clean(text).split("\n")
-    return maker.sections(tidied(_without_commented_trees(_read(lines))))
+    return maker.sections(tidied(_without_contents(_without_commented_trees(_read(lines)))))
 
 
 def _read(lines: list[str]) -> Iterator[Heading | str]:
@@ -65,10 +66,21 @@ def _read(lines: list[str]) -> Iterator[Heading | str]:
 
 
 def _without_commented_trees(lines: Iterator[Heading | str]) -> Iterator[Heading | str]:
-    """Leave out each headline that is commented out or holds a table of contents, with all below it."""
+    """Leave out each headline that is commented out, with all below it."""
     hidden_level = 0
     for line in lines:
         if isinstance(line, Heading) and (not hidden_level or line.level <= hidden_level):
-            hidden_level = line.level if _NO_PROSE_HEADLINE.search(line.text) else 0
+            hidden_level = line.level if _COMMENTED.match(line.text) else 0
         if not hidden_level:
+            yield line
+
+
+def _without_contents(lines: Iterator[Heading | str]) -> Iterator[Heading | str]:
+    """Leave out a generated table of contents. The headlines below its own are no part of it."""
+    is_in_contents = False
+    for line in lines:
+        if isinstance(line, Heading):
+            is_in_contents = bool(_CONTENTS_TAG.search(line.text))
+            yield Heading(line.level, "" if is_in_contents else line.text)
+        elif not is_in_contents:
             yield line
