@@ -11,10 +11,11 @@ from typing import Any
 from memhelper.cli.doctor import inputs, store
 from memhelper.cli.doctor.clients import check_clients
 from memhelper.cli.doctor.git import check_git
-from memhelper.cli.doctor.result import Result, failure, failure_from
+from memhelper.cli.doctor.personal import check_personal
+from memhelper.cli.doctor.result import Result, failure, failure_from, ok
 from memhelper.cli.invocation import Handler, Invocation, add_json
-from memhelper.config import Config
-from memhelper.errors import MemhelperError
+from memhelper.config import Config, personal_config_file
+from memhelper.errors import MemhelperError, NoConfigError
 from memhelper.lint.findings import Finding, lint
 from memhelper.redact import redact
 from memhelper.text import counted, one_line
@@ -40,12 +41,16 @@ def doctor(call: Invocation) -> int:
 
 def _checks(call: Invocation) -> dict[str, Check]:
     """Every check by its name, or only those that need no config if that cannot be loaded."""
+    personal = partial(check_personal, call.args.ask_model)
     try:
         memory = call.memory
     except MemhelperError as error:
-        broken = failure_from(error, "Correct the config; docs/configuration.md describes every key.")
+        result = failure_from(error, "Correct the config; docs/configuration.md describes every key.")
+        if isinstance(error, NoConfigError) and personal_config_file().exists():
+            result = ok("none here, so only your personal store is used")
         return {
-            "config": lambda: [broken],
+            "config": lambda: [result],
+            "personal": personal,
             "client": partial(check_clients, None),
             "redaction": partial(inputs.check_redaction, Config("memory")),
         }
@@ -60,6 +65,7 @@ def _checks(call: Invocation) -> dict[str, Check]:
         "guard": partial(store.check_guard, memory),
         "git": partial(check_git, config),
         "provider": partial(inputs.check_provider, memory, call.args.ask_model),
+        "personal": list if config.is_personal else personal,
         "client": partial(check_clients, config),
         "redaction": partial(inputs.check_redaction, config),
     }

@@ -49,10 +49,13 @@ class FactWriter:
     def __init__(self, editor: Editor, tombstones: Tombstones, parts: Sequence[PendingPart]) -> None:
         self._editor = editor
         self._changes = editor.changes
-        self._scope = editor.scope
         self._tombstones = tombstones
         self._parts = parts
         self._outcome = Outcome()
+
+    @property
+    def _scope(self) -> str | None:
+        return self._editor.scope
 
     def write(self, actions: Sequence[object]) -> Outcome:
         """Stage what may be kept of the reply's actions."""
@@ -201,7 +204,8 @@ class FactWriter:
             # One sentence may carry several facts, and those that a person kept can still be corrected.
             if base and any(overlap(part.whole_text, old.quote, evidence.quote) for old in base.evidence):
                 continue
-            if self._tombstones.forbids(part, evidence, fact.action.slug, fact.action.content):
+            in_this_scope = structs.replace(part, scope=self._scope)
+            if self._tombstones.forbids(in_this_scope, evidence, fact.action.slug, fact.action.content):
                 raise Refusal("an entry that said this was removed, and the source has nothing newer")
 
     def _later_hand_edit(self, fact: ProposedFact, inputs: list[Entry]) -> str | None:

@@ -3,6 +3,7 @@
 from memhelper.index.analysis.likeness import likeness
 from memhelper.model import operations as ops
 from memhelper.model.entry import united
+from memhelper.model.policy import scopes_fed_by
 from memhelper.store import archive
 from memhelper.store.layout import ARCHIVE
 from memhelper.worker.operations.context import Context
@@ -31,13 +32,21 @@ def purge(context: Context, op: ops.Purge) -> None:
     _remove_archived(changes, lineage)
     hashes = tuple(united(*(purge_hashes(version) for version in lineage.versions)))
     if hashes:
-        changes.record(context.scope, archive.PURGED, "purged", "", hashes=hashes)
+        for scope in _scopes_of_sources(changes, context.scope):
+            changes.record(scope, archive.PURGED, "purged", "", hashes=hashes)
     erasure = _erasure(changes, lineage)
     context.notes += References(changes, lineage, erasure).clear()
     clear_working_state(changes, lineage.slugs, erasure)
     changes.erasure = erasure
     context.notes += _what_remains(changes, lineage, erasure)
     context.notes.append("If the folder is in git, its history still has the text. So do its sources.")
+
+
+def _scopes_of_sources(changes: Changes, scope: str | None) -> list[str | None]:
+    """Return the scopes whose sources may have an entry's words. A personal preference was said in some project."""
+    config = changes.config
+    known = united(changes.catalog.passages.counts(), (project.scope for project in config.projects))
+    return united([scope], (other for other in known if scope in scopes_fed_by(other, config.is_personal)))
 
 
 def _remove_archived(changes: Changes, lineage: Lineage) -> None:
