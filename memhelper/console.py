@@ -214,11 +214,13 @@ class Console(Memhelper):
 
         return for_prompt(self._reader, scope, prompt, conversation)
 
-    def context_for_edit(self, files: Sequence[str], added: str, whole: str, scope: Scope) -> Groups:
+    def context_for_edit(
+        self, files: Sequence[str], added: str, whole: str, scope: Scope, conversation: str = ""
+    ) -> Groups:
         """The memories that the added code meets, that are anchored near these files, or that name one of them."""
         from memhelper.recall.context import for_edit
 
-        return for_edit(self._reader, scope, files, added, whole)
+        return for_edit(self._reader, scope, files, added, whole, conversation)
 
     # Checking changes to code
 

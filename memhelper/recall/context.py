@@ -69,10 +69,12 @@ def for_prompt(reader: Reader, scope: str | None, prompt: str, conversation: str
     return recall(reader, question, find)
 
 
-def for_edit(reader: Reader, scope: str | None, files: Sequence[str], added: str, whole: str) -> Groups:
+def for_edit(
+    reader: Reader, scope: str | None, files: Sequence[str], added: str, whole: str, conversation: str = ""
+) -> Groups:
     """Return the entries that the added code meets, those anchored near the files, and those that name a file."""
     code = context_of(added, _paths_in_project(reader.config, files), whole)
-    about_code = Question(code.text, View(scope), _MAX_RANKED, include_global=True)
+    about_code = Question(code.text, View(scope), _MAX_RANKED, include_global=True, conversation=conversation)
     about_files = Question("", View(scope), 2 * _MAX_RELEVANT, tuple(files), include_global=True)
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:

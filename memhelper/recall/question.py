@@ -60,7 +60,7 @@ class Question(Struct, frozen=True):
     include_global: bool = False
     preset: Preset | Weights = "knowledge"
     explain: bool = False
-    conversation: str = ""  # the client's id of the one that asks, whose own turns are no answer
+    conversation: str | None = None  # from a hook: its client's id for the conversation, or "" if there is none
     elsewhere: TermCounts | None = None  # of another store that is asked too, so that the two stores' scores compare
     # `pipeline.prepare` fills these in before the snapshot is taken, because they are slow to work out.
     vector: QuestionVector | None = None

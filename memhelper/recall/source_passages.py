@@ -11,7 +11,7 @@ from memhelper.index.analysis.query import UNIT
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.retriever import Matches
 from memhelper.model.entry import Entry
-from memhelper.model.source_id import is_conversation
+from memhelper.recall.earlier_talk import may_be_told
 from memhelper.recall.passage_standing import PassageFilter, ShownPassage
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.ranking import Ranker
@@ -77,9 +77,10 @@ class PassageRanker:
     def _load(self, ids: Iterable[int]) -> None:
         new = [row for row in dict.fromkeys(ids) if row not in self._judged]
         self._judged.update(new)
-        own = self._question.conversation
         shown = {
-            row: each for row, each in self._filter.shown(new).items() if not is_conversation(each.passage.source, own)
+            row: each
+            for row, each in self._filter.shown(new).items()
+            if may_be_told(each.passage, self._question, self._catalog.config)
         }
         self._shown |= shown
         rows = list(shown)

@@ -240,8 +240,12 @@ class Together(Console):
         both = self._read_both(scope, lambda at: at.memory.context_for_prompt(prompt, at.scope, conversation))
         return self._in_turns(scope, *both)
 
-    def context_for_edit(self, files: Sequence[str], added: str, whole: str, scope: Scope) -> Groups:
-        both = self._read_both(scope, lambda place: place.memory.context_for_edit(files, added, whole, place.scope))
+    def context_for_edit(
+        self, files: Sequence[str], added: str, whole: str, scope: Scope, conversation: str = ""
+    ) -> Groups:
+        both = self._read_both(
+            scope, lambda at: at.memory.context_for_edit(files, added, whole, at.scope, conversation)
+        )
         return self._in_turns(scope, *both)
 
     def _read_both(self, scope: Scope, read: Callable[[Place], T]) -> tuple[T | None, T | None]:

@@ -62,6 +62,7 @@ def agent(home, user):
 def test_a_killed_conversation_is_recalled_with_no_model(agent):
     agent.says("one", "Make the token refresh robust. The key is sk-ant-api03-" + "Zq7x" * 12)
     agent.says("one", RULE)
+    agent.says("one", "Let me see if refresh_token will retry when the HTTP client times out.", role="assistant")
     for number in range(8):
         agent.says("one", f"Now tidy module {number}. " + "Keep its public names as they are. " * 30)
     agent.says("one", "The modules are tidy. " + "All is well. " * 200 + "The docs remain.", role="assistant")
@@ -75,7 +76,7 @@ def test_a_killed_conversation_is_recalled_with_no_model(agent):
     assert agent.hook("Stop", "two") == ""
     agent.settle()
     recalled = agent.hook("UserPromptSubmit", "two", prompt=QUESTION)
-    assert RULE in recalled and QUESTION not in recalled
+    assert RULE in recalled and QUESTION not in recalled and "Let me see" not in recalled
     for source in ("resume", "compact"):
         assert agent.hook("SessionStart", "two", source=source) == ""
 
@@ -142,3 +143,12 @@ def test_nothing_is_started_in_a_repository_in_which_the_user_does_not_learn(tmp
     agent.says("one", RULE)
     assert agent.hook("SessionStart", "two", other.root) == ""
     assert not agent.config.folder.exists()
+
+
+def test_beside_a_model_an_old_turn_is_found_but_not_told_unasked(home, model, agent):
+    agent.says("one", RULE, ago=5 * 24 * 3600)
+    Memhelper(agent.config.file).work()
+    assert RULE in agent.hook("UserPromptSubmit", "two", prompt=QUESTION)
+    agent.configure(ai=home.settings["ai"])
+    assert agent.hook("UserPromptSubmit", "three", prompt=QUESTION) == ""
+    assert Memhelper(agent.config.file).grab(QUESTION, scope=agent.scope)[0]["body"] == RULE

@@ -166,7 +166,7 @@ def test_a_projects_folder_takes_in_no_other_projects_conversation(tmp_path, hom
     notice = f"withheld 1 transcript of other projects ({tmp_path / 'other'})"
     assert home.json("sync", "--dry-run")["parts"] == 1
     for command in (["sync", "--dry-run"], ["sync"], ["status"], ["doctor"]):
-        assert notice in home.run(*command).out
+        assert home.run(*command).out.count(notice) == 1
     assert said(home) == ["topic ours"]
     assert "topic theirs" not in json.dumps(model.prompts) and b"topic theirs" not in stored_bytes(home)
 

@@ -71,7 +71,9 @@ def check_worker(config: Config) -> Iterator[Result]:
         waiting = counted(len(inbox.open_inbox(config).waiting()), "request")
         fix = "Start a client that was set up, or see 'memhelper setup supervisord' and 'memhelper setup systemd'."
         yield warning(f"None is running; last tick: {beat.last_tick or 'never'}; {waiting} waiting.", fix)
-    for problem in beat.problems[:10]:
+    withheld = [each.get("withheld") for each in beat.inputs]  # which is no fault, and the sources' check tells of it
+    problems = [problem for problem in beat.problems if [problem] not in withheld]
+    for problem in problems[:10]:
         yield warning(f"At its last tick: {problem}", "Once that is put right, run 'memhelper sync'.")
     if beat.parked:
         yield warning("The model kept failing on some sources.", "'memhelper status' lists them.")

@@ -71,7 +71,8 @@ def _answer_edit(stores: Stores, event: HookEvent, folder: str, scope: str | Non
     named = {(fact["scope"], fact["slug"]) for group in verdict.decisions for fact in group}
     added = "\n".join(edit.added() for edit in judged)
     whole = "\n".join(edit.after or "" for edit in judged)
-    about_edit = _unloaded(config, event, folder, memory.context_for_edit(files, added, whole, scope))
+    about_edit = memory.context_for_edit(files, added, whole, scope, str(event.session_id or ""))
+    about_edit = _unloaded(config, event, folder, about_edit)
     nearby = [group for group in about_edit if (group[0]["scope"], group[0]["slug"]) not in named]
     advice = _untold(config, event, verdict.decisions + nearby, heading=_ADVISED, lines=verdict.lines, context=added)
     return _context(advice) | objection(config, event.tool_name, judged)
