@@ -49,6 +49,8 @@ def check_sources(config: Config) -> Iterator[Result]:
             yield failure_from(problem, "Correct it, or the config.", each.name)
         for notice in withheld_notices(each.name, scan):
             yield ok(notice)
+        for note in scan.notes:
+            yield ok(f"{each.name}: {note}")
         if count == _MAX_COUNTED_SOURCES:
             yield ok(f"{each.name}: readable, and holds {counted(count, 'source')} or more")
         elif count:

@@ -136,6 +136,7 @@ class Ingester:
             skipped=dict(scan.skipped),
             problems=problems,
             withheld=withheld_notices(name, scan),
+            notes=scan.notes,
         )
         progress.inputs[name] = status
 

@@ -55,6 +55,7 @@ class InputStatus(TypedDict):
     skipped: dict[str, int]
     problems: list[str]
     withheld: list[str]
+    notes: list[str]  # what was guessed about it
 
 
 class TickProgress:
