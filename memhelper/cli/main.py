@@ -92,7 +92,7 @@ def _list_of_commands() -> str:
     lines = []
     for title, commands in SECTIONS.items():
         lines.append(f"{title}:")
-        lines.extend(f"  {name:<11}{command.summary}" for name, command in commands.items())
+        lines.extend(f"  {name:<14}{command.summary}" for name, command in commands.items())
         lines.append("")
     lines.append("'memhelper COMMAND --help' explains each.")
     return "\n".join(lines)

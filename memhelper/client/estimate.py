@@ -52,7 +52,7 @@ def estimate(config: Config, reader: Reader) -> Estimate:
             _queue(config, source_input, ledger, reader, result)
         if not is_extractive(config) and not config.has_only_passages:
             with closing(scratch_index(config)) as scratch:  # a dry run must not write to the stored index
-                tombstones = Tombstones(scratch.archived)
+                tombstones = Tombstones(scratch.archived, config)
                 costs = reader.read(lambda catalog: list(_costs(catalog, ledger, tombstones)))
             result["calls"] = len(costs)
             result["parts"], result["tokens"] = sum(parts for parts, _ in costs), sum(tokens for _, tokens in costs)

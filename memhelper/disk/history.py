@@ -24,6 +24,13 @@ class Version(NamedTuple):
     time: int  # of the commit, in seconds since 1970
 
 
+class Deletion(NamedTuple):
+    """The files that one commit removed."""
+
+    commit: str
+    blobs: dict[str, str]  # by path
+
+
 def head_of(root: Path) -> str | None:
     """Return the id of the commit that is checked out, if there is one."""
     return _ask(root, "rev-parse", "--quiet", "--verify", "HEAD").decode().strip() or None
@@ -49,6 +56,26 @@ def versions_of(root: Path, path: str, *, everywhere: bool = False) -> list[Vers
                 versions.append(Version(commit, blob if blob.strip("0") else None, int(time or 0)))
                 break
     return versions
+
+
+def deletions(root: Path) -> list[Deletion]:
+    """List the commits of this branch that removed files below a folder, newest first. A rename removes nothing."""
+    output = ["--format=%x01%H", "--raw", "-z", "--no-abbrev", "--relative", "--no-color", "--no-show-signature"]
+    wanted = ["--find-renames", "--diff-filter=D", "--no-follow", f"--max-count={_MAX_VERSIONS}", "HEAD", "--", "."]
+    log = from_os(os.fsdecode(_ask(root, "log", *output, *wanted)))
+    found = []
+    for record in log.split("\x01")[1:]:
+        commit, *fields = record.split("\0")
+        # Each file has a row with both modes and both blobs, and then its path.
+        rows = zip(fields[::2], fields[1::2], strict=False)
+        found.append(Deletion(commit, {path: row.split()[2] for row, path in rows}))
+    return found
+
+
+def files_at(root: Path, commit: str) -> list[str]:
+    """List the files that a commit has below a folder."""
+    output = _ask(root, "ls-tree", "-r", "--name-only", "-z", commit)
+    return [path for path in from_os(os.fsdecode(output)).split("\0") if path]
 
 
 def read_objects(root: Path, names: list[str]) -> list[bytes | None]:

@@ -72,8 +72,11 @@ class Repository:
         return self.lock.exists()
 
     def is_busy(self) -> bool:
+        return self.is_writing() or self.is_unfinished()
+
+    def is_unfinished(self) -> bool:
         """Tell whether a merge, a rebase or the like is under way."""
-        return self.is_writing() or any((self._git_folder / name).exists() for name in _UNFINISHED)
+        return any((self._git_folder / name).exists() for name in _UNFINISHED)
 
     def require_no_old_lock(self) -> None:
         """Raise GitError for a lock that a killed git may have left. Only a person can tell, so it is not removed."""
@@ -93,24 +96,49 @@ class Repository:
     def tracked(self) -> set[str]:
         return self._listed("ls-files")
 
+    def has_folder_at_head(self) -> bool:
+        """Tell whether any file in the folder is committed."""
+        return bool(self._commit_named("HEAD:./"))
+
+    def has_changes(self) -> bool:
+        """Tell whether `git status` lists anything in the folder."""
+        return bool(self._git("status", "--porcelain", "--untracked-files=normal", "--", "."))
+
+    def unchanged(self) -> set[str]:
+        """Return the committed files that have no changes."""
+        committed = self._listed("ls-tree", "-r", "--name-only", "HEAD", accept=128)
+        return committed - self._listed("diff", "--name-only", "--no-renames", "--relative", "HEAD", accept=128)
+
+    def was_switched(self, path: str) -> bool:
+        """Tell whether a file is as a switch of branches, a reset or a rebase left it."""
+        if self._git("status", "--porcelain", "--untracked-files=all", "--ignored", "--", path):
+            return False
+        return self._last_actions({path}).get(path, "").startswith(("checkout", "reset", "rebase"))
+
     def removed_by_git(self, paths: set[str]) -> set[str]:
         """Return those of these missing files that HEAD last lost through a checkout, reset, merge, pull or stash."""
         undecided = paths - self.tracked()
         undecided -= self._listed("ls-tree", "-r", "--name-only", "HEAD", accept=128)
         stashed = self._listed("ls-tree", "-r", "--name-only", "stash^3", accept=128)
         stashed |= self._listed("ls-tree", "-r", "--name-only", "stash", accept=128)
-        removed: set[str] = set()
+        actions = self._last_actions(undecided)
+        removed = {path for path, action in actions.items() if not action.startswith("commit")}
+        return removed | ((undecided - actions.keys()) & stashed)
+
+    def _last_actions(self, paths: set[str]) -> dict[str, str]:
+        """Return, for each path, the reflog's words for the last move of HEAD that changed it."""
+        undecided = set(paths)
+        actions: dict[str, str] = {}
         reflog = self._git("reflog", f"-{_REFLOG_STEPS}", "--format=%H %gs", accept=128).splitlines()
         for step, step_before in pairwise(reflog):
             if not undecided:
                 break
             new, _, action = step.partition(" ")
             old = step_before.partition(" ")[0]
-            lost = undecided & self._listed("diff", "--name-only", "--no-renames", "--relative", old, new)
-            undecided -= lost
-            if not action.startswith("commit"):
-                removed |= lost
-        return removed | (undecided & stashed)
+            changed = undecided & self._listed("diff", "--name-only", "--no-renames", "--relative", old, new)
+            undecided -= changed
+            actions |= dict.fromkeys(changed, action)
+        return actions
 
     def committed_times(self) -> dict[str, str]:
         """Return when each unchanged file directly in the folder was committed. Unlike file times, clones agree."""

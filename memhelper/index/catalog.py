@@ -127,10 +127,13 @@ class LinkLookups(Protocol):
         """Return the entries with a `supersedes` link to this one, whether or not that link counts."""
 
     def has_conflicts(self, scope: str | None) -> bool:
-        """Whether any entry of the scope has a `conflicts` link."""
+        """Whether `in_conflict` has any entry of the scope."""
 
     def in_conflict(self, scope: str | None) -> list[Entry]:
-        """Return the scope's entries that have a `conflicts` link."""
+        """Return the scope's entries that have a `conflicts` link or conflicting texts, or that contradict another."""
+
+    def contradicting(self, entry: Entry) -> list[Entry]:
+        """Return the entries that contradict this one by their wording, as `analysis/claims.py` sees it."""
 
     def broken_links(self) -> list[BrokenLink]:
         """Return the links of every scope that lead nowhere."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_current, is_visible
+from memhelper.model.rivals import holder_path, holder_slug, rivals_in
 
 MAX_ENTRIES = 50
 
@@ -62,7 +63,32 @@ def opponents(catalog: Catalog, entry: Entry) -> list[Entry]:
     """Return the other sides of the entry's open conflicts. One closes when either side is hidden or superseded."""
     if not catalog.has_conflicts(entry.scope):
         return []
-    others = {each.entry.path: each.entry for each in catalog.neighbours(entry, ["conflicts"])}
+    path = holder_path(entry)
+    if path:
+        holder = catalog.at_path(path)
+        if holder is None or not is_current(catalog, holder):
+            return []
+        return [side for side in (holder, *rivals_in(holder)) if side.path != entry.path]
+    linked = [each.entry for each in catalog.neighbours(entry, ["conflicts"])]
+    others = {other.path: other for other in (*linked, *_contradicting(catalog, entry), *rivals_in(entry))}
     if not others or not is_current(catalog, entry):
         return []
     return [other for other in others.values() if is_current(catalog, other)]
+
+
+def find_rival(catalog: Catalog, scope: str | None, slug: str) -> Entry | None:
+    """Find the conflicting text that a slug such as `retry~2` names, unless an entry has that slug."""
+    name = holder_slug(slug)
+    holder = catalog.find(scope, name) if name else None
+    if holder is None or catalog.find(scope, slug):
+        return None
+    return next((rival for rival in rivals_in(holder) if rival.slug == slug), None)
+
+
+def _contradicting(catalog: Catalog, entry: Entry) -> list[Entry]:
+    """Return the entries that contradict this one by their wording, less those that a person has kept beside it."""
+    others = catalog.contradicting(entry)
+    if not others:
+        return []
+    kept = {each.entry.path for each in catalog.neighbours(entry, ["compatible"])}
+    return [other for other in others if other.path not in kept]

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from memhelper.index.archived import ArchiveIndex
 from memhelper.index.catalog import Catalog
 from memhelper.index.source_passages import PassageWriter
-from memhelper.model.entry import Entry, Evidence, Freshness
+from memhelper.model.entry import Anchor, Entry, Evidence, Freshness
 
 
 class Vanished(NamedTuple):
@@ -60,6 +60,9 @@ class IndexWriter(Protocol):
 
     def set_nearest_words(self, nearest: dict[Evidence, str | None]) -> None:
         """Record what each stale quote's source says in its place."""
+
+    def hold_anchors(self, entry: Entry, anchors: tuple[Anchor, ...]) -> None:
+        """Give the entry other anchors than its file has, until that file changes or the index is rebuilt."""
 
     # Files that are gone.
 

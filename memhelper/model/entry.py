@@ -49,6 +49,13 @@ class Assertion(Struct, frozen=True, forbid_unknown_fields=True):
     at: str | None = None
 
 
+class Rival(Struct, frozen=True, omit_defaults=True):
+    """What another branch wrote in the same file, and which contradicts the body."""
+
+    text: str
+    description: str = ""
+
+
 class Link(Struct, frozen=True, array_like=True):
     """A name by which an entry refers to another."""
 
@@ -102,7 +109,9 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     # On a word-for-word copy, the body's fingerprint when it was copied. It is stored as `extracted`.
     copied_body_hash: str | None = field(default=None, name="extracted")
     anchors: tuple[Anchor, ...] = ()
+    saved_anchors: tuple[Anchor, ...] = ()  # the file's own, while only the index has those in `anchors`
     rules: tuple[Rule, ...] = ()
+    conflicting_texts: tuple[Rival, ...] = ()
     assertion: Assertion | None = None
     flaws: tuple[Flaw, ...] = ()
     is_dendron: bool = False  # Dendron wrote its header, so its wiki-links have their label first

@@ -257,6 +257,8 @@ def why_model_may_not_change(
         return f"{entry.slug} has rules"
     if removing and entry.has_private:
         return f"{entry.slug} has private text"
+    if entry.conflicting_texts:
+        return f"{entry.slug} has a conflict that a person must resolve"
     if shown is None:
         return f"{entry.slug} was not shown to the model in full"
     if shown.revision != entry.revision:

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 from memhelper.errors import NotFoundError
 from memhelper.index.catalog import Catalog
-from memhelper.index.neighbourhood import neighbourhood
+from memhelper.index.neighbourhood import find_rival, neighbourhood
 from memhelper.model.entry import Entry, Freshness
 from memhelper.model.source_passage import SLUG_PREFIX
 from memhelper.recall.facts import Fact, check_anchors, current_state, fact_of, standing
@@ -126,7 +126,7 @@ def show(catalog: Catalog, slug: str, scope: str | None, depth: int) -> Shown:
 
 def find(catalog: Catalog, slug: str, scope: str | None) -> Entry:
     """Find an entry by any of its names, or raise a NotFoundError that says what became of it."""
-    entry = catalog.find(scope, slug)
+    entry = catalog.find(scope, slug) or find_rival(catalog, scope, slug)
     if entry:
         return entry
     if slug.startswith(SLUG_PREFIX):

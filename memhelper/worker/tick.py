@@ -17,9 +17,10 @@ from memhelper.worker.ingest.passages import drop_unwanted_passages
 from memhelper.worker.maintain.commits import commit_changes
 from memhelper.worker.maintain.deletions import archive_deleted
 from memhelper.worker.maintain.embedding import EmbeddingJob
-from memhelper.worker.maintain.expiry import archive_expired, archive_idle_boards
+from memhelper.worker.maintain.expiry import archive_idle_boards, expire
 from memhelper.worker.maintain.indexing import index_folder
 from memhelper.worker.maintain.moves import follow_moves
+from memhelper.worker.maintain.tidying import tidy
 from memhelper.worker.mending.answers import retry_mending
 from memhelper.worker.mending.stage import Mender
 from memhelper.worker.operations.requests import answer_syncs, apply_requests
@@ -62,7 +63,7 @@ def quick_stages(
     with workspace.step("Applying the inbox", progress):
         syncs = apply_requests(workspace, progress, stop)
     with workspace.step("Archiving", progress):
-        workspace.change(archive_expired, progress)
+        expire(workspace, progress)
         workspace.change(archive_idle_boards, progress)
         workspace.inbox.drop_old_receipts()
     return syncs
@@ -91,6 +92,8 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
             find_conflicts(workspace, pipeline.calls, progress)
     with workspace.step("Embedding", progress):
         pipeline.embedding.run()
+    with workspace.step("Tidying", progress):
+        tidy(workspace, progress)
     with workspace.step("Committing", progress):
         commit_changes(workspace)
 
@@ -98,6 +101,8 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
 def serve_inbox(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> None:
     """Apply the waiting requests in place of a whole tick. No input and no model client is built for this."""
     quick_stages(workspace, progress, quiet_seconds=0, stop=stop)
+    with workspace.step("Tidying", progress):
+        tidy(workspace, progress)
     with workspace.step("Committing", progress):
         commit_changes(workspace)
 

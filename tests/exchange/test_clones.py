@@ -140,10 +140,11 @@ def test_two_texts_under_one_slug_conflict_and_both_stay_readable(clones):
     assert ("Mondays" in fact["body"], "Fridays" in fact["body"], "conflict" in fact["warnings"][0]) == (True,) * 3
 
 
-def test_the_same_text_twice_conflicts_only_in_its_times_and_either_side_will_do(clones):
+def test_without_the_driver_the_same_text_conflicts_only_in_its_times_and_either_side_will_do(clones):
     ana, bo = clones()
     ana.ok("remember", "Deploy on Mondays.", "--slug", "deploy")
     bo.write("memory/deploy.md", (ana.folder / "deploy.md").read_text().replace(": '20", ": '19"))  # at another time
+    ana.git("config", "--remove-section", "merge.memhelper")
     assert merge(ana, bo) == ["memory/deploy.md"]
     ana.memory.work()
     assert ana.entry("deploy")["body"] == "Deploy on Mondays."

@@ -26,7 +26,7 @@ def assert_logged_once(caplog):
 
 
 def test_a_bug_in_a_step(home, caplog, monkeypatch):
-    monkeypatch.setattr(tick, "archive_expired", faulty_code)
+    monkeypatch.setattr(tick, "expire", faulty_code)
     assert home.memory.work()["problems"] == ["Archiving failed: KeyError('missing')"]
     assert_logged_once(caplog)
 

@@ -61,6 +61,7 @@ SECTIONS = {
         "doctor": Command("diagnose", "check the installation, and say how to fix it"),
         "lint": Command("diagnose", "broken links, headers, dates and secrets in the memory files"),
         "hook": Command("hook", "answer a hook event of Claude Code or Codex; setup --hooks installs it"),
+        "merge-driver": Command("merge", "merge two versions of an entry; git runs it"),
         "serve": Command("serve", "MCP over HTTP, JSON routes and the explorer"),
         "token": Command("serve", "add, list or revoke the server's tokens"),
         "import": Command("exchange", "take in CLAUDE.md, AGENTS.md, Cursor rules, other tools' memories or an export"),

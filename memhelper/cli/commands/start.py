@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from memhelper.cli.lines import first_few, tick_lines, warning_lines
 from memhelper.cli.progress import sync_with_progress
 from memhelper.config import DEFAULT_NAMES, Ai
 from memhelper.disk.checkouts import checkout_of
+from memhelper.disk.git import GitError
+from memhelper.disk.merge_driver import install_merge_driver
 from memhelper.errors import UsageError
 from memhelper.guard.disarmed import off_warning
 from memhelper.llm.choice import choose_model
@@ -51,6 +54,8 @@ def init(call: Invocation) -> None:
         ai = {**hosted, "model": choice.model, **DAILY_BUDGET}
     _write_config(file, ai, inputs)
     args.config = file
+    with suppress(GitError):  # doctor tells of a driver that is missing
+        install_merge_driver(call.config.folder)
     if not args.json:
         say(f"Wrote {file}.", _provider_note(ai))
     for folder in inputs:

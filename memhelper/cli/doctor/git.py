@@ -1,4 +1,4 @@
-"""Checks that git still runs the pre-commit check, and that no lock keeps the worker from using git."""
+"""Checks that git runs the merge driver and the pre-commit check, and that no lock keeps the worker from git."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memhelper.cli.doctor.result import Result, failure, ok, warning
 from memhelper.config import Config
+from memhelper.disk import merge_driver
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import every_project
 from memhelper.disk.repository import Repository
@@ -25,6 +26,8 @@ def check_git(config: Config) -> Iterator[Result]:
     if repository and repository.is_writing():
         fix = "If no git command is running, delete that file."
         yield warning(f"Commits and the recording of deletions wait for {repository.lock}.", fix)
+    if repository:
+        yield from _check_merge_driver(config.folder, repository)
     places = [Path.cwd(), *(root for _, root in every_project(config))]
     checkouts = (checkout_of(os.path.realpath(place)) for place in places)
     for top in dict.fromkeys(checkout.top for checkout in checkouts if checkout):
@@ -34,6 +37,18 @@ def check_git(config: Config) -> Iterator[Result]:
             yield warning(f"The hook of {top} was not checked: {error}", "See that 'git status' works there.")
         else:
             yield from _check_hook(hook)
+
+
+def _check_merge_driver(folder: Path, repository: Repository) -> Iterator[Result]:
+    if not merge_driver.names_driver(folder):
+        if repository.has_folder_at_head() and not (folder / merge_driver.ATTRIBUTES).exists():
+            fix = f"Commit the {merge_driver.ATTRIBUTES} that memhelper writes with the next change to the memories."
+            yield warning("Two branches that change one entry will conflict, as no merge driver is named.", fix)
+    elif merge_driver.has_driver(folder):
+        yield ok("git merges entries with memhelper's driver")
+    else:
+        fix = "Run 'memhelper sync', which sets it up."
+        yield warning("This clone lacks the merge driver, so git merges entries as plain text.", fix)
 
 
 def _check_hook(hook: Hook) -> Iterator[Result]:

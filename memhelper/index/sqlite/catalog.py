@@ -20,6 +20,10 @@ from memhelper.text import normalize
 _MAX_CACHED_SCOPES = 1000
 _MAX_CACHED_BYTES = 8_000_000
 _ENTRY_OVERHEAD = 1500  # bytes that a loaded entry takes besides its body
+_IN_CONFLICT = """
+SELECT id FROM links INDEXED BY links_conflicting WHERE scope = ?1 AND type = 'conflicts'
+UNION ALL SELECT id FROM contradictions WHERE scope = ?1
+"""
 
 
 class SqliteCatalog(Catalog):
@@ -163,17 +167,19 @@ class SqliteCatalog(Catalog):
         return list(self._entries(where, entry.path))
 
     def has_conflicts(self, scope: str | None) -> bool:
-        sql = "SELECT 1 FROM links INDEXED BY links_conflicting WHERE scope = ? AND type = 'conflicts' LIMIT 1"
         is_writers_catalog = self._data_version is None  # it takes no snapshots, and so cannot keep an answer
         if len(self._has_conflicts) > _MAX_CACHED_SCOPES:
             self._has_conflicts = {}
         if is_writers_catalog or scope not in self._has_conflicts:
-            self._has_conflicts[scope] = self._exists(sql, scope or "")
+            self._has_conflicts[scope] = self._exists(f"{_IN_CONFLICT} LIMIT 1", scope or "")
         return self._has_conflicts[scope]
 
     def in_conflict(self, scope: str | None) -> list[Entry]:
-        where = "WHERE id IN (SELECT id FROM links WHERE scope = ? AND type = 'conflicts')"
-        return list(self._entries(where, scope or ""))
+        return list(self._entries(f"WHERE id IN ({_IN_CONFLICT})", scope or ""))
+
+    def contradicting(self, entry: Entry) -> list[Entry]:
+        others = "SELECT other FROM entries JOIN contradictions USING (id) WHERE path = ? AND other != id"
+        return list(self._entries(f"WHERE id IN ({others}) ORDER BY path", entry.path))
 
     def broken_links(self) -> list[BrokenLink]:
         sql = "SELECT path, name FROM links JOIN entries USING (id) WHERE target IS NULL ORDER BY path, name"

@@ -11,6 +11,7 @@ from msgspec import structs
 from memhelper.index.analysis.documents import Analyser, source_of
 from memhelper.index.names import name_key, names_of, slugs_for
 from memhelper.index.sqlite.catalog import resolve_name
+from memhelper.index.sqlite.contradictions import ContradictionWriter
 from memhelper.index.sqlite.features import write_features
 from memhelper.index.sqlite.passages import PassageWriter
 from memhelper.index.sqlite.postings import TextWriter
@@ -96,6 +97,7 @@ class RowWriter:
         self._text = TextWriter(db)
         self._analyser = Analyser()
         self._passages = PassageWriter(db, self._text, self._analyser)
+        self._contradictions = ContradictionWriter(db)
         # What waits for `write`.
         self._batch: list[IndexedEntry] = []
         self._file_data: dict[int, bytes] = {}
@@ -135,6 +137,7 @@ class RowWriter:
 
         readable = [each for each in self._batch if not each.entry.withheld]
         self._write_lookups(readable)
+        self._contradictions.add(readable)
         files = [(each.id, self._file_data[each.id]) for each in readable]
         self._db.executemany("INSERT INTO files (id, data) VALUES (?, ?)", files)
         self._db.executemany("INSERT INTO unembedded (id) VALUES (?)", [(each.id,) for each in readable])
@@ -154,6 +157,7 @@ class RowWriter:
         for scope, stem in self._db.execute(_UNSETTLED_STEMS, (as_json(sorted(self._changed_stems)),)).fetchall():
             self._settle_slugs(scope, stem)
         self._resolve_links()
+        self._contradictions.finish()
         write_features(self._db, filter(None, self._outdated_features))
         self._text.flush()
 
@@ -193,6 +197,7 @@ class RowWriter:
         self._db.execute("UPDATE meanings SET id = NULL WHERE id = ?", (old.id,))
         self._text.remove(old.id)
         self._passages.remove(old.id)
+        self._contradictions.remove(old.id, entry)
 
     def _drop_uncited_quotes(self) -> None:
         sql = """

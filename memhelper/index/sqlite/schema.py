@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 20
+VERSION = 21
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -68,6 +68,14 @@ CREATE INDEX links_by_key ON links (scope, key);
 CREATE INDEX links_by_other_key ON links (scope, other_key) WHERE other_key IS NOT NULL;
 CREATE INDEX links_conflicting ON links (scope) WHERE type = 'conflicts';
 CREATE INDEX links_by_target ON links (target, type);
+
+-- Short entries by what they claim, and the pairs that contradict each other, in both orders (contradictions.py).
+-- An entry with conflicting texts in its own file is paired with itself.
+CREATE TABLE claims (key INTEGER, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
+CREATE TABLE contradictions (id INTEGER, other INTEGER, key INTEGER, scope TEXT, PRIMARY KEY (id, other, key))
+    WITHOUT ROWID;
+CREATE INDEX contradictions_by_key ON contradictions (key);
+CREATE INDEX contradictions_by_scope ON contradictions (scope);
 
 -- Entries by cited source, digest and anchored path.
 CREATE TABLE lookup_keys (kind TEXT, value TEXT, id INTEGER, PRIMARY KEY (kind, value, id)) WITHOUT ROWID;

@@ -19,7 +19,7 @@ from memhelper.index.sqlite.rows import IndexedEntry, RowWriter
 from memhelper.index.sqlite.source_writer import SqlitePassageWriter
 from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.index.writer import Vanished
-from memhelper.model.entry import Entry, Evidence, Freshness
+from memhelper.model.entry import Anchor, Entry, Evidence, Freshness
 from memhelper.store import modes
 from memhelper.store.format.parse import parse_entry
 
@@ -95,6 +95,19 @@ class SqliteIndex:
         rows = [(words, evidence.source, evidence.quote) for evidence, words in nearest.items()]
         with self._transaction():
             self._db.executemany("UPDATE quotes SET nearest = ? WHERE source = ? AND quote = ?", rows)
+
+    def hold_anchors(self, entry: Entry, anchors: tuple[Anchor, ...]) -> None:
+        with self._transaction():
+            old = self._indexed_at([entry.path]).get(entry.path)
+            if old is None or old.entry.revision != entry.revision:
+                return
+            saved = old.entry.saved_anchors or old.entry.anchors
+            held = structs.replace(old.entry, anchors=anchors, saved_anchors=() if anchors == saved else saved)
+            (data,) = self._db.execute("SELECT data FROM files WHERE id = ?", (old.id,)).fetchone()
+            rows = RowWriter(self._db)
+            rows.put(held, data, old)
+            rows.write()
+            rows.finish()
 
     # Files that are gone.
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from memhelper.model import dates
-from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, Flaw, Link, Rule, Trust, revision_of
+from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, Flaw, Link, Rival, Rule, Trust, revision_of
 from memhelper.model.links import body_links, body_tags, links_in, target_of
 from memhelper.store.format.fences import split
 from memhelper.store.format.header import GUARDED, LINK_TYPES, Header, HeaderProblem, as_list, field_name, typed_links
@@ -19,14 +19,14 @@ from memhelper.text import SavedText, decode_as_saved, normalize, one_line
 
 MAX_ENTRY_BYTES = 5_000_000
 
-_Record = TypeVar("_Record", Evidence, Anchor, Rule, Assertion)
+_Record = TypeVar("_Record", Evidence, Anchor, Rule, Assertion, Rival)
 _TRUST: dict[str, Trust] = {"": "normal", "candidate": "candidate", "normal": "normal", "promoted": "promoted"}
-_CREATED = ("created", "createdat", "datecreated", "date")
-_UPDATED = ("updated", "updatedat", "modified", "datemodified", "lastmodified", "lastmod")
+CREATED = ("created", "createdat", "datecreated", "date")
+UPDATED = ("updated", "updatedat", "modified", "datemodified", "lastmodified", "lastmod")
 _DENDRON_TIMES = ("created", "updated")
 _LOGSEQ_PAGE_PROPERTIES = re.compile(r"(?:(?:- )?[\w-]++:: .*+\n?)++")
 _COMMA = re.compile("[,;，、]| (?=#)")
-_NOT_LINKING = ("links", "evidence", "rules", "assertion", "tags", "aliases", "validuntil", *_CREATED, *_UPDATED)
+_NOT_LINKING = ("links", "evidence", "rules", "assertion", "tags", "aliases", "validuntil", *CREATED, *UPDATED)
 _YES = ("true", "yes", "on", "y", "1", "x", "ja", "oui", "sí", "si")
 _NEVER = ("never", "none", "forever", "false", "-", "n/a")
 _EPOCH = "1970-01-01T00:00:00+00:00"
@@ -89,8 +89,8 @@ def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
         links += [link for link in dict.fromkeys(fields.property_links()) if link.target not in known]
     page = _logseq_properties(body)
     tags = [tag.lower() for tag in (*fields.tags(), *body_tags(body))]
-    created = fields.time(*_CREATED)
-    updated = fields.time(*_UPDATED) or created
+    created = fields.time(*CREATED)
+    updated = fields.time(*UPDATED) or created
     return Entry(
         path=path,
         slug=stem_of(path),
@@ -119,6 +119,7 @@ def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
         copied_body_hash=fields.text("extracted"),
         anchors=fields.records("anchors", Anchor),
         rules=fields.records("rules", Rule),
+        conflicting_texts=fields.records("conflictingtexts", Rival),
         assertion=next(iter(fields.records("assertion", Assertion)), None),
         flaws=tuple(fields.flaws),
         is_dendron=is_dendron,

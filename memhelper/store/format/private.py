@@ -11,7 +11,8 @@ from memhelper.store.format.header import GUARDED, PROSE, Header, field_name, ty
 
 PLACEHOLDER = "[REDACTED:private]"
 
-_WITH_PLACEHOLDER = (*PROSE, "evidence", "rules", "anchors", "assertion")  # in a list of names, a span leaves nothing
+# In any other field, such as a list of names, a span leaves nothing.
+_WITH_PLACEHOLDER = (*PROSE, "evidence", "rules", "anchors", "assertion", "conflictingtexts")
 _BOUNDARY = "\n\n\0\n\n"  # between two values, while a file's values are searched as one text
 _MARK = "\0\1"  # where a span was. No entry's text has a zero character
 _COMMENTED_SPAN = r"(?im)(?:^|[ \t])#[ \t][^\n]{0,2000}</private\s*>"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
-from memhelper.model import clock, dates, source_id
+from memhelper.model import clock, dates, policy, source_id
 from memhelper.model.entry import Entry
 from memhelper.model.quotes import canonical
 from memhelper.worker.curation.proposed_fact import Located, locate
@@ -144,7 +144,9 @@ def _repeat(part: PendingPart, catalog: Catalog, ledger: Ledger, tombstones: Tom
     if had_facts is False:
         return []
     distilled = catalog.look_up(part.scope, "digest", part.digest)
-    if had_facts is None and _evidence_shows_it_distilled(part, distilled, catalog, tombstones):
+    # What the ledger knows of a part that came with its branch, it has learnt on another branch.
+    is_unknown = had_facts is None or tombstones.elsewhere.came_with_its_branch(part)
+    if is_unknown and _evidence_shows_it_distilled(part, distilled, catalog, tombstones):
         return []
     if _is_short_turn(part):
         return None
@@ -157,13 +159,13 @@ def _repeat(part: PendingPart, catalog: Catalog, ledger: Ledger, tombstones: Tom
         return citations
     for entry in catalog.with_body(part.text):
         is_plain = not entry.copied_body_hash and not entry.assertion
-        if entry.scope == part.scope and is_plain and not catalog.successors(entry):
+        if entry.scope == part.scope and is_plain and policy.still_holds(catalog, entry):
             return _citations(entry, part.text, part)
     return None
 
 
 def _still_rests_on(part: PendingPart, entry: Entry, catalog: Catalog) -> bool:
-    return entry.digests[-1] == part.digest and not entry.assertion and not catalog.successors(entry)
+    return entry.digests[-1] == part.digest and not entry.assertion and policy.still_holds(catalog, entry)
 
 
 def _citations(entry: Entry, quote: str, part: PendingPart) -> list[Citation]:
@@ -176,10 +178,10 @@ def _citations(entry: Entry, quote: str, part: PendingPart) -> list[Citation]:
 def _evidence_shows_it_distilled(
     part: PendingPart, distilled: list[Entry], catalog: Catalog, tombstones: Tombstones
 ) -> bool:
-    """Whether the entries show that the part was distilled, for a fresh clone or a lost ledger."""
+    """Whether the memory folder shows that the part was distilled, for a fresh clone or a lost ledger."""
     if any(part.source in entry.sources for entry in distilled):
         return True
     for entry in catalog.look_up(part.scope, "source_without_digest", part.source):
         if any(canonical(evidence.quote) in canonical(part.whole_text) for evidence in entry.evidence):
             return True
-    return tombstones.was_distilled(part)
+    return tombstones.elsewhere.has(part) or tombstones.was_distilled(part)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from memhelper.disk.repository import Repository
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelUnavailableError
 from memhelper.model import clock
 from memhelper.model.entry import Entry, fingerprint, is_board
@@ -18,6 +19,7 @@ from memhelper.worker.curation.merges import Merger
 from memhelper.worker.curation.prompting import cluster_request
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.checkout import may_tidy
 from memhelper.worker.write.workspace import Workspace
 
 # What one run leaves over waits for the next.
@@ -27,12 +29,15 @@ _FAILED_ONCE = "failed"  # in place of a fingerprint; after a second bad reply, 
 
 
 def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], progress: TickProgress) -> None:
-    """Compact every scope, once the configured interval has passed and no input asks to wait."""
+    """Compact every scope, once the configured interval has passed and neither an input nor git asks to wait."""
     last_run = workspace.ledger.get("compacted")
     if last_run is None:
         last_run = time.time()
+        _pass_over_committed_entries(workspace)
         workspace.ledger.put("compacted", last_run)
     if not clock.has_elapsed(workspace.config.compaction_interval_hours * 3600, since=last_run):
+        return
+    if not may_tidy(workspace.config):
         return
     try:
         if any(each.pauses_compaction() for each in inputs):
@@ -42,6 +47,18 @@ def compact_if_due(workspace: Workspace, calls: Calls, inputs: Iterable[Input], 
         progress.problem(f"Compaction waits. {error}")
         return
     workspace.ledger.put("compacted", time.time())
+
+
+def _pass_over_committed_entries(workspace: Workspace) -> None:
+    """Count what a new clone or worktree finds as compacted, since those who committed it have paid for that."""
+    repository = Repository.around(workspace.folder)
+    if repository is None:
+        return
+    committed = repository.unchanged()
+    with workspace.locked():
+        for scope in workspace.catalog.scope_sizes():
+            found = workspace.catalog.fingerprints(scope)
+            workspace.ledger.record_compacted(scope, {path: found[path] for path in committed & found.keys()})
 
 
 class _Compaction:

@@ -30,9 +30,11 @@ from memhelper.worker.curation.schedule import Schedule
 from memhelper.worker.ingest.earlier_turns import EarlierTurns
 from memhelper.worker.ingest.ingester import Ingester
 from memhelper.worker.maintain.deletions import archive_deleted
+from memhelper.worker.maintain.expiry import archive_expired
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.runtime.threads import for_each
 from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.distilled_record import note_without_entry
 from memhelper.worker.write.ledger import PARKED_AFTER, PendingPart, SettledPart
 from memhelper.worker.write.workspace import Workspace
 
@@ -181,7 +183,11 @@ class Distiller:
 
         with workspace.locked():
             self._notice_hand_edits(seen)
+            if actions:  # none of them must go into an entry that has expired
+                archive_expired(workspace, self._progress)
             outcome = workspace.change(plan, self._progress)
+            if settles and not outcome.is_all_misquoted:
+                self._note_parts_without_entry([part for part in parts if part not in outcome.held])
             self._retired[scope] += outcome.retirements
             for part in parts:
                 earlier = self._held_halves.pop(part.id, [])
@@ -192,6 +198,14 @@ class Distiller:
                 self._ledger.postpone(parts, math.inf, "No quote in the reply is in the source.", PARKED_AFTER)
         for objection in outcome.objections:
             self._config.log.info(objection)
+
+    def _note_parts_without_entry(self, parts: list[PendingPart]) -> None:
+        unlisted = []
+        for part in parts:
+            entries = self._workspace.catalog.look_up(part.scope, "digest", part.digest)
+            if not any(part.source in entry.sources for entry in entries):
+                unlisted.append(part)
+        note_without_entry(self._config, self._ledger, unlisted)
 
     def _notice_hand_edits(self, seen: dict[str, Entry]) -> None:
         """Take in what a person did during the call, whether or not an event has told of it yet."""

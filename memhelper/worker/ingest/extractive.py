@@ -14,6 +14,7 @@ from memhelper.store.layout import slugify
 from memhelper.text import one_line
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.checkout import may_tidy
 from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.mirror import mirror, original_file, review_fields, withdraw
 from memhelper.worker.write.tombstones import Tombstones
@@ -140,6 +141,9 @@ class _OriginalPart:
         if self.previous:
             fields["links.follows"] = [self.previous.slug]
         if copy.copied_body_hash == fingerprint(part.text):
+            # A removed or reordered neighbour changes only the link, which is not worth dirtying a clean checkout.
+            if copy.description == _title(part) and not self.changes.files and not may_tidy(self.changes.config):
+                return copy
             return self.changes.update(copy, fields)
         fields |= {"updated": part.time, "evidence": [_evidence(part)], "extracted": fingerprint(part.text)}
         fields |= review_fields(self.changes.config)

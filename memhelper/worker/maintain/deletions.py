@@ -1,4 +1,9 @@
-"""Puts the entries that a person deleted into the archive, which keeps them from coming back."""
+"""Puts the entries that a person deleted into the archive, which keeps them from coming back.
+
+If the checkout is clean by then, the new archive files are hidden from git until the memory folder next has changes.
+"""
+
+from pathlib import Path
 
 from memhelper.disk.repository import Repository
 from memhelper.index.catalog import Catalog
@@ -6,9 +11,15 @@ from memhelper.index.writer import Vanished
 from memhelper.model import clock
 from memhelper.model.entry import Entry
 from memhelper.store.archive import history
+from memhelper.store.atomic import read_if_there
+from memhelper.store.layout import ARCHIVE
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes
+from memhelper.worker.write.checkout import may_tidy
 from memhelper.worker.write.workspace import Workspace
+
+_HIDING_FILE = f"{ARCHIVE}/.gitignore"
+_HIDING = b"# memhelper: these files join the next change to the memories.\n/.gitignore\n"
 
 
 def archive_deleted(workspace: Workspace, progress: TickProgress, quiet_seconds: float) -> None:
@@ -61,6 +72,33 @@ def _archive(changes: Changes, deleted: list[Vanished], vanished: list[Vanished]
         changes.archive(each.entry, each.data, "deleted", "a person removed its file")
     for each in vanished:
         _record_rename(changes, each.entry)
+    if changes.files and not changes.config.git.commit and not may_tidy(changes.config):
+        _hide_from_git(changes)
+
+
+def _hide_from_git(changes: Changes) -> None:
+    """Have git ignore the staged archive files. Their hashes name them, so that a purge finds no slug here."""
+    text = read_if_there(changes.folder / _HIDING_FILE) or _HIDING
+    if not text.startswith(_HIDING):  # it is a person's own
+        return
+    for path in changes.files:
+        name = path.rpartition("/")[2]
+        if name.endswith(".json"):
+            text += f"{name}\n".encode()
+        elif name.endswith(".md"):
+            revision = name.split(".")[-2]
+            text += f"*.{revision}.md\n".encode()
+    changes.put(_HIDING_FILE, text)
+
+
+def has_hidden_archive(folder: Path) -> bool:
+    return (read_if_there(folder / _HIDING_FILE) or b"").startswith(_HIDING)
+
+
+def stage_showing_archive(changes: Changes) -> None:
+    """Let git see the archive files that were hidden from it."""
+    if has_hidden_archive(changes.folder):
+        changes.put(_HIDING_FILE, None)
 
 
 def _record_rename(changes: Changes, old: Entry) -> None:

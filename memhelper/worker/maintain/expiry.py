@@ -2,17 +2,54 @@
 
 from contextlib import suppress
 
+from memhelper.index.catalog import Catalog
 from memhelper.model import clock
+from memhelper.model.entry import Entry
+from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.checkout import may_tidy
+from memhelper.worker.write.workspace import Workspace
+
+_COUNTED = "expired"  # in the ledger: the revisions that a report has counted while their files wait
 
 
-def archive_expired(changes: Changes) -> None:
+def expire(workspace: Workspace, progress: TickProgress) -> None:
+    """Archive what has expired, unless that would dirty a clean checkout. Readers do not see it either way."""
+    expired = workspace.read(_expired)
+    if not expired:
+        return
+    if may_tidy(workspace.config):
+        archive_expired(workspace, progress)
+        return
+    counted = workspace.ledger.get(_COUNTED, [])
+    new = [entry.revision for entry in expired if entry.revision not in counted]
+    if new:
+        progress.count("expired", len(new))
+        workspace.ledger.put(_COUNTED, counted + new)
+
+
+def archive_expired(workspace: Workspace, progress: TickProgress) -> None:
     """Archive the entries whose `valid_until` has passed."""
-    for entry in changes.catalog.expired():
-        if not entry.damaged:
+    counted = workspace.ledger.get(_COUNTED, [])
+
+    def plan(changes: Changes) -> None:
+        for entry in _expired(changes.catalog):
             with suppress(Refusal), changes.undone_on_refusal():  # one in a read-only folder just stays hidden
-                changes.remove(entry, "expired", f"it was valid until {entry.valid_until}")
-                changes.counts["expired"] += 1
+                stage_expiry(changes, entry)
+                if entry.revision not in counted:
+                    changes.counts["expired"] += 1
+
+    workspace.change(plan, progress)
+    if counted:
+        workspace.ledger.put(_COUNTED, [])
+
+
+def stage_expiry(changes: Changes, entry: Entry) -> None:
+    changes.remove(entry, "expired", f"it was valid until {entry.valid_until}")
+
+
+def _expired(catalog: Catalog) -> list[Entry]:
+    return [entry for entry in catalog.expired() if not entry.damaged]
 
 
 def archive_idle_boards(changes: Changes) -> None:

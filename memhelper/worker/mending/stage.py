@@ -6,6 +6,7 @@ from itertools import islice
 from memhelper.llm.model import ModelError, ModelUnavailableError
 from memhelper.store.objections import add_objection, drop_objection
 from memhelper.text import counted
+from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.calls import Calls, Paused
 from memhelper.worker.ingest.ingester import Ingester
 from memhelper.worker.mending.answers import Answers, Outcome
@@ -59,6 +60,9 @@ class Mender:
             outcome = self._answers.outcome(case.key)
             if outcome is None:
                 unanswered.append(case)
+            elif outcome == "holds" and not case.source and any(code.raises_doubt for code in case.code):
+                # The index that had the confirmed anchors is gone, or another branch came in between.
+                self._apply(case, Verdict("holds", "", Action("update", case.entry.slug)))
             else:
                 self._tell_readers(case, outcome)  # another branch may have had another answer
         return unanswered
@@ -99,6 +103,8 @@ class Mender:
         with workspace.locked():
             workspace.reindex([entry.path], self._progress)
             result = workspace.change(plan, self._progress)
+            if result.held_anchors:
+                workspace.hold_anchors(entry, result.held_anchors)
             if result.new_evidence:
                 workspace.set_quote_states([(result.new_evidence, "fresh")])
         self._retired[entry.scope] += result.retirements

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from memhelper.llm.failures import is_notice
 from memhelper.model import dates, policy, quotes
-from memhelper.model.entry import Evidence, fingerprint, latest_anchors, united
+from memhelper.model.entry import Anchor, Evidence, fingerprint, latest_anchors, united
 from memhelper.redact import redact
 from memhelper.text import one_line
 from memhelper.worker.curation.actions import Action, read_action
@@ -16,6 +16,7 @@ from memhelper.worker.mending.answers import Outcome
 from memhelper.worker.mending.cases import Case
 from memhelper.worker.mending.questions import is_shown_in_full
 from memhelper.worker.write.changes import Changes, Refusal
+from memhelper.worker.write.checkout import may_tidy
 from memhelper.worker.write.tombstones import Tombstones
 
 
@@ -34,6 +35,7 @@ class Result(NamedTuple):
     new_evidence: Evidence | None = None
     retirements: int = 0
     refusal: str | None = None
+    held_anchors: tuple[Anchor, ...] = ()  # for the index alone, since the checkout is clean
 
 
 def read_verdict(raw: object, also_redact: Collection[str]) -> Verdict | None:
@@ -102,8 +104,10 @@ class VerdictWriter:
                 raise Refusal("its quote is not in the source")
             fields |= self._new_evidence()
             reason = f"confirmed by the model after {case.source.name} changed"
-        self._changes.update(self._entry, fields, reason=reason)
         self._changes.counts["confirmed"] += 1
+        if fields.keys() == {"anchors"} and not may_tidy(self._changes.config):
+            return Result("holds", held_anchors=tuple(fields["anchors"]))
+        self._changes.update(self._entry, fields, reason=reason)
         return Result("holds", self._evidence())
 
     def _correct(self) -> Result:

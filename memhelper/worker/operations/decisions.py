@@ -1,6 +1,5 @@
-"""Applies the decisions that only a person may make: on trust, conflicts, old versions and overridden rules."""
+"""Applies the decisions that only a person may make: on trust, old versions and overridden rules."""
 
-from memhelper.index.neighbourhood import opponents
 from memhelper.model import operations as ops
 from memhelper.model import policy
 from memhelper.model.entry import Entry
@@ -10,10 +9,11 @@ from memhelper.store.atomic import read_if_there
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import is_entry_path
 from memhelper.worker.operations.context import Context, refuse_if
-from memhelper.worker.operations.links import with_link, without_link
+from memhelper.worker.operations.links import with_link
 from memhelper.worker.write.changes import Refusal
 
 _EVENTS = {"approve": "approved", "promote": "promoted", "demote": "demoted"}
+_ENDLESS = "Its valid_until of {} was removed, or it would expire again."
 
 
 def set_trust(context: Context, op: ops.Trust) -> Entry:
@@ -30,27 +30,13 @@ def set_trust(context: Context, op: ops.Trust) -> Entry:
     return context.changes.update(entry, {"trust": trust})
 
 
-def resolve(context: Context, op: ops.Resolve) -> Entry:
-    """Keep this entry, which then supersedes the other side, or keep both."""
-    entry = context.as_read(op.slug, op.revision)
-    others = opponents(context.changes.catalog, entry)
-    if op.other:
-        others = [other for other in others if other.slug == context.entry(op.other).slug]
-    if not others:
-        raise Refusal(f"{entry.slug} has no such open conflict. 'memhelper conflicts' lists them.")
-    link_type = "compatible" if op.both else "supersedes"
-    for other in others:
-        if not op.both and not policy.may_replace(entry, other):
-            raise Refusal(f"{other.slug} is promoted. Demote it first, or promote {entry.slug}.")
-        without_link(context, other, "conflicts", entry.slug)
-        entry = without_link(context, entry, "conflicts", other.slug)
-        entry = with_link(context, entry, link_type, other.slug)
-    return entry
-
-
 def restore(context: Context, op: ops.Restore) -> Entry:
     """Bring a version back from the archive, over the entry if that still exists."""
     changes = context.changes
+    current = changes.named(context.scope, op.slug)
+    if current and policy.is_expired(current) and not op.revision:  # its file waits for a change to the folder
+        context.notes.append(_ENDLESS.format(current.valid_until))
+        return changes.update(current, {"valid_until": None}, reason="restored after it had expired")
     event = _event_to_restore(context, op)
     data = archive.version_data(changes.folder, event) if event else None
     if event is None or data is None:
@@ -59,10 +45,9 @@ def restore(context: Context, op: ops.Restore) -> Entry:
     version = archive.version(changes.folder, event)
     if version and policy.is_expired(version):
         data = splice(data, {"valid_until": None})
-        context.notes.append(f"Its valid_until of {version.valid_until} was removed, or it would expire again.")
+        context.notes.append(_ENDLESS.format(version.valid_until))
     changes.record(context.scope, op.slug, "restored", f"the version that was {event.event} on {event.at[:10]}")
 
-    current = changes.named(context.scope, op.slug)
     if current:
         return changes.replace(current, data, "an earlier version was restored", version)
     merged_into = changes.find(context.scope, op.slug)

@@ -12,6 +12,7 @@ from memhelper.model.work import CLOSED, NEXT_STATUS, WORK_KINDS
 from memhelper.store.block import strip_blocks
 from memhelper.store.layout import safe_slug, slugify
 from memhelper.text import did_you_mean, one_line
+from memhelper.worker.maintain.expiry import stage_expiry
 from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.links import link_target, with_link
 from memhelper.worker.write.changes import Refusal
@@ -86,7 +87,11 @@ def set_status(context: Context, op: ops.Status) -> Entry:
 def create(context: Context, slug: str | None, description: str, body: str, fields: dict[str, Any]) -> Entry:
     """Stage a new entry. Without a slug, it is named after its first words."""
     opening = " ".join((description or body).split()[:_SLUG_WORDS])
-    free_slug = context.changes.free_slug(context.scope, slug or slugify(opening), body)
+    wanted = slug or slugify(opening)
+    holder = context.changes.named(context.scope, wanted)
+    if holder and policy.is_expired(holder) and not holder.damaged:  # it waited for a change to the folder
+        stage_expiry(context.changes, holder)
+    free_slug = context.changes.free_slug(context.scope, wanted, body)
     if slug and free_slug != safe_slug(slug):
         raise Refusal(f"The slug '{safe_slug(slug)}' is taken. Update that entry, or choose another slug.")
     if context.needs_review:

@@ -15,7 +15,7 @@ from memhelper.model.entry import Entry, united
 from memhelper.redact import redact
 from memhelper.store import inbox
 from memhelper.store.inbox import Inbox, Receipt, Request, UnreadableRequestError
-from memhelper.worker.operations import anchors, assertions, boards, decisions, entries, imports, links
+from memhelper.worker.operations import anchors, assertions, boards, conflicts, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.purge import purge
 from memhelper.worker.runtime.report import TickProgress, TickReport
@@ -35,7 +35,7 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Release: boards.release,
     ops.Absorb: boards.absorb,
     ops.Trust: decisions.set_trust,
-    ops.Resolve: decisions.resolve,
+    ops.Resolve: conflicts.resolve,
     ops.Restore: decisions.restore,
     ops.Override: decisions.override,
     ops.Purge: purge,

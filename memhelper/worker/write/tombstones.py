@@ -1,7 +1,8 @@
-"""Tells from the archive what must not be distilled again."""
+"""Tells from the archive and from git what must not be distilled again."""
 
 from collections.abc import Iterator
 
+from memhelper.config import Config
 from memhelper.index.archived import ArchiveIndex, EventKey, Tombstone
 from memhelper.index.source_passages import texts_of_removed
 from memhelper.model import clock
@@ -10,6 +11,8 @@ from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.quotes import canonical, overlap
 from memhelper.model.source_id import is_file
 from memhelper.model.wording import Marks, mark_of, sentences, wording
+from memhelper.worker.write.distilled_record import DistilledElsewhere
+from memhelper.worker.write.git_deletions import GitDeletions
 from memhelper.worker.write.ledger import PendingPart
 
 
@@ -30,13 +33,18 @@ def purge_hashes(entry: Entry) -> Iterator[str]:
 class Tombstones:
     """Answers for one pass over the sources. It looks for events from other clones when it first meets a scope."""
 
-    def __init__(self, archived: ArchiveIndex) -> None:
+    def __init__(self, archived: ArchiveIndex, config: Config) -> None:
         self._archived = archived
+        self._deleted_in_git = GitDeletions(config.folder)
+        self.elsewhere = DistilledElsewhere(config)
         self._caught_up: set[str | None] = set()
 
     def was_distilled(self, part: PendingPart) -> bool:
-        """Tell whether an archived entry came from this very part."""
-        return self._archive_for(part.scope).has(part.scope, ("distilled", part.source, part.digest))
+        """Tell whether an entry that is gone came from this very part."""
+        key = ("distilled", part.source, part.digest)
+        if self._archive_for(part.scope).has(part.scope, key):
+            return True
+        return any(self._deleted_in_git.tombstones(part.scope, [key]))
 
     def purge_hashes(self, scope: str | None) -> set[str]:
         """Return all the hashes that the scope's purges have kept."""
@@ -54,22 +62,24 @@ class Tombstones:
             ("digest", part.digest),
             ("source", part.source),
         ]
-        tombstones = self._archive_for(part.scope).tombstones(part.scope, keys)
-        return any(_comes_back(gone, part, evidence, slug, body) for gone in tombstones)
+        return any(_comes_back(gone, part, evidence, slug, body) for gone in self._with_keys(part.scope, keys))
 
     def forbids_copy(self, part: PendingPart, evidence: Evidence) -> bool:
         """Tell whether a word-for-word copy of this text, or of the section that it grew from, was removed."""
         text = fingerprint(part.text)
         if self._is_purged(part, text, _quote_hash(evidence)) or self._grew_from_purged(part, evidence):
             return True
-        archived = self._archive_for(part.scope)
-        for gone in archived.tombstones(part.scope, [("extracted", text)]):
+        for gone in self._with_keys(part.scope, [("extracted", text)]):
             if any(_same_origin(old, evidence) for old in gone.evidence):
                 return True
         return any(
             gone.event.event != "expired" and gone.description in ("", *part.headings[-1:])
-            for gone in archived.tombstones(part.scope, [("quote", evidence.source, evidence.quote)])
+            for gone in self._with_keys(part.scope, [("quote", evidence.source, evidence.quote)])
         )
+
+    def _with_keys(self, scope: str | None, keys: list[EventKey]) -> Iterator[Tombstone]:
+        yield from self._archive_for(scope).tombstones(scope, keys)
+        yield from self._deleted_in_git.tombstones(scope, keys)
 
     def _quotes_purged_words(self, part: PendingPart, evidence: Evidence) -> bool:
         """Tell whether a sentence of the quote lies within purged words that the part still has.

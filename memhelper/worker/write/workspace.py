@@ -12,7 +12,7 @@ from memhelper.disk.sqlite import is_damage
 from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.backend import open_writer
 from memhelper.index.catalog import Catalog
-from memhelper.model.entry import Evidence, Freshness
+from memhelper.model.entry import Anchor, Entry, Evidence, Freshness
 from memhelper.store.archive import UNREDACTED
 from memhelper.store.atomic import remove_leftovers
 from memhelper.store.inbox import open_inbox
@@ -46,6 +46,8 @@ class Workspace:
         self.inbox = open_inbox(config)
         self.stopping = threading.Event()
         self.known_paths: list[Path] = []  # a few entries, by which the folder is known again
+        self.has_checked_driver = False  # whether the clone is known to have the merge driver
+        self._has_written = False
         self._worker_lock = worker_lock
         self._thread_lock = threading.RLock()
         self._holder: int | None = None  # the thread that is inside `locked`
@@ -81,10 +83,18 @@ class Workspace:
                 except ConcurrentEdit as edit:
                     self.index.sync([edit.path])
                     continue
+                self._has_written |= any(change.is_entry for change in changes.files.values())
                 if progress:
                     progress.add(changes.counts)
                 return result
         raise StoreError("Files kept changing while the worker tried to write them. It will try again.")
+
+    def take_written(self) -> bool:
+        """Tell whether an entry was written or removed since the last call."""
+        with self.locked():
+            has_written = self._has_written
+            self._has_written = False
+            return has_written
 
     def read(self, query: Callable[[Catalog], T]) -> T:
         """Ask the catalog something. The answer must be complete on return, so a list and not an iterator."""
@@ -104,6 +114,11 @@ class Workspace:
         with self.locked():
             self.index.set_quote_states(states)
 
+    def hold_anchors(self, entry: Entry, anchors: tuple[Anchor, ...]) -> None:
+        """Give an entry other anchors in the index alone."""
+        with self.locked():
+            self.index.hold_anchors(entry, anchors)
+
     def embed(self) -> None:
         """Embed the entries that need it. Other threads get their turn in between."""
         self.index.embed_rows(self._thread_lock, self.stopping.is_set)
@@ -120,7 +135,7 @@ class Workspace:
 
     def tombstones(self) -> Tombstones:
         """Return what must not be distilled again, for one pass over the sources. Ask it only inside a plan."""
-        return Tombstones(self.index.archived)
+        return Tombstones(self.index.archived, self.config)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -1,0 +1,1 @@
+"""Merges two branches' versions of an entry, for git. `entry.py` has the steps."""
