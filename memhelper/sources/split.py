@@ -20,9 +20,9 @@ _BOUNDARIES = tuple(
 # In a document, code stays whole and with the paragraph above it: in Markdown, AsciiDoc, Org and reStructuredText.
 _AWAY_FROM_CODE = re.compile(
     rb"(?ms)^ {0,3}(`{3,}+|~{3,}+).*?(?:^ {0,3}\1|\Z)"
-    rb"|^(-{4}|\.{4})\n(?!\n).*?(?:^\2$|\Z)"
+    rb"|^(-{4}|\.{4}) *+\n(?!\n).*?(?:^\2 *+$|\Z)"
     rb"|^[ \t]*+(?i:#\+begin_.*?(?:^[ \t]*+#\+end_|\Z))"
-    rb"|(?P<gap>\n(?:[ \t]*\n)++)(?![ \t]|```|~~~|(?:\.\w[^\n]*+\n)?(?:-{4}|\.{4})\n|#\+|\.\. |>>> |: )"
+    rb"|(?P<gap>\n(?:[ \t]*\n)++)(?![ \t]|```|~~~|(?:\.\w[^\n]*+\n)?(?:-{4}|\.{4}) *+\n|#\+|\.\. |>>> |: )"
 )
 
 

@@ -129,3 +129,20 @@ def test_later_readers_send_only_what_a_transcript_has_gained(home, model, monke
     assert home.work()["distilled"] == 1
     assert "LUNCH IS AT NOON." in model.prompts[-1]
     assert freshness(home, "dog") == ["fresh"]
+
+
+def test_facts_from_what_later_readers_leave_out_stay_fresh(home, model, monkeypatch):
+    home.configure(input_files=["notes"])
+    home.write("notes/kiln.md", "The kiln is hot.")
+    model.reply = [add("kiln", "The kiln is hot.")]
+    home.work()
+    change_readers(monkeypatch)
+    monkeypatch.setattr(markdown, "_outline", lambda text: [""])
+    assert home.work()["calls"] == 0
+    assert freshness(home, "kiln") == ["fresh"]
+
+    edit(home, "kiln.md", "hot", "cold")
+    monkeypatch.setattr(markdown, "_outline", lambda text: [text])
+    model.reply = []
+    home.work()
+    assert freshness(home, "kiln") == ["stale"]

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from openpyxl import Workbook
 
 from memhelper.sources.model import SourceError
 from tests.sources.reading import content_of, inputs, scanned, texts_of, write
@@ -287,3 +288,11 @@ def test_a_column_shows_the_order_of_its_dates(tmp_path, kind, dates, first, cau
         assert problem.startswith(f"attached:a.{kind}: '03/04/2025' in 'date' is ambiguous") and cause in problem
     else:
         assert found.scan.problems == []
+
+
+def test_text_cells_of_a_sheet_show_the_order_too(tmp_path):
+    book = Workbook()
+    for row in (("date", "event"), ("03/04/2025", "Fired"), ("25/04/2025", "Mended")):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert [part.time[:10] for part in content_of(tmp_path, "a.xlsx").parts] == ["2025-04-03", "2025-04-25"]

@@ -49,7 +49,7 @@ _DOCUMENT_READERS: dict[str, Callable[[Path, PartMaker], Iterable[Part]]] = {
     ".xlsm": documents.read_xlsx,
 }
 _CODE_BLOCKS = {
-    **dict.fromkeys((".adoc", ".asciidoc"), r"(?ms)^(-{4}|\.{4})$.*?(?:^\1$|\Z)"),
+    **dict.fromkeys((".adoc", ".asciidoc"), r"(?ms)^(-{4,}+|\.{4,}+)[ \t]*+$.*?(?:^\1[ \t]*+$|\Z)"),
     ".org": r"(?ims)^#\+begin_.*?(?:^#\+end_|\Z)",
 }
 _RECORD_READERS = (tables.read_csv, records.read_json, records.read_json_lines, records.read_yaml)
