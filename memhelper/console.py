@@ -24,6 +24,7 @@ from memhelper.index.catalog import Catalog
 from memhelper.index.reader import IndexHealth
 from memhelper.model.entry import Entry, Link
 from memhelper.model.policy import is_current, is_visible
+from memhelper.model.stage import Stage
 from memhelper.recall.facts import Fact, Groups, fact_of
 from memhelper.recall.question import Preset
 from memhelper.text import one_line
@@ -44,7 +45,7 @@ if TYPE_CHECKING:
 Scope = str | None
 SlugOf = Callable[[str], str | None]
 Render = Callable[[str, SlugOf, bool], Any]
-ShowProgress = Callable[[str, int, int | None], None]  # the stage, the items done, and their total if it is known
+ShowProgress = Callable[[Stage], None]
 
 _LOCK_WAIT_SECONDS = 0.3
 
@@ -255,6 +256,7 @@ class Console(Memhelper):
 
     def sync(self, options: Sync, progress: ShowProgress) -> Mapping[str, Any]:
         """Do a tick in this process, or have the worker that holds the lock do it. Returns the tick's report."""
+        from memhelper.client.submit import ask_for_tick
         from memhelper.worker.runtime.loop import Worker
 
         # The caller prints the report's problems, so they are not logged to its terminal as well.
@@ -262,7 +264,7 @@ class Console(Memhelper):
         try:
             return Worker(quiet).once(options, progress, patience=_LOCK_WAIT_SECONDS)
         except WorkerRunningError:
-            receipt = self.command("sync", None, retry=options.retry, find_conflicts=options.find_conflicts)
+            receipt = ask_for_tick(self._config, options, progress)
         if "report" not in receipt:
             raise MemhelperError(f"The worker did not tick. {receipt['reason']}")
         return receipt["report"]

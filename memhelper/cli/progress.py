@@ -1,29 +1,57 @@
-"""Runs a tick for a command, with a progress bar on a terminal."""
+"""Runs a tick for a command and shows its progress: as a bar on a terminal, and elsewhere as a line now and then."""
 
+import sys
 import threading
+from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
 from memhelper.console import Console
 from memhelper.model.operations import Sync
+from memhelper.model.stage import Stage
+from memhelper.text import printable
+
+SECONDS_BETWEEN_LINES = 5.0  # and before the first, so that a short sync prints none
 
 
 def sync_with_progress(memory: Console, options: Sync) -> Mapping[str, Any]:
     """Do a tick and return its report."""
+    if sys.stderr.isatty():
+        return _sync_with_bar(memory, options)
+    return _sync_with_lines(memory, options)
+
+
+def _sync_with_bar(memory: Console, options: Sync) -> Mapping[str, Any]:
     from tqdm import tqdm  # slow to import
 
     lock = threading.Lock()  # the worker reports from several threads
-    shown_stage = None
-    with tqdm(desc="Starting", unit=" items", leave=False, disable=None) as bar:
+    with tqdm(desc="Starting", bar_format="{desc}", leave=False) as bar:
 
-        def show_progress(stage: str, done: int, total: int | None) -> None:
-            nonlocal shown_stage
+        def show(stage: Stage) -> None:
             with lock:
-                if stage != shown_stage:
-                    shown_stage = stage
-                    bar.total = total
-                    bar.reset()
-                    bar.set_description(stage)
-                bar.update(done - bar.n)
+                bar.bar_format = "{desc} |{bar}|" if stage.total else "{desc}"
+                bar.total = stage.total
+                bar.n = stage.done
+                bar.set_description_str(printable(str(stage)))
 
-        return memory.sync(options, show_progress)
+        return memory.sync(options, show)
+
+
+def _sync_with_lines(memory: Console, options: Sync) -> Mapping[str, Any]:
+    latest = deque[Stage](maxlen=1)
+    is_done = threading.Event()
+
+    def print_changes() -> None:
+        shown = None
+        while not is_done.wait(SECONDS_BETWEEN_LINES):
+            if latest and latest[0] != shown:
+                shown = latest[0]
+                print(printable(str(shown)), file=sys.stderr, flush=True)
+
+    printer = threading.Thread(target=print_changes, daemon=True)
+    printer.start()
+    try:
+        return memory.sync(options, latest.append)
+    finally:
+        is_done.set()
+        printer.join()

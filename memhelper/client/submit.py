@@ -1,7 +1,7 @@
 """Checks and redacts a request, leaves it in the inbox, and waits for its receipt."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from datetime import date
 from typing import Any, Literal
@@ -12,8 +12,10 @@ from memhelper.config import Config, explain
 from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
 from memhelper.model import dates, policy
 from memhelper.model.entry import Anchor
-from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation
+from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation, Sync
+from memhelper.model.stage import Stage
 from memhelper.redact import find_secrets, redact
+from memhelper.store.heartbeat import read_heartbeat
 from memhelper.store.inbox import VERSION, Receipt, Request, open_inbox, receipt
 from memhelper.store.layout import checked_scope
 from memhelper.store.lock import open_worker_lock
@@ -29,6 +31,7 @@ _NO_ANSWER = "The worker has not answered yet. The request is safe in the inbox 
 
 Operations = str | Sequence[Mapping[str, Any]]  # the name of one operation, or several with their fields
 Caller = Literal["agent", "person"]
+ShowProgress = Callable[[Stage], None]
 
 
 def propose(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
@@ -50,6 +53,15 @@ def command(config: Config, op: Operations, scope: str | None, fields: dict[str,
     return _await_receipt(config, queued, needs_tick=op == "sync")
 
 
+def ask_for_tick(config: Config, options: Sync, progress: ShowProgress) -> Receipt:
+    """Have the running worker do a tick, and pass on its progress while waiting as `command` does."""
+    fields = {"retry": options.retry, "find_conflicts": options.find_conflicts}
+    queued = leave_request(config, "person", "sync", None, fields)
+    if queued["status"] != "queued":
+        return queued
+    return _await_receipt(config, queued, needs_tick=True, progress=progress)
+
+
 def send_and_wait(config: Config, request: Request) -> Receipt:
     """Submit a request that is already checked and redacted, and wait as `command` does."""
     inbox = open_inbox(config)
@@ -58,7 +70,7 @@ def send_and_wait(config: Config, request: Request) -> Receipt:
     return _await_receipt(config, receipt(request_id, "queued"), needs_tick=False)
 
 
-def _await_receipt(config: Config, queued: Receipt, needs_tick: bool) -> Receipt:
+def _await_receipt(config: Config, queued: Receipt, needs_tick: bool, progress: ShowProgress | None = None) -> Receipt:
     """Return the answer to a request in the inbox. Whenever the lock is free, this process becomes the worker."""
     from memhelper.worker.runtime.loop import Worker  # an agent's proposal does not pay for importing the worker
 
@@ -66,11 +78,14 @@ def _await_receipt(config: Config, queued: Receipt, needs_tick: bool) -> Receipt
     while True:
         worker = Worker(config)
         try:
-            report = worker.once(patience=0) if needs_tick else worker.serve_inbox()
+            report = worker.once(progress=progress, patience=0) if needs_tick else worker.serve_inbox()
         except WorkerRunningError:
             answer = inbox.wait_for_receipt(queued["id"], seconds=1)
             if answer:
                 return answer
+            stage = read_heartbeat(config.folder).stage
+            if progress and stage:
+                progress(stage)
         else:
             return inbox.read_receipt(queued["id"]) or queued | {"reason": " ".join(report["problems"])}
 

@@ -15,7 +15,7 @@ Count = Literal[
     "edited", "deleted", "expired", "proposals", "sources", "skipped", "distilled", "added", "updated", "retired",
     "refused", "compacted", "conflicts", "confirmed", "corrected", "calls", "tokens",
 ]  # fmt: skip
-ProgressCallback = Callable[[str, int, int | None], None]  # the stage, how much of it is done, and of how much
+ProgressCallback = Callable[[Stage], None]
 
 _MAX_PROBLEMS = 100
 _MAX_PROBLEM_LENGTH = 1000
@@ -82,7 +82,7 @@ class TickProgress:
         stage = Stage(name, done, total, seconds_left)
         self.stage = stage
         if self._callback:
-            self._callback(name, done, total)
+            self._callback(stage)
 
     def count(self, what: Count, number: int = 1) -> None:
         with self._lock:
