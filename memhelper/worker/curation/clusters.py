@@ -3,46 +3,50 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from memhelper.index.analysis.likeness import likeness
+from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.model import policy
-from memhelper.model.entry import Entry
-from memhelper.worker.curation.prompting import size_of
+from memhelper.model.entry import Entry, fingerprint
+from memhelper.worker.curation.related import size_of
+from memhelper.worker.curation.subjects import Subjects
 from memhelper.worker.write.workspace import Workspace
 
 MAX_CLUSTER = 8
 _MATCHES_TRIED = 8  # for each entry
-_MIN_LIKENESS = 0.4
+_MIN_SAMENESS = 0.5
+_MIN_SAMENESS_OF_DISTILLED = 0.75  # the model has seen the one when it wrote the other, and kept them apart
 _MIN_CLUSTER_BYTES = 4000
 
 
 class SimilarPair(NamedTuple):
-    """Two entries that have many words in common."""
+    """Two entries that seem to be about the same thing."""
 
     first: Entry
     second: Entry
-    likeness: float
+    sameness: float
 
 
 def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[SimilarPair]:
-    """Pair each of these entries with those that are like it. The lock is let go between entries."""
+    """Pair each of these entries of one scope with those on its subject. The lock is let go between entries."""
     pairs = []
+    subjects = None
     for path in paths:
         with workspace.locked():
             entry = workspace.catalog.at_path(path)
             if entry and _is_comparable(workspace.catalog, entry):
-                pairs += _pairs_with(workspace.catalog, entry)
+                subjects = subjects or Subjects(entry.scope)
+                pairs += _pairs_with(workspace.catalog, subjects, entry)
     return pairs
 
 
 def find_clusters(workspace: Workspace, paths: Iterable[str]) -> list[list[Entry]]:
-    """Group these entries with those that are like them, the closest first, as long as a group fits one call."""
-    pairs = sorted(find_pairs(workspace, paths), key=lambda pair: -pair.likeness)
+    """Group these entries with those on the same subject, the closest first, as long as a group fits one call."""
+    pairs = sorted(find_pairs(workspace, paths), key=lambda pair: -pair.sameness)
     if not pairs:
         return []
     from networkx.utils import UnionFind  # which is slow to import
 
-    max_bytes = max(workspace.config.max_source_bytes, _MIN_CLUSTER_BYTES)
+    max_bytes = _bytes_of_a_call(workspace.config)
     entries = {}
     for pair in pairs:
         entries[pair.first.path] = pair.first
@@ -61,16 +65,43 @@ def find_clusters(workspace: Workspace, paths: Iterable[str]) -> list[list[Entry
     return [[entries[path] for path in cluster] for cluster in clusters]
 
 
-def _pairs_with(catalog: Catalog, entry: Entry) -> list[SimilarPair]:
+def packed(clusters: Iterable[list[Entry]], config: Config) -> list[list[Entry]]:
+    """Put small clusters of one scope together, since the instructions cost more than a pair of entries."""
+    calls: list[list[Entry]] = []
+    for cluster in clusters:
+        if calls and _fit_one_call([*calls[-1], *cluster], config):
+            calls[-1] += cluster
+        else:
+            calls.append(list(cluster))
+    return calls
+
+
+def _fit_one_call(entries: list[Entry], config: Config) -> bool:
+    is_one_scope = entries[0].scope == entries[-1].scope
+    return is_one_scope and len(entries) <= MAX_CLUSTER and sum(map(size_of, entries)) <= _bytes_of_a_call(config)
+
+
+def _bytes_of_a_call(config: Config) -> int:
+    return max(config.max_source_bytes, _MIN_CLUSTER_BYTES)
+
+
+def _pairs_with(catalog: Catalog, subjects: Subjects, entry: Entry) -> list[SimilarPair]:
     decided = {neighbour.entry.path for neighbour in catalog.neighbours(entry, ["compatible", "conflicts"])}
     pairs = []
     for other in catalog.related(entry.scope, entry.text, _MATCHES_TRIED):
         if other.path == entry.path or other.path in decided:
             continue
-        score = likeness(entry, other)
-        if score >= _MIN_LIKENESS and _is_comparable(catalog, other):
+        least = _MIN_SAMENESS
+        if _is_as_distilled(entry) and _is_as_distilled(other):
+            least = _MIN_SAMENESS_OF_DISTILLED
+        score = subjects.sameness(catalog, entry, other)
+        if score >= least and _is_comparable(catalog, other):
             pairs.append(SimilarPair(entry, other, score))
     return pairs
+
+
+def _is_as_distilled(entry: Entry) -> bool:
+    return bool(entry.digests) and entry.model_body_hash == fingerprint(entry.body)
 
 
 def _is_comparable(catalog: Catalog, entry: Entry) -> bool:

@@ -6,21 +6,22 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
 from importlib.resources import files
-from itertools import islice
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.llm.model import ModelRequest
 from memhelper.model import clock, dates, policy
-from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.entry import Entry, fingerprint, united
 from memhelper.redact import redact
 from memhelper.text import one_line
 from memhelper.worker.curation.actions import SCHEMA
+from memhelper.worker.curation.related import related_entries, size_of
 from memhelper.worker.write.ledger import PendingPart
 
-_RECENT_BYTES = 6000
-_RECENT_ENTRIES = 500  # how many are looked at to fill those bytes
+_ABOUT_CONTEXT = "Turns in a context element were read before. They explain the new ones, and give no fact or quote."
+_NEXT_CONVERSATION = "\nFrom here on, apart from the above:"
 
 
 class Prompt(NamedTuple):
@@ -28,57 +29,31 @@ class Prompt(NamedTuple):
 
     request: ModelRequest
     seen: dict[str, Entry]  # by path: the entries whose whole text is in the prompt, as they were
+    listed: Sequence[Entry]  # these too, and those that there was no room for
 
 
-def distill_request(catalog: Catalog, parts: Sequence[PendingPart], room: int) -> Prompt:
-    """Show the parts with the most relevant entries: whole within `room` bytes, and further ones by their titles."""
+def distill_request(catalog: Catalog, parts: Sequence[PendingPart], room: int, rivals: Sequence[Entry] = ()) -> Prompt:
+    """Show the parts with the rivals and related entries: whole within `room` bytes, and further ones by title."""
     config = catalog.config
-    text = "\n".join(part.whole_text for part in parts)
-    related = _related(catalog, parts[0].scope, text) if room else []
-    memories, seen = _show_entries(related, room, config)
-    tag = free_tag("source", text)
-    sources = "\n".join(_show_part(part, tag, config) for part in parts)
-    prompt = f"Existing memories:\n{memories or '(none)'}\n\nSources, oldest first:\n{sources}"
-    return Prompt(_request("distill", "distill", prompt), seen)
+    entries = united(rivals, related_entries(catalog, parts)) if room else []
+    memories, seen = _show_entries(entries, room, config)
+    sections = [f"Existing memories:\n{memories or '(none)'}"]
+    if any(part.is_context for part in parts):
+        sections.append(_ABOUT_CONTEXT)
+    sections.append(f"Sources, oldest first:\n{_show_parts(parts, config)}")
+    return Prompt(_request("distill", "distill", "\n\n".join(sections)), seen, entries)
 
 
 def cluster_request(config: Config, entries: Sequence[Entry], purpose: Literal["compact", "conflicts"]) -> Prompt:
     """Show a group of similar entries, all of them whole."""
     room = sum(size_of(entry) for entry in entries)
     memories, seen = _show_entries(entries, room, config)
-    return Prompt(_request("compact", purpose, f"Memories:\n{memories}"), seen)
+    return Prompt(_request("compact", purpose, f"Memories:\n{memories}"), seen, entries)
 
 
 def memory_room(config: Config) -> int:
     """Return the bytes of existing entries that one call may carry."""
     return max(2 * config.max_source_bytes, 20_000)
-
-
-def size_of(entry: Entry) -> int:
-    """Return the bytes that the entry's text takes in a prompt."""
-    return len(entry.description.encode()) + len(entry.body.encode())
-
-
-def _related(catalog: Catalog, scope: str | None, text: str) -> list[Entry]:
-    """Find the entries that the text may repeat or correct, the likeliest first."""
-    limit = catalog.config.existing_memory_limit
-    related = list(catalog.related(scope, text, limit))
-    related += _recent(catalog, scope, related, limit - len(related))
-    return [entry for entry in related if policy.still_holds(catalog, entry)]
-
-
-def _recent(catalog: Catalog, scope: str | None, shown: list[Entry], limit: int) -> list[Entry]:
-    """Pick a few of the latest distilled entries: "I moved to Dresden" shares no word with "Lives in Berlin"."""
-    shown_paths = {entry.path for entry in shown}
-    newest = islice(catalog.newest(scope), _RECENT_ENTRIES)
-    distilled = (entry for entry in newest if entry.digests and entry.path not in shown_paths)
-    room = _RECENT_BYTES
-    recent = []
-    for entry in islice(distilled, max(limit, 0)):
-        if size_of(entry) <= room:
-            room -= size_of(entry)
-            recent.append(entry)
-    return recent
 
 
 def _request(task: Literal["distill", "compact"], purpose: str, prompt: str) -> ModelRequest:
@@ -122,6 +97,29 @@ def _show_entry(entry: Entry, text: str, is_in_full: bool, config: Config) -> st
     if not is_in_full or policy.why_locked(entry):
         attributes["locked"] = "yes"
     return element(free_tag("memory", text), attributes, text, config)
+
+
+def _show_parts(parts: Sequence[PendingPart], config: Config) -> str:
+    """Show each new part as a source of its own, and each run of earlier turns as one context."""
+    text = "\n".join(part.whole_text for part in parts)
+    source_tag = free_tag("source", text)
+    context_tag = free_tag("context", text)
+    shown: list[str] = []
+    for _, conversation in groupby(parts, key=lambda part: part.conversation):
+        if shown:
+            shown.append(_NEXT_CONVERSATION)
+        for is_context, run in groupby(conversation, key=lambda part: part.is_context):
+            if is_context:
+                shown.append(_show_context(list(run), context_tag, config))
+            else:
+                shown += [_show_part(part, source_tag, config) for part in run]
+    return "\n".join(shown)
+
+
+def _show_context(turns: list[PendingPart], tag: str, config: Config) -> str:
+    last = turns[-1]
+    said = last.time if last.has_own_time else None
+    return element(tag, {"said": said}, "\n".join(turn.text for turn in turns), config)
 
 
 def _show_part(part: PendingPart, tag: str, config: Config) -> str:
