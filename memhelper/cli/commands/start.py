@@ -185,6 +185,8 @@ def _status_lines(status: dict[str, Any]) -> Iterator[str]:
         yield f"Tokens    {_usage(status, 'tokens')}"
     for each in status["inputs"]:
         yield f"Input     {each['name']}: {_input_state(each)}"
+        for note in each.get("notes", ()):  # an older worker left none
+            yield f"          {note}"
     for each in status["parked"]:
         yield f"Parked    {each['source']}: {each['error']}"
 

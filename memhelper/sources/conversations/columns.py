@@ -62,6 +62,7 @@ class ChatColumns:
     conversations: tuple[str, ...] = ()
     partners: tuple[str, ...] = ()  # sender and recipient, who together make a conversation
     subjects: tuple[str, ...] = ()
+    is_certain: bool = False  # more than the speaker's column shows that it is a chat
 
     @property
     def speakers(self) -> tuple[str, ...]:
@@ -137,6 +138,7 @@ def find_chat_columns(columns: Sequence[str], readable: Sequence[str], table: st
         conversations=conversations,
         partners=partners,
         subjects=named(readable_names, _SUBJECT),
+        is_certain=holds_conversations or flag is not None,
     )
 
 

@@ -42,8 +42,8 @@ def turns_of_row(
 ) -> list[Turn] | None:
     """Return what is said in a row, without its time and conversation. None means that the row is no message.
 
-    `others` are the further columns with content. Beside a role they are a chat program's bookkeeping, and are left
-    out unless `keeps_others`. Beside a person's name they may be anything, and follow the text as lines.
+    `others` are the further columns with content. Beside a role in what is certainly a chat, they are the
+    program's bookkeeping, and are left out unless `keeps_others`. Anywhere else they follow the text as lines.
     """
     if columns.exchange:
         question, answer = columns.exchange
@@ -61,7 +61,7 @@ def turns_of_row(
         return None
     speaker = _speaker(row, columns, role, name_column)
     text = "\n\n".join(dict.fromkeys(filter(None, (_said(row[column]) for column in columns.texts))))
-    if role is None or keeps_others:
+    if role is None or keeps_others or not columns.is_certain:
         told = [column for column in columns.speakers if role and role_named(text_of(row[column]))]
         kept = [column for column in others if column not in (*columns.texts, name_column, *told)]
     else:
@@ -89,8 +89,10 @@ def order_within_second(moment: datetime | None, sequence: int) -> float:
 def _role(row: Row, columns: ChatColumns) -> str | None:
     """Return the role that a column or a flag gives, which is empty for system text and tools."""
     for column in columns.roles:
-        role = role_named(text_of(row[column]))
-        if role is not None:
+        name = text_of(row[column])
+        role = role_named(name)
+        is_job = name.lower() == "developer" and not columns.is_certain
+        if role is not None and not is_job:
             return role
     if columns.flag:
         is_set = truth_of(row[columns.flag.column])

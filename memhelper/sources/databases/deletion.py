@@ -1,12 +1,12 @@
 """Finds the column in which an application marks a row as deleted, instead of deleting it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from memhelper.sources.conversations.columns import named, plain_names
 from memhelper.sources.epochs import as_number
-from memhelper.sources.fields import moment_of, text_of, truth_of
+from memhelper.sources.fields import moment_of, text_of, truth_of, words_of
 from memhelper.sources.times import is_no_time
 
 # For names in lower case without separators. `deleted_by`, `can_delete` and `delete_after` mean something else.
@@ -41,9 +41,11 @@ def holds_marks(column: str, sample: Sequence[object]) -> bool:
     return all(truth_of(value) is not None or is_no_time(value) or _is_time(value) for value in sample)
 
 
-def is_deleted(marks: Sequence[object]) -> bool:
+def is_deleted(marks: Iterable[tuple[str, object]]) -> bool:
     """Whether a mark is set. The first with a value decides, since restoring a row may leave its time behind."""
-    for value in marks:
+    for column, value in marks:
+        if value == -1:  # "true" in Access and its kin, but "never" as a time
+            return "is" in words_of(column) or "flag" in words_of(column)
         if value is not None:
             return _is_set(value)
     return False

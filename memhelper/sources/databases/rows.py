@@ -38,7 +38,8 @@ class TableRows:
         self._database = database
         self._maker = maker
         self._prefix = prefix
-        self._reader = RowReader(table, layout, maker, has_chosen_columns=bool(database.content_columns))
+        has_chosen_columns = bool(database.content_columns) or "*" not in (database.query or "*")
+        self._reader = RowReader(table, layout, maker, has_chosen_columns)
         self._settings = digest((settings, table.content, table.pair, table.times))[:8]
         self._layout_settings = ""
         if layout.summary() or layout.details:
@@ -47,7 +48,7 @@ class TableRows:
         self._width = len(table.selected)
         self._binaries = slice(self._width, self._width + len(layout.binaries))
         self._details = slice(self._binaries.stop, self._binaries.stop + len(layout.details))
-        self._marks = [[self._columns.index(column) for column in marks] for marks in layout.marks]
+        self._marks = [[(column, self._columns.index(column)) for column in marks] for marks in layout.marks]
         self._secret_key = any(names.is_secret(column) and column.lower() != "key" for column in table.key)
         self.withheld = 0  # rows without a scope
         self.deleted = 0  # rows that are marked as deleted
@@ -141,7 +142,7 @@ class TableRows:
         recent: set[str] = set()
         for row in map(tuple, rows):
             content = self._digest(row)
-            is_marked = bool(self._marks) and any(is_deleted([row[at] for at in marks]) for marks in self._marks)
+            is_marked = bool(self._marks) and self._is_marked(row)
             if not width:
                 if content in recent and not is_marked:
                     continue
@@ -177,6 +178,10 @@ class TableRows:
         if self._layout.details:
             signature += digest(row[self._details])[:8]
         return signature
+
+    def _is_marked(self, row: Row) -> bool:
+        """Whether the row, or its conversation, is marked as deleted."""
+        return any(is_deleted((column, row[at]) for column, at in marks) for marks in self._marks)
 
     def _note_deleted(self, source_id: str) -> None:
         self.deleted += 1
