@@ -23,7 +23,7 @@ def derived(index):
     paths = dict(db.execute("SELECT id, path FROM entries"))
     rows = db.execute("SELECT corpus, term, ids, impacts FROM postings").fetchall()
     assert all(list(array("I", ids)) == sorted(array("I", ids)) for _, _, ids, _ in rows)
-    ranks = features_cache(db).get([id for (id,) in db.execute("SELECT id FROM rank_features")]).values()
+    ranks = features_cache(db).holding([id for (id,) in db.execute("SELECT id FROM rank_features")]).values()
     return (
         sorted(
             (*key, paths[id], n) for *key, ids, impacts in rows for id, n in zip(array("I", ids), impacts, strict=True)
