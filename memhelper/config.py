@@ -8,6 +8,7 @@ import re
 import shlex
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -232,7 +233,7 @@ class Config(Struct, frozen=True):
     @property
     def is_personal(self) -> bool:
         """Whether this is the user's personal store, which is in no repository."""
-        return os.path.realpath(self.file) == os.path.realpath(personal_config_file())
+        return _is_same_file(self.file, personal_config_file())
 
     def path(self, value: str, key: str) -> Path:
         """The absolute path that the value of `key` names."""
@@ -288,6 +289,11 @@ def personal_config_file() -> Path:
         usual = {"win32": os.environ.get("LOCALAPPDATA", "~/AppData/Local"), "darwin": "~/Library/Application Support"}
         data_folder = os.path.expanduser(usual.get(sys.platform, "~/.local/share"))
     return os_path(data_folder) / "memhelper" / DEFAULT_NAMES[0]
+
+
+@lru_cache(maxsize=64)  # each search of passages asks
+def _is_same_file(first: str, second: Path) -> bool:
+    return os.path.realpath(first) == os.path.realpath(second)
 
 
 def find_config(given: str | os.PathLike[str] | None, start: Path | None = None) -> Path:

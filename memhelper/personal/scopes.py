@@ -53,18 +53,18 @@ def scope_of(personal: Config, folder: Path | str) -> str:
     """Return the scope of the repository round a folder, be it listed in the config or not."""
     repository = repository_at(folder)
     kept = _kept_scope(repository)
-    projects = [project for project in every_project(personal) if project.scope]
-    here = [project.scope for project in projects if _is_place_of(project.root, repository)]
-    # The config is the person's word, unless the clone has taken the place of another that is listed.
-    if kept and (not here or any(project.scope == kept for project in projects)):
+    listed = {project.scope for project in personal.projects}
+    if kept and kept in listed:
         return kept
-    for scope in here:
-        assert scope
-        return scope
+    for scope, root in every_project(personal):  # a person may have renamed the scope, or cloned anew in its place
+        if scope and _is_place_of(root, repository):
+            return scope
+    if kept:
+        return kept
 
     name = slugify(from_os(repository.root.name))
     scope = f"{name}-{revision_of(os.fsencode(repository.key))[:6]}"
-    while any(project.scope == scope for project in projects):  # of a clone that has moved away from here
+    while scope in listed:  # of a clone that has moved away from here
         scope = f"{name}-{revision_of(scope.encode())[:6]}"
     return scope
 

@@ -68,6 +68,8 @@ class PassageFilter:
             heirs = [entry for entry in facts if any(each.quote == old.text for each in entry.evidence)]
             if old.fate == "ended" or not heirs:
                 return None
+            if any(heir.scope != passage.scope for heir in heirs):  # a preference, whose old words would be obeyed
+                return None
             changed += heirs
         day = passage.time[:10]
         warnings = (f"Earlier words, of {day}: {entry.slug} has changed since." for entry in changed)

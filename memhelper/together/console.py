@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from memhelper.api import PathLike, as_strings
 from memhelper.config import Config, Project
 from memhelper.console import Console, Scope, ShowProgress
-from memhelper.disk.projects import live_roots, locate
+from memhelper.disk.projects import every_project, live_roots, locate
 from memhelper.errors import NotFoundError, UsageError
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, is_board
@@ -69,12 +69,20 @@ class Together(Console):
 
         self._project = Place(self._mine, self.my_scope, PERSONAL)
         self._everywhere = Place(self._mine, None, EVERYWHERE)
+        # The team's scopes that are about this repository, and which my memories of it join.
         self._home_scopes: set[Scope] = {None}
-        project = locate(team, Path(folder)) if team else None
-        if project:
-            self._home_scopes = {None, project.scope}
-        elif (self.is_learning or not team) and not is_board(default_scope):
-            self._home_scopes = {None, default_scope}
+        if team:
+            self._home_scopes.update(self._scopes_of_projects(team))
+        if (self.is_learning or not team) and not is_board(default_scope):
+            self._home_scopes.add(default_scope)
+
+    def _scopes_of_projects(self, team: Config) -> list[Scope]:
+        """The scopes of the team's projects that lie in this repository, or that hold this folder."""
+        projects = [each for each in every_project(team) if repository_at(each.root).key == self._repository.key]
+        here = locate(team, Path(self._folder))
+        if here:
+            projects.append(here)
+        return [project.scope for project in projects]
 
     def _with_this_project(self, personal: Config) -> Config:
         """Let anchors work in a repository in which I do not learn, or which has moved."""
@@ -86,7 +94,7 @@ class Together(Console):
         return replace(personal, projects=(*others, Project(str(root), self.my_scope)))
 
     def _places(self, scope: Scope) -> list[Place]:
-        """Return the places that a call in this scope reaches. My memories belong to this folder's scope alone."""
+        """Return the places that a call in this scope reaches. My memories join only those of this repository."""
         mine = [self._project, self._everywhere]
         if scope == self.my_scope or (scope in self._home_scopes and not self.team):
             return mine
@@ -157,6 +165,8 @@ class Together(Console):
                 raise
             place = self._project  # a passage is in no list of entries
             shown = self._mine.show(bare(slug), scope=self.my_scope, depth=depth)
+        if place.is_personal and shown["entry"]["via"] != "source":  # or it would be looked for in the team's folder
+            shown["entry"]["path"] = str(self._mine.config.folder / shown["entry"]["path"])
         return shown | {"entry": marked(places, place, shown["entry"])}
 
     def find(self, slug: str, scope: Scope) -> Entry | None:

@@ -1,14 +1,14 @@
 """Names the places that hold the memories of one folder, and finds which of them a slug means."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
+from memhelper.config import Config
 from memhelper.console import Console
+from memhelper.index.backend import open_reader
+from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Entry
 from memhelper.model.links import loose_key
-
-if TYPE_CHECKING:
-    from memhelper.index.catalog import Catalog
 
 # A slug means the first place that has it. With one of these before it, it means a later one.
 PERSONAL = "personal:"  # the personal store: this repository's entry, or else the one for all projects
@@ -20,10 +20,15 @@ T = TypeVar("T")
 class Store(Console):
     """One of the two stores, whose index this package may read."""
 
-    def read(self, question: Callable[["Catalog"], T]) -> T:
+    def __init__(self, config: Config, folder: str) -> None:
+        super().__init__(config, folder)
+        if config.is_personal:  # which has no index until it has a memory, and that is no cause for a warning
+            self._reader = open_reader(self._config, warns=False)
+
+    def read(self, question: Callable[[Catalog], T]) -> T:
         return self._reader.read(question)
 
-    def read_afresh(self, question: Callable[["Catalog"], T]) -> T:
+    def read_afresh(self, question: Callable[[Catalog], T]) -> T:
         return self._reader.read_afresh(question)
 
 

@@ -43,6 +43,7 @@ SECTIONS = {
         "demote": Command("decide", "make a promoted entry a normal one"),
         "conflicts": Command("decide", "list open conflicts, or look for more"),
         "resolve": Command("decide", "keep one side of a conflict, or both"),
+        "share": Command("decide", "move a personal entry to the team's folder, without its quote"),
         "purge": Command("decide", "erase an entry from the folder, archive, index and ledger"),
     },
     "Code": {
