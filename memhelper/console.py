@@ -323,13 +323,12 @@ class Console(Memhelper):
 
 
 def _page(catalog: Catalog, slug: str, scope: Scope, render: Render) -> dict[str, Any]:
-    from memhelper.recall.show import show
+    from memhelper.recall.show import find, show
 
     shown = show(catalog, slug, scope, depth=2)
     if shown["entry"]["via"] == "source":
         return {**shown, "markdown": render(shown["entry"]["body"], lambda _: None, False), "backlinks": []}
-    entry = catalog.at_path(shown["entry"]["path"])
-    assert entry
+    entry = find(catalog, slug, scope)
 
     def slug_of(name: str) -> str | None:
         target = catalog.follow(entry, Link(name))

@@ -38,6 +38,8 @@ from memhelper.worker.ingest.source_changes import (
 )
 from memhelper.worker.ingest.upgrade import CarryOver, ReadingNote, is_from_other_reader, ledger_signature
 from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write.checkout import is_between_commits
+from memhelper.worker.write.distilled_record import is_beside_memories
 from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.mirror import original_file, withdraw
 from memhelper.worker.write.workspace import Workspace
@@ -74,6 +76,7 @@ class InputPass:
         self._passages = PassageSink(workspace, source_input)
         self._upgrade = upgrade_of(workspace.config, workspace.ledger, source_input.name)
         self._committed_times = cache(_committed_times)
+        self._is_between_commits = cache(partial(is_between_commits, workspace.config))
 
     def run(self, scan: Scan, note_advance: Callable[[], None]) -> None:
         """Take in the new and changed sources, and then note those that are gone. Raises InputAwayError."""
@@ -121,6 +124,8 @@ class InputPass:
         """Read each source as far as needed, and those named in `whole` from their start."""
         for source in sources:
             self._workspace.check()
+            if self._is_between_commits() and is_beside_memories(self._config, source.id):
+                continue
             try:
                 failure = self._failures.get(source.id)
                 if failure and failure.signature == source.signature:

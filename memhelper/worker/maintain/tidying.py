@@ -14,11 +14,13 @@ from memhelper.worker.write.workspace import Workspace
 
 
 def tidy(workspace: Workspace, progress: TickProgress) -> None:
-    """Git is asked only after a write, or while files wait that cost no look at the index."""
+    """Catch up if a commit is due. Git is asked only after a write, or while something is known to wait."""
     has_written = workspace.take_written()
     if has_written or distilled_record.has_unrecorded(workspace.ledger) or has_hidden_archive(workspace.folder):
         repository = Repository.around(workspace.folder)
-        if repository and is_commit_due(workspace.config, repository):
+        if repository is None:
+            _record_distilled(workspace, None)
+        elif is_commit_due(workspace.config, repository):
             _catch_up(workspace, repository, progress)
             workspace.take_written()
     if not workspace.has_checked_driver:
@@ -29,13 +31,17 @@ def _catch_up(workspace: Workspace, repository: Repository, progress: TickProgre
     archive_expired(workspace, progress)
     save_anchors(workspace, progress)
     workspace.change(stage_showing_archive)
+    _record_distilled(workspace, repository)
+    # A file of that name without our lines is how a team declines the driver.
+    if not (workspace.folder / merge_driver.ATTRIBUTES).exists() and not workspace.config.is_personal:
+        workspace.change(lambda changes: changes.put(merge_driver.ATTRIBUTES, merge_driver.ATTRIBUTES_DATA))
+
+
+def _record_distilled(workspace: Workspace, repository: Repository | None) -> None:
     with workspace.locked():
         if distilled_record.has_unrecorded(workspace.ledger):
-            plan = partial(distilled_record.stage_record, ledger=workspace.ledger, repository=repository)
-            distilled_record.note_recorded(workspace.ledger, workspace.change(plan))
-    # A file of that name without our lines is how a team declines the driver.
-    if not (workspace.folder / merge_driver.ATTRIBUTES).exists() and repository.has_folder_at_head():
-        workspace.change(lambda changes: changes.put(merge_driver.ATTRIBUTES, merge_driver.ATTRIBUTES_DATA))
+            path = workspace.change(partial(distilled_record.stage_record, workspace.ledger, repository))
+            distilled_record.note_recorded(workspace.ledger, path)
 
 
 def _configure_driver(workspace: Workspace) -> None:

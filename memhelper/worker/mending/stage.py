@@ -15,6 +15,7 @@ from memhelper.worker.mending.questions import batches, mend_request
 from memhelper.worker.mending.verdicts import Result, Verdict, VerdictWriter, read_verdict
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes
+from memhelper.worker.write.checkout import is_between_commits
 from memhelper.worker.write.workspace import Workspace
 
 MAX_CALLS = 20  # what one tick leaves over waits for the next
@@ -42,6 +43,8 @@ class Mender:
         self._answers.drop_oldest()
         self._answers.save()
         due = [case for case in unanswered if case.is_due(self._answers)]
+        if due and is_between_commits(self._config):
+            due = []
         try:
             for done, batch in enumerate(list(islice(batches(due, self._answers), MAX_CALLS))):
                 self._progress.advance("Mending", done, None)

@@ -12,6 +12,12 @@ def may_tidy(config: Config) -> bool:
     return is_commit_due(config, repository)
 
 
+def is_between_commits(config: Config) -> bool:
+    """Whether a merge, rebase or bisection is under way. The files then show a state that nobody means to keep."""
+    repository = Repository.around(config.folder)
+    return repository is not None and repository.is_unfinished()
+
+
 def is_commit_due(config: Config, repository: Repository) -> bool:
     """Whether the memory folder has changes to commit, or the worker commits its own."""
     if repository.is_unfinished():

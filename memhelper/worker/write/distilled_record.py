@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import cached_property
+from pathlib import Path
 
 from memhelper.config import Config
 from memhelper.disk.checkouts import checkout_of
@@ -74,11 +75,14 @@ class DistilledElsewhere:
 
 
 def is_beside_memories(config: Config, source: str) -> bool:
-    """Whether a source is a file in the checkout that has the memory folder."""
+    """Whether a source is a file in the memories' checkout or, until there is one, in the config's folder."""
     if not is_file(source):
         return False
+    file = Path(os.path.realpath(original_file(config, source)))
     checkout = checkout_of(os.path.realpath(config.folder))
-    return checkout is not None and checkout == checkout_of(os.path.realpath(original_file(config, source)))
+    if checkout is None:
+        return file.is_relative_to(os.path.realpath(config.base))
+    return checkout == checkout_of(str(file))
 
 
 def note_without_entry(config: Config, ledger: Ledger, parts: Iterable[PendingPart]) -> None:
@@ -92,11 +96,12 @@ def has_unrecorded(ledger: Ledger) -> bool:
     return bool(ledger.get(_WAITING))
 
 
-def stage_record(changes: Changes, ledger: Ledger, repository: Repository) -> str:
+def stage_record(ledger: Ledger, repository: Repository | None, changes: Changes) -> str:
     """Stage a file with the waiting hashes, and return its path. It takes in the last one if git has not seen that."""
     marks = set(ledger.get(_WAITING, []))
     last = ledger.get(_LAST_FILE)
-    if last and (changes.folder / last).is_file() and last not in repository.tracked():
+    tracked = repository.tracked() if repository else set()
+    if last and last not in tracked and (changes.folder / last).is_file():
         marks.update((changes.folder / last).read_text("ascii", errors="ignore").split())
         changes.put(last, None)
     data = "".join(f"{mark}\n" for mark in sorted(marks)).encode()
