@@ -71,6 +71,13 @@ def tick_lines(report: Mapping[str, Any]) -> Iterator[str]:
     else:
         yield "Everything is up to date."
     yield from warning_lines([*report["problems"], *report.get("withheld", ())])  # an older worker lacks the key
+    if "personal" in report:
+        yield from as_personal(tick_lines(report["personal"]))
+
+
+def as_personal(lines: Iterable[str]) -> list[str]:
+    """Say of each line that it is about the personal store."""
+    return [f"Personal: {line}" for line in lines]
 
 
 def warning_lines(warnings: Iterable[str]) -> list[str]:

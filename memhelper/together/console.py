@@ -38,6 +38,7 @@ from memhelper.together.places import (
 )
 
 if TYPE_CHECKING:
+    from memhelper.client.estimate import Estimate
     from memhelper.guard.check import CheckResult
     from memhelper.guard.edit_check import EditVerdict
     from memhelper.index.retriever import TermCounts
@@ -347,13 +348,17 @@ class Together(Console):
     # The workers
 
     def sync(self, options: Sync, progress: ShowProgress) -> Mapping[str, Any]:
-        """Do the team's tick, and mine if I learn here."""
-        if self.team is None:
-            return self.personal.sync(options, progress)
-        report = self.team.sync(options, progress)
-        if not self.is_learning:
-            return report
-        return {**report, "personal": self.personal.sync(options, progress)}
+        return _with_personal([store.sync(options, progress) for store in self._synced()])
+
+    def estimate(self, *, warns_without_index: bool = True) -> Estimate:
+        costs = [store.estimate(warns_without_index=warns_without_index) for store in self._synced()]
+        return cast("Estimate", _with_personal(costs))
+
+    def _synced(self) -> list[Console]:
+        """The team's store, and mine if I learn here or there is no other."""
+        if self.team and not self.is_learning:
+            return [self.team]
+        return self.stores()
 
     def stores(self) -> list[Console]:
         return [store for store in (self.team, self.personal) if store]
@@ -362,3 +367,10 @@ class Together(Console):
 def _term_counts(store: Store, asked: Question) -> TermCounts:
     scopes = [view.scope for view in asked.views]
     return store.read(lambda catalog: catalog.retriever.term_counts(scopes, asked.query))
+
+
+def _with_personal(reports: Sequence[Mapping[str, Any]]) -> Mapping[str, Any]:
+    """Put the second store's report, if there is one, inside the first's."""
+    if len(reports) == 1:
+        return reports[0]
+    return {**reports[0], "personal": reports[1]}

@@ -11,7 +11,7 @@ from typing import Any
 import msgspec
 
 from memhelper.cli.invocation import Handler, Invocation, add_json, say
-from memhelper.cli.lines import first_few, tick_lines, warning_lines
+from memhelper.cli.lines import as_personal, first_few, tick_lines, warning_lines
 from memhelper.cli.progress import sync_with_progress
 from memhelper.config import DEFAULT_NAMES, Ai
 from memhelper.disk.checkouts import checkout_of
@@ -163,6 +163,8 @@ def _estimate_lines(cost: Mapping[str, Any]) -> Iterator[str]:
     if cost["calls"]:
         yield "Replies, compaction and the entries that this adds to later calls come on top."
     yield from warning_lines(cost["problems"])
+    if "personal" in cost:
+        yield from as_personal(_estimate_lines(cost["personal"]))
 
 
 def show_status(call: Invocation) -> None:
@@ -170,6 +172,22 @@ def show_status(call: Invocation) -> None:
 
 
 def _status_lines(status: dict[str, Any]) -> Iterator[str]:
+    yield from _store_lines(status)
+    if "personal" in status:
+        yield from _personal_lines(status["personal"], is_only_store=status["personal"]["config"] == status["config"])
+
+
+def _personal_lines(status: dict[str, Any], is_only_store: bool) -> Iterator[str]:
+    sizes = {each["scope"]: each["entries"] for each in status["scopes"]}
+    here = counted(sizes.get(status["scope"], 0), "entry", "entries")
+    learning = "you learn here" if status["learning"] else "you do not learn here"
+    yield ""
+    yield f"Personal  {here} in this repository ({status['scope']}), {sizes.get(None, 0):,} in all projects; {learning}"
+    if not is_only_store:
+        yield from _store_lines(status)
+
+
+def _store_lines(status: dict[str, Any]) -> Iterator[str]:
     yield f"Folder    {status['folder']}"
     yield f"Entries   {_entry_counts(status)}"
     if status["passages"]:

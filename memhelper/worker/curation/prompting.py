@@ -17,6 +17,7 @@ from memhelper.model.entry import Entry, fingerprint, united
 from memhelper.redact import redact
 from memhelper.text import one_line
 from memhelper.worker.curation.actions import SCHEMA
+from memhelper.worker.curation.personal import known_to_the_team, standing_preferences
 from memhelper.worker.curation.related import related_entries, size_of
 from memhelper.worker.write.ledger import PendingPart
 
@@ -35,8 +36,10 @@ class Prompt(NamedTuple):
 def distill_request(catalog: Catalog, parts: Sequence[PendingPart], room: int, rivals: Sequence[Entry] = ()) -> Prompt:
     """Show the parts with the rivals and related entries: whole within `room` bytes, and further ones by title."""
     config = catalog.config
-    entries = united(rivals, related_entries(catalog, parts)) if room else []
+    entries = united(rivals, related_entries(catalog, parts), standing_preferences(catalog, parts)) if room else []
     memories, seen = _show_entries(entries, room, config)
+    if room and config.is_personal:
+        memories = "\n".join([memories, *_show_locked(known_to_the_team(config, parts), room // 4, config)]).strip()
     sections = [f"Existing memories:\n{memories or '(none)'}"]
     if any(part.is_context for part in parts):
         sections.append(_ABOUT_CONTEXT)
@@ -89,8 +92,20 @@ def _show_entries(entries: Iterable[Entry], room: int, config: Config) -> tuple[
     return "\n".join(shown), seen
 
 
+def _show_locked(entries: Iterable[Entry], room: int, config: Config) -> list[str]:
+    """Show the entries of another store that fit. They need not be learned again, and cannot be changed."""
+    shown = []
+    for entry in entries:
+        if size_of(entry) <= room:
+            room -= size_of(entry)
+            shown.append(_show_entry(entry, redact(entry.text.strip(), config.redact), False, config))
+    return shown
+
+
 def _show_entry(entry: Entry, text: str, is_in_full: bool, config: Config) -> str:
     attributes = {"slug": entry.slug, "as_of": _day_of(entry), "valid_until": entry.valid_until}
+    if config.is_personal and entry.kind == policy.PREFERENCE:
+        attributes["kind"] = entry.kind
     said = entry.assertion
     if said:
         attributes["asserts"] = f"{said.subject} / {said.attribute} {said.op} {said.value} {said.unit or ''}"
