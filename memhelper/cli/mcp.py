@@ -1,6 +1,7 @@
 """`memhelper-mcp` runs the MCP server on standard input and output."""
 
 import argparse
+import os
 from pathlib import Path
 
 from memhelper.api import current_folder
@@ -25,6 +26,7 @@ def command_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--scope-from-cwd", action="store_true", help="default to the scope of the project that holds this folder"
     )
+    parser.add_argument("--folder", metavar="DIR", help="work as if started there, if there is such a folder")
     return parser
 
 
@@ -34,6 +36,8 @@ def main() -> int:
 
 def _run() -> None:
     args = command_parser().parse_args()
+    if args.folder and os.path.isdir(args.folder):  # a client with no folder open passes on its placeholder
+        os.chdir(args.folder)
     folder = current_folder()
     stores = _stores(args, folder)
     scope = _default_scope(stores.team, args, folder)

@@ -95,3 +95,15 @@ def register(folder: Path | str) -> str:
 
     edit_personal(add_project)
     return scope
+
+
+def unregister(folder: Path | str) -> None:
+    """Take the repository round this folder out of `projects`. Its memories keep their scope."""
+    scope = scope_of(create_personal(), folder)
+    keep_scope(folder, scope)
+
+    def remove_project(settings: Settings) -> Settings:
+        projects = listed(settings, "projects")
+        return {"projects": [each for each in projects if not (isinstance(each, dict) and each.get("scope") == scope)]}
+
+    edit_personal(remove_project)

@@ -8,6 +8,7 @@ from pathlib import Path
 from memhelper.cli.invocation import Handler, Invocation, say
 from memhelper.cli.setup.client import remove_from_client, set_up_client
 from memhelper.cli.setup.edits import carry_out, forget_local_paths
+from memhelper.cli.setup.learning import set_up_learning, stop_learning
 from memhelper.config import Config
 from memhelper.errors import UsageError
 from memhelper.integrations.setup import pre_commit, services
@@ -22,17 +23,25 @@ from memhelper.integrations.setup.launch import (
 from memhelper.llm.needs import runs_a_program
 
 _TARGETS = [*CLIENTS, "supervisord", "systemd", "pre-commit"]
+_LEARNING_CLIENTS = [name for name, client in CLIENTS.items() if client.provider]
 _TARGETS_OF_OPTION = {
     "user": [*CLIENTS, "systemd"],
     "remove": [*CLIENTS, "systemd", "pre-commit"],
     "scope": [*CLIENTS, "pre-commit"],
     "allow_propose": [*CLIENTS],
     "hooks": [name for name, client in CLIENTS.items() if client.project_hooks],
+    "learn": _LEARNING_CLIENTS,
+    "no_learn": _LEARNING_CLIENTS,
 }
 
 
 def setup_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("target", choices=_TARGETS)
+    learning = parser.add_mutually_exclusive_group()
+    learning.add_argument(
+        "--learn", action="store_true", help="set up everything, so that the agent learns from your conversations here"
+    )
+    learning.add_argument("--no-learn", action="store_true", help="stop capturing them, and leave the rest as it is")
     parser.add_argument(
         "--user", action="store_true", help="use your own settings, not this folder's; systemd: install"
     )
@@ -56,6 +65,11 @@ def setup(call: Invocation) -> None:
         _set_up_pre_commit(call)
     elif call.args.remove:
         remove_from_client(call, CLIENTS[target])
+    elif call.args.no_learn:
+        if not stop_learning(Path.cwd(), call.args.dry_run):
+            say("Your conversations here were not being captured.")
+    elif call.args.learn:
+        set_up_learning(call, CLIENTS[target])
     else:
         set_up_client(call, CLIENTS[target])
 

@@ -101,6 +101,15 @@ def has_hooks(client: Client, file: Path) -> bool:
         return False
 
 
+def captures(client: Client, file: Path) -> bool:
+    """Whether the file has our hooks for the events that capture needs. The plugin always has."""
+    if not has_hooks(client, file):
+        return False
+    if client.name == "opencode":
+        return True
+    return any(handler.event in _CAPTURE_EVENTS for handler in _our_handlers(decode(file.read_bytes())))
+
+
 def _our_handlers(text: str | None) -> Iterator[HookHandler]:
     """Find the handlers that run `memhelper hook`. Whatever has another shape is passed over."""
     events = json_edits.get(text, ("hooks",))

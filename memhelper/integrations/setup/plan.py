@@ -8,14 +8,18 @@ from memhelper.config import Config
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import locate
 from memhelper.integrations.setup.files import Edit, edit_text, mentions_memhelper
-from memhelper.integrations.setup.hook_entries import has_hooks, with_hooks, without_hooks
+from memhelper.integrations.setup.hook_entries import captures, has_hooks, with_hooks, without_hooks
 from memhelper.integrations.setup.known import Client
 from memhelper.integrations.setup.launch import Launcher, SharedLauncher, scope_arguments, variables
+from memhelper.integrations.setup.local_hooks import local_hooks
 from memhelper.integrations.setup.server_entry import with_entry, without_entry
+from memhelper.llm.agents.runner import AGENTS
 from memhelper.llm.services import SERVICES
 
 # These say where the personal store and the clients' own files are.
 _PLACE_VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
+# A key that is meant for a gateway, or a call that must go by a proxy, needs these beside it.
+_ROUTE_VARIABLES = ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "HTTPS_PROXY", "NO_PROXY", "https_proxy", "no_proxy")
 
 
 @dataclass(frozen=True)
@@ -42,17 +46,31 @@ class Plan:
         if not file or not (self.hooks or has_hooks(self.client, file)):
             return []
         arguments = scope_arguments(self.scope)
-        return [edit_text(file, lambda text: with_hooks(self.client, text, self.launcher, arguments, self.learns))]
+        learns = self.learns or captures(self.client, file)
+
+        def add_hooks(text: str | None) -> str:
+            return with_hooks(self.client, text, self.launcher, arguments, learns)
+
+        edits = [edit_text(file, add_hooks)]
+        local = local_hooks(self.client, self.project)
+        if local:
+            edits += [edit_text(local.file, add_hooks), local.ignoring()]
+        return edits
+
+    def is_learning_already(self) -> bool:
+        file = self.client.hooks_file(self.project)
+        return bool(file and captures(self.client, file))
 
     def _server_command(self) -> list[str]:
-        arguments = ["--worker", *scope_arguments(self.scope or self._project_scope())]
-        if not self.project:
-            # The user's own entry serves every folder, so it finds its scope when it starts, as the hook does.
+        is_shared = isinstance(self.launcher, SharedLauncher)
+        scope = self.scope or self._project_scope()
+        arguments = ["--worker", *scope_arguments(scope)]
+        if not self.project or (is_shared and not scope):
+            # The entry serves many folders, so it finds its scope when it starts, as the hook does.
             arguments.append("--scope-from-cwd")
         if self.allow_propose:
             arguments.append("--allow-propose")
-        needs_folder = not self.project or isinstance(self.launcher, SharedLauncher)
-        if self.client.name == "cursor" and needs_folder:  # it may start a server in the home folder
+        if self.client.name == "cursor" and (is_shared or not self.project):  # it may start a server in the home folder
             return self.launcher.command("memhelper-mcp", "--folder", "${workspaceFolder}", *arguments, folder='"$2"')
         return self.launcher.command("memhelper-mcp", *arguments)
 
@@ -71,7 +89,8 @@ class Plan:
             names.update(_PLACE_VARIABLES)
         if self.client.name == "codex" and self.learns:
             names.update(name for service in SERVICES.values() for name in service.key_variables)
-            names.add("OPENAI_BASE_URL")
+            names.update(name for agent in AGENTS.values() for name in agent.key_variables)
+            names.update(_ROUTE_VARIABLES)
         return sorted(names)
 
 
@@ -80,6 +99,11 @@ def removals(client: Client, project: Path | None) -> list[Edit]:
     file = client.hooks_file(project)
     if file and mentions_memhelper(file):
         edits.append(edit_text(file, lambda text: without_hooks(client, text)))
+    local = local_hooks(client, project)
+    if local and mentions_memhelper(local.file):
+        edits.append(edit_text(local.file, lambda text: without_hooks(client, text)))
+        if edits[-1].after is None:
+            edits.append(local.no_longer_ignoring())
     return edits
 
 

@@ -1,11 +1,15 @@
 """The real Claude Code, Codex and OpenCode, each with a scratch home and a scripted model on loopback."""
 
 import json
+import os
+import shlex
 import subprocess
 from pathlib import Path
 
 from tests.llm import streams
 from tests.needs import program
+
+LOGIN = "made-up-login"
 
 
 class RealClient:
@@ -18,6 +22,7 @@ class RealClient:
         self.home = Path(env["HOME"])
         self.server = server
         self.calls = []
+        self.other_answer = lambda body: "Done."  # to a request that is no part of a conversation
         server.script = self.answer
 
     def run(self, folder, *arguments):
@@ -46,9 +51,15 @@ class RealClient:
         return len(body.get("tools") or ()) > 1
 
     def answer(self, body):
-        if self.is_conversation(body) and self.calls:
+        if not self.is_conversation(body):
+            return self.text(self.other_answer(body))
+        if self.calls:
             return self.tool_call(f"call_{len(self.calls)}", *self.calls.pop(0))
         return self.text("Done.")
+
+    def log_in(self):
+        """Leave a made-up login in the scratch home, with which memhelper's own calls reach the scripted model."""
+        raise NotImplementedError
 
 
 class ClaudeCode(RealClient):
@@ -57,6 +68,12 @@ class ClaudeCode(RealClient):
     def __init__(self, env, server):
         model = {"ANTHROPIC_BASE_URL": server.origin, "ANTHROPIC_AUTH_TOKEN": "scripted"}
         super().__init__(env | model | {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}, server)
+
+    def log_in(self):
+        del self.env["ANTHROPIC_AUTH_TOKEN"]
+        login = {"claudeAiOauth": {"accessToken": LOGIN, "expiresAt": 4102444800000, "scopes": ["user:inference"]}}
+        (self.home / ".claude").mkdir(exist_ok=True)
+        (self.home / ".claude/.credentials.json").write_text(json.dumps(login))
 
     def arguments(self, folder, prompt):
         events = ["--output-format", "stream-json", "--verbose", "--include-hook-events"]
@@ -95,6 +112,19 @@ class Codex(RealClient):
             'model_provider = "local"\nanalytics.enabled = false\nfeatures.plugins = false\n'
             f'[model_providers.local]\nname = "local"\nbase_url = "{server.url}"\n'
         )
+
+    def log_in(self):
+        """memhelper's calls ignore Codex's settings, so a script in front of it names the scripted model."""
+        (self.home / ".codex/auth.json").write_text(json.dumps({"OPENAI_API_KEY": LOGIN}))
+        provider = f'{{name="front", base_url="{self.server.url}", requires_openai_auth=true}}'
+        settings = shlex.join(["-c", "model_provider=front", "-c", f"model_providers.front={provider}"])
+        script = self.home / "bin/codex"
+        script.parent.mkdir()
+        script.write_text(
+            f'#!/bin/sh\n[ "$1" != exec ] || {{ shift; set -- exec {settings} "$@"; }}\nexec {program("codex")} "$@"\n'
+        )
+        script.chmod(0o755)
+        self.env["PATH"] = f"{script.parent}{os.pathsep}{self.env['PATH']}"
 
     def arguments(self, folder, prompt):
         self._trust(folder)
@@ -164,6 +194,11 @@ class OpenCode(RealClient):
         settings = self.home / ".config/opencode/opencode.json"
         settings.parent.mkdir(parents=True)
         settings.write_text(json.dumps({"model": "local/scripted", "provider": {"local": local}}))
+
+    def log_in(self):
+        file = Path(self.env["XDG_DATA_HOME"], "opencode/auth.json")
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(json.dumps({"local": {"type": "api", "key": LOGIN}}))
 
     def arguments(self, folder, prompt):
         return ["run", "--print-logs", "--log-level", "ERROR", "--title", "Test", prompt]
