@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from itertools import chain, zip_longest
 
 from memhelper.model.dates import seconds
+from memhelper.model.entry import Entry
 from memhelper.model.wording import statements
 from memhelper.recall.facts import Fact, Groups
 
 
 def by_score(ours: Groups, mine: Groups) -> Groups:
     """Merge two answers whose scores compare. Each keeps its own order, and the team's wins a tie."""
+    mine = _with_disputes(ours, mine)
     return said_once(heapq.merge(ours, mine, key=lambda group: -group[0]["score"]))
 
 
@@ -24,7 +26,7 @@ def in_turns(ours: Groups, mine: Groups) -> Groups:
     """Merge two answers of which each store has judged its own, and whose scores do not compare."""
     if not ours or not mine:
         return ours or mine
-    pairs = zip_longest(_scaled(ours), _scaled(mine))
+    pairs = zip_longest(_scaled(ours), _scaled(_with_disputes(ours, mine)))
     return said_once(filter(None, chain.from_iterable(pairs)))
 
 
@@ -45,6 +47,40 @@ def said_once(groups: Iterable[list[Fact]]) -> Groups:
             group = next((other for stated, other in ours if said and said <= stated), group)
         kept.setdefault(id(group), group)
     return list(kept.values())
+
+
+def _with_disputes(ours: Groups, mine: Groups) -> Groups:
+    """Warn on each personal fact that says what one of the team's does, with another number or with a "not"."""
+    if not ours or not mine:
+        return mine
+    from memhelper.index.analysis.claims import claim_of, contradict  # which most prompts do not need
+
+    theirs = [(entry, claim_of(entry)) for entry in map(_as_entry, chain.from_iterable(ours))]
+
+    def warned(fact: Fact) -> Fact:
+        entry = _as_entry(fact)
+        claim = claim_of(entry)
+        warnings = list(fact["warnings"])
+        for other, other_claim in theirs:
+            if claim and other_claim and contradict(entry, claim, other, other_claim):
+                warnings.append(f"The team's {other.slug} says otherwise.")
+        return fact | {"warnings": warnings}
+
+    return [[warned(fact) for fact in group] for group in mine]
+
+
+def _as_entry(fact: Fact) -> Entry:
+    """Return as much of the fact's entry as tells what it claims."""
+    return Entry(
+        path="",
+        slug=fact["slug"],
+        scope=fact["scope"],
+        revision=fact["revision"],
+        body=fact["body"],
+        updated=fact["updated"],
+        description=fact["description"],
+        kind=fact["kind"],
+    )
 
 
 def _is_the_teams_word(fact: Fact) -> bool:

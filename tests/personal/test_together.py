@@ -84,7 +84,9 @@ def test_what_both_say_is_said_once_but_not_what_differs(shop):
     shop.note("retries", "Retry the sync job 3 times. It is flaky.")
     shop.note("export", "Retry the export job 3 times.")
 
-    assert set(slugs(shop, "grab", "retry job")) == {"retries", "export", "my-export"}
+    warnings = {fact["slug"]: fact["warnings"] for fact in shop.json("grab", "retry job")}
+
+    assert warnings == {"retries": [], "export": [], "my-export": ["The team's export says otherwise."]}
 
 
 def test_equal_slugs_get_names_that_lead_to_each(shop):
@@ -187,6 +189,16 @@ def test_other_scopes_the_library_exports_and_the_http_server_never_see_mine(sho
     assert "is public" in str(answer)
     assert "is mine" not in str(answer)
     assert "not served" in shop.run("serve", "--config", personal_config_file()).err
+
+
+def test_status_and_doctor_tell_of_my_store(shop, clone):
+    shop.ok("remember", "The VPN drops at noon.", "--personal")
+    personal_config_file().parent.chmod(0o755)
+
+    assert f"1 entry in this repository ({shop.scope}), 0 in all projects; you learn here" in shop.ok("status")
+    report = clone("solo", has_config=False).ok("doctor")
+    assert "you do not learn here" in report
+    assert "chmod 700" in report
 
 
 def test_a_broken_personal_config_leaves_the_teams_memory_working(shop):
