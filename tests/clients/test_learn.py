@@ -164,3 +164,10 @@ def test_the_plugin_has_the_same_server_and_events(home):
     assert {event: ours[event][0].get("matcher") for event in ours} == {
         event: theirs[event][0].get("matcher") for event in theirs
     }
+
+
+def test_doctor_tells_when_no_hook_captures(home):
+    run("setup", "codex", "--learn")
+    assert "hooks that capture" not in run("doctor")
+    (home.root / ".codex/hooks.json").unlink()
+    assert "hooks that capture" in run("doctor")

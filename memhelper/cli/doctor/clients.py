@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +10,13 @@ from memhelper.cli.doctor.result import Result, failure, ok, warning
 from memhelper.config import Config
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.repository import git_ignores
-from memhelper.integrations.setup.hook_entries import hook_commands
+from memhelper.errors import ConfigError
+from memhelper.integrations.setup.hook_entries import captures, hook_commands
 from memhelper.integrations.setup.known import CLIENTS, Client
 from memhelper.integrations.setup.launch import is_shared, shared_program, unwrapped, variables
 from memhelper.integrations.setup.notes import NO_SHELL
 from memhelper.integrations.setup.server_entry import command_of, passed_variables, read_entry
+from memhelper.personal.scopes import learns_in, load_personal
 from memhelper.store.atomic import read_if_there
 from memhelper.text import decode
 
@@ -33,6 +35,19 @@ def check_clients(config: Config | None) -> Iterator[Result]:
     if not results:
         yield warning("None is set up here.", f"Run 'memhelper setup {'|'.join(CLIENTS)}'.")
     yield from results
+    if results and _learns_without_capture_hooks(files.values()):
+        fix = "Run 'memhelper setup CLIENT --learn', or with --no-learn to stop."
+        yield warning("You learn in this repository, but no client has the hooks that capture a conversation.", fix)
+
+
+def _learns_without_capture_hooks(files: Iterable[_SettingsFile]) -> bool:
+    try:
+        personal = load_personal()
+    except ConfigError:  # the check of the personal store reports it
+        return False
+    if personal is None or not learns_in(personal, Path.cwd()):
+        return False
+    return not any(file.holds_hooks and captures(file.client, file.path) for file in files)
 
 
 def _settings_files(config: Config | None) -> Iterator[_SettingsFile]:

@@ -131,7 +131,10 @@ def _top_of(folder: Path) -> Path | None:
     checkout = checkout_of(str(folder))
     if checkout is None:
         return None
-    return Path(checkout.top)
+    top = Path(checkout.top)
+    if top == Path.home() and folder != top:  # a repository of dotfiles, which this folder is hardly part of
+        return None
+    return top
 
 
 def _provider(client: Client, may_ask: bool) -> ProviderChoice:
