@@ -39,7 +39,8 @@ def test_the_cost_follows_the_change(home, model):
         home.note(topic[:3], f"{topic} one")
         home.note(topic[:3] + "2", f"{topic} two")
     home.note("alone", "Nothing is like this.")
-    assert home.work()["calls"] == 3
+    assert home.work()["calls"] == 1
+    assert model.prompts[0].count("<memory ") == 6 and "alone" not in model.prompts[0]
     assert home.work()["calls"] == 0
     home.note("oak3", "oak elm ash three")
     assert home.work()["calls"] == 1 and "iron" not in model.prompts[-1]

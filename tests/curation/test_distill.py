@@ -50,13 +50,13 @@ def test_evidence_goes_stale_then_orphaned_and_recovers(home, model):
 
 def test_a_thousand_rows_take_few_calls_in_order_and_then_none(home, model):
     chat(home, *(f"Message number {number}." for number in range(1000)))
-    assert home.json("sync", "--dry-run")["calls"] == 20 and not home.folder.exists()
-    assert home.work()["calls"] == 20
+    assert home.json("sync", "--dry-run")["calls"] == 7 and not home.folder.exists()
+    assert home.work()["calls"] == 7
     sent = "".join(model.prompts)
     places = [sent.index(f"number {number}.") for number in range(1000)]
     assert places == sorted(places)
     assert home.work()["calls"] == 0
-    assert home.json("status")["usage"]["today"]["calls"] == 20
+    assert home.json("status")["usage"]["today"]["calls"] == 7
 
 
 def test_an_append_sends_only_the_new_part(home, model):

@@ -1,5 +1,6 @@
 """Replays what a capable model answered to our prompts. The replies in model_written/ are model-written."""
 
+import json
 from pathlib import Path
 
 from benchmarks.curation import measure
@@ -36,7 +37,8 @@ def test_a_duplicate_a_correction_a_conflict_and_a_lookalike(home, model):
     for slug, (updated, body) in ALIKE.items():
         home.note(slug, body, updated=updated)
     topics = ("pip", "staging", "indent", "birthday")
-    model.reply = lambda prompt: reply(f"compact-{next(topic for topic in topics if topic in prompt)}")
+    actions = {topic: json.loads(reply(f"compact-{topic}"))["actions"] for topic in topics}
+    model.reply = lambda prompt: [action for topic in topics if topic in prompt for action in actions[topic]]
     report = home.configure(compaction_interval_hours=0).work()
     assert (report["compacted"], report["conflicts"], report["refused"]) == (2, 1, 0)
     assert home.entry("pip-cache") == home.entry("ci-cache") and "90" in home.entry("ci-cache")["body"]

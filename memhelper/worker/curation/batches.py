@@ -13,7 +13,7 @@ from memhelper.worker.curation.proposed_fact import Located, locate
 from memhelper.worker.write.ledger import Ledger, PendingPart
 from memhelper.worker.write.tombstones import Tombstones
 
-MAX_PARTS = 50  # more would make the reply too long for many models
+MAX_PARTS = 150  # with a fact for each, the reply is about as long as many models can write
 _NEEDS_CONTEXT_BELOW = 40  # characters; "yes" means something else each time
 _SHORT_TURN = 100  # characters; what a shorter turn means may depend on the one before it
 _SMALLEST_HALF = 100  # characters

@@ -77,8 +77,7 @@ def packed(clusters: Iterable[list[Entry]], config: Config) -> list[list[Entry]]
 
 
 def _fit_one_call(entries: list[Entry], config: Config) -> bool:
-    is_one_scope = entries[0].scope == entries[-1].scope
-    return is_one_scope and len(entries) <= MAX_CLUSTER and sum(map(size_of, entries)) <= _bytes_of_a_call(config)
+    return len(entries) <= MAX_CLUSTER and sum(map(size_of, entries)) <= _bytes_of_a_call(config)
 
 
 def _bytes_of_a_call(config: Config) -> int:

@@ -13,7 +13,7 @@ from memhelper.store.atomic import read_if_there
 from memhelper.store.format.fences import split
 from memhelper.text import decode
 from memhelper.worker.curation.calls import Calls, Paused
-from memhelper.worker.curation.clusters import find_clusters
+from memhelper.worker.curation.clusters import find_clusters, packed
 from memhelper.worker.curation.editor import Editor, OverCap
 from memhelper.worker.curation.merges import Merger
 from memhelper.worker.curation.prompting import cluster_request
@@ -92,11 +92,33 @@ class _Compaction:
         clustered = {entry.path for cluster in clusters for entry in cluster}
         alone = {path: now[path] for path in changed if path not in clustered}
         workspace.ledger.record_compacted(scope, alone | upgraded, gone=before.keys() - now.keys())
-        for done, cluster in enumerate(clusters):
+        calls = self._as_calls(self._without_exact_repeats(scope, clusters), before)
+        for done, entries in enumerate(calls):
             if self._calls_left <= 0 or self._is_capped():
                 return
-            self._progress.advance("Compacting", done, len(clusters))
-            workspace.ledger.record_compacted(scope, self._compact_cluster(scope, cluster, before))
+            self._progress.advance("Compacting", done, len(calls))
+            workspace.ledger.record_compacted(scope, self._compact(scope, entries, before))
+
+    def _without_exact_repeats(self, scope: str | None, clusters: list[list[Entry]]) -> list[list[Entry]]:
+        """Merge what needs no model, and return the clusters that still have several entries."""
+        remaining = []
+        for cluster in clusters:
+            if self._is_capped():
+                break
+            if len({fingerprint(entry.text) for entry in cluster}) < len(cluster):
+                self._write(scope, cluster_request(self._config, cluster, "compact").seen, _merge_exact_repeats)
+            entries = self._still_there(entry.path for entry in cluster)
+            if len(entries) > 1:
+                remaining.append(entries)
+            else:
+                self._workspace.ledger.record_compacted(scope, _fingerprints(entries))
+        return remaining
+
+    def _as_calls(self, clusters: list[list[Entry]], before: dict[str, str]) -> list[list[Entry]]:
+        """Share the clusters out among calls. One that was in a failed call goes alone, as it may be the cause."""
+        failed = [cluster for cluster in clusters if _has_failed(cluster, before)]
+        untried = [cluster for cluster in clusters if not _has_failed(cluster, before)]
+        return packed(untried, self._config) + failed
 
     def _was_hashed_with_spans(self, path: str, recorded: str | None) -> bool:
         """Whether the entry is unchanged since format version 1, whose fingerprint included the private spans."""
@@ -105,22 +127,20 @@ class _Compaction:
         _, body = split(decode(read_if_there(self._config.folder / path) or b""))
         return fingerprint(body) == recorded
 
-    def _compact_cluster(self, scope: str | None, cluster: list[Entry], before: dict[str, str]) -> dict[str, str]:
+    def _compact(self, scope: str | None, cluster: list[Entry], before: dict[str, str]) -> dict[str, str]:
         """Merge what can be merged. Returns the fingerprints to record, by path."""
-        self._write(scope, cluster_request(self._config, cluster, "compact").seen, _merge_exact_repeats)
         entries = self._still_there(entry.path for entry in cluster)
         try:
             if len(entries) > 1:
                 entries += self._ask_model(scope, entries)
         except (BadReplyError, ContextOverflowError) as error:
             self._progress.problem(f"{entries[0].slug} and the entries like it were not compacted. {error}")
-            has_failed_before = any(before.get(entry.path) == _FAILED_ONCE for entry in entries)
-            if not has_failed_before:
+            if not _has_failed(entries, before):
                 return {entry.path: _FAILED_ONCE for entry in entries}
         else:
             if self._is_capped():  # what the cap cut short is taken up again by the next run
                 return {}
-        return {entry.path: fingerprint(entry.body) for entry in entries}
+        return _fingerprints(entries)
 
     def _ask_model(self, scope: str | None, entries: list[Entry]) -> list[Entry]:
         """Have the model merge the entries. Returns those that its reply wrote."""
@@ -156,6 +176,14 @@ class _Compaction:
         """Whether the scope has to wait. With a cap of zero, the model still marks conflicts and rewords."""
         is_used_up = self._config.max_retirements > 0 and self._retirements_left <= 0
         return is_used_up or self._was_cut_short
+
+
+def _has_failed(entries: list[Entry], before: dict[str, str]) -> bool:
+    return any(before.get(entry.path) == _FAILED_ONCE for entry in entries)
+
+
+def _fingerprints(entries: list[Entry]) -> dict[str, str]:
+    return {entry.path: fingerprint(entry.body) for entry in entries}
 
 
 def _merge_exact_repeats(editor: Editor) -> list[Refusal]:

@@ -4,7 +4,7 @@ from functools import partial
 
 from memhelper.model.entry import Entry
 from memhelper.worker.curation.calls import Calls
-from memhelper.worker.curation.clusters import SimilarPair, find_clusters, find_pairs
+from memhelper.worker.curation.clusters import SimilarPair, find_clusters, find_pairs, packed
 from memhelper.worker.curation.compact import MAX_CALLS
 from memhelper.worker.curation.details import disagree
 from memhelper.worker.curation.editor import Editor, mark_conflict
@@ -38,15 +38,20 @@ def _find_with_model(
 ) -> None:
     clusters = []
     for paths in paths_by_scope:
-        clusters += find_clusters(workspace, paths)
+        newest_first = sorted(find_clusters(workspace, paths), key=_last_update, reverse=True)
+        clusters += packed(newest_first, workspace.config)
     if len(clusters) > MAX_CALLS:
         checked = f"{MAX_CALLS} of {len(clusters)}"
         progress.problem(f"Only {checked} groups of similar entries were checked, the newest first.")
-    clusters.sort(key=lambda cluster: max(entry.updated for entry in cluster), reverse=True)
+    clusters.sort(key=_last_update, reverse=True)
     for cluster in clusters[:MAX_CALLS]:
         prompt = cluster_request(workspace.config, cluster, "conflicts")
         actions = calls.ask(prompt.request, progress)
         workspace.change(partial(_mark_answered, cluster, actions), progress)
+
+
+def _last_update(cluster: list[Entry]) -> str:
+    return max(entry.updated for entry in cluster)
 
 
 def _mark_pairs(pairs: list[SimilarPair], changes: Changes) -> None:

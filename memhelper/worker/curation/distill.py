@@ -26,6 +26,7 @@ from memhelper.worker.curation.editor import Editor
 from memhelper.worker.curation.fact_writer import FactWriter, Outcome, cite
 from memhelper.worker.curation.held import HeldAction, decode_held, encode_held, still_as_seen
 from memhelper.worker.curation.prompting import Prompt, distill_request, memory_room
+from memhelper.worker.curation.rivals import amended, find_doubts, parts_in_doubt, rivals_of
 from memhelper.worker.curation.schedule import Schedule
 from memhelper.worker.ingest.earlier_turns import EarlierTurns
 from memhelper.worker.ingest.ingester import Ingester
@@ -66,7 +67,9 @@ class Distiller:
         """Distill every part that is due."""
         self._calls.notice_new_settings()
         scopes = dict.fromkeys([*self._ledger.held_scopes(), *self._ledger.due_scopes(time.time())])
-        self._total = self._ledger.backlog().waiting
+        self._total = self._done + self._ledger.backlog().waiting
+        if scopes:
+            self._advance([])
         threads = self._config.ai.concurrency if self._config.ai else 1
         for_each(list(scopes), self._distill_scope, threads)
 
@@ -143,10 +146,28 @@ class Distiller:
                 raise
             self._distill_with_less(current, earlier, settles)
         else:
-            self._write(actions, shown, prompt.seen, settles)
+            actions, seen = self._with_rivals_settled(actions, shown, prompt)
+            self._write(actions, shown, seen, settles)
 
-    def _prompt(self, parts: list[PendingPart]) -> Prompt:
-        prompt = self._workspace.read(lambda catalog: distill_request(catalog, parts, self._memory_bytes))
+    def _with_rivals_settled(
+        self, actions: list[object], shown: list[PendingPart], prompt: Prompt
+    ) -> tuple[list[object], dict[str, Entry]]:
+        """Ask again about facts that have unseen rivals. Returns the actions to write, and all that the model saw."""
+        if not self._memory_bytes or not self._config.existing_memory_limit:
+            return actions, prompt.seen
+        doubts = self._workspace.read(lambda catalog: find_doubts(catalog, actions, shown, prompt.listed))
+        if not doubts:
+            return actions, prompt.seen
+        second = self._prompt(parts_in_doubt(doubts, shown), rivals_of(doubts))
+        try:
+            reply = self._calls.ask(second.request, self._progress)
+        except (Paused, ModelError) as error:  # the first reply is paid for, and compaction meets the rivals later
+            self._config.log.info(f"New facts were not compared with older entries. {error}")
+            return actions, prompt.seen
+        return amended(actions, reply, doubts, self._config.redact), second.seen | prompt.seen
+
+    def _prompt(self, parts: list[PendingPart], rivals: Sequence[Entry] = ()) -> Prompt:
+        prompt = self._workspace.read(lambda catalog: distill_request(catalog, parts, self._memory_bytes, rivals))
         return self._schedule.with_its_instructions(prompt, parts)
 
     def _distill_with_less(self, parts: list[PendingPart], earlier: EarlierTurns, settles: bool) -> None:

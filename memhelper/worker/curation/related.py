@@ -7,11 +7,15 @@ from memhelper.index.analysis.words import terms
 from memhelper.index.catalog import Catalog
 from memhelper.model import policy
 from memhelper.model.entry import Entry
+from memhelper.model.wording import sentences
 from memhelper.worker.curation.details import without_dates
 from memhelper.worker.curation.subjects import Subjects
 from memhelper.worker.write.ledger import PendingPart
 
 _TOUCHED = 0.6  # from this share of an entry's words on, a part speaks of it
+_READ_BY_SENTENCE = 10  # of the best matches, a long one counts if a part speaks of one of its sentences
+_LONG = 400  # bytes
+_MIN_SENTENCE_WORDS = 4
 _NEXT_BEST_BYTES = 600
 _RECENT_BYTES = 600
 _RECENT_ENTRIES = 500  # how many are looked at to fill those bytes
@@ -44,10 +48,14 @@ def _touched(catalog: Catalog, parts: Sequence[PendingPart], entries: list[Entry
     subjects = Subjects(parts[0].scope)
     said = [set(terms(part.whole_text)) for part in parts]
     touched = []
-    for entry in entries:
-        body = subjects.statement(catalog, entry.body)
+    for rank, entry in enumerate(entries):
         title = subjects.statement(catalog, entry.description)
-        if any(body.share_in(words) >= _TOUCHED or title.is_all_in(words) for words in said):
+        statements = [subjects.statement(catalog, entry.body)]
+        if rank < _READ_BY_SENTENCE and size_of(entry) > _LONG:
+            pieces = [subjects.statement(catalog, sentence) for sentence in sentences(entry.body)]
+            statements += [piece for piece in pieces if len(piece.weights) >= _MIN_SENTENCE_WORDS]
+        is_named = any(title.is_all_in(words) for words in said)
+        if is_named or any(statement.share_in(words) >= _TOUCHED for statement in statements for words in said):
             touched.append(entry)
     return touched
 
@@ -60,11 +68,13 @@ def _recent(catalog: Catalog, scope: str | None) -> Iterable[Entry]:
 
 
 def _first_few(entries: Iterable[Entry], room: int) -> list[Entry]:
-    """Take entries until the room is used up. The last may be longer than what was left."""
+    """Take entries in their order until the room is used up. One that is larger than all of it is passed over."""
     taken = []
+    used = 0
     for entry in entries:
-        taken.append(entry)
-        room -= size_of(entry)
-        if room <= 0:
+        if size_of(entry) <= room:
+            taken.append(entry)
+            used += size_of(entry)
+        if used >= room:
             break
     return taken
