@@ -116,3 +116,30 @@ def test_a_commit_is_checked_against_the_rules_of_its_branch(home):
     with pytest.raises(subprocess.CalledProcessError) as refused:
         shop.git("-C", str(tree), "commit", "--all", "-m", "Floats")
     assert b"cents" in refused.value.stderr
+
+
+def test_an_edit_is_checked_against_the_rules_of_the_worktree_that_it_is_in(home):
+    shop = make_shop(home)
+    shop.commit()
+    tree = add_worktree(shop, "../tree")
+    shop.ok("forget", "cents", "--scope", "shop")
+
+    def answer(folder):
+        edit = {"file_path": str(folder / "src/pay.py"), "old_string": "int(", "new_string": "float("}
+        event = {"hook_event_name": "PreToolUse", "cwd": str(shop.root), "tool_name": "Edit", "tool_input": edit}
+        return run(shop.root, "hook", given=json.dumps(event))
+
+    assert "deny" in answer(tree) and answer(shop.root) == ""
+
+
+def test_a_hook_has_the_passages_of_a_new_worktree_indexed(shop):
+    shop.git("init")
+    shop.write("docs/refunds.md", "Refunds need a receipt from the shop.")
+    shop.git("add", "docs")
+    shop.git("commit", "-m", "Start")
+    shop.configure(passages=True, input_files=["docs"]).commit()
+    tree = add_worktree(shop, PLACES[1], "HEAD~")
+    hook(tree, "What do refunds need?")
+    eventually(lambda: (tree / "memory/.data/index-closed").exists())
+    assert "receipt" in hook(tree, "What do refunds need?")
+    assert shop.git("status", "--porcelain") == shop.git("-C", str(tree), "status", "--porcelain") == ""

@@ -14,6 +14,7 @@ from memhelper.filenames import os_path
 from memhelper.integrations.hooks.answer import answer
 from memhelper.integrations.hooks.event import HookEvent
 from memhelper.integrations.hooks.learning import ENDINGS, learn
+from memhelper.integrations.hooks.new_worktree import index_new_worktree
 from memhelper.llm import MODEL_CALL
 from memhelper.log import open_log
 from memhelper.text import decode
@@ -44,6 +45,8 @@ def hook(call: Invocation) -> None:
     except NoConfigError:  # a hook that is set up for all projects has nothing to say in this one
         return
     fields = answer(stores, event, folder, call.scope)
+    if stores.team:
+        index_new_worktree(stores.team)
     if left_off:
         fields["additionalContext"] = f"{fields.get('additionalContext', '')}\n{left_off}".strip()
     if fields:

@@ -25,6 +25,7 @@ _NUMBER_WORDS = DIGITS | {"twice": "2"}
 _END_OF_CLAIM = re.compile(r"[.;!?](?:\s|$)|[。；！？]|\s[-–—]\s|,? because |, (?:as|since|so) ")
 # A number that is no part of a name, a path or a range, with any unit that is joined to it.
 _NUMBER = re.compile(r"(?<![\w.#/:@+-])(\d+(?:[.,:]\d+)*+)(%|[A-Za-z]{1,3}\b)?(?![\w/-])", re.ASCII)
+_DIGIT = re.compile("[0-9]")
 _MARK = "0number0"  # a word that stands for such a number
 _CONDITION = re.compile(r"(?i)\b(?:if|unless|when|wenn|falls|si)\b")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -52,8 +53,13 @@ def claim_of(entry: Entry) -> Claim | None:
     text, *rest = _END_OF_CLAIM.split(entry.body, maxsplit=1)
     if text.endswith(":"):  # it only introduces something
         return None
-    numbers = iter(_NUMBER.findall(text))
-    words = split_words(_NUMBER.sub(f" {_MARK} ", text.replace(_MARK, "")))
+    found = []
+    marked = text
+    if _DIGIT.search(text):  # far quicker than the search itself
+        found = _NUMBER.findall(text)
+        marked = _NUMBER.sub(f" {_MARK} ", text.replace(_MARK, ""))
+    numbers = iter(found)
+    words = split_words(marked)
     terms = []
     quantities = []
     is_negative = False
@@ -67,8 +73,8 @@ def claim_of(entry: Entry) -> Claim | None:
                 quantities.append(Quantity(_plain(number), unit.lower() or _term_at(words, place + 1)))
         elif lower in _NEGATIONS:
             is_negative = True
-        elif lower not in _ONLY_EMPHASIS and _term(word):
-            terms.append(_term(word))
+        elif lower not in _ONLY_EMPHASIS and (term := _term(word)):
+            terms.append(term)
     if not terms:
         return None
     return Claim(tuple(terms), tuple(quantities), is_negative, text, "".join(rest))

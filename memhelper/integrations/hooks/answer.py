@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from memhelper.config import Config
+from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import locate, working_root
+from memhelper.disk.worktrees import config_for
 from memhelper.integrations.hooks.event import HookEvent
 from memhelper.integrations.hooks.loaded import LoadedFiles
 from memhelper.integrations.hooks.told import already_told, digest
@@ -59,7 +61,10 @@ def _answer_edit(stores: Stores, event: HookEvent, folder: str, scope: str | Non
     config = stores.main
     if stores.team and not knows_scope:  # a conversation that began above the projects
         scope = _scope_of(config, files)
-    memory = stores.open(_worktree_of(config, scope, files) or folder, scope)
+    edited = _worktree_of(config, scope, files) or folder
+    if stores.team and checkout_of(edited) != checkout_of(folder):  # that branch has rules of its own
+        stores = stores._replace(team=config_for(config.file, edited, config.log))
+    memory = stores.open(edited, scope)
 
     judged = edits if event.hook_event_name == "PreToolUse" else []
     touched = [path for edit in judged for path in (edit.path, edit.target)]
