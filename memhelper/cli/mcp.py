@@ -7,7 +7,7 @@ from pathlib import Path
 from memhelper.api import current_folder
 from memhelper.cli.exits import run_program
 from memhelper.cli.serving import add_serving_arguments, serving
-from memhelper.config import Config
+from memhelper.config import Config, personal_config_file
 from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import locate
 from memhelper.errors import NoConfigError
@@ -58,7 +58,11 @@ def _stores(args: argparse.Namespace, folder: str | None) -> Stores:
     except NoConfigError:
         if folder is None or checkout_of(folder) is None:
             raise
-        return Stores(None, create_personal(log))
+        if args.allow_propose or args.worker:
+            return Stores(None, create_personal(log))
+        return Stores(
+            None, Config(output="memory", file=str(personal_config_file()), log=log)
+        )  # reading writes nothing
 
 
 def _default_scope(config: Config | None, args: argparse.Namespace, folder: str | None) -> str | None:

@@ -13,6 +13,7 @@ from memhelper.log import Log
 from memhelper.personal.scopes import keep_scope, repository_at, scope_of
 from memhelper.store.atomic import replace_file, write_file
 from memhelper.store.format.editing import with_key
+from memhelper.store.layout import IGNORE_ALL
 from memhelper.store.modes import OWNER
 
 Settings = dict[str, Any]
@@ -30,6 +31,7 @@ def create_personal(log: Log | None = None) -> Config:
         if not file.exists():
             file.parent.mkdir(mode=OWNER, parents=True, exist_ok=True)
             file.parent.chmod(OWNER)
+            write_file(file.with_name(".gitignore"), IGNORE_ALL)  # some people's home folder is a repository
             replace_file(file, _FIRST_CONFIG, OWNER, only_if=lambda: not file.exists())
     except OSError as error:
         advice = "Fix its access, or set XDG_DATA_HOME to another folder."

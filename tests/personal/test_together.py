@@ -30,6 +30,8 @@ async def test_an_agent_remembers_in_a_repository_without_a_config_and_only_its_
     shop.write("config.yaml", "theme: dark\n")
     shop.commit()
     assert shop.hook("SessionStart") == ""
+    async with shop.agent() as reader:
+        assert (await reader.call_tool("grab", {"query": "refunds"})).structured_content == {"result": []}
     assert not personal_config_file().exists()
 
     async with shop.agent("--allow-propose", "--worker") as agent:

@@ -25,6 +25,7 @@ from memhelper.worker.curation.context import with_context
 from memhelper.worker.curation.editor import Editor
 from memhelper.worker.curation.fact_writer import FactWriter, Outcome, cite
 from memhelper.worker.curation.held import HeldAction, decode_held, encode_held, still_as_seen
+from memhelper.worker.curation.personal import PersonalFactWriter
 from memhelper.worker.curation.prompting import Prompt, distill_request, memory_room
 from memhelper.worker.curation.rivals import amended, find_doubts, parts_in_doubt, rivals_of
 from memhelper.worker.curation.schedule import Schedule
@@ -71,6 +72,8 @@ class Distiller:
         if scopes:
             self._advance([])
         threads = self._config.ai.concurrency if self._config.ai else 1
+        if self._config.is_personal:  # its scopes share the preferences, so each must see what the last one wrote
+            threads = 1
         for_each(list(scopes), self._distill_scope, threads)
 
     def _distill_scope(self, scope: str | None) -> None:
@@ -193,10 +196,11 @@ class Distiller:
         workspace = self._workspace
         parts = [part for part in shown if not part.is_context]
         scope = parts[0].scope
+        writer = PersonalFactWriter if self._config.is_personal and scope is not None else FactWriter
 
         def plan(changes: Changes) -> Outcome:
             editor = Editor(changes, scope, seen, self._retirements_left(scope))
-            outcome = FactWriter(editor, self._tombstones, shown).write(actions)
+            outcome = writer(editor, self._tombstones, shown).write(actions)
             if settles and not outcome.is_all_misquoted:
                 for part in parts:
                     self._settle(changes, part, outcome)
