@@ -43,6 +43,8 @@ WINDOWS = Epoch("WebKit or Windows time", -11_644_473_600, (1e6, 1e7), _YEAR_199
 DOTNET = Epoch(".NET ticks", -62_135_596_800, (1e7,), _YEAR_1990)  # from the year 1
 JULIAN = Epoch("Julian days", -2_440_587.5 * _DAY, (1 / _DAY,), _YEAR_1979)
 EPOCHS = (UNIX, APPLE, WINDOWS, DOTNET, JULIAN)
+# Numbers this small may count anything, so this epoch is tried only where it is preferred.
+SPREADSHEET = Epoch("a spreadsheet's days", -25_569 * _DAY, (1 / _DAY,), _YEAR_1990)  # from 30 December 1899
 
 
 def as_number(text: str) -> float | None:
@@ -54,7 +56,8 @@ def as_number(text: str) -> float | None:
 
 def fitting_epochs(numbers: Collection[float], preferred: Epoch | None = None) -> list[Epoch]:
     """Return the epochs in which most of a column's numbers are credible. With several, the column is ambiguous."""
-    fits = {epoch: sum(1 for number in numbers if epoch.moment(number)) for epoch in EPOCHS}
+    candidates = (*EPOCHS, preferred) if preferred else EPOCHS
+    fits = {epoch: sum(1 for number in numbers if epoch.moment(number)) for epoch in candidates}
     enough = max(max(fits.values()) * _NEARLY_ALL, len(numbers) / 2)
     fitting = [epoch for epoch, count in fits.items() if count and count >= enough]
     if len(fitting) < 2:

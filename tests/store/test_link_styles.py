@@ -80,3 +80,21 @@ def test_a_link_that_fits_two_notes_is_reported(home):
         ("start.md", 3, "The link to 'plan' leads to p/plan.md, but also fits q/plan.md. Link by the path."),
         ("start.md", 5, "The link to 'Roadmap' leads to p/plan.md, but also fits q/plan.md. Link by the path."),
     ]
+
+
+def test_absorbing_renames_the_target_of_a_dendron_link_and_not_its_label(home):
+    home.note("plan", "Another plan.")
+    home.note("scopes/draft/plan", "Fire on Monday.", scope="board:draft")
+    home.write("memory/scopes/draft/start.md", DENDRON.replace("id:", "scope: board:draft\nid:") + "[[the plan|plan]]")
+    home.work()
+    home.memory.propose("absorb", board="board:draft", on_clash="rename")
+    home.work()
+    assert home.entry("start")["body"] == "[[the plan|plan-2]]"
+
+
+def test_a_purge_names_the_dendron_notes_that_still_link_to_the_entry(home):
+    home.note("kiln.plan", "Fire on Monday.")
+    home.write("memory/start.md", DENDRON + "See [[this|kiln.plan]].")
+    home.work()
+    ran = home.run("purge", "kiln.plan")
+    assert ran.status == 0 and "start.md" in ran.out + ran.err

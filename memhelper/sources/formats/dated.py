@@ -1,6 +1,5 @@
 """Gives the records of a file their times, once all the dates of each column are known."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from memhelper.model.dates import stamp
 from memhelper.sources.conversations.logs import logged_turns, may_be_logged_message
 from memhelper.sources.conversations.rows import order_within_second
+from memhelper.sources.epochs import SPREADSHEET
 from memhelper.sources.formats import limits
 from memhelper.sources.model import Part
 from memhelper.sources.parts import PartMaker
@@ -33,11 +33,13 @@ def chat_row(fields: Mapping[str, object]) -> Mapping[str, object] | None:
 
 def dated_parts(records: Iterable[Record], maker: PartMaker) -> Iterator[Part]:
     """Make parts of the records, and report each column whose dates stay ambiguous."""
-    columns: dict[str, TimeColumn] = defaultdict(TimeColumn)
+    columns: dict[str, TimeColumn] = {}
     held = []
     size = 0
     for record in records:
         for name, value in record.times:
+            if name not in columns:
+                columns[name] = _new_column(name)
             columns[name].add(value)
         if record.text.strip():
             held.append(record)
@@ -56,6 +58,13 @@ def dated_parts(records: Iterable[Record], maker: PartMaker) -> Iterator[Part]:
         yield from _parts(record, moment, number, maker)
     for problem in sorted(filter(None, problems)):
         maker.report(problem)
+
+
+def _new_column(name: str) -> TimeColumn:
+    """A date that has lost its format in a spreadsheet is a count of days. Under "time", that may be a duration."""
+    if name.lower() == "time":
+        return TimeColumn()
+    return TimeColumn(preferred=SPREADSHEET)
 
 
 def _moment(record: Record, columns: dict[str, TimeColumn]) -> datetime | None:
