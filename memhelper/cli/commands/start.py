@@ -22,6 +22,7 @@ from memhelper.guard.disarmed import off_warning
 from memhelper.llm.choice import choose_model
 from memhelper.llm.providers import provider_from_environment
 from memhelper.model.operations import Sync
+from memhelper.model.stage import Stage
 from memhelper.store.format.render import block
 from memhelper.text import counted, printable
 
@@ -193,6 +194,8 @@ def _store_lines(status: dict[str, Any]) -> Iterator[str]:
     if status["passages"]:
         yield f"Passages  {status['passages']:,}, of the sources' own words"
     yield f"Worker    {_worker_state(status['worker'])}; last tick: {status['last_tick'] or 'never'}"
+    if status["progress"]:
+        yield f"Progress  {Stage(**status['progress'])}"
     yield f"Waiting   {counted(status['pending'], 'part')} of sources, {counted(status['inbox'], 'request')}"
     if status["unmended"]:
         memories = counted(status["unmended"], "changed memory", "changed memories")
