@@ -40,16 +40,18 @@ class SourceText(NamedTuple):
 
 
 class Adjacent(NamedTuple):
-    """The ids of the passages before and after one, in its file or table."""
+    """The ids of the passages before and after one, in its conversation, file or table."""
 
     before: int | None
     after: int | None
 
 
 class Place(NamedTuple):
-    """Where a passage stands. The places of one file or table sort in the order in which it is read."""
+    """Where a passage stands. The places of one conversation, file or table sort in its order."""
 
     origin: str
+    moment: float
+    order: float
     source_number: int
     position: int
 

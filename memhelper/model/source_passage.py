@@ -22,6 +22,15 @@ class SourcePassage(Struct, frozen=True, array_like=True):
     speaker: str
     text: str
     time: str
+    conversation: str = ""  # a hash, for a turn
+    # Turns, and the rows of a table, follow each other by these two. Other passages go as they were read.
+    moment: float = 0
+    order: float = 0
+
+    @property
+    def origin(self) -> str:
+        """What it shares with its neighbours: its conversation, or else its file or table."""
+        return self.conversation or source_id.origin_of(self.source)
 
     @property
     def slug(self) -> str:

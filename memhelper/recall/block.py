@@ -88,15 +88,15 @@ def fit_block(
 
 
 def _in_reading_order(items: list[_Item], places: Mapping[str, Place]) -> list[_Item]:
-    """Gather the passages of each file or table where its best one stands, so that steps and turns follow in order."""
+    """Gather the passages of each conversation, file or table where its best one stands, in their own order."""
     first_ranks: dict[str, int] = {}
-    keys: dict[int, tuple[int, ...]] = {}
+    keys: dict[int, tuple[float, ...]] = {}
     for rank, item in enumerate(items):
         place = places.get(item.fact["slug"])
         if place is None:
             keys[rank] = (rank,)
         else:
-            keys[rank] = (first_ranks.setdefault(place.origin, rank), place.source_number, place.position)
+            keys[rank] = (first_ranks.setdefault(place.origin, rank), *place[1:])
     return [items[rank] for rank in sorted(keys, key=lambda rank: keys[rank])]
 
 

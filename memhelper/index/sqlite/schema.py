@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 21
+VERSION = 22
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -42,16 +42,16 @@ CREATE TABLE archive_texts (id INTEGER, scope TEXT, fate TEXT, source TEXT, text
 CREATE INDEX archive_texts_by_fate ON archive_texts (scope, fate, source);
 CREATE INDEX archive_texts_by_event ON archive_texts (id);
 
--- The passages of sources (source_writer.py). An origin is a file or a table, in which passages are neighbours.
+-- The passages of sources (source_writer.py). Neighbours share an origin: a conversation, a file or a table.
 CREATE TABLE source_inputs (name TEXT PRIMARY KEY, is_complete INTEGER DEFAULT 0, is_discarded INTEGER DEFAULT 0);
 CREATE TABLE source_scopes (scope TEXT PRIMARY KEY, purges TEXT) WITHOUT ROWID;
 CREATE TABLE source_texts (number INTEGER PRIMARY KEY, source TEXT UNIQUE, input TEXT, scope TEXT, signature TEXT);
 CREATE INDEX source_texts_by_input ON source_texts (input, source);
 CREATE TABLE source_passages (
-    id INTEGER PRIMARY KEY, scope TEXT, origin TEXT, source_number INTEGER, position INTEGER,
-    slug TEXT, digest TEXT, passage BLOB
+    id INTEGER PRIMARY KEY, scope TEXT, origin TEXT, moment REAL, turn_order REAL, source_number INTEGER,
+    position INTEGER, slug TEXT, digest TEXT, passage BLOB
 );
-CREATE INDEX source_passages_in_order ON source_passages (scope, origin, source_number, position);
+CREATE INDEX source_passages_in_order ON source_passages (scope, origin, moment, turn_order, source_number, position);
 CREATE INDEX source_passages_by_source ON source_passages (source_number, position);
 CREATE INDEX source_passages_by_slug ON source_passages (slug);
 CREATE INDEX source_passages_by_part ON source_passages (digest, scope);

@@ -15,10 +15,14 @@ from memhelper.model.source_passage import SourcePassage
 _MAX_PER_PART = 30  # a short turn may stand in a scope a thousand times
 _MAX_CACHED_SCOPES = 100
 
+# Another export of a chat has a copy of the passage, which is no neighbour.
 _NEIGHBOUR = """
 SELECT id FROM source_passages
-WHERE scope = this.scope AND origin = this.origin AND (source_number, position) {0} (this.source_number, this.position)
-ORDER BY source_number {1}, position {1} LIMIT 1
+WHERE scope = this.scope AND origin = this.origin
+    AND (moment, turn_order, source_number, position)
+        {0} (this.moment, this.turn_order, this.source_number, this.position)
+    AND (source_number = this.source_number OR (digest, moment) != (this.digest, this.moment))
+ORDER BY moment {1}, turn_order {1}, source_number {1}, position {1} LIMIT 1
 """
 _ADJACENT = f"""
 SELECT this.id, ({_NEIGHBOUR.format("<", "DESC")}), ({_NEIGHBOUR.format(">", "ASC")})
@@ -88,7 +92,7 @@ class SqlitePassageLookups:
 
     def places(self, ids: Iterable[int]) -> dict[str, Place]:
         sql = """
-            SELECT slug, origin, source_number, position
+            SELECT slug, origin, moment, turn_order, source_number, position
             FROM json_each(?) CROSS JOIN source_passages AS p ON p.id = value
         """
         return {slug: Place(*place) for slug, *place in self._db.execute(sql, (as_json(ids),))}

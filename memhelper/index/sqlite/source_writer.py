@@ -15,14 +15,16 @@ from memhelper.index.source_passages import Purged, SourceText
 from memhelper.index.sqlite.postings import TextWriter
 from memhelper.index.sqlite.source_passages import unpack_passage
 from memhelper.index.sqlite.values import as_json
-from memhelper.model import source_id
 from memhelper.model.entry import fingerprint
 from memhelper.model.source_passage import SourcePassage
 
 _COPIED_AT_ONCE = 1000  # sources
 _INSERT_PASSAGE = """
-INSERT INTO source_passages (id, scope, origin, source_number, position, slug, digest, passage)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO source_passages (id, scope, origin, moment, turn_order, source_number, position, slug, digest, passage)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+"""
+_MOVE_PASSAGE = """
+UPDATE source_passages SET origin = ?, moment = ?, turn_order = ?, position = ?, passage = ? WHERE id = ?
 """
 _RECORD_SOURCE = """
 INSERT INTO source_texts (source, input, scope, signature) VALUES (?, ?, ?, ?)
@@ -149,8 +151,8 @@ class SqlitePassageWriter:
             if row_id is None:
                 rows.add(passage, number, position)
             else:
-                sql = "UPDATE source_passages SET position = ?, passage = ? WHERE id = ?"
-                self._db.execute(sql, (position, msgspec.msgpack.encode(passage), row_id))
+                place = (passage.origin, passage.moment, passage.order, position)
+                self._db.execute(_MOVE_PASSAGE, (*place, msgspec.msgpack.encode(passage), row_id))
         rows.remove(old_ids.values())
 
     def _stored(self, number: int) -> dict[int, SourcePassage]:
@@ -186,8 +188,7 @@ class _Rows:
 
     def add(self, passage: SourcePassage, source_number: int, position: int) -> None:
         row_id = self._text.new_id()
-        origin = source_id.origin_of(passage.source)
-        place = (passage.scope or "", origin, source_number, position)
+        place = (passage.scope or "", passage.origin, passage.moment, passage.order, source_number, position)
         self._new_rows.append((row_id, *place, passage.slug, passage.digest, msgspec.msgpack.encode(passage)))
         corpus = source_corpus_of(passage.scope)
         document = self._analyser.passage(corpus, passage.label, passage.text, date_terms(passage.time))

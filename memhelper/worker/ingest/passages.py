@@ -4,13 +4,13 @@ The index keeps its own signature of each source. So a source is read again when
 index was deleted. The ledger knows its parts already, and queues none of them for the model.
 """
 
-import re
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from memhelper.index.source_passages import SourceText
+from memhelper.model import dates, source_id
 from memhelper.model.source_passage import SourcePassage
 from memhelper.sources.model import Input, Source
 from memhelper.sources.split import split
@@ -23,18 +23,6 @@ from memhelper.worker.write.workspace import Workspace
 
 PASSAGE_BYTES = 900
 _CHUNK = 500
-_SPEAKER_FIELD = r"(?:speaker|role|author|sender|from|user|user_?name): (?P<speaker>[^\n]{1,60})"
-_TEXT_FIELD = r"(?:content|text|message|body): (?P<text>.*)"
-_TURNS = (  # as a transcript spells a turn, and as a row does with either column first
-    r"(?s)(?P<speaker>user|assistant): (?P<text>.*)",
-    rf"(?is){_SPEAKER_FIELD}\n{_TEXT_FIELD}",
-    rf"(?is){_TEXT_FIELD}\n{_SPEAKER_FIELD}",
-)
-
-
-class _Turn(NamedTuple):
-    speaker: str
-    text: str
 
 
 class PassageSink:
@@ -127,16 +115,27 @@ def drop_unwanted_passages(workspace: Workspace, inputs: list[Input]) -> None:
 
 
 def _passages_of(part: PendingPart) -> Iterator[SourcePassage]:
-    turn = _as_turn(part)
-    for number, text in enumerate(split(turn.text, PASSAGE_BYTES)):
-        yield SourcePassage(part.source, part.scope, part.key, number, part.headings, turn.speaker, text, part.time)
+    moment = _moment_of(part)
+    for number, text in enumerate(split(part.said, PASSAGE_BYTES)):
+        yield SourcePassage(
+            source=part.source,
+            scope=part.scope,
+            part=part.key,
+            number=number,
+            headings=part.headings,
+            speaker=part.speaker,
+            text=text,
+            time=part.time,
+            conversation=part.conversation,
+            moment=moment,
+            order=part.order,
+        )
 
 
-def _as_turn(part: PendingPart) -> _Turn:
-    """Tell the speaker from what they say. The speaker is empty where the part names none."""
-    if not part.headings:
-        for pattern in _TURNS:
-            found = re.fullmatch(pattern, part.text)
-            if found:
-                return _Turn(found["speaker"], found["text"])
-    return _Turn("", part.text)
+def _moment_of(part: PendingPart) -> float:
+    """Order turns and rows as the queue does: by their own times, and after those the ones that have none."""
+    if not part.conversation and not source_id.is_row(part.source):
+        return 0
+    if part.has_own_time:
+        return dates.seconds(part.time) or 0
+    return math.inf
