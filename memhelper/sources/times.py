@@ -73,6 +73,7 @@ class TimeColumn:
             if self.read(text):
                 return None
             number = as_number(text)
-            if not is_no_time(text) and (number is None or number >= _COUNTERS_BELOW):
+            is_counter = number is not None and number < _COUNTERS_BELOW
+            if re.search(r"\d", text) and not is_counter and not is_no_time(text):
                 example = one_line(text, 40)
         return example

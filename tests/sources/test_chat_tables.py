@@ -70,6 +70,14 @@ def test_rows_with_random_keys_reach_the_model_by_conversation_and_time(db, home
     assert "The 8:15." in model.prompts[0] and "Assam" not in model.prompts[0]
 
 
+def test_a_table_without_a_key_goes_by_where_postgres_stored_its_rows(postgres, opened):
+    rows = [("c", text, kind, "2026-06-09 10:00:00") for text, kind in (("Tea?", "ASSISTANT"), ("Yes", "USER"))]
+    table(postgres, "conversation_id TEXT, content TEXT, type TEXT, timestamp TIMESTAMP", *rows)
+    in_order = sorted(parts(scanned(opened(postgres))), key=lambda part: part.order)
+    assert [part.text for part in in_order] == ["assistant: Tea?", "user: Yes"]
+    assert in_order[0].order < in_order[1].order
+
+
 @pytest.mark.parametrize(
     ("column", "values"),
     [
@@ -104,6 +112,8 @@ def test_turns_of_one_second_keep_the_order_that_the_table_shows(sqlite, home, m
         ("sessionId TEXT, type TEXT, content TEXT", [("s", "human", "a"), ("s", "ai", "b")], "user: a|assistant: b"),
         ("sender TEXT, subject TEXT, body TEXT", [("Ann", "Tea", "a")], "Ann: a\nsubject: Tea"),
         ("channel_id INT, user_id INT, message TEXT", [(1, 7, "a"), (1, 8, "b")], "person 7: a|person 8: b"),
+        ("username TEXT, message TEXT, reply TEXT", [("Ann", "a", "b")], "Ann: a|assistant: b"),
+        ("threadId TEXT, type TEXT, input TEXT, output TEXT", [("t", "asked", "", "a")], "type: asked\noutput: a"),
         ("direction TEXT, body TEXT", [("inbound", "a")], "inbound: a"),
         ("conversation_id TEXT, query TEXT, answer TEXT", [("c", "a", "<think>x</think>b")], "user: a|assistant: b"),
         ("role TEXT, content JSON", [("user", '"K\\u00f6ln"'), ("assistant", "null")], "user: Köln"),
@@ -352,6 +362,8 @@ def test_times_of_any_epoch(sqlite, opened, value):
         (["03/04/2026", "04/25/2026"], {}, "2026-03-04", None),
         (["03/04/2026"], {}, None, "ambiguous"),
         ([46182.5], {}, None, "no time that can be read"),
+        ([46182.5], {"time_column": "none"}, None, None),
+        (["soon"], {}, None, None),
     ],
 )
 def test_a_time_is_read_as_its_column_shows_or_reported(sqlite, opened, values, keys, first_day, problem):

@@ -152,7 +152,8 @@ def _find_flag(names: Mapping[str, str]) -> Flag | None:
 def _find_exchange(names: Mapping[str, str], is_chat: bool) -> tuple[str, ...]:
     questions = named(names, _QUESTION)
     answers = named(names, _ANSWER)
-    if is_chat or questions or answers:  # or it may be a list of frequent questions
+    # Without that, it may be a list of frequent questions. With a type, its rows may be steps of any kind.
+    if (is_chat and not named(names, _TYPE)) or questions or answers:
         questions += named(names, _PLAIN_QUESTION)
         answers += named(names, _PLAIN_ANSWER)
     if questions and answers:

@@ -46,10 +46,7 @@ def turns_of_row(
     program's bookkeeping, and are left out unless `keeps_others`. Anywhere else they follow the text as lines.
     """
     if columns.exchange:
-        question, answer = columns.exchange
-        kept = [column for column in others if keeps_others and column not in columns.exchange]
-        asked = _spoken("user", _with_lines(_said(row[question]), row, kept))
-        return asked + _spoken("assistant", _said(row[answer]))
+        return _exchange(row, columns, others if keeps_others or not columns.conversations else ())
     if not columns.texts:
         return None
 
@@ -84,6 +81,14 @@ def order_within_second(moment: datetime | None, sequence: int) -> float:
     if moment is None or sequence >= _SEQUENCE_LIMIT:
         return sequence
     return moment.microsecond * _SEQUENCE_LIMIT + sequence
+
+
+def _exchange(row: Row, columns: ChatColumns, others: Collection[str]) -> list[Turn]:
+    question, answer = columns.exchange
+    name_column = _name_column(row, columns)
+    kept = [column for column in others if column not in (question, answer, name_column)]
+    asked = _spoken(_speaker(row, columns, "user", name_column), _with_lines(_said(row[question]), row, kept))
+    return asked + _spoken("assistant", _said(row[answer]))
 
 
 def _role(row: Row, columns: ChatColumns) -> str | None:

@@ -1,5 +1,6 @@
 """Works out what a table's columns tell besides its text: who speaks, when, in which order, and what is deleted."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -34,7 +35,7 @@ _SEQUENCE = (
 )
 _ROW_PLACE = {"sqlite": "rowid", "postgres": "ctid"}  # rows are stored in the order of their insertion
 _ARCHIVED_TEXT = "attributedBody"
-_UNCLEAR_TIME_NAMES = ("time", "at", "when")  # these may hold a duration or a place
+_CLEAR_TIME_NAME = re.compile(r"created|(?<!up)date|stamp|.(at|on|time|ts)$|^ts$")  # `time` or `added` may be an amount
 
 PLACE = " place"  # names of selected values that are no columns, which is what the space ensures
 _OF_CONVERSATION = " of the conversation"
@@ -114,6 +115,8 @@ def find_layout(connection: Connection, database: InputDatabase, table: Table) -
 
 
 def _time_columns(database: InputDatabase, table: Table) -> tuple[str, ...]:
+    if names.is_off(database.time_column):
+        return ()
     if table.times or not is_core_data(table.columns):
         return table.times
     columns = {name: column for column, name in plain_names(table.columns).items()}
@@ -218,8 +221,8 @@ def _time_problems(database: InputDatabase, times: dict[str, TimeColumn], sample
             problems.append(f"{problem} Set time_epoch to 'unix' or 'apple'.")
         elif problem:
             problems.append(problem)
-        elif example and (database.time_column or "".join(words_of(name)) not in _UNCLEAR_TIME_NAMES):
-            advice = "Name another column in time_column, or convert it in a query."
+        elif example and (database.time_column or _CLEAR_TIME_NAME.search("".join(words_of(name)))):
+            advice = "Set time_column to another column or to 'none', or convert it in a query."
             problems.append(f"'{example}' in '{name}' is no time that can be read, and is not used. {advice}")
         elif not example and sample[name]:
             break
@@ -232,7 +235,8 @@ def _add_order(connection: Connection, table: Table, layout: Layout) -> None:
     layout.sequences = tuple(column for column in numbers if table.integers is None or column in table.integers)
     layout.sequences += table.key[-1:]
     place = _ROW_PLACE.get(connection.driver)
-    if place and table.indexed and not table.has_integer_key and _may_select(connection, table, place):
+    is_table = table.indexed or table.name in connection.inspector.get_table_names()
+    if place and is_table and not table.has_integer_key and _may_select(connection, table, place):
         layout.place = place
 
 

@@ -195,7 +195,7 @@ class TableScan:
         wanted += [("content_columns", (column,)) for column in database.content_columns]
         for setting in ("scope_column", "time_column", "updated_column", *GUESSED_COLUMNS):
             column = getattr(database, setting)
-            if column and not (setting in GUESSED_COLUMNS and names.is_off(column)):
+            if column and not (setting in (*GUESSED_COLUMNS, "time_column") and names.is_off(column)):
                 wanted.append((setting, (column,)))
         for setting, columns in wanted:
             if not any(each.issuperset(map(str.lower, columns)) for each in known):

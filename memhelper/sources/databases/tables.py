@@ -104,7 +104,9 @@ def describe(connection: Connection, database: InputDatabase, name: str) -> Tabl
         key = tuple(shape.key) or tuple(column for column in columns if column.lower() == "id")
     scope = pick("scope_column", [database.scope_column])
     updated = pick("updated_column", [database.updated_column])
-    times = pick("time_column", [database.time_column]) or time_fields(tuple(columns))
+    times = time_fields(tuple(columns))
+    if not names.is_off(database.time_column):
+        times = pick("time_column", [database.time_column]) or times
     used = scope + updated + times
     if database.query:
         used += key
