@@ -299,7 +299,7 @@ def test_rows_that_are_marked_as_deleted_are_skipped_and_counted(sqlite, opened,
     table(sqlite, f"note TEXT, {column}", *[("live", value) for value in live], *[("gone", value) for value in deleted])
     found = scanned(opened(sqlite))
     assert len(found.texts) == len(live) and all("live" in text for text in found.texts)
-    assert found.scan.skipped["row marked as deleted"] == len(deleted)
+    assert found.scan.skipped["marked as deleted"] == len(deleted)
 
 
 def test_a_restored_row_and_a_filter_of_the_users_overrule_a_mark(sqlite, opened):
@@ -382,7 +382,7 @@ def test_status_and_doctor_show_what_was_guessed(sqlite, home):
     )
     for _ in range(2):  # the second pass does not open the file
         home.work()
-        assert f"messages: {guessed}" in home.ok("status") and "1 row marked as deleted" in home.ok("status")
+        assert f"messages: {guessed}" in home.ok("status") and "1 marked as deleted" in home.ok("status")
     assert guessed in home.run("doctor").out
 
 

@@ -163,7 +163,7 @@ class TableScan:
     def _count_deleted(self, table: Table, count: int) -> None:
         if count:
             self.after.deleted[table.name] = count
-            self.scan.skipped["row marked as deleted"] += count
+            self.scan.skipped["marked as deleted"] += count
 
     def _report_layout(self, table: Table, layout: Layout) -> None:
         summary = layout.summary()
