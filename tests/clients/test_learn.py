@@ -139,7 +139,8 @@ def test_with_user_the_repository_stays_untouched(home, user, monkeypatch):
     assert len(load_personal().projects) == 1
 
 
-def test_capture_ends_with_the_last_client_or_when_asked(home, monkeypatch):
+def test_capture_ends_with_the_last_client_or_when_asked(home, user, monkeypatch):
+    (user / ".claude.json").write_text('{"projects": {"/src/memhelper": {}}}')
     run("setup", "claude", "--learn")
     run("setup", "codex", "--learn")
     home.commit()
@@ -147,7 +148,7 @@ def test_capture_ends_with_the_last_client_or_when_asked(home, monkeypatch):
     assert not learns_in(load_personal(), home.root) and home.git("status", "--porcelain") == ""
     run("setup", "claude", "--learn")
     monkeypatch.chdir("docs")
-    run("setup", "claude", "--remove")
+    assert "still captured" in run("setup", "claude", "--remove")
     assert learns_in(load_personal(), home.root)
     run("setup", "codex", "--learn", "--remove")
     assert not learns_in(load_personal(), home.root)
@@ -171,3 +172,11 @@ def test_doctor_tells_when_no_hook_captures(home):
     assert "hooks that capture" not in run("doctor")
     (home.root / ".codex/hooks.json").unlink()
     assert "hooks that capture" in run("doctor")
+
+
+def test_in_a_worktree_the_files_go_to_its_branch_and_the_whole_repository_learns(home, tmp_path, monkeypatch):
+    home.git("worktree", "add", str(tree := tmp_path / "tree"))
+    monkeypatch.chdir(tree / "docs")
+    assert "Docs: 1 passage " in run("setup", "claude", "--learn")
+    assert (tree / "memhelper.yaml").exists() and (tree / ".mcp.json").exists()
+    assert learns_in(load_personal(), home.root) and home.git("status", "--porcelain") == ""

@@ -5,7 +5,7 @@ from pathlib import Path
 from memhelper.cli.invocation import Invocation, say
 from memhelper.cli.setup.choices import config_for_user, existing_config
 from memhelper.cli.setup.edits import carry_out, forget_local_paths
-from memhelper.cli.setup.learning import stop_learning
+from memhelper.cli.setup.learning import is_learning, stop_learning
 from memhelper.disk.checkouts import checkout_of
 from memhelper.integrations.setup.files import remove_empty_folders
 from memhelper.integrations.setup.known import CLIENTS, Client
@@ -43,6 +43,8 @@ def remove_from_client(call: Invocation, client: Client) -> None:
     carry_out(call.args, edits)
     if not _is_set_up_otherwise(client, project):
         stop_learning(Path.cwd(), call.args.dry_run)
+    elif client.provider and is_learning(Path.cwd()):
+        say("Conversations here are still captured, as other settings remain. --no-learn ends that.")
     if call.args.dry_run or not project:
         return
     for edit in edits:

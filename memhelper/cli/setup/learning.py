@@ -68,17 +68,21 @@ def set_up_learning(call: Invocation, client: Client) -> None:
     say(*warning_lines(filter(None, warnings)), client.next_step)
 
 
+def is_learning(folder: Path) -> bool:
+    personal = load_personal()
+    return personal is not None and learns_in(personal, folder)
+
+
 def stop_learning(folder: Path, dry_run: bool) -> bool:
     """Stop capturing the conversations in the repository round a folder. Tells whether they were captured."""
-    personal = load_personal()
-    if not (personal and learns_in(personal, folder)):
+    if not is_learning(folder):
         return False
     root = repository_at(folder).root
     if dry_run:
         say(f"Conversations in {root} would no longer be captured.")
     else:
         unregister(folder)
-        say(f"Conversations in {root} are no longer captured. What was learned stays in {personal.base}.")
+        say(f"Conversations in {root} are no longer captured. What was learned stays in your personal store.")
     return True
 
 
@@ -176,7 +180,7 @@ def _docs_line(team: Config) -> str:
     passages = Console(team).status()["passages"]
     if passages:
         return f"Docs: {counted(passages, 'passage')} can be searched."
-    return f"Docs: there are no passages yet. 'input_files' in {Path(team.file).name} says what is read."
+    return f"Docs: none are searched as passages. 'input_files' and 'passages' in {Path(team.file).name} decide that."
 
 
 def _where(client: Client, folder: Path | None) -> str:

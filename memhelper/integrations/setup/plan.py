@@ -12,9 +12,10 @@ from memhelper.integrations.setup.hook_entries import captures, has_hooks, with_
 from memhelper.integrations.setup.known import Client
 from memhelper.integrations.setup.launch import Launcher, SharedLauncher, scope_arguments, variables
 from memhelper.integrations.setup.local_hooks import local_hooks
-from memhelper.integrations.setup.server_entry import with_entry, without_entry
+from memhelper.integrations.setup.server_entry import read_entry, with_entry, without_entry
 from memhelper.llm.agents.runner import AGENTS
 from memhelper.llm.services import SERVICES
+from memhelper.text import decode
 
 # These say where the personal store and the clients' own files are.
 _PLACE_VARIABLES = ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
@@ -118,4 +119,13 @@ def folder_with_settings(client: Client, start: Path) -> Path | None:
 
 def is_set_up(client: Client, project: Path | None) -> bool:
     hooks_file = client.hooks_file(project)
-    return mentions_memhelper(client.servers_file(project)) or bool(hooks_file and has_hooks(client, hooks_file))
+    return _has_entry(client, client.servers_file(project)) or bool(hooks_file and has_hooks(client, hooks_file))
+
+
+def _has_entry(client: Client, file: Path) -> bool:
+    if not mentions_memhelper(file):
+        return False
+    try:
+        return read_entry(client, decode(file.read_bytes())) is not None
+    except (ValueError, RecursionError):  # it is probably ours, and the edit of this file will say what is wrong
+        return True
