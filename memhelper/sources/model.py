@@ -66,7 +66,7 @@ class Content:
     checkpoint: str | None = None  # where the reading ended, for a source that grows at its end
     checksum: str | None = None  # of a whole file's bytes and settings; unlike its signature, a copy has the same
     began: str | None = None  # when a row that holds a whole chat was created; turns that it gains later are newer
-    # Spells a row as the first release did. Older facts may quote that. It is never for the model.
+    # Spells a row or a chat file as the first release did. Older facts may quote that. It is never for the model.
     first_reading: Callable[[], tuple[Part, ...]] | None = None
 
 

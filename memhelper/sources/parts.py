@@ -32,6 +32,7 @@ class PartMaker:
     clean: Clean
     max_bytes: int
     report: Callable[[str], None] = lambda problem: None  # takes what is wrong with a file that can still be read
+    finds_turns: bool = True  # or else chats in files are records, as they were to the first release
 
     def record(self, text: str, headings: tuple[str, ...] = (), time: str | None = None) -> Iterator[Part]:
         """Make a part of a row or record, which stays whole unless it is too long for one model call."""

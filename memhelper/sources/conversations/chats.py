@@ -9,7 +9,7 @@ from memhelper.sources.conversations.messages import Fields, object_at, read_mes
 from memhelper.sources.identity import digest
 from memhelper.sources.model import Turn
 
-LIST_KEYS = ("messages", "conversation", "conversations", "history", "chat_history", "turns", "contents", "input")
+_LIST_KEYS = ("messages", "conversation", "conversations", "history", "chat_history", "turns", "contents", "input")
 _ID_KEYS = ("conversation_id", "id", "uuid", "chat_id", "session_id", "thread_id")
 
 
@@ -24,7 +24,7 @@ def turns_in(value: object) -> list[Turn] | None:
         return None
     turns = read_exported_chat(value)
     if turns is None:
-        turns = read_listed_chat(value)
+        turns = _read_listed_chat(value)
     if turns is None:
         turns = read_message(value)
     return turns
@@ -47,9 +47,9 @@ def read_exported_chat(chat: Fields) -> list[Turn] | None:
     return _of_chat(chat, turns)
 
 
-def read_listed_chat(chat: Fields) -> list[Turn] | None:
+def _read_listed_chat(chat: Fields) -> list[Turn] | None:
     """Read a chat that has a plain list of messages under one of its keys."""
-    for key in LIST_KEYS:
+    for key in _LIST_KEYS:
         if isinstance(chat.get(key), list):
             turns = _read_list(chat[key])
             if turns is not None:
@@ -85,12 +85,28 @@ def in_order(turns: Iterable[Turn], began: str | None = None) -> list[Turn]:
 
 
 def by_time(turns: list[Turn]) -> list[Turn]:
-    """Put the turns of a list in order. Many services list the newest first."""
-    if not turns or not all(turn.time for turn in turns):
+    """Put the turns of a list in order. Many services list the newest first. `order` divides a second."""
+    moments = [_moment(turn) for turn in turns if turn.time]
+    if not moments:
         return in_order(turns)
-    if _seconds(turns[0].time) > _seconds(turns[-1].time) and not clock.is_far_future(_seconds(turns[0].time)):
+    if moments[0] > moments[-1] and not clock.is_far_future(moments[0][0]):
         turns = turns[::-1]
-    return in_order(sorted(turns, key=lambda turn: _seconds(turn.time)))
+    dated = []
+    latest = next(turn for turn in turns if turn.time)
+    for turn in turns:
+        if turn.time:
+            latest = turn
+        dated.append(replace(turn, time=latest.time, order=latest.order))
+    return in_order(sorted(dated, key=_moment))
+
+
+def name_of(chat: Fields, first_text: str) -> str:
+    """Return a name that a later export of the chat has too, or none if it has neither an id nor a time."""
+    began = time_in(chat)
+    chat_id = next(filter(None, map(chat.get, _ID_KEYS)), None)
+    if chat_id or began:
+        return digest((str(chat_id), began, first_text))  # an id such as 1 is not enough
+    return ""
 
 
 def _read_list(items: list[Any]) -> list[Turn] | None:
@@ -109,13 +125,11 @@ def _is_step(item: object) -> bool:
 
 
 def _of_chat(chat: Fields, turns: list[Turn]) -> list[Turn]:
-    """Make one conversation of the turns, under a name that a later export of the same chat has too."""
-    began = time_in(chat)
-    chat_id = next(filter(None, map(chat.get, _ID_KEYS)), None)
-    name = ""
-    if turns and (chat_id or began):
-        name = digest((str(chat_id), began, turns[0].text))  # an id such as 1 is not enough
-    return in_order((replace(turn, conversation=name) for turn in turns), began)
+    """Make one conversation of the turns."""
+    if not turns:
+        return []
+    name = name_of(chat, turns[0].text)
+    return in_order((replace(turn, conversation=name) for turn in turns), time_in(chat))
 
 
 def _is_chatgpt(chat: Fields) -> bool:
@@ -169,6 +183,10 @@ def _not_before(time: str | None, earlier: str | None) -> str | None:
     if _seconds(time) < _seconds(earlier) and not clock.is_far_future(_seconds(earlier)):
         return earlier
     return time
+
+
+def _moment(turn: Turn) -> tuple[float, float]:
+    return _seconds(turn.time), turn.order
 
 
 def _seconds(time: str | None) -> float:

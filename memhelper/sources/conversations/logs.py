@@ -7,8 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from memhelper.sources.conversations.columns import ChatColumns, find_chat_columns, plain_names
+from memhelper.sources.conversations.messages import Fields, is_bookkeeping, read_message
 from memhelper.sources.conversations.rows import conversation_of, stored_turns, turns_of_row
 from memhelper.sources.fields import time_fields
+from memhelper.sources.json_fields import decoded_lines_of
 from memhelper.sources.model import Turn
 
 _OWN_ID = re.compile(r"(message|msg|parent)?(id|uuid|guid)")  # that of an order or a ticket may be worth knowing
@@ -25,6 +27,18 @@ class _Log(NamedTuple):
 def may_be_logged_message(columns: tuple[str, ...]) -> bool:
     chat = _log_of(columns).chat
     return bool(chat.exchange or (chat.texts and (chat.speakers or chat.conversations)))
+
+
+def logged_message(value: Fields) -> list[Turn] | None:
+    """Read a message in a provider's form. What an application has noted beside it follows the text."""
+    turns = read_message(value)
+    if not turns:
+        return turns
+    notes = [(name, note) for name, note in value.items() if isinstance(note, str) and not is_bookkeeping(name)]
+    lines = decoded_lines_of(notes)
+    if lines:
+        return [replace(turn, text=f"{turn.text}\n{lines}") for turn in turns]
+    return turns
 
 
 def logged_turns(row: Mapping[str, object], is_dated: bool) -> list[Turn] | None:

@@ -10,16 +10,18 @@ from memhelper.sources.model import Turn
 Fields = dict[str, Any]
 
 _ROLES = {
-    **dict.fromkeys(("user", "human"), "user"),
-    **dict.fromkeys(("assistant", "ai", "model", "bot", "chatbot", "gpt"), "assistant"),
+    **dict.fromkeys(("user", "human", "usermessage"), "user"),
+    **dict.fromkeys(("assistant", "ai", "model", "bot", "chatbot", "gpt", "apimessage"), "assistant"),
 }
 _SILENT_ROLES = ("system", "developer", "tool", "function")
-_ROLE_KEYS = ("role", "sender", "from", "speaker", "author")
-_SPEAKER_KEYS = (*_ROLE_KEYS, "user", "username", "user_name")
 _CONTENT_KEYS = ("content", "parts", "text", "message", "body", "value")
-_TEXT_KEYS = ("content", "text", "message", "body")
+_BOOKKEEPING = re.compile(
+    rf"{'|'.join(_CONTENT_KEYS)}|role|sender|from|name|title|type|object|status|index|phase|weight|lc|example"
+    r"|((message|msg|parent|parent_message|user|run|request|response|assistant)_)?(id|uuid)|(finish|stop)_\w+"
+    r"|model(_\w+)?|provider|system(_\w+)?|instructions|tool\w*|functions?|parallel_tool_calls|refusal|reasoning\w*"
+    r"|thinking|usage|(\w+_)?tokens|temperature|top_[pk]|stream|done|\w*metadata|additional_kwargs"
+)
 _CONVERSATION_KEY = re.compile(r"(conversation|conv|session|chat|thread|dialog(ue)?)(id|uuid)?")
-_SPEAKER_CHARACTERS = 60
 
 _TEXT_BLOCKS = ("text", "Text", "input_text", "output_text", "audio_transcription", "voice_note")
 # The items of OpenAI's Responses API that are no messages.
@@ -52,8 +54,6 @@ def read_message(value: object) -> list[Turn] | None:
     elif role in _SILENT_ROLES and _is_silent_message(message, role):
         return []
     else:
-        speaker = _named_speaker(message)
-    if not speaker:
         return None
     text = _text_of_message(message)
     if speaker == "assistant":
@@ -97,9 +97,9 @@ def object_at(fields: Fields, key: str) -> Fields:
     return {}
 
 
-def is_id_or_time(name: str) -> bool:
-    """Whether a field only says which record this is, or when it was made."""
-    return words_of(name)[-1:] in (["id"], ["uuid"]) or bool(time_fields((name,)))
+def is_bookkeeping(name: str) -> bool:
+    """Whether a field of a message or a chat is its program's own, and no news about anyone."""
+    return bool(_BOOKKEEPING.fullmatch("_".join(words_of(name))) or _is_conversation_key(name) or time_fields((name,)))
 
 
 def _is_text_block(block: Fields) -> bool:
@@ -161,9 +161,12 @@ def _from_chatgpt(value: Fields) -> Fields | None:
 
 
 def _role_of(message: Fields) -> str:
-    for key in _ROLE_KEYS:
-        if isinstance(message.get(key), str):
-            return str(message[key]).strip().lower()
+    """ShareGPT has `from` beside `value`. Beside anything else, that may be the sender of a mail."""
+    role = message.get("role") or message.get("sender")
+    if not role and "value" in message:
+        role = message.get("from")
+    if isinstance(role, str):
+        return role.strip().lower()
     return ""
 
 
@@ -173,24 +176,6 @@ def _speaker_of(message: Fields, role: str) -> str:
     if role == "user" and isinstance(name, str) and name.strip():
         return name
     return role
-
-
-def _named_speaker(message: Fields) -> str:
-    """Return who speaks in a record that has a name and a text, and nothing else that a turn would lose."""
-    fields = {key.lower(): value for key, value in message.items() if not _is_bookkeeping(key, value)}
-    speakers = [value for key, value in fields.items() if key in _SPEAKER_KEYS and isinstance(value, str)]
-    texts = [value for key, value in fields.items() if key in _TEXT_KEYS and isinstance(value, str)]
-    if len(fields) != 2 or not speakers or not texts or len(speakers[0]) > _SPEAKER_CHARACTERS:
-        return ""
-    return role_named(speakers[0]) or speakers[0].strip()
-
-
-def _is_bookkeeping(key: str, value: object) -> bool:
-    if value in (None, "", [], {}) or _is_conversation_key(key):
-        return True
-    if time_fields((key,)):
-        return first_time([value]) is not None  # one that cannot be read has to stay in the text
-    return is_id_or_time(key)
 
 
 def _text_of_message(message: Fields) -> str:

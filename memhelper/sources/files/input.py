@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
@@ -26,7 +26,7 @@ from memhelper.sources.capture.transcript_files import OTHER_PROJECTS, latest_tr
 from memhelper.sources.files.mounts import seems_unmounted
 from memhelper.sources.files.place import Place, label_of
 from memhelper.sources.files.walk import Walk
-from memhelper.sources.formats.read import ParsedFile, read_after, read_endings, read_file
+from memhelper.sources.formats.read import ParsedFile, read_after, read_as_records, read_endings, read_file
 from memhelper.sources.formats.transcripts import Checkpoint
 from memhelper.sources.identity import digest, unique_name
 from memhelper.sources.model import Content, InputAwayError, Part, Scan, Source, Workplace
@@ -181,6 +181,8 @@ class FolderInput:
 
         _let_settle(listed.status)
         content = self._content(read_file(listed.file, replace(self._maker, report=report)), listed)
+        if any(part.turn_id for part in content.parts):  # which the turns of a transcript lack
+            content = replace(content, first_reading=cache(partial(read_as_records, listed.file, self._maker)))
         return replace(content, checksum=_checksum(listed.file, listed.status, listed.settings))
 
     def _read_after(self, listed: _Listed, stored: str) -> Content | None:

@@ -1,18 +1,26 @@
 """Gives the records of a file their times, once all the dates of each column are known."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from memhelper.model.dates import stamp
+from memhelper.sources.conversations.chats import by_time
 from memhelper.sources.conversations.logs import logged_turns, may_be_logged_message
-from memhelper.sources.conversations.rows import order_within_second
 from memhelper.sources.epochs import SPREADSHEET
 from memhelper.sources.formats import limits
-from memhelper.sources.model import Part
+from memhelper.sources.model import Part, Turn
 from memhelper.sources.parts import PartMaker
 from memhelper.sources.times import TimeColumn
+
+
+class Chat(NamedTuple):
+    """The chat in whose list of messages a record stands."""
+
+    name: str = "#"
+    began: str | None = None
 
 
 class Record(NamedTuple):
@@ -22,6 +30,15 @@ class Record(NamedTuple):
     headings: tuple[str, ...] = ()
     times: tuple[tuple[str, object], ...] = ()
     fields: Mapping[str, object] | None = None  # if their names are those of a chat log
+    turns: list[Turn] | None = None  # if it is a message in a provider's form, or an exported chat
+    chat: Chat | None = Chat()  # None for an exported chat, whose turns are in order already
+
+
+class _Message(NamedTuple):
+    """A turn that has yet to find its place in its list."""
+
+    chat: Chat
+    turn: Turn
 
 
 def chat_row(fields: Mapping[str, object]) -> Mapping[str, object] | None:
@@ -41,21 +58,20 @@ def dated_parts(records: Iterable[Record], maker: PartMaker) -> Iterator[Part]:
             if name not in columns:
                 columns[name] = _new_column(name)
             columns[name].add(value)
-        if record.text.strip():
+        if record.text.strip() or record.turns:
             held.append(record)
             size += len(record.text)
             limits.check_parts(len(held), size)
 
     unclear = {name: column.problem(name) for name, column in columns.items()}
     problems: set[str | None] = set()
-    moments = [_moment(record, columns) for record in held]
-    is_newest_first = _is_newest_first(moments)
-    for number, (record, moment) in enumerate(zip(held, moments, strict=True)):
+    items: list[Part | _Message] = []
+    for record in held:
+        moment = _moment(record, columns)
         if moment is None:
             problems.update(unclear[name] for name, _ in record.times)
-        if is_newest_first:
-            number = len(held) - number
-        yield from _parts(record, moment, number, maker)
+        items += _items(record, moment, maker)
+    yield from _in_order(items, maker)
     for problem in sorted(filter(None, problems)):
         maker.report(problem)
 
@@ -71,21 +87,34 @@ def _moment(record: Record, columns: dict[str, TimeColumn]) -> datetime | None:
     return next(filter(None, (columns[name].read(value) for name, value in record.times)), None)
 
 
-def _is_newest_first(moments: list[datetime | None]) -> bool:
-    known = list(filter(None, moments))
-    return bool(known) and known[0] > known[-1]
-
-
-def _parts(record: Record, moment: datetime | None, number: int, maker: PartMaker) -> Iterator[Part]:
-    """Make parts of a message of a chat log, or else of a record. `number` grows with time."""
+def _items(record: Record, moment: datetime | None, maker: PartMaker) -> Iterator[Part | _Message]:
+    """Yield the turns of a message, or else the parts of a record or of an exported chat."""
     time = stamp(moment) if moment else None
-    turns = None
-    if record.fields:
+    turns = record.turns
+    if turns is None and record.fields and maker.finds_turns:
         turns = logged_turns(record.fields, is_dated=moment is not None)
     if turns is None:
         yield from maker.record(record.text, record.headings, time)
         return
     for turn in turns:
-        conversation = " ".join((turn.conversation or "#", *record.headings))
-        order = order_within_second(moment, number)
-        yield from maker.turn(replace(turn, time=turn.time or time, conversation=conversation, order=order))
+        if record.chat is None:
+            yield from maker.turn(turn)
+            continue
+        conversation = " ".join((record.chat.name, turn.conversation, *record.headings))
+        order = moment.microsecond if moment else 0
+        said_at = time or turn.time or record.chat.began
+        yield _Message(record.chat, replace(turn, time=said_at, conversation=conversation, order=order))
+
+
+def _in_order(items: list[Part | _Message], maker: PartMaker) -> Iterator[Part]:
+    """Sort the messages of each list among the places that they take in the file."""
+    lists: dict[Chat, list[Turn]] = defaultdict(list)
+    for item in items:
+        if isinstance(item, _Message):
+            lists[item.chat].append(item.turn)
+    ordered = {chat: iter(by_time(turns)) for chat, turns in lists.items()}
+    for item in items:
+        if isinstance(item, _Message):
+            yield from maker.turn(next(ordered[item.chat]))
+        else:
+            yield item

@@ -3,7 +3,8 @@
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,6 +81,15 @@ def read_file(file: Path, maker: PartMaker) -> ParsedFile:
         return ParsedFile(_collect(_parts(file, maker)))
 
 
+def read_as_records(file: Path, maker: PartMaker) -> tuple[Part, ...]:
+    """Read a file with chats as the first release did, which took them for records and read no archive."""
+    if file.suffix.lower() == ".zip":
+        return ()
+    with suppress(SourceError), _explained_failures(file, maker):
+        return _collect(_parts(file, replace(maker, finds_turns=False)))
+    return ()
+
+
 def read_after(file: Path, maker: PartMaker, checkpoint: transcripts.Checkpoint) -> ParsedFile | None:
     """What was added to a transcript, or None if it has changed in another way. Raises SourceError."""
     with _explained_failures(file, maker):
@@ -149,7 +159,7 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
         return _DOCUMENT_READERS[ending](file, maker)
     if ending == ".zip":
         return exports.read_zipped_export(file, maker)
-    if ending == ".json" and exports.is_large_export(file):
+    if ending == ".json" and maker.finds_turns and exports.is_large_export(file):
         return exports.read_large_export(file, maker)
     with transcripts.open_bytes(file) as stream:
         data = stream.read(limits.TEXT_BYTES + 1)
@@ -167,7 +177,7 @@ def _parts(file: Path, maker: PartMaker) -> Iterable[Part]:
     text = text.replace("\0", "").removesuffix("\x1a")
     if reader in _RECORD_READERS:
         text = with_long_spans_emptied(text)
-    if reader is records.read_json and (said := exports.read_slack_day(file, text, maker)):
+    if reader is records.read_json and maker.finds_turns and (said := exports.read_slack_day(file, text, maker)):
         return said
     return reader(text, maker)
 

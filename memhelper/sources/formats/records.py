@@ -1,21 +1,27 @@
-"""Reads the records in JSON, JSON Lines and YAML."""
+"""Reads the records and chats in JSON, JSON Lines and YAML."""
 
 import io
 import json
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 from memhelper import plain_yaml
 from memhelper.loose_json import as_strict_json
+from memhelper.sources.conversations.chats import name_of, read_exported_chat, with_own_name
+from memhelper.sources.conversations.logs import logged_message
+from memhelper.sources.conversations.messages import is_bookkeeping, read_message, time_in
 from memhelper.sources.fields import lines_of, text_of, time_fields
 from memhelper.sources.formats import limits
-from memhelper.sources.formats.dated import Record, chat_row, dated_parts
+from memhelper.sources.formats.dated import Chat, Record, chat_row, dated_parts
 from memhelper.sources.json_fields import DECODER, flattened, is_collection, too_deep
 from memhelper.sources.model import Part, SourceError
 from memhelper.sources.parts import SECTION_BYTES, PartMaker
 
 _NOT_SPACE = re.compile(r"\S")
+_WHOLE_FILE = Chat()
+_TITLES = ("name", "title")
 
 
 def read_json(text: str, maker: PartMaker) -> Iterator[Part]:
@@ -29,7 +35,8 @@ def read_json(text: str, maker: PartMaker) -> Iterator[Part]:
             raise SourceError(f"line {error.lineno} is not valid JSON ({error.msg}). Correct it.") from None
     except RecursionError:
         raise too_deep() from None
-    records = (record for value in values for record in _records(value, (), 0))
+    walk = _Walk(maker.finds_turns)
+    records = (record for value in values for record in walk.records(value))
     return dated_parts(records, maker)
 
 
@@ -37,24 +44,24 @@ def read_json_lines(text: str, maker: PartMaker) -> Iterator[Part]:
     """Read a value from each line. A damaged line is kept as text, and an unfinished last one waits."""
     if text.lstrip().partition("\n")[0].strip() in ("{", "["):  # not a value a line after all
         return read_json(text, maker)
-    return dated_parts(_line_records(text), maker)
+    return dated_parts(_line_records(text, _Walk(maker.finds_turns)), maker)
 
 
 def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
     """Read each document of a YAML file."""
-    return dated_parts(_yaml_records(text), maker)
+    return dated_parts(_yaml_records(text, _Walk(maker.finds_turns)), maker)
 
 
-def _line_records(text: str) -> Iterator[Record]:
+def _line_records(text: str, walk: "_Walk") -> Iterator[Record]:
     for line in io.StringIO(text):
         try:
-            yield from _records(DECODER.decode(line), (), 0)
+            yield from walk.records(DECODER.decode(line))
         except (json.JSONDecodeError, RecursionError):
             if line.endswith("\n"):
                 yield Record(line)
 
 
-def _yaml_records(text: str) -> Iterator[Record]:
+def _yaml_records(text: str, walk: "_Walk") -> Iterator[Record]:
     without_directives = re.sub(r"(?m)\A(?:%.*\n)+", "", text)
     lines_before = 0
     for document in re.split(r"(?m)^(?=---(?:\s|$))", without_directives):
@@ -62,7 +69,7 @@ def _yaml_records(text: str) -> Iterator[Record]:
             value = plain_yaml.load(document)
         except plain_yaml.YamlError as error:
             raise SourceError(f"line {lines_before + error.line} of the YAML: {error.problem}. Correct it.") from None
-        yield from _records(value, (), 0)
+        yield from walk.records(value)
         lines_before += document.count("\n")
 
 
@@ -82,26 +89,74 @@ def _json_values(text: str) -> list[Any]:
     return values
 
 
-def _records(value: Any, trail: tuple[str, ...], depth: int) -> Iterator[Record]:
-    """Make a record of each object. The collections that an object holds become records of their own."""
-    if depth > limits.NESTING:
-        raise too_deep()
-    if is_collection(value):
-        for item in value:
-            yield from _records(item, trail, depth + 1)
-    elif isinstance(value, dict):
+class _Walk:
+    """Goes through the values of one file. Each list of messages in it is a conversation of its own."""
+
+    def __init__(self, finds_turns: bool) -> None:
+        self._finds_turns = finds_turns
+        self._numbers = count(1)
+
+    def records(
+        self, value: Any, trail: tuple[str, ...] = (), depth: int = 0, chat: Chat = _WHOLE_FILE
+    ) -> Iterator[Record]:
+        """Make a record of each object. The collections that an object holds become records of their own."""
+        if depth > limits.NESTING:
+            raise too_deep()
+        if is_collection(value):
+            if chat == _WHOLE_FILE and not all(isinstance(item, list) for item in value):
+                chat = Chat(f"#{next(self._numbers)}")
+            for item in value:
+                yield from self.records(item, trail, depth + 1, chat)
+        elif isinstance(value, dict):
+            yield from self._of_object(value, trail, depth, chat)
+        elif isinstance(value, list):
+            yield Record("\n".join(map(text_of, value)), trail)
+        else:
+            yield Record(text_of(value), trail)
+
+    def _of_object(self, value: dict[str, Any], trail: tuple[str, ...], depth: int, chat: Chat) -> Iterator[Record]:
+        if self._finds_turns:
+            turns = read_exported_chat(value)
+            if turns is not None:
+                yield Record("", turns=with_own_name(turns, str(next(self._numbers))), chat=None)
+                return
+            lists = {key: item for key, item in value.items() if _holds_messages(item)}
+            if lists:
+                yield from self._of_chat(value, lists, trail, depth)
+                return
+            turns = logged_message(value)
+            if turns is not None:
+                yield Record("", trail, _times_of(value), turns=turns, chat=chat)
+                return
         nested = _nested_keys(value)
         own = {key: item for key, item in value.items() if key not in nested}
-        times = tuple((name, own[name]) for name in time_fields(tuple(own)))
         outer_key = trail[-1] if trail else ""
         text = lines_of(flattened(own, "", depth), under=outer_key)
-        yield Record(text, trail, times, chat_row(own))
+        yield Record(text, trail, _times_of(own), chat_row(own), chat=chat)
         for key in nested:
-            yield from _records(value[key], (*trail, key), depth + 1)
-    elif isinstance(value, list):
-        yield Record("\n".join(map(text_of, value)), trail)
-    else:
-        yield Record(text_of(value), trail)
+            yield from self.records(value[key], (*trail, key), depth + 1)
+
+    def _of_chat(
+        self, value: dict[str, Any], lists: dict[str, list[Any]], trail: tuple[str, ...], depth: int
+    ) -> Iterator[Record]:
+        """Read an object with lists of messages. Its settings are left out, and any other fields are a record."""
+        others = {key: item for key, item in value.items() if key not in lists and not is_bookkeeping(key)}
+        if others:
+            kept = {key: item for key, item in value.items() if key in others or key in _TITLES or time_fields((key,))}
+            yield from self.records(kept, trail, depth + 1)
+        for key, messages in lists.items():
+            name = name_of(value, repr(read_message(messages[0]))) or f"#{next(self._numbers)}"
+            is_dated = any(isinstance(message, dict) and _times_of(message) for message in messages)
+            began = None if is_dated else time_in(value)
+            yield from self.records(messages, (key,), depth + 1, Chat(name, began))
+
+
+def _holds_messages(value: Any) -> bool:
+    return isinstance(value, list) and any(read_message(item) is not None for item in value)
+
+
+def _times_of(value: dict[str, Any]) -> tuple[tuple[str, object], ...]:
+    return tuple((name, value[name]) for name in time_fields(tuple(value)))
 
 
 def _nested_keys(value: dict[str, Any]) -> dict[str, None]:

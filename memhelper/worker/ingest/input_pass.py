@@ -251,12 +251,11 @@ class InputPass:
             ledger.record_appended(source.id, signature, reading.parts)
             appended_at = time.time()
         else:
-            was_distilled = self._was_distilled_as_first_read(reading)
-            needs_no_call = self._is_copied or source.is_withheld or was_distilled
             reading.carry_over.record(ledger)
-            ledger.record(self._input.name, source.id, signature, content.scope, [] if needs_no_call else reading.parts)
-            if was_distilled:  # so that a chat's next turn costs only itself
+            if self._was_distilled_as_first_read(reading):
                 ledger.replace_keys(source.id, [part.key for part in reading.parts])
+            needs_no_call = self._is_copied or source.is_withheld
+            ledger.record(self._input.name, source.id, signature, content.scope, [] if needs_no_call else reading.parts)
         if content.checkpoint and not self._is_copied and not source.is_withheld:
             ledger.record_checkpoint(source.id, signature, content.checkpoint, appended_at)
         elif source.read_after:
@@ -267,9 +266,9 @@ class InputPass:
 
         Where that release's ledger is there and the row is unchanged, `Upgrade` knows this already. A clone has none.
         """
-        if self._is_copied or reading.content.first_reading is None:
-            return False
         source = reading.source.id
+        if self._is_copied or is_file(source) or reading.content.first_reading is None:
+            return False
         if not (is_from_other_reader(self._workspace.ledger.signature_of(source)) or self._citing(source)):
             return False
         parts = reading.parts_as_first_read()

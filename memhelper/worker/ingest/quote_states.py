@@ -1,7 +1,7 @@
 """Checks whether the words that entries quote are still in their sources."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 
 from memhelper.index.analysis.rewording import Sentences
 from memhelper.index.catalog import Catalog
@@ -9,6 +9,7 @@ from memhelper.model.entry import Evidence, Freshness
 from memhelper.model.quotes import canonical
 from memhelper.worker.ingest.reading import Reading
 from memhelper.worker.ingest.redacted_quotes import holds_quote
+from memhelper.worker.write.ledger import PendingPart
 from memhelper.worker.write.workspace import Workspace
 
 
@@ -21,19 +22,24 @@ def quote_states(workspace: Workspace, reading: Reading) -> list[tuple[Evidence,
         quotes = workspace.read(lambda catalog: catalog.quotes_from(source))
     if not quotes:
         return []
-    parts = reading.parts + reading.parts_as_first_read()
+    parts = reading.parts
     keys = {part.key for part in parts}
-    # With and without headings, as a quote may run across a place where the source is now split.
-    text = canonical(" ".join([part.whole_text for part in parts] + [part.text for part in parts]))
+    text = _text_of(parts)
+    text_as_first_read = cache(lambda: _text_of(reading.parts_as_first_read()))
     states: list[tuple[Evidence, Freshness]] = []
     for evidence in quotes:
         is_carried = reading.carry_over and reading.carry_over.vouches_for(evidence.quote, keys)
-        is_fresh = is_carried or holds_quote(text, evidence.quote)
+        is_fresh = is_carried or holds_quote(text, evidence.quote) or holds_quote(text_as_first_read(), evidence.quote)
         states.append((evidence, "fresh" if is_fresh else "stale"))
     lost = [evidence for evidence, state in states if state == "stale"]
     if lost and not reading.is_appended:
         _record_nearest_words(workspace, lost, Sentences(part.text for part in parts))
     return states
+
+
+def _text_of(parts: list[PendingPart]) -> str:
+    """Join the parts with and without headings, as a quote may run across a place where the source is now split."""
+    return canonical(" ".join([part.whole_text for part in parts] + [part.text for part in parts]))
 
 
 def _record_nearest_words(workspace: Workspace, lost: list[Evidence], sentences: Sentences) -> None:

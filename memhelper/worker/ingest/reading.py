@@ -24,7 +24,7 @@ class Reading(NamedTuple):
         return self.carry_over is None
 
     def parts_as_first_read(self) -> list[PendingPart]:
-        """Return the parts that the first release made of a row. A file has none."""
+        """Return the parts that the first release made of a row or a chat file. Any other file has none."""
         if self.content.first_reading is None:
             return []
         return pending_parts(self.source.id, Content(self.content.scope, self.content.first_reading()), time="")

@@ -21,7 +21,9 @@ from msgspec import Struct
 from memhelper.model import policy
 from memhelper.model.entry import Entry, fingerprint
 from memhelper.model.quotes import canonical, is_excerpt
+from memhelper.model.source_id import is_file
 from memhelper.sources.model import LATER_SIGNATURE, Content, Source, SourceError
+from memhelper.worker.ingest.former_records import distilled_as_records
 from memhelper.worker.ingest.redacted_quotes import holds_quote
 from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
 
@@ -89,6 +91,10 @@ class Upgrade:
     ) -> CarryOver:
         """Work out what a whole reading inherits. `find_citing` gives the entries with evidence from the source."""
         stored = self.ledger.signature_of(source.id)
+        is_chat_file = content.first_reading is not None and is_file(source.id) and not self.is_copied
+        if is_chat_file and not self.ledger.keys_of(source.id):  # as in a fresh clone, where only entries can tell
+            digests = {digest for entry in find_citing() for digest in entry.digests}
+            return CarryOver(source.id, ReadingNote(content.checksum), distilled_as_records(content, parts, digests))
         if (
             not stored
             or stored.startswith(_COPIED) != self.is_copied
@@ -115,9 +121,13 @@ class Upgrade:
 
         carried = {quote for quote in missing if is_excerpt(quote, text)}
         known_keys = None
+        waiting = self.ledger.waiting_keys(source.id)
         if earlier_parts or is_unchanged:
             carried |= respelled
-            known_keys = _known_keys(old_keys, earlier_parts, self.ledger.waiting_keys(source.id))
+            known_keys = _known_keys(old_keys, earlier_parts, waiting)
+        if is_chat_file and (waiting or not is_unchanged):
+            done = {digest_of(key) for key in old_keys if key not in waiting}
+            known_keys = [*old_keys, *distilled_as_records(content, parts, done)]
         quotes = {fingerprint(quote): _key_of_most_alike(quote, parts) for quote in carried}
         return CarryOver(source.id, ReadingNote(content.checksum, quotes, self.is_copied and is_unchanged), known_keys)
 

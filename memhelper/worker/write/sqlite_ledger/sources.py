@@ -31,7 +31,8 @@ class SourceTables(QueueTables, TurnTables, WorkTables):
         return self._value("SELECT parts FROM sources WHERE id = ?", (source,)) or ""
 
     def replace_keys(self, source: str, keys: Iterable[str]) -> None:
-        self._run("UPDATE sources SET parts = ? WHERE id = ?", (" ".join(keys), source))
+        sql = "INSERT INTO sources (id, parts) VALUES (?, ?) ON CONFLICT DO UPDATE SET parts = excluded.parts"
+        self._run(sql, (source, " ".join(keys)))
 
     def scope_changed(self, source: str, scope: str | None) -> list[str | None]:
         rows = self._run("SELECT scope FROM sources WHERE id = ? AND scope != ?", (source, scope or ""))
