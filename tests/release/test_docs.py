@@ -34,6 +34,7 @@ def test_every_config_key_is_documented():
         "file",
         "log",
         "working_folder",
+        "loan",
     }  # no keys
     assert [key for key in keys if not re.search(rf"`{key}[`:]", MANUAL)] == []
 
