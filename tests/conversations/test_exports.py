@@ -107,7 +107,8 @@ def test_a_list_of_messages_gives_what_was_said(tmp_path, messages, form):
         "lines": ("chat.jsonl", "".join(json.dumps(message) + "\n" for message in messages)),
         "chat": ("chat.json", json.dumps({"model": "m", "system": "Be brief.", "messages": messages})),
     }[form]
-    assert texts_of(tmp_path, name, text) == SAID
+    parts = content_of(tmp_path, name, text).parts
+    assert [part.text for part in sorted(parts, key=lambda part: part.order)] == SAID
 
 
 def test_chats_in_one_file_stay_apart_and_keep_what_else_they_say(tmp_path):

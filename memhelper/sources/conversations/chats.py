@@ -84,20 +84,25 @@ def in_order(turns: Iterable[Turn], began: str | None = None) -> list[Turn]:
     return ordered
 
 
-def by_time(turns: list[Turn]) -> list[Turn]:
-    """Put the turns of a list in order. Many services list the newest first. `order` divides a second."""
+def by_time(turns: list[Turn]) -> dict[int, Turn]:
+    """Put the turns of a list in order, each under its place in the list. `order` divides a second.
+
+    Many services list the newest first, which also tells the order of turns with the same time.
+    """
+    places = list(range(len(turns)))
     moments = [_moment(turn) for turn in turns if turn.time]
     if not moments:
-        return in_order(turns)
+        return dict(enumerate(in_order(turns)))
     if moments[0] > moments[-1] and not clock.is_far_future(moments[0][0]):
-        turns = turns[::-1]
-    dated = []
-    latest = next(turn for turn in turns if turn.time)
-    for turn in turns:
-        if turn.time:
-            latest = turn
-        dated.append(replace(turn, time=latest.time, order=latest.order))
-    return in_order(sorted(dated, key=_moment))
+        places.reverse()
+    dated = {}
+    latest = next(turns[place] for place in places if turns[place].time)
+    for place in places:
+        if turns[place].time:
+            latest = turns[place]
+        dated[place] = replace(turns[place], time=latest.time, order=latest.order)
+    places.sort(key=lambda place: _moment(dated[place]))
+    return dict(zip(places, in_order(dated[place] for place in places), strict=True))
 
 
 def name_of(chat: Fields, first_text: str) -> str:
@@ -117,7 +122,7 @@ def _read_list(items: list[Any]) -> list[Turn] | None:
     has_assistant = any(turn.speaker == "assistant" for turn in turns)
     if not items or (unknown and not (has_assistant and all(map(_is_step, unknown)))):
         return None
-    return by_time(turns)
+    return list(by_time(turns).values())
 
 
 def _is_step(item: object) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
+from itertools import count
 from typing import NamedTuple
 
 from memhelper.model.dates import stamp
@@ -107,14 +108,15 @@ def _items(record: Record, moment: datetime | None, maker: PartMaker) -> Iterato
 
 
 def _in_order(items: list[Part | _Message], maker: PartMaker) -> Iterator[Part]:
-    """Sort the messages of each list among the places that they take in the file."""
+    """Give each message its order within its list. The parts stay in the order of the file."""
     lists: dict[Chat, list[Turn]] = defaultdict(list)
     for item in items:
         if isinstance(item, _Message):
             lists[item.chat].append(item.turn)
-    ordered = {chat: iter(by_time(turns)) for chat, turns in lists.items()}
+    ordered = {chat: by_time(turns) for chat, turns in lists.items()}
+    places = {chat: count() for chat in lists}
     for item in items:
         if isinstance(item, _Message):
-            yield from maker.turn(next(ordered[item.chat]))
+            yield from maker.turn(ordered[item.chat][next(places[item.chat])])
         else:
             yield item

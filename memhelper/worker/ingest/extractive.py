@@ -27,7 +27,7 @@ _SAME_RECORD = 60  # percent of text that a changed part shares with its entry, 
 
 
 class _Chain(NamedTuple):
-    """The entries of one file or table. Each has a `follows` link to the one before."""
+    """The entries of one table, one file or one chat in a file. Each has a `follows` link to the one before."""
 
     scope: str | None
     origin: str
@@ -72,6 +72,8 @@ class Extractor:
         for part in parts:
             is_row = source_id.is_row(part.source)
             chain = _Chain(part.scope, source_id.origin_of(part.source))
+            if not is_row and part.conversation:  # an export has many
+                chain = _Chain(part.scope, f"{part.source} {part.conversation}")
             if is_row and chain not in ends:
                 ends[chain] = changes.catalog.last_citing(chain.scope, chain.origin)
             known = self._waiting[part]
