@@ -75,13 +75,17 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
     if options.retry:
         with workspace.step("Retrying", progress):
             _retry_failures(pipeline)
-    with workspace.step("Indexing code", progress):
-        follow_moves(workspace, progress)
+    is_personal = workspace.config.is_personal
+    if not (is_personal or options.skip_code):
+        _index_code(workspace, progress)
     with workspace.step("Dropping passages", progress):
         drop_unwanted_passages(workspace, pipeline.ingester.inputs)
     with workspace.step("Reading and distilling sources", progress):
         _read_and_distill(pipeline, options, progress)
         _report_backlog(workspace, progress)
+    # The personal store has all of a user's repositories. No conversation waits for their code, and no turn scans it.
+    if is_personal and not (options.skip_code or options.patient):
+        _index_code(workspace, progress)
     if pipeline.calls:
         with workspace.step("Mending", progress):
             Mender(workspace, pipeline.calls, pipeline.ingester, progress).run()
@@ -132,7 +136,13 @@ def _combined(*requested: Sync) -> Sync:
         retry=any(options.retry for options in requested),
         find_conflicts=any(options.find_conflicts for options in requested),
         patient=all(options.patient for options in requested),
+        skip_code=all(options.skip_code for options in requested),
     )
+
+
+def _index_code(workspace: Workspace, progress: TickProgress) -> None:
+    with workspace.step("Indexing code", progress):
+        follow_moves(workspace, progress)
 
 
 def _retry_failures(pipeline: Pipeline) -> None:

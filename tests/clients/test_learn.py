@@ -8,7 +8,9 @@ from io import StringIO
 import pytest
 
 from memhelper.cli.main import main
+from memhelper.model.operations import Sync
 from memhelper.personal.scopes import learns_in, load_personal
+from memhelper.worker.runtime.loop import Worker
 from tests.clients.shop import snapshot
 from tests.home import PROJECT
 from tests.openai_stand_in import OpenAIStandIn
@@ -180,3 +182,13 @@ def test_in_a_worktree_the_files_go_to_its_branch_and_the_whole_repository_learn
     assert "Docs: 1 passage " in run("setup", "claude", "--learn")
     assert (tree / "memhelper.yaml").exists() and (tree / ".mcp.json").exists()
     assert learns_in(load_personal(), home.root) and home.git("status", "--porcelain") == ""
+
+
+def test_neither_setup_nor_a_turn_waits_for_the_code_graph(home):
+    home.write("src/app.py", "def main(): ...\n")
+    run("setup", "claude", "--learn")
+    Worker(load_personal()).once(Sync(patient=True))
+    graphs = [folder / ".data/code.db" for folder in (home.folder, load_personal().folder)]
+    assert [graph.exists() for graph in graphs] == [False, False]
+    run("sync")
+    assert [graph.exists() for graph in graphs] == [True, True]

@@ -172,7 +172,7 @@ def _index_without_model(config: Config) -> list[str]:
     """Index a store's memories and passages, and return the problems. Setup itself sends nothing to a model."""
     if config.ai:
         config = replace(config, ai=replace(config.ai, daily_calls=0))
-    report = sync_with_progress(Console(config), Sync())
+    report = sync_with_progress(Console(config), Sync(skip_code=True))
     return [problem for problem in report["problems"] if "ai.daily_calls" not in problem]
 
 
