@@ -120,6 +120,11 @@ def test_chats_in_one_file_stay_apart_and_keep_what_else_they_say(tmp_path):
     assert len({turn.conversation for turn in turns}) == 4
 
 
+def test_a_line_with_a_trailing_comma_is_still_a_message(tmp_path):
+    lines = '{"role": "user", "content": "I keep bees.",}\n{"role": "assistant", "content": "Get a second hive."},\n'
+    assert texts_of(tmp_path, "chat.jsonl", lines) == SAID
+
+
 def test_records_that_only_look_like_messages_stay_records(tmp_path):
     staff = [{"name": "Ann", "role": "developer", "content": "Writes the app."}, {"name": "Bob", "role": "user"}]
     text = "\n".join(texts_of(tmp_path, "staff.json", json.dumps(staff)))

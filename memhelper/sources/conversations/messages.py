@@ -23,7 +23,7 @@ _BOOKKEEPING = re.compile(
 )
 _CONVERSATION_KEY = re.compile(r"(conversation|conv|session|chat|thread|dialog(ue)?)(id|uuid)?")
 
-_TEXT_BLOCKS = ("text", "Text", "input_text", "output_text", "audio_transcription", "voice_note")
+_TEXT_BLOCKS = ("text", "input_text", "output_text", "audio_transcription", "voice_note")
 # The items of OpenAI's Responses API that are no messages.
 _SILENT_ITEM = re.compile(
     r"(function|computer|custom_tool|(web|file|tool)_search|code_interpreter|image_generation|(local_)?shell"
@@ -104,7 +104,7 @@ def is_bookkeeping(name: str) -> bool:
 
 def _is_text_block(block: Fields) -> bool:
     kind = block.get("type") or block.get("content_type") or "text"
-    return kind in _TEXT_BLOCKS and not block.get("thought")
+    return str(kind).strip().lower() in _TEXT_BLOCKS and not block.get("thought")
 
 
 def _is_silent_item(item: Fields) -> bool:

@@ -181,7 +181,9 @@ class FolderInput:
 
         _let_settle(listed.status)
         content = self._content(read_file(listed.file, replace(self._maker, report=report)), listed)
-        if any(part.turn_id for part in content.parts):  # which the turns of a transcript lack
+        has_chats = any(part.turn_id for part in content.parts)  # the turns of a transcript have no id
+        may_have_only_notices = not content.parts and listed.file.suffix.lower() == ".json"
+        if has_chats or may_have_only_notices:
             content = replace(content, first_reading=cache(partial(read_as_records, listed.file, self._maker)))
         return replace(content, checksum=_checksum(listed.file, listed.status, listed.settings))
 

@@ -55,10 +55,17 @@ def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
 def _line_records(text: str, walk: "_Walk") -> Iterator[Record]:
     for line in io.StringIO(text):
         try:
-            yield from walk.records(DECODER.decode(line))
+            yield from walk.records(_line_value(line))
         except (json.JSONDecodeError, RecursionError):
             if line.endswith("\n"):
                 yield Record(line)
+
+
+def _line_value(line: str) -> Any:
+    try:
+        return DECODER.decode(line)
+    except json.JSONDecodeError:
+        return DECODER.decode(as_strict_json(line).rstrip().removesuffix(","))
 
 
 def _yaml_records(text: str, walk: "_Walk") -> Iterator[Record]:

@@ -23,7 +23,7 @@ from memhelper.model.entry import Entry, fingerprint
 from memhelper.model.quotes import canonical, is_excerpt
 from memhelper.model.source_id import is_file
 from memhelper.sources.model import LATER_SIGNATURE, Content, Source, SourceError
-from memhelper.worker.ingest.former_records import distilled_as_records
+from memhelper.worker.ingest.former_records import distilled_as_records, record_digests
 from memhelper.worker.ingest.redacted_quotes import holds_quote
 from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
 
@@ -115,6 +115,8 @@ class Upgrade:
         text = canonical(" ".join(part.whole_text for part in parts))
         missing = {quote for quote in _quotes(citing, source.id) if not holds_quote(text, quote)}
         respelled = missing & _quotes_that_stood(citing, source.id, old_keys, last)
+        if not is_unchanged and is_chat_file:
+            is_unchanged = record_digests(content) == list(map(digest_of, old_keys))
         if not is_unchanged and last.checksum is None:
             is_unchanged = self._seems_only_copied(source, text, respelled)
         earlier_parts = parts if is_unchanged else self._parts_before_growth(source, parts)
@@ -126,7 +128,7 @@ class Upgrade:
             carried |= respelled
             known_keys = _known_keys(old_keys, earlier_parts, waiting)
         if is_chat_file and (waiting or not is_unchanged):
-            done = {digest_of(key) for key in old_keys if key not in waiting}
+            done = [digest_of(key) for key in old_keys if key not in waiting]
             known_keys = [*old_keys, *distilled_as_records(content, parts, done)]
         quotes = {fingerprint(quote): _key_of_most_alike(quote, parts) for quote in carried}
         return CarryOver(source.id, ReadingNote(content.checksum, quotes, self.is_copied and is_unchanged), known_keys)
