@@ -50,6 +50,7 @@ class Layout:
     details: dict[str, str] = field(default_factory=dict)  # further values to select, each with its SQL
     place: str | None = None  # SQL for where a row is stored, which may change while the row does not
     times: dict[str, TimeColumn] = field(default_factory=dict)  # best first
+    dated_by: str | None = None  # the best of them that gives a time in the sample
     changes: tuple[str, ...] = ()  # among the times: when the row was last changed
     sequences: tuple[str, ...] = ()
     marks: list[tuple[str, ...]] = field(default_factory=list)  # of deletion: the row's own, and its conversation's
@@ -67,11 +68,12 @@ class Layout:
             findings.append(f"conversation from {' or '.join(chat.conversations)}")
         elif chat.partners:
             findings.append(f"conversation from {' and '.join(chat.partners)}")
-        for name, column in list(self.times.items())[:1]:
-            if len(column.epochs) == 1 and column.epochs != [UNIX]:
-                findings.append(f"time from {name} as {column.epochs[0].description}")
+        if self.dated_by:
+            epochs = self.times[self.dated_by].epochs
+            if len(epochs) == 1 and epochs != [UNIX]:
+                findings.append(f"time from {self.dated_by} as {epochs[0].description}")
             elif findings:
-                findings.append(f"time from {name}")
+                findings.append(f"time from {self.dated_by}")
         for marks in self.marks:
             findings.append(f"deletion from {' or '.join(marks)}")
         return ", ".join(findings)
@@ -96,6 +98,7 @@ def find_layout(connection: Connection, database: InputDatabase, table: Table) -
 
     preferred = _preferred_epoch(database, table, layout.chat)
     layout.times = {column: TimeColumn(sample[column], preferred) for column in times}
+    layout.dated_by = next((column for column in times if any(map(layout.times[column].read, sample[column]))), None)
     if not database.time_column:
         layout.changes = tuple(column for column in times if is_time_of_change(plain_names(table.columns)[column]))
     layout.problems = _time_problems(database, layout.times, sample)
