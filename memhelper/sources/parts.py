@@ -41,7 +41,9 @@ class PartMaker:
 
     def turn(self, turn: Turn) -> Iterator[Part]:
         """Make parts of a turn of a conversation. Every piece of a long one says who speaks, and when."""
-        speaker = " ".join(self._cleaned(turn.speaker).split())
+        speaker = turn.speaker
+        if speaker not in ("user", "assistant"):  # cleaning takes as long for a word as for a short message
+            speaker = " ".join(self._cleaned(speaker).split())
         speaker = speaker.encode()[: min(_SPEAKER_BYTES, self.max_bytes // 3)].decode(errors="ignore")
         label = f"{speaker}: " if speaker else ""
         for piece in split(self._cleaned(turn.text).strip(), self.max_bytes - len(label.encode())):

@@ -114,6 +114,7 @@ def test_turns_of_one_second_keep_the_order_that_the_table_shows(sqlite, home, m
         ("channel_id INT, user_id INT, message TEXT", [(1, 7, "a"), (1, 8, "b")], "person 7: a|person 8: b"),
         ("username TEXT, message TEXT, reply TEXT", [("Ann", "a", "b")], "Ann: a|assistant: b"),
         ("threadId TEXT, type TEXT, input TEXT, output TEXT", [("t", "asked", "", "a")], "type: asked\noutput: a"),
+        ("role TEXT, content TEXT", [("userMessage", "a"), ("apiMessage", "b")], "user: a|assistant: b"),
         ("direction TEXT, body TEXT", [("inbound", "a")], "inbound: a"),
         ("conversation_id TEXT, query TEXT, answer TEXT", [("c", "a", "<think>x</think>b")], "user: a|assistant: b"),
         ("role TEXT, content JSON", [("user", '"K\\u00f6ln"'), ("assistant", "null")], "user: Köln"),
@@ -397,7 +398,7 @@ def test_a_chat_log_in_a_file_is_read_like_a_table(tmp_path, name):
     lines = [",".join(map(str, row)) for row in (columns, *rows)]
     if name.endswith("jsonl"):
         lines = [json.dumps(dict(zip(columns, row, strict=True))) for row in rows]
-    answer, question, other = content_of(tmp_path, name, "\n".join(lines) + "\n").parts
+    other, question, answer = content_of(tmp_path, name, "\n".join(lines) + "\n").parts
     assert (question.text, answer.text) == ("user: Which tea?\nmood: calm", "assistant: Assam.")
     assert question.order < answer.order and question.time == "2026-06-09T10:13:20+00:00"
     assert question.conversation == answer.conversation != other.conversation

@@ -154,9 +154,10 @@ class InputPass:
             for reading in batch:
                 states += quote_states(self._workspace, reading)
             self._workspace.set_quote_states(states)
+            quoted = {evidence.source for evidence, _ in states}
             with self._workspace.ledger.transaction():
                 for reading in batch:
-                    self._record(reading)
+                    self._record(reading, is_quoted=reading.source.id in quoted)
         self._progress.count("sources", len(taken))
 
     def _needs_full_pass(self, last: LastPass) -> bool:
@@ -240,7 +241,7 @@ class InputPass:
         bodies = [entry.body for entry in self._copies_of(reading.source.id)]
         return all(redact(body, self._config.redact) == body for body in bodies)
 
-    def _record(self, reading: Reading) -> None:
+    def _record(self, reading: Reading, is_quoted: bool) -> None:
         """Write the reading to the ledger, which queues the parts that it did not have."""
         ledger = self._workspace.ledger
         source = reading.source
@@ -252,7 +253,7 @@ class InputPass:
             appended_at = time.time()
         else:
             reading.carry_over.record(ledger)
-            if self._was_distilled_as_first_read(reading):
+            if self._was_distilled_as_first_read(reading, is_quoted):
                 ledger.replace_keys(source.id, [part.key for part in reading.parts])
             needs_no_call = self._is_copied or source.is_withheld
             ledger.record(self._input.name, source.id, signature, content.scope, [] if needs_no_call else reading.parts)
@@ -261,7 +262,7 @@ class InputPass:
         elif source.read_after:
             ledger.drop_checkpoint(source.id)
 
-    def _was_distilled_as_first_read(self, reading: Reading) -> bool:
+    def _was_distilled_as_first_read(self, reading: Reading, is_quoted: bool) -> bool:
         """Whether the model has seen this row as the first release spelled it, which is seen enough.
 
         Where that release's ledger is there and the row is unchanged, `Upgrade` knows this already. A clone has none.
@@ -269,7 +270,7 @@ class InputPass:
         source = reading.source.id
         if self._is_copied or is_file(source) or reading.content.first_reading is None:
             return False
-        if not (is_from_other_reader(self._workspace.ledger.signature_of(source)) or self._citing(source)):
+        if not is_quoted and not is_from_other_reader(self._workspace.ledger.signature_of(source)):
             return False
         parts = reading.parts_as_first_read()
         return bool(parts) and all(map(self._was_distilled, parts))
