@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from datetime import date
+from difflib import get_close_matches
 from typing import Any, Literal
 
 import msgspec
@@ -143,7 +144,8 @@ class _RequestBuilder:
         try:
             operation: AnyOperation = msgspec.convert(fields | {"op": name}, AnyOperation)
         except msgspec.ValidationError as error:
-            raise UsageError(f"{name}: {explain(error).replace('the key', 'the field')}.") from None
+            problem = explain(error).replace("the key", "the field")
+            raise UsageError(f"{name}: {problem}. {usage_of(name, self._by)}") from None
         return operation
 
     def _check_names(self, name: str, fields: Mapping[str, Any]) -> None:
@@ -151,14 +153,10 @@ class _RequestBuilder:
         known = FOR_PEOPLE if self._by == "person" else FOR_AGENTS
         if name not in known:
             raise UsageError(f"There is no operation '{name[:40]}' for this caller. {did_you_mean(name, list(known))}")
-        who = policy.Requester(is_agent=self._by == "agent", holder=None)
-        allowed = policy.fields_open_to(who, known[name])
-        if "anchors" in allowed:
-            allowed.remove("anchors")
-            allowed += ["files", "diff"]
+        allowed = _fields_of(name, self._by)
         for field in map(str, fields):
             if field not in allowed:
-                raise UsageError(f"{name} has no field '{field[:40]}'. {did_you_mean(field, allowed)}")
+                raise UsageError(f"{name} has no field '{field[:40]}'. {_hint(field, name, self._by)}")
 
     def _clean(self, value: Any, depth: int = 0) -> Any:
         """Return a value as plain JSON data, with each text in it normalized and redacted."""
@@ -208,6 +206,37 @@ class _RequestBuilder:
         if diff:
             anchors += anchors_in_diff(roots, diff, self._config.working_folder())
         return list(dict.fromkeys(anchors))
+
+
+def _fields_of(name: str, by: Caller) -> list[str]:
+    """Return an operation's fields as a caller spells them."""
+    who = policy.Requester(is_agent=by == "agent", holder=None)
+    fields = policy.fields_open_to(who, FOR_PEOPLE[name])
+    if "anchors" in fields:
+        fields.remove("anchors")
+        fields += ["files", "diff"]
+    return fields
+
+
+def usage_of(name: str, by: Caller) -> str:
+    """Say which fields an operation needs, and which others it takes."""
+    required = [field.name for field in msgspec.structs.fields(FOR_PEOPLE[name]) if field.required]
+    optional = [field for field in _fields_of(name, by) if field not in required]
+    parts = []
+    if required:
+        parts.append(f"needs {', '.join(required)}")
+    if optional:
+        parts.append(f"may have {', '.join(optional)}")
+    return f"{name} {', and '.join(parts)}."
+
+
+def _hint(field: str, name: str, by: Caller) -> str:
+    """Name the right fields, led by the one that a wrong field resembles."""
+    usage = usage_of(name, by)
+    nearest = get_close_matches(field.lower(), _fields_of(name, by), n=1)
+    if nearest:
+        return f"Did you mean '{nearest[0]}'? {usage}"
+    return usage
 
 
 def _arguments_of_each(op: Operations, fields: dict[str, Any]) -> Sequence[Mapping[str, Any]]:

@@ -17,6 +17,8 @@ from memhelper.text import one_line
 
 _ONLY_INCLUDES = re.compile(r"(?:\s*+(?:- )?@\S++)++\s*+")
 _KEY_LINES = re.compile(r"(?:(?:[\w-]++[ \t]*:|[ \t#]|- ).*\n|\n)*+")  # unlike prose between two rules
+_HEADING = re.compile(r" {0,3}#{1,6}(?:\s|$)")
+_SENTENCE_WORDS = 4
 _GLOB = re.compile(r"(?:\{[^{}\n]*\}|[^,\n])+")  # the commas of *.{ts,tsx} part nothing
 
 
@@ -35,9 +37,8 @@ def add_sections(
     source = batch.source_of(file)
     own_names = (file.name.lower(), file.stem.lower())
     has_title = _has_title(text, parts)
-    for part in parts:
-        if _ONLY_INCLUDES.fullmatch(part.text) or (is_only_heading(part) and part.text.lower() in own_names):
-            continue
+    parts = [part for part in parts if not _ONLY_INCLUDES.fullmatch(part.text)]
+    for part in _without_bare_headings(parts, own_names):
         trail = part.headings or (file.name,)
         above = [heading for heading in trail[:-1] if heading.lower() not in own_names]
         slug = _slug(folder, [*(trail[1:-1] if has_title else above), trail[-1]])
@@ -48,6 +49,41 @@ def add_sections(
 
 def is_only_heading(part: Part) -> bool:
     return part.headings[-1:] == (part.text,)
+
+
+def _without_bare_headings(parts: list[Part], own_names: Sequence[str]) -> list[Part]:
+    """Let a heading with nothing under it join the section before it, or else the first. It may be a rule."""
+    kept: list[Part] = []
+    leading: list[str] = []
+    for part in parts:
+        if not is_only_heading(part):
+            kept.append(Part("\n\n".join([*leading, part.text]), part.headings))
+            leading = []
+        elif part.text.lower() in own_names or _is_label(part.text):
+            continue
+        elif kept:
+            kept[-1] = Part(f"{kept[-1].text}\n\n## {part.text}", kept[-1].headings)
+        else:
+            leading.append(f"## {part.text}")
+    only_headings = unless_bare("\n".join(leading))
+    if only_headings:
+        return [Part(only_headings, ())]
+    return kept
+
+
+def _is_label(heading: str) -> bool:
+    """Whether the heading is one word, such as "Notes". A script without capitals may have no spaces either."""
+    return heading.isalpha() and heading[0].isupper()
+
+
+def unless_bare(text: str) -> str:
+    """Return the text, or nothing if it is only a title or an outline. Rules that are written as `#` lines stay."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    if not all(map(_HEADING.match, lines)):
+        return text
+    if any(len(line.lstrip("# ").split()) >= _SENTENCE_WORDS for line in lines) and len(lines) > 1:
+        return text
+    return ""
 
 
 def included(file: Path, text: str) -> list[Path]:
@@ -64,7 +100,7 @@ def read_rule(batch: ImportBatch, file: Path, text: str, folder: str = "") -> No
     if description[:1] in ("'", '"') and description.endswith(description[0]):
         description = description[1:-1]
     is_always = header.get("alwaysapply", "").strip("\"'").lower().startswith("true")
-    body = body.strip("\n").rstrip() or description
+    body = unless_bare(body).strip("\n").rstrip() or description
     globs = [] if is_always else _globs(header.get("globs") or header.get("paths", ""))
     body = body and body + _applies_to(folder, globs)
     source = batch.source_of(file)

@@ -4,17 +4,19 @@ import os
 import re
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
 from memhelper.exchange.batch import ImportBatch
-from memhelper.exchange.instructions import add_sections, is_only_heading, sections
+from memhelper.exchange.instructions import add_sections, is_only_heading, sections, unless_bare
 from memhelper.model.exchange import Note
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import safe_slug
 from memhelper.text import decode
 
 INDEX = "MEMORY.md"
+PROJECT_FOLDER = (".claude", "memory")
 _POINTER = re.compile(r"(?m)^[ \t]*+(?:[-*+] +)?\[([^\[\]\n]*)\]\((?:\./)?([^()\n]+\.md)\)[ \t:—–-]*+(.*)$")
 
 
@@ -22,7 +24,7 @@ def is_memory(file: Path) -> bool:
     """Whether the file is a memory. A project's own MEMORY.md does not make memories of its other documents."""
     folder = file.parent
     if not os.path.isfile(folder / INDEX):
-        return folder.name == "memory" and ".claude" in folder.parts
+        return PROJECT_FOLDER in pairwise(folder.parts) or (folder.name == "memory" and ".claude" in folder.parts)
     is_project = any(os.path.exists(folder / name) for name in ("README.md", "CLAUDE.md", "AGENTS.md"))
     return not is_project or any(_pointer_to(file))
 
@@ -38,7 +40,8 @@ def read_memory(batch: ImportBatch, file: Path, text: str) -> None:
     title, hook = map(batch.clean, _pointer_to(file))
     label = batch.label(source, "", safe_slug(entry.slug), entry.description or hook or title or entry.slug)
     aliases = tuple(dict.fromkeys(name for name in (entry.name, title, *entry.aliases) if name and name != label.slug))
-    note = Note(label, source, entry.body or entry.description, entry.kind, entry.tags, aliases, updated=entry.observed)
+    body = unless_bare(entry.body) or entry.description
+    note = Note(label, source, body, entry.kind, entry.tags, aliases, updated=entry.observed)
     batch.add(note, str(file))
 
 

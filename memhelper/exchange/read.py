@@ -177,6 +177,6 @@ def _may_be_known(name: str) -> bool:
 def _is_own(folder: Path) -> bool:
     """Whether the folder belongs to the project itself, and not to a tool or a dependency."""
     if folder.parent.name in _RULE_HOMES:  # the rest is plugins, worktrees and the memories of other projects
-        return folder.name == "rules"
+        return folder.name == "rules" or folder.parts[-2:] == memories.PROJECT_FOLDER
     is_hidden = folder.name.startswith(".") and folder.name not in _RULE_HOMES
     return not (is_hidden or folder.name in _NOT_THE_PROJECT or os.path.exists(folder / "pyvenv.cfg"))

@@ -14,6 +14,7 @@ from memhelper.index.retriever import Retriever
 from memhelper.index.source_passages import PassageLookups
 from memhelper.model import policy
 from memhelper.model.entry import Entry, Evidence, Freshness, Link
+from memhelper.store.ratings import RatingFiles
 
 # What an entry can be looked up by: a source that it cites, a digest, an anchored path, or that it has rules.
 LookupKind = Literal["source", "source_without_digest", "digest", "anchor", "rules"]
@@ -42,6 +43,14 @@ class Neighbour(NamedTuple):
     entry: Entry
     type: str  # empty for a wiki-link
     outgoing: bool
+
+
+class Identity(NamedTuple):
+    """What ratings need to know of an entry that is not loaded."""
+
+    slug: str
+    body_hash: str
+    pinned: int
 
 
 class BrokenLink(NamedTuple):
@@ -73,6 +82,9 @@ class EntryLookups(Protocol):
 
     def by_ids(self, ids: Iterable[int]) -> dict[int, Entry]:
         """Return several entries by their ids."""
+
+    def identities(self, ids: Iterable[int]) -> dict[int, Identity]:
+        """Identify several entries without loading them."""
 
     def id_of(self, entry: Entry) -> int:
         """Return the id of an indexed entry."""
@@ -201,6 +213,7 @@ class Catalog(EntryLookups, LinkLookups, EvidenceLookups, Inventory, Protocol):
     config: Config
     retriever: Retriever
     passages: PassageLookups
+    ratings: RatingFiles  # they lie beside the index, which may be deleted
 
     def successors(self, entry: Entry) -> list[Entry]:
         """Return the entries that stand in this one's place today. There are none if it is current."""

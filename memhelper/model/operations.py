@@ -106,6 +106,15 @@ class Confirm(Operation, frozen=True):
     anchors: tuple[Anchor, ...] | None = None
 
 
+class Rate(Operation, frozen=True):
+    """Says that an entry helped, or that it misled."""
+
+    slug: Name
+    helped: bool
+    reason: Line = ""
+    revision: Name | None = None
+
+
 class Reserve(Operation, frozen=True):
     """Takes a lease on an entry and its neighbourhood."""
 
@@ -192,7 +201,7 @@ class Sync(Operation, frozen=True):
     skip_code: bool = False  # the code graph is left to a later tick, as the first one takes minutes in a large project
 
 
-AgentOperation = Remember | Update | Forget | Link | Status | Assert | Confirm | Reserve | Release | Absorb
+AgentOperation = Remember | Update | Forget | Link | Status | Assert | Confirm | Reserve | Release | Absorb | Rate
 AnyOperation = AgentOperation | Trust | Attach | Resolve | Restore | Override | Purge | Import | Sync
 
 FOR_AGENTS: dict[str, type[Operation]] = {kind.__name__.lower(): kind for kind in get_args(AgentOperation)}

@@ -8,10 +8,11 @@ from memhelper.index.neighbourhood import opponents
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Assertion, Entry
 from memhelper.model.links import loose_key
-from memhelper.model.policy import is_listed
+from memhelper.model.policy import is_current, is_listed
 from memhelper.model.state import state_key
 from memhelper.recall.facts import State, current_state, has_changed
 from memhelper.recall.show import ShownEntry, shown_entry
+from memhelper.store.ratings import Complaint
 
 
 class Asserted(TypedDict):
@@ -41,6 +42,7 @@ class ReviewQueue(TypedDict):
     candidates: list[ShownEntry]
     conflicts: list[list[ShownEntry]]
     stale: list[ShownEntry]  # only those that are suspect
+    misleading: list[ShownEntry]  # their last warnings say who was misled, and how
 
 
 def entries(
@@ -68,11 +70,35 @@ def conflicts(catalog: Catalog, scope: str | None) -> list[list[ShownEntry]]:
 
 
 def review_queue(catalog: Catalog, scope: str | None) -> ReviewQueue:
-    """Gather the candidates, oldest first, the open conflicts and the suspect entries."""
+    """Gather the candidates, oldest first, the open conflicts, and the suspect and the misleading entries."""
     candidates = list(entries(catalog, View(scope), trust="candidate"))
     candidates.reverse()
     stale = [entry for entry in entries(catalog, View(scope), stale=True) if entry["suspect"]]
-    return ReviewQueue(candidates=candidates, conflicts=conflicts(catalog, scope), stale=stale)
+    misleading = _misleading(catalog, scope)
+    return ReviewQueue(candidates=candidates, conflicts=conflicts(catalog, scope), stale=stale, misleading=misleading)
+
+
+def _misleading(catalog: Catalog, scope: str | None) -> list[ShownEntry]:
+    """List the current entries with an open complaint. Only this list has the reasons, which nobody has reviewed."""
+    ratings = catalog.ratings.of_scope(scope)
+    if ratings is None or not any(rated.complaints for rated in ratings.entries):
+        return []
+    found = []
+    for entry in catalog.newest(scope):
+        rated = ratings.of(entry)
+        complaints = rated.open_complaints(entry) if rated else []
+        if complaints and is_current(catalog, entry):
+            shown = shown_entry(catalog, entry)
+            shown["warnings"] = [*shown["warnings"], *map(_complaint_line, complaints)]
+            found.append(shown)
+    return found
+
+
+def _complaint_line(complaint: Complaint) -> str:
+    line = f"It misled {complaint.by} on {complaint.at[:10]}"
+    if complaint.reason:
+        return f"{line}: {complaint.reason}"
+    return f"{line}."
 
 
 def states(catalog: Catalog, scope: str | None, subject: str | None, attribute: str | None) -> list[StateHistory]:

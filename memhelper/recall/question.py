@@ -37,6 +37,9 @@ class Weights(NamedTuple):
     degree: float = 0.1
     recency: float = 0.05
     promoted: float = 0.15
+    helped: float = 0.1
+    # The most that a score is lowered by.
+    unused: float = 0.05
     # Pruning.
     pool: int = 30
     nearest: int = 1000

@@ -18,6 +18,7 @@ from memhelper.index.retriever import MAX_NEIGHBOURS, Matches, Passage, Question
 from memhelper.model.entry import Entry
 from memhelper.model.policy import has_passed
 from memhelper.recall.question import Question
+from memhelper.recall.use import use_factors
 
 _DAY = 86_400
 _WELL_LINKED = 8  # at this degree an entry has half of the boost for degree
@@ -39,6 +40,7 @@ class Ranked(Struct, gc=False):
     source: float
     boost: float  # by title and date
     phrase: float = 1
+    use: float = 1  # by ratings
 
 
 class Ranking(NamedTuple):
@@ -86,7 +88,7 @@ class Ranker:
                 entries |= self._unexpired(sorted(lifted.difference(entries)))
 
         ranked = self._ranked(entries, self._link_support(seeds, entries), by_source)
-        return Ranking(self._with_phrases(ranked), is_complete)
+        return Ranking(self._with_phrases(self._with_use(ranked)), is_complete)
 
     def successors(self, features: RankFeatures) -> list[Entry]:
         """Return the entries that take this one's place in the answer."""
@@ -133,10 +135,12 @@ class Ranker:
             "degree": degree,
             "recency": recency,
             "trust": trust,
+            "use": max(ranked.use, 1),
         }
         for name, factor in factors.items():
             parts[name] = sum(parts.values()) * (factor - 1)
-        return {name: part / ranked.score for name, part in parts.items() if part > 1e-9 * ranked.score}
+        whole = ranked.score / min(ranked.use, 1)  # disuse lowers every signal alike
+        return {name: part / whole for name, part in parts.items() if part > 1e-9 * whole}
 
     def _add_meanings(self, vector: QuestionVector) -> None:
         """Add nearness in meaning to the scores. The nearest entry gains about as much as the best text match has."""
@@ -233,6 +237,17 @@ class Ranker:
         recency = 1 + weights.recency * recent
         trust = 1 + weights.promoted * features.promoted
         return degree, recency, trust
+
+    def _with_use(self, ranked: list[Ranked]) -> list[Ranked]:
+        """Raise the entries that have helped and lower those that go unused, if the scope has any ratings."""
+        ratings = self._catalog.ratings.of_scope(self._view.scope)
+        if ratings is None:
+            return ranked
+        factors = use_factors(self._catalog, ratings, [each.features for each in ranked], self._weights)
+        for each, factor in zip(ranked, factors, strict=True):
+            each.use = factor
+            each.score *= factor
+        return sorted(ranked, key=_score, reverse=True)
 
     def _with_phrases(self, ranked: list[Ranked]) -> list[Ranked]:
         """Raise those of the best entries that have words of the question side by side."""

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from memhelper.client.submit import usage_of
 from memhelper.config import explain
 from memhelper.console import Console
 from memhelper.errors import UsageError
@@ -134,6 +135,7 @@ TOOLS = {
         "forget: slug, reason?\nlink: slug, target, type?, remove?\nstatus: slug, status\n"
         "assert: subject, attribute, value, mode?, unit?, at?, supersedes?\n"
         "confirm: slug, files? (a stale memory still holds)\n"
+        "rate: slug, helped (false if it misled you), reason?\n"
         "reserve: slug, holder, seconds?, depth?\nrelease: slug, holder\n"
         "absorb: board, slug?, depth?, on_clash? (copies into scope)\n"
         "To apply several together or not at all, pass a list of such objects as op.",
@@ -149,7 +151,7 @@ TOOLS = {
             "files": _about(_TEXTS, "Code that it is about: src/pay.py or src/pay.py::charge"),
             "rules": _about(_OBJECTS, '{"forbid" or "require": "text", "paths": ["glob"]}'),
             "type": _TEXT,
-            "remove": _FLAG,
+            **dict.fromkeys(("remove", "helped"), _FLAG),
             "status": _one_of("draft", "open", "in_progress", "blocked", "done", "cancelled"),
             **dict.fromkeys(("subject", "attribute", "unit", "at", "board"), _TEXT),
             "value": {"anyOf": [_TEXT, {"type": "number"}]},
@@ -233,7 +235,10 @@ def _checked(name: str, given: dict[str, Any]) -> dict[str, Any]:
     arguments = {}
     for key, value in given.items():
         if key not in tool.arguments:
-            raise UsageError(f"{name} has no argument '{key[:40]}'. {did_you_mean(key[:40], list(tool.arguments))}")
+            hint = did_you_mean(key[:40], list(tool.arguments))
+            if name == "propose" and given.get("op") in list(FOR_AGENTS):
+                hint = f"{usage_of(given['op'], 'agent')} Every op takes scope and holder."
+            raise UsageError(f"{name} has no argument '{key[:40]}'. {hint}")
         if value is None:
             continue
         if name == "propose":  # it checks its own fields, and answers with a receipt

@@ -36,7 +36,8 @@ SECTIONS = {
         "assert": Command("write", "set a value, or add to it"),
     },
     "Decide": {
-        "review": Command("decide", "walk through candidates, conflicts and suspect entries"),
+        "review": Command("decide", "walk through candidates, conflicts, and suspect or misleading entries"),
+        "rate": Command("decide", "say that an entry helped, or that it misled"),
         "approve": Command("decide", "let readers see a candidate"),
         "reject": Command("decide", "archive a candidate"),
         "promote": Command("decide", "make an entry ground truth that no model or agent may change"),
@@ -48,7 +49,7 @@ SECTIONS = {
     },
     "Code": {
         "anchor": Command("write", "tie an entry to files or symbols"),
-        "confirm": Command("write", "say that a stale entry still holds"),
+        "confirm": Command("write", "say that a stale or misleading entry still holds"),
         "check": Command("code", "what a change touches, and whether it breaks a decision"),
         "code": Command("code", "what the code graph knows of a file or project"),
     },

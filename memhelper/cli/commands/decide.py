@@ -1,9 +1,9 @@
-"""The commands for what only a person decides: review, trust, conflicts and purging."""
+"""The commands for what a person decides: review, ratings, trust, conflicts and purging."""
 
 import sys
 import textwrap
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +11,7 @@ from memhelper.cli.invocation import Handler, Invocation, add_json, add_scope_an
 from memhelper.cli.lines import basis_lines, fact_lines
 from memhelper.cli.progress import sync_with_progress
 from memhelper.errors import NotFoundError, UsageError
+from memhelper.model.entry import united
 from memhelper.model.operations import Sync
 from memhelper.recall.listing import ReviewQueue
 from memhelper.recall.show import Shown, ShownEntry
@@ -60,16 +61,22 @@ def _walk_through(call: Invocation, queue: ReviewQueue) -> None:
     for entry in queue["stale"]:
         choices = {op: {"op": op, "slug": entry["slug"]} for op in ("confirm", "forget")}
         _ask(call, "Stale", [entry], choices)
+    for entry in call.memory.review_queue(call.scope)["misleading"]:  # the answers so far may have settled some
+        choices = {op: {"op": op, "slug": entry["slug"]} for op in ("confirm", "forget")}
+        _ask(call, "Misleading", [entry], choices, warnings=entry["warnings"])
 
 
-def _ask(call: Invocation, title: str, entries: list[ShownEntry], choices: Choices) -> None:
-    """Show the entries as they are now, and submit the operation that the person chooses."""
+def _ask(
+    call: Invocation, title: str, entries: list[ShownEntry], choices: Choices, warnings: Sequence[str] = ()
+) -> None:
+    """Show the entries as they are now, with any further warnings, and submit the operation that the person chooses."""
     try:
         current = [call.memory.show(entry["slug"], scope=call.scope) for entry in entries]
     except NotFoundError:  # an earlier answer has settled it
         return
     say(f"\n== {title}")
     for shown in current:
+        shown["entry"]["warnings"] = united(shown["entry"]["warnings"], warnings)
         say(*fact_lines(shown["entry"], whole=True), *basis_lines(shown), *_effect_lines(call, shown))
 
     operation = _choose(choices)
@@ -132,6 +139,19 @@ def _effect_lines(call: Invocation, shown: Shown) -> Iterator[str]:
         if link["type"] == "supersedes":
             old = call.memory.get(link["target"], call.scope)
             yield textwrap.indent(old.body, "    - ")
+
+
+def rate_arguments(parser: ArgumentParser) -> None:
+    add_slug(parser)
+    verdict = parser.add_mutually_exclusive_group(required=True)
+    verdict.add_argument("--helped", action="store_true", help="it then ranks a little higher")
+    verdict.add_argument("--misled", action="store_true", help="it then comes up in review")
+    parser.add_argument("--reason", help="how it misled")
+
+
+def rate(call: Invocation) -> int:
+    args = call.args
+    return call.change("Rated", "rate", slug=args.slug, helped=args.helped, reason=args.reason)
 
 
 def trust_arguments(parser: ArgumentParser) -> None:
@@ -202,6 +222,7 @@ def purge(call: Invocation) -> int:
 
 HANDLERS = {
     "review": Handler(add_scope_and_json, review),
+    "rate": Handler(rate_arguments, rate),
     "approve": Handler(trust_arguments, trust),
     "reject": Handler(trust_arguments, trust),
     "promote": Handler(trust_arguments, trust),

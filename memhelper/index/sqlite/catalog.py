@@ -7,7 +7,7 @@ from datetime import date
 from typing import cast
 
 from memhelper.config import Config
-from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, LookupKind, Neighbour
+from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour
 from memhelper.index.names import NamedEntry, best_match, name_key, rivals
 from memhelper.index.sqlite.cache import RowCache
 from memhelper.index.sqlite.retriever import SqliteRetriever
@@ -15,6 +15,7 @@ from memhelper.index.sqlite.source_passages import SqlitePassageLookups
 from memhelper.index.sqlite.values import as_json, unpack
 from memhelper.model.entry import Entry, Evidence, Freshness, Link, fingerprint
 from memhelper.model.links import target_of
+from memhelper.store.ratings import RatingFiles
 from memhelper.text import normalize
 
 _MAX_CACHED_SCOPES = 1000
@@ -38,6 +39,7 @@ class SqliteCatalog(Catalog):
         self.config = config
         self.retriever = SqliteRetriever(db, config)
         self.passages = SqlitePassageLookups(db)
+        self.ratings = RatingFiles(config.folder)
         self._loaded = RowCache(self._load, lambda entry: len(entry.body) + _ENTRY_OVERHEAD, _MAX_CACHED_BYTES)
         self._data_version: int | None = None
         self._has_conflicts: dict[str | None, bool] = {}  # by scope; each search asks, so snapshots share the answer
@@ -84,6 +86,11 @@ class SqliteCatalog(Catalog):
     def _load(self, ids: list[int]) -> dict[int, Entry]:
         sql = "SELECT entries.id, entry FROM json_each(?) CROSS JOIN entries ON entries.id = value"
         return {entry_id: unpack(packed) for entry_id, packed in self.db.execute(sql, (as_json(ids),))}
+
+    def identities(self, ids: Iterable[int]) -> dict[int, Identity]:
+        query = "SELECT e.id, slug, fingerprint, pinned FROM json_each(?) CROSS JOIN entries AS e ON e.id = value"
+        rows = self.db.execute(query, (as_json(ids),))
+        return {entry_id: Identity(slug, body_hash, pinned) for entry_id, slug, body_hash, pinned in rows}
 
     def id_of(self, entry: Entry) -> int:
         (entry_id,) = self.db.execute("SELECT id FROM entries WHERE path = ?", (entry.path,)).fetchone()

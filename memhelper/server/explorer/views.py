@@ -58,8 +58,9 @@ def review(memory: Console, asked: ScopeArguments) -> dict[str, Any]:
         "candidates": [_item(each, scope, ("approve", "reject")) for each in queue["candidates"][:_MAX_REVIEWED]],
         "conflicts": [_conflict(first, second, scope) for first, second in queue["conflicts"][:_MAX_REVIEWED]],
         "stale": [_item(each, scope, ("confirm", "forget")) for each in queue["stale"][:_MAX_REVIEWED]],
+        "misleading": [_item(each, scope, ("confirm", "forget")) for each in queue["misleading"][:_MAX_REVIEWED]],
         "command": _command("review", [], scope),
-        "total": len(queue["candidates"]) + len(queue["conflicts"]) + len(queue["stale"]),
+        "total": len(queue["candidates"]) + len(queue["conflicts"]) + len(queue["stale"]) + len(queue["misleading"]),
     }
 
 

@@ -16,6 +16,7 @@ from memhelper.store.layout import ARCHIVE
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes
 from memhelper.worker.write.checkout import may_tidy
+from memhelper.worker.write.ratings import follow_renames
 from memhelper.worker.write.workspace import Workspace
 
 _HIDING_FILE = f"{ARCHIVE}/.gitignore"
@@ -70,10 +71,12 @@ def _archive(changes: Changes, deleted: list[Vanished], vanished: list[Vanished]
     changes.explained += [each.entry.path for each in vanished]
     for each in deleted:
         changes.archive(each.entry, each.data, "deleted", "a person removed its file")
-    for each in vanished:
-        _record_rename(changes, each.entry)
+    renames = _renames(changes.catalog, vanished)
+    for old, new in renames:
+        _record_rename(changes, old, new)
     if changes.files and not changes.config.git.commit and not may_tidy(changes.config):
         _hide_from_git(changes)
+    follow_renames(changes, renames)
 
 
 def _hide_from_git(changes: Changes) -> None:
@@ -101,14 +104,22 @@ def stage_showing_archive(changes: Changes) -> None:
         changes.put(_HIDING_FILE, None)
 
 
-def _record_rename(changes: Changes, old: Entry) -> None:
+def _renames(catalog: Catalog, vanished: list[Vanished]) -> list[tuple[Entry, Entry]]:
+    """Pair each entry that got another slug in its scope with what it became."""
+    renames = []
+    for each in vanished:
+        old = each.entry
+        there = catalog.at_path(old.path)
+        if there and there.revision == old.revision:
+            continue
+        new = renamed_to(catalog, old)
+        if new and new.scope == old.scope and new.slug != old.slug:
+            renames.append((old, new))
+    return renames
+
+
+def _record_rename(changes: Changes, old: Entry, new: Entry) -> None:
     """Record a rename in the new slug's history. The versions stay under the old one, where a purge must find them."""
-    there = changes.catalog.at_path(old.path)
-    if there and there.revision == old.revision:
-        return
-    new = renamed_to(changes.catalog, old)
-    if not new or new.scope != old.scope or new.slug == old.slug:
-        return
     if not history(changes.folder, old.scope, old.slug):
         return
     if all(

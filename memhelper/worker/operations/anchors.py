@@ -7,13 +7,19 @@ from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
 from memhelper.worker.operations.context import Context
 from memhelper.worker.write.changes import Refusal
+from memhelper.worker.write.ratings import dismiss_complaints
 
 
 def confirm(context: Context, op: ops.Confirm) -> Entry:
     """Say that the entry still holds: its anchors take the code that the caller saw, and lost quotes are let go."""
     changes = context.changes
     entry = context.changeable(op.slug, op.revision)
+    is_cleared = not context.requester.is_agent and dismiss_complaints(changes, entry)
+    if is_cleared:
+        context.notes.append("It no longer counts as misleading.")
     if not (entry.anchors or entry.evidence or op.anchors):
+        if is_cleared:
+            return entry
         raise Refusal(f"{entry.slug} has no anchors or evidence to confirm. Name files to anchor it to.")
     if entry.anchors and not op.anchors:
         raise Refusal(f"{entry.slug} got its anchors after this request was made. Confirm it again.")

@@ -16,6 +16,7 @@ from memhelper.worker.maintain.expiry import stage_expiry
 from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.links import link_target, with_link
 from memhelper.worker.write.changes import Refusal
+from memhelper.worker.write.ratings import dismiss_complaints
 
 _SLUG_WORDS = 6
 _SIMILAR_SHOWN = 3
@@ -50,6 +51,8 @@ def update(context: Context, op: ops.Update) -> Entry:
         raise Refusal("update needs something to change, such as content, description or tags.")
     if context.needs_review and not policy.is_candidate(entry):
         return _successor_for_review(context, entry, fields, body)
+    if not context.requester.is_agent:
+        dismiss_complaints(context.changes, entry)
     if body != entry.body:
         # The quotes go to the archive with the text that they were for.
         fields |= {"evidence": None, "written": None}

@@ -18,6 +18,7 @@ from memhelper.store.inbox import Inbox, Receipt, Request, UnreadableRequestErro
 from memhelper.worker.operations import anchors, assertions, boards, conflicts, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.purge import purge
+from memhelper.worker.operations.ratings import rate
 from memhelper.worker.runtime.report import TickProgress, TickReport
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, Refusal
 from memhelper.worker.write.workspace import Workspace, is_bug
@@ -30,6 +31,7 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Status: entries.set_status,
     ops.Assert: assertions.assert_value,
     ops.Confirm: anchors.confirm,
+    ops.Rate: rate,
     ops.Attach: anchors.attach,
     ops.Reserve: boards.reserve,
     ops.Release: boards.release,

@@ -8,10 +8,11 @@ const SORTS = [
   ["candidates", "Candidates", "Hidden from agents until you approve them."],
   ["conflicts", "Conflicts", "Agents get both sides, each with a warning."],
   ["stale", "Stale", "A change to the code or the words that these rest on has probably made them wrong."],
+  ["misleading", "Misleading", "Someone who relied on these said that they misled."],
 ];
 
 export function reviewView(queue) {
-  if (!queue.total) return notice("Nothing needs review", html("p", {}, "This scope has no candidates, conflicts or suspect entries."));
+  if (!queue.total) return notice("Nothing needs review", html("p", {}, "This scope has no candidates, conflicts, or suspect or misleading entries."));
   const shown = SORTS.reduce((sum, [key]) => sum + queue[key].length, 0);
   return html("article", {},
     html("h1", {}, "Needs review"),
@@ -19,7 +20,7 @@ export function reviewView(queue) {
       shown < queue.total && `These are ${shown} of ${queue.total}. `,
       "Run a command below, or walk through them all with ", html("code", {}, queue.command), "."),
     SORTS.filter(([key]) => queue[key].length).map(([key, title, why]) =>
-      section(title, html("p", { class: "quiet" }, why), queue[key].map((item) => card(item, key === "stale")))));
+      section(title, html("p", { class: "quiet" }, why), queue[key].map((item) => card(item, key === "stale" || key === "misleading")))));
 }
 
 function card({ entries, commands }, withWarnings) {

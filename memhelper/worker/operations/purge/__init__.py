@@ -36,7 +36,7 @@ def purge(context: Context, op: ops.Purge) -> None:
             changes.record(scope, archive.PURGED, "purged", "", hashes=hashes)
     erasure = _erasure(changes, lineage)
     context.notes += References(changes, lineage, erasure).clear()
-    clear_working_state(changes, lineage.slugs, erasure)
+    clear_working_state(changes, lineage, erasure)
     changes.erasure = erasure
     context.notes += _what_remains(changes, lineage, erasure)
     context.notes.append("If the folder is in git, its history still has the text. So do its sources.")

@@ -13,21 +13,24 @@ from memhelper.store.atomic import read_if_there
 from memhelper.store.heartbeat import STATUS
 from memhelper.store.layout import DATA
 from memhelper.store.leases import LEASES
-from memhelper.worker.operations.purge.lineage import paths_matching
+from memhelper.worker.operations.purge.lineage import Lineage, paths_matching
 from memhelper.worker.write.changes import Changes
 from memhelper.worker.write.erasure import PLACEHOLDER, Erasure
+from memhelper.worker.write.ratings import purge_ratings
 
 _RECEIPT_FIELDS = ("slug", "slugs", "similar", "reason", "report")
 _SET_ASIDE = ("inbox/*.rejected", "journal.damaged", "ledger.db.damaged-*")
 
 
-def clear_working_state(changes: Changes, slugs: Collection[str], erasure: Erasure) -> None:
-    """Clear the leases, the receipts and the status, and remove files that were set aside if they name the entry."""
+def clear_working_state(changes: Changes, lineage: Lineage, erasure: Erasure) -> None:
+    """Clear the leases, ratings, receipts and status, and remove files that were set aside if they name the entry."""
+    slugs = lineage.slugs
 
     def clean(text: str) -> str:
         return without_slugs(erasure.cut_from(text), slugs)
 
     _clear_leases(changes, erasure.scope, slugs)
+    purge_ratings(changes, erasure.scope, slugs, lineage.versions, clean)
     # A receipt is not removed, as its caller may still be waiting for it.
     for path in paths_matching(changes.folder, inbox.RECEIPTS, "*.json"):
         _clear_fields(changes, path, _RECEIPT_FIELDS, clean)
