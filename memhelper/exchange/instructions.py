@@ -65,9 +65,8 @@ def _without_bare_headings(parts: list[Part], own_names: Sequence[str]) -> list[
             kept[-1] = Part(f"{kept[-1].text}\n\n## {part.text}", kept[-1].headings)
         else:
             leading.append(f"## {part.text}")
-    only_headings = unless_bare("\n".join(leading))
-    if only_headings:
-        return [Part(only_headings, ())]
+    if any(map(_is_sentence, leading)):  # the file has only headings
+        return [Part("\n".join(line.removeprefix("## ") for line in leading), ())]
     return kept
 
 
@@ -79,11 +78,16 @@ def _is_label(heading: str) -> bool:
 def unless_bare(text: str) -> str:
     """Return the text, or nothing if it is only a title or an outline. Rules that are written as `#` lines stay."""
     lines = [line for line in text.splitlines() if line.strip()]
-    if not all(map(_HEADING.match, lines)):
-        return text
-    if any(len(line.lstrip("# ").split()) >= _SENTENCE_WORDS for line in lines) and len(lines) > 1:
-        return text
-    return ""
+    if all(map(_HEADING.match, lines)) and not any(map(_is_sentence, lines)):
+        return ""
+    return text
+
+
+def _is_sentence(heading: str) -> bool:
+    """Whether a heading reads as a statement: it has several words, and is not in title case."""
+    words = heading.lstrip("# ").split()
+    is_title_case = not any(word.islower() and len(word) > 3 for word in words) and not heading.isupper()
+    return len(words) >= _SENTENCE_WORDS and not is_title_case
 
 
 def included(file: Path, text: str) -> list[Path]:

@@ -240,14 +240,31 @@ def test_a_long_trail_keeps_its_end_in_the_slug(home):
     assert home.json("import", file)["added"] == ["backend-testing"]
 
 
-def test_a_rule_that_is_only_a_heading_is_imported(home):
+def test_a_bare_heading_makes_no_entry_and_one_that_may_be_a_rule_is_not_lost(home):
     home.write("p/CLAUDE.md", "# CLAUDE.md\n## NEVER force-push to main\n## Build\nRun make.\n## Sign each commit\n")
+    home.write("p/web/CLAUDE.md", "# Web Shop\n## Build\n## Code Style\n")
+    home.write("p/api/CLAUDE.md", "## Notes\n## Tests\nRun pytest.\n")
+    home.write("p/.claude/rules/empty.md", "# Style Guide\n")
+    home.write("p/.cursorrules", "# Use tabs\n# Never edit generated files\n")
     home.write("p/AGENTS.md", "# AGENTS.md\n")
     home.write("p/memory/MEMORY.md", "# Index\n## People\n- [Ana](ana.md)\n## Port 8081 is ours\n")
     home.write("p/memory/ana.md", "Ana sings.")
     home.ok("import", home.root / "p")
     bodies = {body for _, body in said(home).values()}
-    assert bodies == {"NEVER force-push to main", "Run make.", "Sign each commit", "Port 8081 is ours", "Ana sings."}
+    assert bodies == {
+        "## NEVER force-push to main\n\nRun make.\n\n## Sign each commit",
+        "Run pytest.\n\nApplies to: `api/`",
+        "Use tabs\nNever edit generated files",
+        "Port 8081 is ours",
+        "Ana sings.",
+    }
+
+
+def test_a_project_brings_its_claude_memory_folder(home):
+    home.write("p/.claude/memory/deploys.md", "---\nname: deploys\ntype: project\n---\nWe deploy on Tuesdays.\n")
+    home.write("p/.claude/memory/db/replica.md", "The replica is called osprey.\n")
+    home.write("p/.claude/commands/ship.md", "Ship it.\n")
+    assert sorted(home.json("import", home.root / "p")["added"]) == ["deploys", "replica"]
 
 
 def test_a_nested_file_says_which_folder_it_applies_to(home):
