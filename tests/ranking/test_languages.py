@@ -1,9 +1,10 @@
 """Notes in many languages and scripts, all in one store. The texts are model-written."""
 
+import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
-import Stemmer
 import yaml
 
 from memhelper.index.analysis.detection import language_of
@@ -44,7 +45,8 @@ def store(tmp_path_factory):
 
 
 def test_every_snowball_language_has_a_note():
-    algorithms = [name for name in Stemmer.algorithms() if "porter" not in name]
+    snowball = import_module("Stemmer" if sys.version_info < (3, 15) else "snowballstemmer")
+    algorithms = [name for name in snowball.algorithms() if "porter" not in name]
     assert len(STEMMED) == len(algorithms)
 
 

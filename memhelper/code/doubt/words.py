@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from Stemmer import Stemmer
+from memhelper.model.stems import stem_word
 
 _WORD = re.compile(r"\d+(?:\.\d+)*|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _THOUSANDS_MARK = re.compile(r"(?<=\d)[,_](?=\d{3}\b)")
@@ -18,14 +18,13 @@ _IGNORED = frozenset(_FUNCTION_WORDS.split())
 
 def spelled_words(text: str) -> dict[str, str]:
     """Map the stem of each word and number in a text to the way it is written there."""
-    stemmer = Stemmer("english", 0)  # a stemmer must not be shared between threads
     spelled: dict[str, str] = {}
     for word in _WORD.findall(_THOUSANDS_MARK.sub("", text)):
         plain = _NUMBERS.get(word.lower(), word.lower())
         if plain.isdigit():
             plain = plain.lstrip("0") or "0"
         if plain not in _IGNORED and (len(plain) > 1 or plain.isdigit()):
-            spelled.setdefault(stemmer.stemWord(plain), word)
+            spelled.setdefault(stem_word(plain, "english"), word)
     return spelled
 
 

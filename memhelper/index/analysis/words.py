@@ -9,8 +9,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
-from Stemmer import Stemmer
-
 from memhelper.index.analysis.compounds import compound_parts
 from memhelper.index.analysis.detection import language_of
 from memhelper.index.analysis.languages import (
@@ -30,6 +28,7 @@ from memhelper.index.analysis.scripts import (
     script_of,
 )
 from memhelper.index.analysis.scripts import fold as fold
+from memhelper.model.stems import stem_word
 
 _MAX_CACHED_WORDS = 200_000
 
@@ -131,13 +130,12 @@ def _stems(word: str, language: str) -> list[str]:
         return _without_hebrew_prefixes(folded)
     if language == "vi":
         return [_with_tone_last(word)]
-    stemmer = Stemmer(language, 0)  # a stemmer must not be shared between threads
     if language == ENGLISH:
         folded = BASE_FORMS.get(folded, folded)
-    stems = [fold(stemmer.stemWord(folded)) or folded]
+    stems = [fold(stem_word(folded, language)) or folded]
     # Stemmers need the accents that people often leave out, so an accented word is stemmed both ways.
     if not word.isascii():
-        stems.insert(0, fold(stemmer.stemWord(_lower(word[:MAX_WORD], language))) or folded)
+        stems.insert(0, fold(stem_word(_lower(word[:MAX_WORD], language), language)) or folded)
     if language in _CUT_BASE_FORMS:
         stems.append(folded)
     if language == "de" and re.search("(?<![aeq])ue|ae|oe", stems[0]):
