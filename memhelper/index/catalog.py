@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 from memhelper.config import Config
+from memhelper.index.rating_files import RatingFiles
 from memhelper.index.retriever import Retriever
 from memhelper.index.source_passages import PassageLookups
 from memhelper.model import policy
 from memhelper.model.entry import Entry, Evidence, Freshness, Link
-from memhelper.store.ratings import RatingFiles
 
 # What an entry can be looked up by: a source that it cites, a digest, an anchored path, or that it has rules.
 LookupKind = Literal["source", "source_without_digest", "digest", "anchor", "rules"]
@@ -213,7 +213,7 @@ class Catalog(EntryLookups, LinkLookups, EvidenceLookups, Inventory, Protocol):
     config: Config
     retriever: Retriever
     passages: PassageLookups
-    ratings: RatingFiles  # they lie beside the index, which may be deleted
+    ratings: RatingFiles
 
     def successors(self, entry: Entry) -> list[Entry]:
         """Return the entries that stand in this one's place today. There are none if it is current."""

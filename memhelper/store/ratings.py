@@ -3,21 +3,15 @@
 Each scope has one file in `.data/`, so ratings stay out of git and outlive the index. Only the worker writes it.
 """
 
-import os
 from collections.abc import Iterable
-from functools import lru_cache
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from memhelper.disk.stamps import has_settled, state_of
 from memhelper.model.entry import Entry, fingerprint, revision_of
-from memhelper.store.atomic import read_if_there
 from memhelper.store.layout import DATA
 
-_FOLDER = f"{DATA}/ratings"
-_CACHED_SCOPES = 16
+RATINGS = f"{DATA}/ratings"
 
 
 class Complaint(Struct, frozen=True):
@@ -79,35 +73,8 @@ class Ratings:
         return msgspec.json.encode(_Stored(self.since, self.entries))
 
 
-class RatingFiles:
-    """Gives a reader each scope's ratings, and decodes a file again only when it has changed."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._ratings_folder = os.path.join(folder, _FOLDER)
-        self._cached = lru_cache(_CACHED_SCOPES)(self._read)
-
-    def of_scope(self, scope: str | None) -> Ratings | None:
-        """Return None if nothing in the scope is rated."""
-        if not os.access(self._ratings_folder, os.X_OK):
-            return None
-        try:
-            status = os.stat(self._folder / ratings_path(scope))
-            if has_settled(status):
-                return self._cached(scope, state_of(status))
-            return self._read(scope)
-        except OSError:  # a search does not depend on them
-            return None
-
-    def _read(self, scope: str | None, _state: object = None) -> Ratings | None:
-        ratings = decode_ratings(read_if_there(self._folder / ratings_path(scope)))
-        if not ratings.entries:
-            return None
-        return ratings
-
-
 def ratings_path(scope: str | None) -> str:
-    return f"{_FOLDER}/{revision_of(msgspec.json.encode(scope))}.json"
+    return f"{RATINGS}/{revision_of(msgspec.json.encode(scope))}.json"
 
 
 def decode_ratings(data: bytes | None) -> Ratings:

@@ -9,13 +9,13 @@ from typing import cast
 from memhelper.config import Config
 from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour
 from memhelper.index.names import NamedEntry, best_match, name_key, rivals
+from memhelper.index.rating_files import RatingFiles
 from memhelper.index.sqlite.cache import RowCache
 from memhelper.index.sqlite.retriever import SqliteRetriever
 from memhelper.index.sqlite.source_passages import SqlitePassageLookups
 from memhelper.index.sqlite.values import as_json, unpack
 from memhelper.model.entry import Entry, Evidence, Freshness, Link, fingerprint
 from memhelper.model.links import target_of
-from memhelper.store.ratings import RatingFiles
 from memhelper.text import normalize
 
 _MAX_CACHED_SCOPES = 1000
