@@ -5,13 +5,22 @@ from typing import TYPE_CHECKING
 
 from memhelper.errors import ConfigError, MemhelperError, NotFoundError, WorkerRunningError
 
-__all__ = ["ConfigError", "Fact", "Memhelper", "MemhelperError", "NotFoundError", "WorkerRunningError"]
+__all__ = [
+    "AsyncMemhelper",
+    "ConfigError",
+    "Fact",
+    "Memhelper",
+    "MemhelperError",
+    "NotFoundError",
+    "WorkerRunningError",
+]
 
 # These are imported on first use, so that a program that needs only a part of the package does not wait for the rest.
-_MODULE_OF = {"Fact": "memhelper.recall.facts", "Memhelper": "memhelper.api"}
+_MODULE_OF = {"AsyncMemhelper": "memhelper.async_api", "Fact": "memhelper.recall.facts", "Memhelper": "memhelper.api"}
 
 if TYPE_CHECKING:
     from memhelper.api import Memhelper
+    from memhelper.async_api import AsyncMemhelper
     from memhelper.recall.facts import Fact
 else:
 
