@@ -398,7 +398,7 @@ def test_a_chat_log_in_a_file_is_read_like_a_table(tmp_path, name):
     lines = [",".join(map(str, row)) for row in (columns, *rows)]
     if name.endswith("jsonl"):
         lines = [json.dumps(dict(zip(columns, row, strict=True))) for row in rows]
-    other, question, answer = content_of(tmp_path, name, "\n".join(lines) + "\n").parts
+    answer, question, other = content_of(tmp_path, name, "\n".join(lines) + "\n").parts
     assert (question.text, answer.text) == ("user: Which tea?\nmood: calm", "assistant: Assam.")
     assert question.order < answer.order and question.time == "2026-06-09T10:13:20+00:00"
     assert question.conversation == answer.conversation != other.conversation
