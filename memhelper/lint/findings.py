@@ -17,9 +17,9 @@ from memhelper.lint.typos import misnamed_notes, mistyped_keys, without_links_to
 from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.model.links import body_links
-from memhelper.model.policy import is_current
+from memhelper.model.policy import is_current, is_unedited
 from memhelper.redact import find_secrets, redact
-from memhelper.store.format.parse import MAX_ENTRY_BYTES
+from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry
 from memhelper.store.layout import walk
 from memhelper.text import decode, one_line
 
@@ -59,7 +59,10 @@ class _IndexFindings:
             if not _are_one_source(ambiguous.fitting):
                 self.ambiguous_links[ambiguous.path].append(ambiguous)
 
-        linking = filter(None, map(catalog.at_path, {*self.broken_links, *self.ambiguous_links}))
+        linking = list(filter(None, map(catalog.at_path, {*self.broken_links, *self.ambiguous_links})))
+        for entry in linking:
+            if _is_untouched_copy(entry):
+                self._spare_copied_links(entry)
         self.dendron_notes = {entry.path for entry in linking if entry.is_dendron}
 
         self.entries_to_check = {entry.path: entry for entry in catalog.flawed()}
@@ -72,6 +75,14 @@ class _IndexFindings:
             in_scope = [entry for entry in with_rules if entry.scope == scope]
             for rule in idle_rules(catalog.config, scope, in_scope):
                 self.idle_rules[rule.path].append(rule)
+
+    def _spare_copied_links(self, entry: Entry) -> None:
+        """The links in a word-for-word copy were written for the original's folder. Only its header is ours."""
+        in_header = {link.target for link in entry.links if link.type}
+        self.broken_links[entry.path] &= in_header
+        self.ambiguous_links[entry.path] = [
+            each for each in self.ambiguous_links[entry.path] if each.target in in_header
+        ]
 
 
 def lint(config: Config) -> list[Finding]:
@@ -101,7 +112,10 @@ def _check_file(config: Config, path: str, known: _IndexFindings) -> Iterator[Fi
     """Run each check on one file, and give the findings in the order of their lines, with no secret in them."""
     file = config.folder / path
     text = _text_of(file)
-    found = {*_conflict_markers(text), *_key_typos(text)}
+    found = set(_key_typos(text))
+    markers = set(_conflict_markers(text))
+    if markers and not _is_untouched_copy(parse_entry(text.encode(), path, None, 0)):  # whose original may quote some
+        found.update(markers)
     if path in known.entries_to_check:
         found.update(_entry_flaws(text, known.entries_to_check[path]))
     is_dendron = path in known.dendron_notes
@@ -187,6 +201,11 @@ def _ambiguous_links(text: str, links: list[AmbiguousLink], is_dendron: bool) ->
         message = f"The link to '{link.target}' leads to {chosen.path}, but also fits {others}. Link by the path."
         for line in lines[link.target]:
             yield _LineFinding(line, "link", message)
+
+
+def _is_untouched_copy(entry: Entry) -> bool:
+    """Whether the entry is still word for word what was imported or copied from a source."""
+    return bool(entry.copied_body_hash) and is_unedited(entry) and not entry.flaws
 
 
 def _are_one_source(entries: list[Entry]) -> bool:
