@@ -2,6 +2,44 @@
 
 import sys
 
+# snowballstemmer knows an algorithm only by its name, and not by the language's code.
+_ALGORITHMS = {
+    "ar": "arabic",
+    "ca": "catalan",
+    "cs": "czech",
+    "da": "danish",
+    "de": "german",
+    "el": "greek",
+    "en": "english",
+    "eo": "esperanto",
+    "es": "spanish",
+    "et": "estonian",
+    "eu": "basque",
+    "fa": "persian",
+    "fi": "finnish",
+    "fr": "french",
+    "ga": "irish",
+    "hi": "hindi",
+    "hu": "hungarian",
+    "hy": "armenian",
+    "id": "indonesian",
+    "it": "italian",
+    "lt": "lithuanian",
+    "ne": "nepali",
+    "nl": "dutch",
+    "no": "norwegian",
+    "pl": "polish",
+    "pt": "portuguese",
+    "ro": "romanian",
+    "ru": "russian",
+    "sr": "serbian",
+    "st": "sesotho",
+    "sv": "swedish",
+    "ta": "tamil",
+    "tr": "turkish",
+    "yi": "yiddish",
+}
+
 if sys.version_info < (3, 15):
     from Stemmer import Stemmer
 
@@ -14,4 +52,4 @@ else:
     from snowballstemmer import stemmer
 
     def stem_word(word: str, language: str) -> str:
-        return str(stemmer(language).stemWord(word))
+        return str(stemmer(_ALGORITHMS[language]).stemWord(word))

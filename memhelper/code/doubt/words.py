@@ -24,7 +24,7 @@ def spelled_words(text: str) -> dict[str, str]:
         if plain.isdigit():
             plain = plain.lstrip("0") or "0"
         if plain not in _IGNORED and (len(plain) > 1 or plain.isdigit()):
-            spelled.setdefault(stem_word(plain, "english"), word)
+            spelled.setdefault(stem_word(plain, "en"), word)
     return spelled
 
 
