@@ -192,3 +192,13 @@ def test_neither_setup_nor_a_turn_waits_for_the_code_graph(home):
     assert [graph.exists() for graph in graphs] == [False, False]
     run("sync")
     assert [graph.exists() for graph in graphs] == [True, True]
+
+
+def test_a_worker_without_the_key_spends_no_budget_and_delays_no_other(home, monkeypatch):
+    with OpenAIStandIn(lambda body: {"actions": []}) as provider:
+        ai = {"provider": "openai", "model": "m", "api_key": "${KEY}", "base_url": provider.url, "daily_calls": 1}
+        home.configure(ai=ai, input_files=["docs"])
+        assert "${KEY}, which is not set" in home.memory.work()["problems"][0]
+        monkeypatch.setenv("KEY", "test")
+        home.work()
+        assert len(provider.requests) == 1

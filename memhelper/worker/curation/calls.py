@@ -10,6 +10,7 @@ from memhelper.config import Ai
 from memhelper.errors import MemhelperError
 from memhelper.llm.budget import tokens_of, why_over_budget
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelRequest, ModelUnavailableError
+from memhelper.llm.needs import destination
 from memhelper.llm.providers import open_model
 from memhelper.model import clock
 from memhelper.model.entry import fingerprint
@@ -104,6 +105,14 @@ class Calls:
         with self._workspace.locked():
             self._check_pause(_SHARED_PAUSE)
             self._check_budget(estimate)
+        self._check_environment()
+
+    def _check_environment(self) -> None:
+        """A process that lacks the key or the program books nothing, or it would hold up the next one, which has it."""
+        try:
+            destination(self._workspace.config, self._ai)
+        except MemhelperError as error:
+            raise Paused(str(error)) from None
 
     def _check_pause(self, key: str) -> None:
         pause = self._pause(key)
