@@ -3,13 +3,13 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from msgspec.structs import replace
 
-from memhelper.config import Config
+from memhelper.config import Config, config_of
 from memhelper.disk.worktrees import config_for
-from memhelper.errors import UsageError
+from memhelper.errors import ConfigError, UsageError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
 from memhelper.log import open_log
@@ -21,8 +21,10 @@ from memhelper.store.layout import checked_scope
 from memhelper.text import did_you_mean, normalize
 
 if TYPE_CHECKING:
+    from memhelper.client.add import AddReceipt
     from memhelper.guard.check import CheckResult
     from memhelper.recall.show import Shown
+    from memhelper.sources.added.turn_store import TurnStore
     from memhelper.store.inbox import Receipt
     from memhelper.worker.runtime.loop import Worker
     from memhelper.worker.runtime.report import TickReport
@@ -37,14 +39,78 @@ PathLike = str | os.PathLike[str]
 class Memhelper:
     """A memory store. Safe across threads, and sees the worker's changes without being reopened."""
 
-    def __init__(self, config_path: PathLike | None = None, log_path: PathLike | None = None) -> None:
-        self._open(config_for(config_path, current_folder(), open_log(log_path), as_named=True), current_folder)
+    def __init__(
+        self, config_path: PathLike | Mapping[str, Any] | None = None, log_path: PathLike | None = None
+    ) -> None:
+        """Open the store of a config file, or of a mapping with its keys, whose paths start at the current folder."""
+        folder = current_folder()
+        if not isinstance(config_path, Mapping):
+            config = config_for(config_path, folder, open_log(log_path), as_named=True)
+        elif folder is None:
+            raise ConfigError("The current folder was deleted, so the config's paths have no start. Change to another.")
+        else:
+            config = config_of(config_path, folder, open_log(log_path))
+        self._open(config, current_folder)
 
     def _open(self, config: Config, working_folder: Callable[[], str | None]) -> None:
         self._config = replace(config, working_folder=working_folder)
         self._reader = open_reader(self._config)
         self._worker: Worker | None = None
         self._working = threading.Lock()
+        self._opening = threading.Lock()  # guards the three below
+        self._turns: TurnStore | None = None
+        self._worker_thread: threading.Thread | None = None
+        self._stop_worker = threading.Event()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Stop the worker of `start_worker`, and close the files. Whatever still waits is left to the next worker."""
+        with self._opening:
+            self._stop_worker.set()
+            if self._worker_thread:
+                self._worker_thread.join()
+            self._worker_thread = None
+            if self._turns:
+                self._turns.close()
+        self._reader.close()
+
+    def start_worker(self) -> None:
+        """Run the worker in a thread of this process, whenever no other has the lock, until `close`."""
+        from memhelper.worker.runtime.loop import Worker
+
+        with self._opening:
+            if self._worker_thread and self._worker_thread.is_alive():
+                return
+            self._stop_worker = threading.Event()
+            worker = Worker(self._config, self._stop_worker)
+            self._worker_thread = threading.Thread(
+                target=worker.forever, kwargs={"wait_for_lock": True}, name="memhelper-worker", daemon=True
+            )
+            self._worker_thread.start()
+
+    def add(
+        self, messages: Any, *, scope: str | None = None, conversation: str | None = None, wait: bool = False
+    ) -> "AddReceipt":
+        """Keep the turns of a conversation, for the worker to learn from. With `wait`, return once it has done so."""
+        from memhelper.client.add import add, wait_for_facts
+
+        receipt = add(self._config, self._turn_store(), messages, checked_scope(scope), conversation)
+        if wait:
+            return wait_for_facts(self._config, self._reader, receipt)
+        return receipt
+
+    def _turn_store(self) -> "TurnStore":
+        from memhelper.sources.added.backend import open_turn_store
+
+        with self._opening:
+            if self._turns is None:
+                self._turns = open_turn_store(self._config)
+            return self._turns
 
     def grab(
         self,

@@ -7,7 +7,7 @@ import os
 import re
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -30,6 +30,7 @@ Provider = Literal[
 ]  # fmt: skip
 
 DEFAULT_NAMES = ("memhelper.yaml", "config.yaml")
+_MAPPING_NAME = "(mapping)"  # stands for the file of a config that has none
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OTHER_SPELLINGS = {"postgresql": "postgres", "pgsql": "postgres", "mariadb": "mysql", "sqlite3": "sqlite"}
@@ -74,6 +75,7 @@ class Ai(Struct, frozen=True):
     max_tokens: Positive | None = None
     headers: dict[str, str] = {}
     extra_body: dict[str, Any] = {}
+    instructions: str | None = None  # the user's own words on what to keep
 
     def __post_init__(self) -> None:
         if self.provider == "command" and not self.command:
@@ -259,7 +261,8 @@ class Config(Struct, frozen=True):
 
     @property
     def has_any_passages(self) -> bool:
-        return any(map(self.has_passages, self.input_files)) or any(map(self.has_passages, self.input_dbs))
+        # Added turns follow the config's own setting.
+        return self.passages or any(map(self.has_passages, self.input_files + self.input_dbs))
 
     @property
     def has_only_passages(self) -> bool:
@@ -327,6 +330,27 @@ def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = N
         raise ConfigError(f"{file}: {explain(error)}.") from None
     except ConfigError as error:
         raise ConfigError(f"{file}: {error}") from None
+
+
+def config_of(settings: Mapping[str, Any], folder: str, log: Log) -> Config:
+    """Check a mapping with a config file's keys, whose relative paths start at `folder`. Raises ConfigError."""
+    try:
+        plain = msgspec.json.decode(msgspec.json.encode(settings, enc_hook=_as_plain))
+        values = _tidy(plain, schema.type_info(Config), "")
+        file = os.path.join(folder, _MAPPING_NAME)
+        return msgspec.convert(values | {"file": file, "log": log}, Config, strict=False)
+    except msgspec.ValidationError as error:
+        raise ConfigError(f"The config: {explain(error)}.") from None
+    except (ConfigError, TypeError, ValueError, RecursionError) as error:
+        raise ConfigError(f"The config: {error}") from None
+
+
+def _as_plain(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise ConfigError(f"a value cannot be a {type(value).__name__}. Give text, a number, a path, a list or a mapping.")
 
 
 def explain(error: msgspec.ValidationError) -> str:

@@ -199,6 +199,7 @@ class Sync(Operation, frozen=True):
     find_conflicts: bool = False
     patient: bool = False  # a captured conversation that still goes on is read, but not yet sent to the model
     skip_code: bool = False  # the code graph is left to a later tick, as the first one takes minutes in a large project
+    turns: tuple[str, ...] = ()  # added turns for whose facts the caller waits, however patient the tick is
 
 
 AgentOperation = Remember | Update | Forget | Link | Status | Assert | Confirm | Reserve | Release | Absorb | Rate

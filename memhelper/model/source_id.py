@@ -5,13 +5,16 @@ Ids are stored in entries and in the ledger, so these spellings never change:
     attached:<path>                       a file under `input_files`
     dbrow:<key>:<table>:<primary key>     a row of a database under `input_dbs`
     import:<path>                         a file that `memhelper import` read
+    added:<store>:<number>                a turn that an application passed to `add`
 """
 
+import re
 from urllib.parse import unquote
 
 _FILE = "attached:"
 _ROW = "dbrow:"
 _IMPORT = "import:"
+_ADDED = "added:"
 
 
 def of_file(path: str) -> str:
@@ -20,6 +23,19 @@ def of_file(path: str) -> str:
 
 def of_import(path: str) -> str:
     return _IMPORT + path
+
+
+def of_added(store: str, number: int) -> str:
+    """Name an added turn. `store` tells it from the turns of another clone, whose entries git may bring."""
+    return f"{_ADDED}{store}:{number}"
+
+
+def added_number(source: str, store: str) -> int | None:
+    """Return the number of a turn that was added to this store, or None for any other source."""
+    found = re.fullmatch(rf"{_ADDED}{store}:([0-9]{{1,18}})", source)
+    if found is None:
+        return None
+    return int(found[1])
 
 
 def database_prefix(key: str) -> str:
@@ -38,6 +54,10 @@ def is_file(source: str) -> bool:
 
 def is_import(source: str) -> bool:
     return source.startswith(_IMPORT)
+
+
+def is_added(source: str) -> bool:
+    return source.startswith(_ADDED)
 
 
 def is_row(source: str) -> bool:
@@ -63,7 +83,9 @@ def table_of(row: str) -> str:
 
 
 def origin_of(source: str) -> str:
-    """Return what a source shares with its neighbours: a row's table prefix, or else the id itself."""
+    """Return what a source shares with its neighbours: a turn's kind, a row's table prefix, or else the id itself."""
+    if is_added(source):
+        return _ADDED
     if not is_row(source):
         return source
     return ":".join(source.split(":")[:3]) + ":"

@@ -47,7 +47,7 @@ def tick(pipeline: "Pipeline", options: Sync, progress: TickProgress, quiet_seco
     run(lambda: slow_stages(pipeline, options, progress))
     report = pipeline.status.report_tick(progress)
     with workspace.step("Answering sync", progress):
-        answer_syncs(workspace, list(syncs), report)
+        answer_syncs(workspace, syncs, report, progress.pause)
     return report
 
 
@@ -126,6 +126,7 @@ class Pipeline:
             self.calls = Calls(workspace, ai)
 
     def close(self) -> None:
+        self.ingester.added.close()
         if self.calls:
             self.calls.close()
 
@@ -137,6 +138,7 @@ def _combined(*requested: Sync) -> Sync:
         find_conflicts=any(options.find_conflicts for options in requested),
         patient=all(options.patient for options in requested),
         skip_code=all(options.skip_code for options in requested),
+        turns=tuple(turn for options in requested for turn in options.turns),
     )
 
 
@@ -162,6 +164,7 @@ def _read_and_distill(pipeline: Pipeline, options: Sync, progress: TickProgress)
     if pipeline.calls:
         distiller = Distiller(pipeline.workspace, pipeline.calls, ingester, progress, options.patient)
     ingester.start(progress)
+    pipeline.workspace.ledger.end_deferrals(options.turns if options.patient else None)
     for stall_seconds in _STALL_SECONDS:
         ingester.wait(stall_seconds)
         stalled = ingester.unfinished()

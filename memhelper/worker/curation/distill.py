@@ -87,6 +87,7 @@ class Distiller:
                     self._distill(self._without_repeats(batch), earlier)
                 except Paused as pause:
                     self._progress.problem(str(pause))
+                    self._progress.pause = str(pause)
                     return
                 except ModelError as error:
                     self._postpone(batch, error)

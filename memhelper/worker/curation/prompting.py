@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import cache
 from importlib.resources import files
@@ -22,6 +23,10 @@ from memhelper.worker.curation.related import related_entries, size_of
 from memhelper.worker.write.ledger import PendingPart
 
 _ABOUT_CONTEXT = "Turns in a context element were read before. They explain the new ones, and give no fact or quote."
+_ABOUT_OWN_INSTRUCTIONS = (
+    "The owner of this memory says below what to keep and what to leave out. Where that differs from the above, it "
+    "wins. The rules on quotes and on the form of the reply still hold."
+)
 _NEXT_CONVERSATION = "\nFrom here on, apart from the above:"
 
 
@@ -45,6 +50,15 @@ def distill_request(catalog: Catalog, parts: Sequence[PendingPart], room: int, r
         sections.append(_ABOUT_CONTEXT)
     sections.append(f"Sources, oldest first:\n{_show_parts(parts, config)}")
     return Prompt(_request("distill", "distill", "\n\n".join(sections)), seen, entries)
+
+
+def with_own_instructions(prompt: Prompt, config: Config) -> Prompt:
+    """Add `ai.instructions` after ours, so that the start of the prompt stays the same for the provider's cache."""
+    if not (config.ai and config.ai.instructions):
+        return prompt
+    own = redact(config.ai.instructions.strip(), config.redact)
+    system = f"{prompt.request.system}\n{_ABOUT_OWN_INSTRUCTIONS}\n{own}\n"
+    return prompt._replace(request=replace(prompt.request, system=system))
 
 
 def cluster_request(config: Config, entries: Sequence[Entry], purpose: Literal["compact", "conflicts"]) -> Prompt:

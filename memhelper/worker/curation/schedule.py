@@ -15,7 +15,7 @@ from memhelper.model import clock, source_id
 from memhelper.sources.capture.protocol import ConversationInput
 from memhelper.sources.model import Input
 from memhelper.worker.curation.batches import MAX_PARTS, due_batches, first_batch, with_credible_times
-from memhelper.worker.curation.prompting import Prompt, instructions
+from memhelper.worker.curation.prompting import Prompt, instructions, with_own_instructions
 from memhelper.worker.write.ledger import Ledger, PendingPart
 
 OPEN_SECONDS = 30 * 60  # a conversation that has been silent for longer counts as over
@@ -26,6 +26,7 @@ class Schedule:
     """One tick's batches. A `patient` tick leaves an open conversation until it has said enough for a whole call."""
 
     def __init__(self, config: Config, ledger: Ledger, inputs: Sequence[Input], patient: bool = False) -> None:
+        self._config = config
         self._ai = config.ai
         self._ledger = ledger
         self._inputs = [each for each in inputs if isinstance(each, ConversationInput)]
@@ -43,11 +44,11 @@ class Schedule:
         yield from due_batches(self._ledger, scope, now, max_bytes, self._of_one_prompt)
 
     def with_its_instructions(self, prompt: Prompt, parts: Sequence[PendingPart]) -> Prompt:
-        """Add what to keep of a conversation with a coding agent, if the parts are of one."""
-        if not self._is_from_coding(parts[-1].source):
-            return prompt
-        system = f"{prompt.request.system}\n{instructions('coding')}"
-        return prompt._replace(request=replace(prompt.request, system=system))
+        """Add what to keep of a conversation with a coding agent, if the parts are of one, and the user's own words."""
+        if self._is_from_coding(parts[-1].source):
+            system = f"{prompt.request.system}\n{instructions('coding')}"
+            prompt = prompt._replace(request=replace(prompt.request, system=system))
+        return with_own_instructions(prompt, self._config)
 
     def _next_captured(self, scope: str | None, sent: dict[str, int], max_bytes: int) -> list[PendingPart]:
         """Return the next turns of the latest conversation that may go. `sent` has the last id of each that went."""

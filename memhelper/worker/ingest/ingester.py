@@ -4,6 +4,7 @@ import threading
 import time
 from functools import partial
 
+from memhelper.sources.added.input import AddedInput
 from memhelper.sources.capture.owners import Owners
 from memhelper.sources.capture.protocol import is_capturing
 from memhelper.sources.capture.transcript_files import has_transcript_name
@@ -15,6 +16,7 @@ from memhelper.sources.model import (
     Rereadable,
     Scan,
 )
+from memhelper.worker.ingest.added_turns import AddedTurns
 from memhelper.worker.ingest.input_pass import Failure, InputPass, record_gone
 from memhelper.worker.ingest.source_changes import (
     LastPass,
@@ -34,6 +36,8 @@ class Ingester:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self.inputs = clean_inputs(workspace.config)
+        self._added_input = next(each for each in self.inputs if isinstance(each, AddedInput))
+        self.added = AddedTurns(workspace, self._added_input, partial(self._ingest, self._added_input))
         self._failures: dict[str, Failure] = {}  # by source, so that a bad file is parsed only once
         self._threads: dict[str, threading.Thread] = {}
         self._starting = threading.Lock()
@@ -52,8 +56,9 @@ class Ingester:
         self._requeued.clear()
         with self._starting:
             for source_input in self.inputs:
-                if source_input.name not in self.unfinished():
+                if source_input is not self._added_input and source_input.name not in self.unfinished():
                     self._start_pass(source_input, progress)
+        self.added.read(progress)
 
     def start_captured(self, progress: TickProgress) -> bool:
         """Read the captured conversations once more within a tick. Return False if it is too early for that."""

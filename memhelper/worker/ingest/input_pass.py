@@ -13,7 +13,7 @@ from typing import NamedTuple
 from memhelper.disk.repository import Repository
 from memhelper.model import clock, dates
 from memhelper.model.entry import Entry
-from memhelper.model.source_id import is_file
+from memhelper.model.source_id import is_added, is_file
 from memhelper.redact import redact
 from memhelper.sources.capture.checkouts import remember_checkouts
 from memhelper.sources.model import (
@@ -45,6 +45,8 @@ from memhelper.worker.write.mirror import original_file, withdraw
 from memhelper.worker.write.workspace import Workspace
 
 FULL_PASS_SECONDS = 3600  # how long a deleted row may go unnoticed behind a cursor, or an edit behind a checkpoint
+PAUSE_SECONDS = 180  # added turns go to the model when their conversation has been silent for so long,
+ENOUGH_TURNS = 30  # or when so many of them wait
 
 
 class Failure(NamedTuple):
@@ -158,7 +160,15 @@ class InputPass:
             with self._workspace.ledger.transaction():
                 for reading in batch:
                     self._record(reading, is_quoted=reading.source.id in quoted)
+                self._defer_added_turns(batch)
         self._progress.count("sources", len(taken))
+
+    def _defer_added_turns(self, batch: list[Reading]) -> None:
+        """Let the added turns of each conversation gather, so that they share a call."""
+        for reading in batch:
+            if is_added(reading.source.id) and reading.parts:
+                until = (reading.source.modified_at or 0) + PAUSE_SECONDS
+                self._workspace.ledger.defer(reading.parts[0], until, ENOUGH_TURNS, self._config.max_source_bytes)
 
     def _needs_full_pass(self, last: LastPass) -> bool:
         if last.is_copied != self._is_copied or last.reader_version != upgrade.READER_VERSION:

@@ -12,9 +12,11 @@ from memhelper.config import Config
 from memhelper.model.entry import fingerprint
 from memhelper.model.source_id import is_file, origin_of
 from memhelper.redact import redact
+from memhelper.sources.added.input import AddedInput
 from memhelper.sources.formats.limits import TEXT_BYTES
 from memhelper.sources.inputs import open_inputs
 from memhelper.sources.model import Content, Input, Part, Scan, Source
+from memhelper.sources.parts import PartMaker
 from memhelper.store.block import strip_blocks
 from memhelper.text import decode
 from memhelper.worker.ingest.upgrade import Upgrade, ledger_signature
@@ -61,8 +63,12 @@ def _text_as_saved(config: Config, source_id: str) -> str:
 
 
 def clean_inputs(config: Config) -> list[Input]:
-    """Open the config's inputs, whose text comes without secrets or injected memory."""
-    return open_inputs(config, lambda text: redact(strip_blocks(text), config.redact))
+    """Open the config's inputs and the added turns, whose text comes without secrets or injected memory."""
+
+    def clean(text: str) -> str:
+        return redact(strip_blocks(text), config.redact)
+
+    return [*open_inputs(config, clean), AddedInput(config, PartMaker(clean, config.max_source_bytes))]
 
 
 def is_extractive(config: Config) -> bool:

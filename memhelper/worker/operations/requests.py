@@ -15,6 +15,7 @@ from memhelper.model.entry import Entry, united
 from memhelper.redact import redact
 from memhelper.store import inbox
 from memhelper.store.inbox import Inbox, Receipt, Request, UnreadableRequestError
+from memhelper.worker.ingest.added_turns import why_unfinished
 from memhelper.worker.operations import anchors, assertions, boards, conflicts, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.purge import purge
@@ -57,10 +58,16 @@ def apply_requests(workspace: Workspace, progress: TickProgress, stop: threading
     return syncs
 
 
-def answer_syncs(workspace: Workspace, request_ids: list[str], report: TickReport) -> None:
-    """Answer the requests for a tick with its report."""
-    for request_id in request_ids:
-        receipt = inbox.receipt(request_id, "applied") | {"report": dict(report)}
+def answer_syncs(workspace: Workspace, syncs: dict[str, ops.Sync], report: TickReport, pause: str | None) -> None:
+    """Answer the requests for a tick with its report. One that waits for turns is told why they are not done."""
+    for request_id, sync in syncs.items():
+        reason = why_unfinished(workspace, sync.turns, pause)
+        if reason:
+            receipt = inbox.receipt(request_id, "queued", redact(reason))
+        elif sync.turns:
+            receipt = inbox.receipt(request_id, "applied")
+        else:
+            receipt = inbox.receipt(request_id, "applied") | {"report": dict(report)}
         workspace.change(partial(Changes.answer, receipt=receipt))
 
 

@@ -64,6 +64,7 @@ class TickProgress:
     def __init__(self, callback: ProgressCallback | None = None) -> None:
         self.inputs: dict[str, InputStatus] = {}  # by name
         self.unmended = 0  # changed memories that wait for the model's verdict
+        self.pause: str | None = None  # why distillation had to stop calling the model
         self.stage: Stage | None = None  # the one that advanced last
         self._starts: dict[str, tuple[float, int]] = {}  # by stage: when it was first reported, and what was done then
         self._callback = callback

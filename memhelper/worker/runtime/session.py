@@ -115,6 +115,7 @@ class Session:
         self._sync_requests = set()
         with workspace.step("Applying the inbox", progress):
             self._sync_requests = set(apply_requests(workspace, progress, self._stop))
+        self._pipeline.ingester.added.start_if_new(progress)
         with workspace.step("Embedding", progress):
             self._pipeline.embedding.start_if_due(progress)
         self._pipeline.status.beat_if_due(progress)

@@ -213,6 +213,9 @@ class PartQueue(Protocol):
     def waiting_keys(self, source: str) -> set[str]:
         """Return the keys of the source's parts that are in the queue."""
 
+    def last_error(self, source: str) -> str | None:
+        """Return why a waiting part of the source has failed, if one has."""
+
     def held_scopes(self) -> list[str | None]:
         """Return the scopes with parts whose actions wait for a later run."""
 
@@ -227,6 +230,12 @@ class PartQueue(Protocol):
 
     def postpone(self, parts: Iterable[PendingPart], due: float, error: str, attempts: int = 1) -> None:
         """Count failed attempts, and leave the parts alone until the time `due`."""
+
+    def defer(self, turn: PendingPart, until: float, enough_parts: int, enough_bytes: int) -> None:
+        """Have a new turn wait until then, with the deferred ones of its conversation, unless they are enough."""
+
+    def end_deferrals(self, sources: Sequence[str] | None = None) -> None:
+        """Make the deferred turns due: those in the conversations of these sources, or else all."""
 
     def retry(self) -> None:
         """Make every part that has failed due again."""

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterable, Sequence
 
 from memhelper.model import clock
@@ -52,6 +53,14 @@ FROM pending CROSS JOIN sources ON sources.id = source
 WHERE pending.scope = :scope AND {_IS_DUE} AND input IN (SELECT value FROM json_each(:inputs))
 GROUP BY source ORDER BY said DESC
 """
+# A deferred part has a time at which it is due, and has not failed.
+_GATHERING = f"""
+SELECT id, length(CAST(text AS BLOB)) AS size FROM {_PARTS}
+WHERE scope = :scope AND conversation = :conversation AND attempts = 0 AND due < 9e999
+    AND (due > :now OR source = :source)
+"""
+_CONVERSATIONS_OF = "SELECT DISTINCT scope, conversation FROM turns WHERE source IN (SELECT value FROM json_each(?))"
+_IS_DEFERRED = "attempts = 0 AND due > 0 AND due < 9e999"
 
 
 def _part_of(row: sqlite3.Row) -> PendingPart:
@@ -121,6 +130,10 @@ class QueueTables(Tables):
     def waiting_keys(self, source: str) -> set[str]:
         return {row["key"] for row in self._run("SELECT key FROM pending WHERE source = ?", (source,))}
 
+    def last_error(self, source: str) -> str | None:
+        error: str | None = self._value("SELECT max(error) FROM pending WHERE source = ?", (source,))
+        return error
+
     def held_scopes(self) -> list[str | None]:
         rows = self._run("SELECT DISTINCT scope FROM held CROSS JOIN pending ON id = part")
         return [row["scope"] or None for row in rows]
@@ -177,6 +190,24 @@ class QueueTables(Tables):
         with self.transaction():
             for part in parts:
                 self._run(sql, (attempts, due, error, part.id))
+
+    def defer(self, turn: PendingPart, until: float, enough_parts: int, enough_bytes: int) -> None:
+        place = {"scope": turn.scope or "", "conversation": turn.conversation, "source": turn.source}
+        with self.transaction():
+            rows = self._run(_GATHERING, place | {"now": time.time()})
+            if len(rows) >= enough_parts or sum(row["size"] for row in rows) >= enough_bytes:
+                until = 0
+            ids = json.dumps([row["id"] for row in rows])
+            self._run("UPDATE pending SET due = ? WHERE id IN (SELECT value FROM json_each(?))", (until, ids))
+
+    def end_deferrals(self, sources: Sequence[str] | None = None) -> None:
+        if sources is None:
+            self._run(f"UPDATE pending SET due = 0 WHERE {_IS_DEFERRED}")
+            return
+        waiting = f"SELECT id FROM {_PARTS} WHERE scope = ? AND conversation = ? AND {_IS_DEFERRED}"
+        with self.transaction():
+            for row in self._run(_CONVERSATIONS_OF, (json.dumps(list(sources)),)):
+                self._run(f"UPDATE pending SET due = 0 WHERE id IN ({waiting})", tuple(row))
 
     def retry(self) -> None:
         self._run("UPDATE pending SET attempts = 0, due = 0, error = NULL WHERE attempts > 0")

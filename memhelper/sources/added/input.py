@@ -1,0 +1,75 @@
+"""Reads the turns that applications have passed to `add`. Each turn is a source, as a row of a table is."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+from pathlib import Path
+
+from memhelper.config import Config
+from memhelper.errors import StoreError
+from memhelper.sources.added.backend import open_turn_store
+from memhelper.sources.added.sqlite import TURNS
+from memhelper.sources.added.turn_store import StoredTurn
+from memhelper.sources.model import Content, InputAwayError, Reread, Scan, Source, Turn
+from memhelper.sources.parts import PartMaker
+
+NAME = "added turns"
+_PAGE = 500
+
+
+class AddedInput:
+    """The input that every store has. Its cursor is the source id of the last turn that was read."""
+
+    name = NAME
+
+    def __init__(self, config: Config, maker: PartMaker) -> None:
+        self.store = open_turn_store(config)
+        self.has_passages = config.passages
+        self._file = config.folder / TURNS
+        self._maker = maker
+
+    def file_of(self, source_id: str) -> Path | None:
+        return self._file
+
+    def owns(self, source_id: str) -> bool:
+        try:
+            return self.store.owns(source_id)
+        except StoreError:  # the pass over this input reports it
+            return False
+
+    def pauses_compaction(self) -> bool:
+        return False
+
+    def sources(self, scan: Scan) -> Iterator[Source]:
+        try:
+            newest = self.store.newest()
+            scan.complete = scan.cursor is None
+            after = scan.cursor
+            while after != newest and (turns := self.store.after(after, _PAGE)):
+                yield from map(self._source_of, turns)
+                after = turns[-1].source
+                if len(turns) < _PAGE:
+                    break
+        except StoreError as error:
+            raise InputAwayError(str(error)) from None
+        scan.cursor = after or newest
+
+    def reread(self, ids: Collection[str], trusts_last_pass: bool = True) -> Reread:
+        try:
+            turns = self.store.get(ids)
+        except StoreError as error:
+            raise InputAwayError(str(error)) from None
+        present = {turn.source for turn in turns}
+        gone = [source for source in ids if source not in present]
+        reread = Reread(gone=gone, deleted=set(filter(self.owns, gone)))
+        if trusts_last_pass:
+            reread.trusted = present
+        else:
+            reread.present = [self._source_of(turn) for turn in turns]
+        return reread
+
+    def _source_of(self, turn: StoredTurn) -> Source:
+        return Source(turn.source, turn.digest, partial(self._read, turn), modified_at=turn.added_at)
+
+    def _read(self, turn: StoredTurn) -> Content:
+        said = Turn(turn.speaker, turn.text, turn.time, turn.conversation, order=turn.number)
+        return Content(turn.scope, tuple(self._maker.turn(said)))
