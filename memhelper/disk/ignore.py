@@ -3,9 +3,9 @@
 import os
 from collections.abc import Container
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pathspec import GitIgnoreSpec
+from pathspec import GitIgnoreSpec, PathSpec
 
 from memhelper.disk.checkouts import checkout_of
 from memhelper.text import decode, normalize
@@ -15,18 +15,21 @@ class Patterns(NamedTuple):
     """The ignore patterns of one folder."""
 
     folder: str  # where they start, with a final separator
-    spec: GitIgnoreSpec
+    for_files: GitIgnoreSpec
+    # GitIgnoreSpec lets `*` outweigh a later `!*/`, which is right for a file. For a folder, the last pattern wins.
+    for_folders: PathSpec[Any]
 
     @classmethod
     def of(cls, folder: str | Path, lines: list[str]) -> "Patterns":
-        return cls(os.path.join(folder, ""), GitIgnoreSpec.from_lines(lines))
+        spec = GitIgnoreSpec.from_lines(lines)
+        return cls(os.path.join(folder, ""), spec, PathSpec(spec.patterns))
 
     def verdict(self, path: str, is_folder: bool) -> bool | None:
         """Return True for ignored, False for taken back with `!`, and None where no pattern speaks of the path."""
         relative = normalize(path[len(self.folder) :])
         if is_folder:
-            relative += "/"
-        return self.spec.check_file(relative).include
+            return self.for_folders.check_file(f"{relative}/").include
+        return self.for_files.check_file(relative).include
 
 
 Ignores = tuple[Patterns, ...]  # innermost first

@@ -50,6 +50,12 @@ def test_gitignore_files_agree_with_git(tmp_path):
     assert names(inputs(tmp_path, input_files=["docs"])[0]) == [name for name in listed if ".git" not in name]
 
 
+def test_a_gitignore_that_lists_what_is_allowed_lets_folders_through(tmp_path):
+    write(tmp_path, dict.fromkeys(["docs/a.md", "docs/a.txt", "docs/sub/deep/b.md", "docs/sub/b.txt"], "text"))
+    write(tmp_path, {"docs/.gitignore": "*\n!*/\n!*.md\n"})
+    assert names(inputs(tmp_path, input_files=["docs"])[0]) == ["docs/a.md", "docs/sub/deep/b.md"]
+
+
 @pytest.mark.parametrize("pattern", ["notes", "/notes/", "notes/*", "notes/**", "*"])
 def test_a_named_folder_is_read_although_it_is_ignored(tmp_path, pattern):
     write(tmp_path, {".git/HEAD": "", ".gitignore": f"{pattern}\n*.txt", "notes/s/a.md": "a", "notes/b.txt": "b"})
