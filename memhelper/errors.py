@@ -21,6 +21,10 @@ class NotFoundError(MemhelperError, LookupError):
     """No entry has that slug in that scope."""
 
 
+class AccessError(MemhelperError):
+    """The caller's token does not reach that far."""
+
+
 class StoreError(MemhelperError):
     """The memory folder cannot be read or written right now."""
 

@@ -4,20 +4,26 @@ A refusal depends on the grant and the request alone, never on what the store ho
 """
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from memhelper.code.diffs.parse import parse_diff
 from memhelper.code.paths import split_spec, tidy
-from memhelper.errors import MemhelperError
+from memhelper.errors import AccessError
 from memhelper.model.entry import BOARD_PREFIX
 from memhelper.store.layout import checked_scope
 from memhelper.text import one_line
 
+Right = Literal["read", "write", "erase"]
 
-class AccessError(MemhelperError):
-    """The caller's token does not reach that far."""
+
+class MissingRightError(AccessError):
+    """The caller's token lacks a right, which an OAuth client can then ask its issuer for."""
+
+    def __init__(self, right: Right, message: str) -> None:
+        super().__init__(message)
+        self.right = right
 
 
 class Limits(Struct, frozen=True, forbid_unknown_fields=True):
@@ -27,12 +33,13 @@ class Limits(Struct, frozen=True, forbid_unknown_fields=True):
     boards: tuple[str, ...]  # names without "board:"; a final * stands for any ending
 
 
-class Access(Struct, frozen=True, forbid_unknown_fields=True):
-    """No field has a default, so that a damaged token record never widens into full access."""
+class Access(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """No field has a default that grants anything, so that a damaged token record never widens into full access."""
 
     name: str | None  # the token's; None where no token is needed
     may_propose: bool
     limits: Limits | None
+    may_erase: bool = False
 
     def reaches(self, scope: str | None) -> bool:
         if self.limits is None or scope in self.limits.scopes:
@@ -74,7 +81,7 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True):
         return ", ".join([*scopes, *(BOARD_PREFIX + board for board in self.limits.boards)])
 
 
-FULL_ACCESS = Access(name=None, may_propose=True, limits=None)
+FULL_ACCESS = Access(name=None, may_propose=True, limits=None)  # it cannot erase, which always needs a token
 
 
 def _is_board_named(scope: str, pattern: str) -> bool:

@@ -1,26 +1,24 @@
 """The routes of `memhelper serve`."""
 
 from collections.abc import Collection
-from functools import partial
+from importlib.metadata import version
 
+from fastapi import APIRouter, FastAPI, Request, Response
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from mcp.server.transport_security import RequestBodyLimitMiddleware
-from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from memhelper.console import Console
-from memhelper.server.endpoints import json_route
 from memhelper.server.explorer.routes import data_routes, page_routes
 from memhelper.server.gate import Gate, Keys, json_response
+from memhelper.server.json_api import ROUTES, JsonApi
 from memhelper.server.mcp import build_server
+from memhelper.server.openapi import result_schemas
 from memhelper.server.tools import Tools
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
-JSON_TOOLS = ("grab", "inject", "show")
 
 
 def build_app(memory: Console, keys: Keys, hosts: Collection[str], scope: str | None, allow_propose: bool) -> ASGIApp:
@@ -35,10 +33,35 @@ def build_app(memory: Console, keys: Keys, hosts: Collection[str], scope: str | 
         max_request_body_size=MAX_REQUEST_BYTES,
     )
 
-    async def health(request: Request) -> Response:
+    app = FastAPI(
+        title="memhelper",
+        version=version("memhelper"),
+        lifespan=lambda _: sessions.run(),
+        exception_handlers={HTTPException: _no_route},
+        docs_url=None,  # these two pages would load scripts from another site
+        redoc_url=None,
+    )
+    app.include_router(JsonApi(memory, tools, scope).router())
+    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
+    app.include_router(data_routes(memory, scope))
+    public_paths = {"/openapi.json"}
+    for router in (_probes(memory, keys), page_routes()):
+        app.include_router(router)
+        public_paths.update(route.path for route in router.routes if isinstance(route, Route))
+    app.openapi()["components"]["schemas"] = result_schemas(route.result for route in ROUTES.values())
+    return Gate(RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES), keys, hosts, public_paths)
+
+
+def _probes(memory: Console, keys: Keys) -> APIRouter:
+    """The routes that tell a supervisor or a load balancer how the server is."""
+    router = APIRouter(include_in_schema=False)
+
+    @router.api_route("/health", methods=["GET", "HEAD"])
+    async def health() -> Response:
         return json_response({"status": "ok"})
 
-    def ready(request: Request) -> Response:
+    @router.api_route("/ready", methods=["GET", "HEAD"])
+    def ready() -> Response:
         try:
             keys.tokens()
             memory.grab("", 0)
@@ -46,22 +69,13 @@ def build_app(memory: Console, keys: Keys, hosts: Collection[str], scope: str | 
             return json_response({"status": "unavailable"}, 503)
         return json_response({"status": "ready"})
 
-    public = [Route("/health", health), Route("/ready", ready), *page_routes()]
-    guarded = [
-        Route("/mcp", StreamableHTTPASGIApp(sessions)),
-        *(json_route(f"/api/{name}", partial(tools.call, name), log) for name in JSON_TOOLS),
-        *data_routes(memory, scope),
-    ]
-    app = Starlette(
-        routes=[*public, *guarded], lifespan=lambda _: sessions.run(), exception_handlers={HTTPException: _no_route}
-    )
-    return Gate(RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES), keys, hosts, {route.path for route in public})
+    return router
 
 
-def _no_route(request: Request, error: Exception) -> Response:
+async def _no_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     headers = dict(error.headers or {})
-    advice = "There are /mcp, /api/grab, /api/inject, /api/show."
+    advice = "There are /mcp, /api/grab and the other routes that /openapi.json lists."
     if "Allow" in headers:
         advice = f"Use {headers['Allow']}."
     return json_response({"error": f"{error.detail}. {advice}"}, error.status_code, headers)

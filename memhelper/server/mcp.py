@@ -14,8 +14,9 @@ from mcp.server.stdio import stdio_server
 from memhelper.errors import MemhelperError
 from memhelper.log import Log
 from memhelper.server.access import FULL_ACCESS, Access
+from memhelper.server.arguments import Tool
 from memhelper.server.failures import masked
-from memhelper.server.tools import Tool, Tools
+from memhelper.server.tools import Tools
 from memhelper.server.wording import as_text
 
 # Given structured fields, these clients show them to the model as JSON, in place of the text.

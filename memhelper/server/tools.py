@@ -1,17 +1,13 @@
 """The tools that agents call. Every conversation pays for their descriptions, so those are short."""
 
-from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-
-from memhelper.client.submit import usage_of
-from memhelper.config import explain
 from memhelper.console import Console
-from memhelper.errors import UsageError
+from memhelper.errors import AccessError, UsageError
 from memhelper.model.operations import FOR_AGENTS
 from memhelper.recall.attention import NEEDS
-from memhelper.server.access import Access, AccessError, confined
+from memhelper.server.access import Access, MissingRightError, confined
+from memhelper.server.arguments import Schema, Tool, checked
 from memhelper.server.fitting import DEFAULT_TOKENS, check_within, grab_within
 from memhelper.server.surveys import CODE_LIMIT, LIST_LIMIT, code_result, list_result
 from memhelper.text import did_you_mean, one_line
@@ -25,14 +21,12 @@ _WHEN_TO_REMEMBER = (
     "conversation."
 )
 
-Schema = dict[str, Any]
 _TEXT = {"type": "string"}
 _NUMBER = {"type": "integer"}
 _FLAG = {"type": "boolean"}
 _OBJECT = {"type": "object"}
 _TEXTS = {"type": "array", "items": _TEXT}
 _OBJECTS = {"type": "array", "items": _OBJECT}
-_PYTHON_TYPES = {"string": str, "integer": int, "boolean": bool, "array": list[str]}
 
 
 def _about(schema: Schema, description: str) -> Schema:
@@ -41,16 +35,6 @@ def _about(schema: Schema, description: str) -> Schema:
 
 def _one_of(*words: str) -> Schema:
     return {"type": "string", "enum": list(words)}
-
-
-@dataclass(frozen=True)
-class Tool:
-    """A tool as clients see it, with the schema of its arguments."""
-
-    description: str
-    arguments: dict[str, Schema]
-    required: tuple[str, ...]
-    result: dict[str, Schema]
 
 
 _SCOPE = _about(_TEXT, "Exact scope or board:NAME. Omit for the default.")
@@ -190,16 +174,29 @@ class Tools:
         return {name: tool for name, tool in TOOLS.items() if may_propose or name != "propose"}
 
     def call(self, name: str, given: dict[str, Any], access: Access) -> dict[str, Any]:
-        """Run a tool, and return its result as a JSON object. Raises MemhelperError."""
-        return self._run(name, self._arguments(name, given, access))
+        """Run a tool for a program, and return its result as a JSON object. Raises MemhelperError."""
+        arguments = self._arguments(name, given, access)
+        if name == "check" and "max_tokens" in arguments:
+            return self._run_within_budget(name, arguments)
+        return self._run(name, arguments)
 
     def call_for_model(self, name: str, given: dict[str, Any], access: Access) -> dict[str, Any]:
         """Like `call`, but the result keeps to a budget unless the caller has asked for a number of entries."""
-        arguments = self._arguments(name, given, access)
+        arguments = self._arguments(name, given, access, converts=name != "propose")  # a receipt says what is wrong
         if "max_tokens" in TOOLS[name].arguments and "limit" not in arguments:
             arguments.setdefault("max_tokens", DEFAULT_TOKENS)
-        if name not in ("grab", "check") or "max_tokens" not in arguments:
-            return self._run(name, arguments)
+        if name in ("grab", "check") and "max_tokens" in arguments:
+            return self._run_within_budget(name, arguments)
+        return self._run(name, arguments)
+
+    def require_writing(self, access: Access) -> None:
+        """Raise AccessError unless both the server and the token allow writing."""
+        if not self._allow_propose:
+            raise AccessError("This server is read-only. Proposing needs a server with --allow-propose.")
+        if not access.may_propose:
+            raise MissingRightError("write", "This token is read-only. Proposing needs a token with --allow-propose.")
+
+    def _run_within_budget(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         tokens = arguments.pop("max_tokens")
         if tokens < 0:
             raise UsageError(f"max_tokens must be a whole number from 0 up, not {tokens}.")
@@ -207,13 +204,12 @@ class Tools:
             return grab_within(self._memory.grab_groups(**arguments), tokens)
         return check_within(self._memory.check(**arguments), tokens)
 
-    def _arguments(self, name: str, given: dict[str, Any], access: Access) -> dict[str, Any]:
+    def _arguments(self, name: str, given: dict[str, Any], access: Access, converts: bool = True) -> dict[str, Any]:
         if name not in TOOLS:
             raise UsageError(f"There is no tool '{name[:40]}'. {did_you_mean(name[:40], list(self.offered(access)))}")
-        if name not in self.offered(access):
-            which = "token" if self._allow_propose else "server"
-            raise AccessError(f"This {which} is read-only. Proposing needs a {which} with --allow-propose.")
-        arguments = confined(access, _checked(name, given), self._default_scope)
+        if name == "propose":
+            self.require_writing(access)
+        arguments = confined(access, checked(name, TOOLS[name], given, converts), self._default_scope)
         if name == "propose" and access.name:
             arguments["holder"] = access.name
         return arguments
@@ -227,34 +223,3 @@ class Tools:
         if isinstance(result, dict):
             return result
         return {"result": result}
-
-
-def _checked(name: str, given: dict[str, Any]) -> dict[str, Any]:
-    """Convert a tool's arguments. An unknown one is refused, or a misspelled scope would read the global store."""
-    tool = TOOLS[name]
-    arguments = {}
-    for key, value in given.items():
-        if key not in tool.arguments:
-            hint = did_you_mean(key[:40], list(tool.arguments))
-            if name == "propose" and given.get("op") in list(FOR_AGENTS):
-                hint = f"{usage_of(given['op'], 'agent')} Every op takes scope and holder."
-            raise UsageError(f"{name} has no argument '{key[:40]}'. {hint}")
-        if value is None:
-            continue
-        if name == "propose":  # it checks its own fields, and answers with a receipt
-            arguments[key] = value
-        else:
-            arguments[key] = _converted(key, value, tool.arguments[key])
-    missing = [key for key in tool.required if key not in arguments]
-    if missing:
-        raise UsageError(f"{name} needs the argument '{missing[0]}'.")
-    return arguments
-
-
-def _converted(key: str, value: object, schema: Schema) -> object:
-    if schema["type"] == "array" and isinstance(value, str):
-        return [value]
-    try:
-        return msgspec.convert(value, _PYTHON_TYPES[schema["type"]], strict=False)
-    except msgspec.ValidationError as error:
-        raise UsageError(f"{key} {explain(error)}.") from None

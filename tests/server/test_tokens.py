@@ -29,7 +29,7 @@ def test_a_token_is_shown_once_and_stored_hashed(home):
     assert "may read and propose in shop, the global store, board:shop-*" in listed
     assert "may read everything" in listed
     first, second = home.json("token", "list")
-    assert first.keys() == {"name", "may_propose", "limits", "created"}
+    assert first.keys() == {"name", "may_propose", "may_erase", "limits", "created"}
     assert (first["limits"], second["limits"]) == ({"scopes": ["shop", None], "boards": ["shop-*"]}, None)
 
 

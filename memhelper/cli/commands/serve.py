@@ -57,6 +57,7 @@ def token_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
     grant = parser.add_argument_group("for add", "Without --scope, --board or --global, a token reaches everything.")
     grant.add_argument("--allow-propose", action="store_true", help="default: read-only")
+    grant.add_argument("--allow-erase", action="store_true", help="it may erase the scopes that it reaches")
     grant.add_argument("--scope", action="append", default=[], help="a scope that it reaches; repeat for more")
     grant.add_argument("--board", action="append", default=[], help="a board that it reaches; may end in *")
     grant.add_argument("--global", action="store_true", dest="global_store", help="it reaches the global store")
@@ -64,7 +65,7 @@ def token_arguments(parser: ArgumentParser) -> None:
 
 def manage_tokens(call: Invocation) -> None:
     args = call.args
-    has_grant = args.allow_propose or args.scope or args.board or args.global_store
+    has_grant = args.allow_propose or args.allow_erase or args.scope or args.board or args.global_store
     if has_grant and args.action != "add":
         raise UsageError("Only 'token add' takes a grant. To change one, revoke the token and add it again.")
     if args.action == "add" and args.name is not None:
@@ -84,7 +85,7 @@ def _refuse_personal(memory: Console) -> None:
 
 def _add(call: Invocation) -> None:
     _refuse_personal(call.memory)
-    access = Access(call.args.name, call.args.allow_propose, _limits(call.args))
+    access = Access(call.args.name, call.args.allow_propose, _limits(call.args), call.args.allow_erase)
     secret = add_token(call.config.folder, access)
     call.report(_as_json(access) | {"token": secret}, lambda _: [secret])
     # On standard error, so that $(memhelper token add NAME) is the secret alone.
@@ -126,6 +127,10 @@ def _limits(args: Namespace) -> Limits | None:
 
 
 def _grant_in_words(access: Access) -> str:
+    if access.may_propose and access.may_erase:
+        return f"may read, propose and erase in {access.reach()}"
+    if access.may_erase:
+        return f"may read and erase {access.reach()}"
     if access.may_propose:
         return f"may read and propose in {access.reach()}"
     return f"may read {access.reach()}"
@@ -135,7 +140,7 @@ def _as_json(access: Access) -> dict[str, Any]:
     limits = None
     if access.limits:
         limits = {"scopes": access.limits.scopes, "boards": access.limits.boards}
-    return {"name": access.name, "may_propose": access.may_propose, "limits": limits}
+    return {"name": access.name, "may_propose": access.may_propose, "may_erase": access.may_erase, "limits": limits}
 
 
 HANDLERS = {

@@ -1,0 +1,74 @@
+"""The routes under /api, which are Memhelper's methods for programs. Those that are also tools share their schemas."""
+
+from functools import partial
+from typing import Any, NamedTuple, TypedDict
+
+from anyio import CapacityLimiter
+from fastapi import APIRouter, Depends
+from fastapi.security import HTTPBearer
+
+from memhelper.console import Console
+from memhelper.guard.check import CheckResult
+from memhelper.recall.facts import Fact
+from memhelper.recall.show import Shown
+from memhelper.server import openapi
+from memhelper.server.access import Access
+from memhelper.server.arguments import Tool
+from memhelper.server.endpoints import json_endpoint
+from memhelper.server.tools import TOOLS, Tools
+from memhelper.store.inbox import Receipt
+
+_WAITING_THREADS = 256
+
+
+class Facts(TypedDict):
+    result: list[Fact]
+
+
+class Block(TypedDict):
+    result: str
+
+
+class Route(NamedTuple):
+    tool: Tool
+    result: type
+    may_wait: bool = False  # for the worker or a model
+
+
+ROUTES = {
+    "grab": Route(TOOLS["grab"], Facts),
+    "inject": Route(TOOLS["inject"], Block),
+    "show": Route(TOOLS["show"], Shown),
+    "check": Route(TOOLS["check"], CheckResult, may_wait=True),
+    "propose": Route(TOOLS["propose"], Receipt, may_wait=True),
+}
+
+
+class JsonApi:
+    """Answers each route as far as the caller's access allows."""
+
+    def __init__(self, memory: Console, tools: Tools, default_scope: str | None) -> None:
+        self._memory = memory
+        self._tools = tools
+        self._default_scope = default_scope
+
+    def router(self) -> APIRouter:
+        # This only describes the token, which the gate has checked by now.
+        router = APIRouter(prefix="/api", dependencies=[Depends(HTTPBearer(auto_error=False))])
+        waiting_threads = CapacityLimiter(_WAITING_THREADS)  # so that no read queues behind a call that waits
+        for name, route in ROUTES.items():
+            threads = waiting_threads if route.may_wait else None
+            router.add_api_route(
+                f"/{name}",
+                json_endpoint(partial(self._answer, name), self._memory.config.log, threads),
+                methods=["POST"],
+                name=name,
+                operation_id=name,
+                description=route.tool.description,
+                responses=openapi.responses(route.result),
+                openapi_extra={"requestBody": openapi.request_body(name, route.tool)},
+            )
+        return router
+
+    def _answer(self, name: str, given: dict[str, Any], access: Access) -> Any:
+        return self._tools.call(name, given, access)
