@@ -46,7 +46,7 @@ def test_a_long_entry_is_shown_when_a_source_speaks_of_one_sentence(home, model)
     assert shown(model.prompts[0]) == ["runbook"]
 
 
-@pytest.mark.parametrize("old", [BERLIN, "Lives in Berlin."])
+@pytest.mark.parametrize("old", [BERLIN, "Lives in Berlin.", "Lives in New Berlin, Wisconsin."])
 def test_a_move_corrects_an_old_entry_that_shares_no_word_with_it(home, model, old):
     fill(home)
     home.note("home", old, updated="2020-01-01")

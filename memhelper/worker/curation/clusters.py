@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.model import policy
-from memhelper.model.entry import Entry, fingerprint
+from memhelper.model.entry import Entry
 from memhelper.worker.curation.related import size_of
 from memhelper.worker.curation.subjects import Subjects
 from memhelper.worker.write.workspace import Workspace
@@ -14,7 +14,6 @@ from memhelper.worker.write.workspace import Workspace
 MAX_CLUSTER = 8
 _MATCHES_TRIED = 8  # for each entry
 _MIN_SAMENESS = 0.5
-_MIN_SAMENESS_OF_DISTILLED = 0.75  # the model has seen the one when it wrote the other, and kept them apart
 _MIN_CLUSTER_BYTES = 4000
 
 
@@ -90,17 +89,10 @@ def _pairs_with(catalog: Catalog, subjects: Subjects, entry: Entry) -> list[Simi
     for other in catalog.related(entry.scope, entry.text, _MATCHES_TRIED):
         if other.path == entry.path or other.path in decided:
             continue
-        least = _MIN_SAMENESS
-        if _is_as_distilled(entry) and _is_as_distilled(other):
-            least = _MIN_SAMENESS_OF_DISTILLED
         score = subjects.sameness(catalog, entry, other)
-        if score >= least and _is_comparable(catalog, other):
+        if score >= _MIN_SAMENESS and _is_comparable(catalog, other):
             pairs.append(SimilarPair(entry, other, score))
     return pairs
-
-
-def _is_as_distilled(entry: Entry) -> bool:
-    return bool(entry.digests) and entry.model_body_hash == fingerprint(entry.body)
 
 
 def _is_comparable(catalog: Catalog, entry: Entry) -> bool:
