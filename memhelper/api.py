@@ -62,6 +62,13 @@ class Memhelper:
         self._worker_thread: threading.Thread | None = None
         self._stop_worker = threading.Event()
 
+    @staticmethod
+    def connect(url: str, token: str | None = None) -> "Memhelper":
+        """The memory behind `memhelper serve` at this address. Nothing is sent until the first call."""
+        from memhelper.remote import RemoteMemhelper
+
+        return RemoteMemhelper(url, token)
+
     def __enter__(self) -> Self:
         return self
 

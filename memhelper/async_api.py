@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 if TYPE_CHECKING:
     from memhelper.api import Memhelper, PathLike
+    from memhelper.client.add import AddReceipt
     from memhelper.guard.check import CheckResult
     from memhelper.recall.facts import Fact
     from memhelper.recall.question import Preset
@@ -26,13 +27,22 @@ _WAITING_THREADS = 256  # these mostly sleep, and each is only started when it i
 class AsyncMemhelper:
     """The methods of Memhelper, awaited. The store is opened by `async with`, or else by the first call."""
 
-    def __init__(self, config_path: PathLike | None = None, log_path: PathLike | None = None) -> None:
+    def __init__(
+        self, config_path: PathLike | Mapping[str, Any] | None = None, log_path: PathLike | None = None
+    ) -> None:
         self._make: Callable[[type[Memhelper]], Memhelper] = lambda kind: kind(config_path, log_path)
         self._memory: Memhelper | None = None
         self._opening = threading.Lock()
         # Calls that wait for the worker or a model have threads of their own, so that no read queues behind them.
         self._quick = ThreadPoolExecutor(_QUICK_THREADS, "memhelper")
         self._waiting = ThreadPoolExecutor(_WAITING_THREADS, "memhelper-waiting")
+
+    @staticmethod
+    def connect(url: str, token: str | None = None) -> AsyncMemhelper:
+        """The memory behind `memhelper serve` at this address. Nothing is sent until the first call."""
+        memory = AsyncMemhelper()
+        memory._make = lambda kind: kind.connect(url, token)
+        return memory
 
     async def __aenter__(self) -> Self:
         await self._run(self._quick, lambda memory: None)
@@ -42,8 +52,21 @@ class AsyncMemhelper:
         await self.close()
 
     async def close(self) -> None:
-        """Let go of the store."""
-        self._memory = None
+        """Stop the worker of `start_worker`, and close the files. Whatever still waits is left to the next worker."""
+        await asyncio.get_running_loop().run_in_executor(self._quick, self._close)
+
+    async def start_worker(self) -> None:
+        """Run the worker in a thread of this process, whenever no other has the lock, until `close`."""
+        await self._run(self._quick, lambda memory: memory.start_worker())
+
+    async def add(
+        self, messages: Any, *, scope: str | None = None, conversation: str | None = None, wait: bool = False
+    ) -> AddReceipt:
+        """Keep the turns of a conversation, for the worker to learn from. With `wait`, return once it has done so."""
+        threads = self._waiting if wait else self._quick
+        return await self._run(
+            threads, lambda memory: memory.add(messages, scope=scope, conversation=conversation, wait=wait)
+        )
 
     async def grab(
         self,
@@ -127,3 +150,10 @@ class AsyncMemhelper:
             if self._memory is None:
                 self._memory = self._make(Memhelper)
             return self._memory
+
+    def _close(self) -> None:
+        with self._opening:
+            memory = self._memory
+            self._memory = None
+        if memory:
+            memory.close()

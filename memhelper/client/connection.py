@@ -6,16 +6,17 @@ import re
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 import httpx2
 
 from memhelper.errors import AccessError, ConfigError, MemhelperError, NotFoundError, StoreError, UsageError
-from memhelper.text import normalize
 
 ERROR_HEADER = "Memhelper-Error"  # names the class of an error
 
 _ERRORS = {kind.__name__: kind for kind in (AccessError, ConfigError, NotFoundError, StoreError, UsageError)}
 _GATE_ERRORS = {401: AccessError, 403: AccessError, 421: AccessError}
+_MAX_NESTING = 30
 _CONNECT_SECONDS = 5
 _KEEP_ALIVE_SECONDS = 2  # well below the server's five, so that no request is sent on a connection that is closing
 
@@ -45,7 +46,7 @@ class Connection:
 
     def call(self, name: str, arguments: Mapping[str, Any], seconds: float) -> Any:
         """Return a route's answer. A call is never repeated, since the server may have applied it."""
-        body = json.dumps(_as_json(arguments))
+        body = json.dumps(_as_json(arguments), ensure_ascii=False).encode(errors="replace")
         timeout = httpx2.Timeout(seconds, connect=_CONNECT_SECONDS)
         try:
             response = self._client.post(f"api/{name}", content=body, timeout=timeout)
@@ -88,16 +89,20 @@ def _checked_url(url: str) -> httpx2.URL:
     return address
 
 
-def _as_json(value: Any) -> Any:
+def _as_json(value: Any, depth: int = 0) -> Any:
     """Spell the paths, dates, sets and generators that Memhelper's methods take as JSON data."""
-    if isinstance(value, str | os.PathLike):
-        return normalize(os.fspath(value))
-    if value is None or isinstance(value, int | float):
+    if depth > _MAX_NESTING:
+        raise UsageError(f"An argument is nested deeper than {_MAX_NESTING} levels.")
+    if isinstance(value, str | int | float | None):
         return value
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, UUID):
+        return str(value)
     if isinstance(value, date):
         return value.isoformat()
     if isinstance(value, Mapping):
-        return {str(key): _as_json(item) for key, item in value.items()}
+        return {str(key): _as_json(item, depth + 1) for key, item in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, bytes):
-        return [_as_json(item) for item in value]
+        return [_as_json(item, depth + 1) for item in value]
     raise UsageError(f"A {type(value).__name__} cannot be sent to a server. Pass text, numbers, lists or mappings.")

@@ -76,6 +76,23 @@ class MessageReader:
         return without_blobs(text).strip()
 
 
+def for_sending(messages: object) -> list[Any]:
+    """Return the messages as a list of plain data, less the bytes of pictures and files, which no one reads."""
+    return [_without_bytes(_plain(message)) for message in _as_list(messages)]
+
+
+def _without_bytes(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_bytes(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_bytes(item) for item in value]
+    if isinstance(value, str):
+        return without_blobs(value)
+    if isinstance(value, int | float | date | UUID):
+        return value
+    return None
+
+
 def hash_of_name(name: object, what: str) -> str:
     """Hash the caller's name for a message or a conversation, which may be a secret such as a session's id."""
     if not isinstance(name, str | int | UUID) or len(str(name)) > _MAX_NAME_CHARACTERS:

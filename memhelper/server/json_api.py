@@ -7,13 +7,14 @@ from anyio import CapacityLimiter
 from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
+from memhelper.client.add import AddReceipt
 from memhelper.console import Console
 from memhelper.guard.check import CheckResult
 from memhelper.recall.facts import Fact
 from memhelper.recall.show import Shown
 from memhelper.server import openapi
-from memhelper.server.access import Access
-from memhelper.server.arguments import Tool
+from memhelper.server.access import Access, confined
+from memhelper.server.arguments import Tool, checked
 from memhelper.server.endpoints import json_endpoint
 from memhelper.server.tools import TOOLS, Tools
 from memhelper.store.inbox import Receipt
@@ -35,12 +36,30 @@ class Route(NamedTuple):
     may_wait: bool = False  # for the worker or a model
 
 
+_SCOPE = TOOLS["grab"].arguments["scope"]
+_MESSAGE = {
+    "type": "object",
+    "description": "role and content, with optional name, at and id. The forms of OpenAI and Anthropic work too.",
+}
+_ADD = Tool(
+    "Keep the turns of a conversation, for the worker to learn from. They are on disk when the answer comes.",
+    {
+        "messages": {"type": "array", "items": _MESSAGE},
+        "scope": _SCOPE,
+        "conversation": {"anyOf": [{"type": "string"}, {"type": "integer"}], "description": "Your name for it."},
+        "wait": {"type": "boolean", "description": "Answer only when the facts are there."},
+    },
+    ("messages",),
+    {},
+)
+
 ROUTES = {
     "grab": Route(TOOLS["grab"], Facts),
     "inject": Route(TOOLS["inject"], Block),
     "show": Route(TOOLS["show"], Shown),
     "check": Route(TOOLS["check"], CheckResult, may_wait=True),
     "propose": Route(TOOLS["propose"], Receipt, may_wait=True),
+    "add": Route(_ADD, AddReceipt, may_wait=True),
 }
 
 
@@ -71,4 +90,8 @@ class JsonApi:
         return router
 
     def _answer(self, name: str, given: dict[str, Any], access: Access) -> Any:
-        return self._tools.call(name, given, access)
+        if name in TOOLS:
+            return self._tools.call(name, given, access)
+        self._tools.require_writing(access)
+        arguments = checked(name, ROUTES[name].tool, given)
+        return self._memory.add(**confined(access, arguments, self._default_scope))

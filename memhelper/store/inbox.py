@@ -95,6 +95,11 @@ def open_inbox(config: Config) -> Inbox:
     return FolderInbox(config.folder)
 
 
+def new_request_id(earliest: int = 0) -> str:
+    """Return an id that starts with the time in nanoseconds, or with `earliest` if that is later."""
+    return f"{max(time.time_ns(), earliest):020}-{os.urandom(4).hex()}"
+
+
 def request_path(request_id: str) -> str:
     return f"{INBOX}/{request_id}.json"
 
@@ -117,12 +122,11 @@ class FolderInbox(Inbox):
         self._folder = folder
 
     def new_id(self) -> str:
-        nanoseconds = time.time_ns()
-        for request_id in self.waiting():
+        for request_id in reversed(self.waiting()):
             stamp = request_id.partition("-")[0]
             if stamp.isdecimal():  # it is later than now if the clock was set back
-                nanoseconds = max(nanoseconds, int(stamp) + 1)
-        return f"{nanoseconds:020}-{os.urandom(4).hex()}"
+                return new_request_id(earliest=int(stamp) + 1)
+        return new_request_id()
 
     def leave(self, request_id: str, request: Request) -> None:
         data = msgspec.json.encode(request)

@@ -1,10 +1,18 @@
 """The `memory` fixture runs a test against each class that offers the API. `home` is the store behind it."""
 
 import asyncio
+import threading
+from contextlib import ExitStack, contextmanager
 
 import pytest
+import uvicorn
 
 from memhelper import AsyncMemhelper, Memhelper
+from memhelper.config import load_config
+from memhelper.console import Console
+from memhelper.server.app import build_app
+from memhelper.server.listener import listen
+from tests.server.serving import add_token
 
 
 class Awaited:
@@ -17,11 +25,34 @@ class Awaited:
         return lambda *arguments, **options: asyncio.run(getattr(self._memory, name)(*arguments, **options))
 
 
-@pytest.fixture(params=["local", "async"])
+@contextmanager
+def served_here(home):
+    """The URL of a server in a thread, which starts sooner than a process and sees what a test has patched."""
+    with Console(load_config(home.config)) as memory:
+        listener = listen(memory.config, "127.0.0.1", 0, [])
+        app = build_app(memory, listener.keys, listener.hosts, None, allow_propose=True)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None))
+        thread = threading.Thread(target=server.run, args=([listener.socket],))
+        thread.start()
+        try:
+            yield listener.url
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+@pytest.fixture(params=["local", "async", "remote"])
 def memory(request, home):
-    """Work with `home.work()` or `home.worker()`, since a remote memory has no worker of its own."""
+    """Tick with `home.work()` or `home.worker()`, since a remote memory has no worker of its own."""
     if "model" in request.fixturenames:
         request.getfixturevalue("model")  # it rewrites the config
-    if request.param == "local":
-        return Memhelper(home.config)
-    return Awaited(AsyncMemhelper(home.config))
+    with ExitStack() as stack:
+        if request.param == "local":
+            opened = Memhelper(home.config)
+        elif request.param == "async":
+            opened = Awaited(AsyncMemhelper(home.config))
+        else:
+            token = add_token(home, "app", "--allow-propose", "--allow-erase")
+            opened = Memhelper.connect(stack.enter_context(served_here(home)), token)
+        stack.callback(opened.close)
+        yield opened

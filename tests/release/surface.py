@@ -9,6 +9,7 @@ from memhelper.cli.commands import COMMANDS
 from memhelper.cli.main import command_parser
 from memhelper.guard.check import CheckResult
 from memhelper.recall.show import Shown
+from memhelper.server.json_api import ROUTES
 from memhelper.server.tools import TOOLS
 from memhelper.store.inbox import Receipt
 from memhelper.worker.runtime.report import TickReport
@@ -17,7 +18,7 @@ PINNED = Path(__file__).with_name("surface.txt")
 
 
 def surface():
-    return {*_python(), *_flags(), *_tools()}
+    return {*_python(), *_flags(), *_tools(), *_routes()}
 
 
 def _python():
@@ -47,6 +48,13 @@ def _tools():
                 needed = " (required)" * (direction == "takes" and key in tool.required)
                 for form in schema.get("anyOf", [schema]):
                     yield from (f"mcp {name} {direction} {key}{needed}: {v}" for v in form.get("enum", [form["type"]]))
+
+
+def _routes():
+    for name, route in ROUTES.items():
+        for key in route.tool.arguments:
+            needed = " (required)" * (key in route.tool.required)
+            yield f"route /api/{name} takes {key}{needed}"
 
 
 if __name__ == "__main__":
