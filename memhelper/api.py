@@ -13,6 +13,7 @@ from memhelper.errors import ConfigError, UsageError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
 from memhelper.log import open_log
+from memhelper.model.entry import Trust
 from memhelper.recall import inject as block
 from memhelper.recall.facts import Fact, Groups
 from memhelper.recall.pipeline import as_list, find_hits, recall
@@ -171,6 +172,34 @@ class Memhelper:
         slug = _text("slug", slug)
         scope = checked_scope(scope)
         return self._reader.read(lambda catalog: show(catalog, slug, scope, depth))
+
+    def entries(
+        self,
+        *,
+        scope: str | None = None,
+        kind: str | None = None,
+        tags: Iterable[str] = (),
+        status: str | None = None,
+        trust: Trust | None = None,
+        suspect: bool = False,
+        limit: int = 100,
+        after: str | None = None,
+    ) -> list[Fact]:
+        """One page of a scope's current entries, in the order of their slugs. `after` is the last slug before it."""
+        from memhelper.recall.listing import page
+
+        _check_number("limit", limit, MAX_LIMIT)
+        if trust is not None and trust not in get_args(Trust):
+            raise UsageError(f"There is no trust '{trust}'. {did_you_mean(str(trust), get_args(Trust))}")
+        wanted = view(scope, kind, tags)
+        status = _text("status", status).lower().replace("-", "_").replace(" ", "_") if status else None
+        last_slug = "" if after is None else _text("after", after)
+        return self._reader.read(lambda catalog: page(catalog, wanted, status, trust, suspect, limit, last_slug))
+
+    def scopes(self) -> list[str]:
+        """The scopes that have an entry, a passage or an added turn, in order. The global store is not among them."""
+        indexed = self._reader.read(lambda catalog: catalog.scopes())
+        return sorted(indexed)
 
     def check(
         self, paths: Iterable[PathLike] = (), *, diff: str | None = None, scope: str | None = None

@@ -92,6 +92,9 @@ class EntryLookups(Protocol):
     def newest(self, scope: str | None, kind: str | None = None) -> Iterator[Entry]:
         """Go through a scope's entries, starting with the one that was updated last."""
 
+    def in_slug_order(self, view: View, status: str | None, trust: str | None, after: str) -> Iterator[Entry]:
+        """Go through the entries of the view's scope and kind that follow a slug. None stands for any value."""
+
     def pinned(self, scope: str | None) -> list[Entry]:
         """Return a scope's pinned entries, in the order of their slugs."""
 
@@ -187,6 +190,9 @@ class Inventory(Protocol):
 
     def is_empty(self) -> bool:
         """Whether no file is indexed."""
+
+    def scopes(self) -> set[str]:
+        """Return the scopes that have an entry or a passage. The global store is none."""
 
     def scope_sizes(self) -> dict[str | None, int]:
         """Count the entries of each scope."""

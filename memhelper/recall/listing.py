@@ -10,7 +10,7 @@ from memhelper.model.entry import Assertion, Entry
 from memhelper.model.links import loose_key
 from memhelper.model.policy import is_current, is_listed
 from memhelper.model.state import state_key
-from memhelper.recall.facts import State, current_state, has_changed
+from memhelper.recall.facts import Fact, State, current_state, fact_of, has_changed, is_suspect, standing, state_of
 from memhelper.recall.show import ShownEntry, shown_entry
 from memhelper.store.ratings import Complaint
 
@@ -57,6 +57,33 @@ def entries(
         if stale and not _is_stale(catalog, entry):
             continue
         yield shown_entry(catalog, entry)
+
+
+def page(
+    catalog: Catalog, view: View, status: str | None, trust: str | None, suspect: bool, limit: int, after: str
+) -> list[Fact]:
+    """List the current entries that pass every filter and follow a slug, in the order of their slugs."""
+    facts: list[Fact] = []
+    for entry in catalog.in_slug_order(view, status, trust, after):
+        # The next page starts after the last slug, so this one must have all the files that go by it.
+        has_last_slug = bool(facts) and facts[-1]["slug"] == entry.slug
+        if len(facts) >= limit and not has_last_slug:
+            break
+        if not view.fits_tags(entry) or not is_listed(entry, trust) or catalog.successors(entry):
+            continue
+        if suspect and not is_suspect(catalog, entry):
+            continue
+        facts.append(_listed_fact(catalog, entry))
+    return facts
+
+
+def _listed_fact(catalog: Catalog, entry: Entry) -> Fact:
+    fact = fact_of(catalog, entry)
+    fact["warnings"] += standing(catalog, entry)
+    state = state_of(catalog, entry)
+    if not isinstance(state, str):
+        fact["state"] = state
+    return fact
 
 
 def conflicts(catalog: Catalog, scope: str | None) -> list[list[ShownEntry]]:

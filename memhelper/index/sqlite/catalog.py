@@ -7,7 +7,7 @@ from datetime import date
 from typing import cast
 
 from memhelper.config import Config
-from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour
+from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour, View
 from memhelper.index.names import NamedEntry, best_match, name_key, rivals
 from memhelper.index.rating_files import RatingFiles
 from memhelper.index.sqlite.cache import RowCache
@@ -100,6 +100,13 @@ class SqliteCatalog(Catalog):
         if kind is None:
             return self._entries("WHERE scope = ? ORDER BY updated DESC, id DESC", scope or "")
         return self._entries("WHERE scope = ? AND kind = ? ORDER BY updated DESC, id DESC", scope or "", kind)
+
+    def in_slug_order(self, view: View, status: str | None, trust: str | None, after: str) -> Iterator[Entry]:
+        where = """
+            INDEXED BY entries_by_slug WHERE scope = ?1 AND slug > ?2
+            AND (?3 IS NULL OR kind = ?3) AND (?4 IS NULL OR status = ?4) AND (?5 IS NULL OR trust = ?5) ORDER BY slug
+        """
+        return self._entries(where, view.scope or "", after, view.kind, status, trust)
 
     def pinned(self, scope: str | None) -> list[Entry]:
         return list(self._entries("INDEXED BY entries_pinned WHERE scope = ? AND pinned ORDER BY slug", scope or ""))
@@ -248,6 +255,10 @@ class SqliteCatalog(Catalog):
 
     def is_empty(self) -> bool:
         return not self._exists("SELECT 1 FROM entries LIMIT 1")
+
+    def scopes(self) -> set[str]:
+        sql = "SELECT DISTINCT scope FROM {} WHERE scope > ''"
+        return {scope for table in ("entries", "source_passages") for (scope,) in self.db.execute(sql.format(table))}
 
     def scope_sizes(self) -> dict[str | None, int]:
         sql = "SELECT scope, COUNT(*) FROM entries WHERE scope IS NOT NULL GROUP BY scope"

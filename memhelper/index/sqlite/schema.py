@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 22
+VERSION = 23
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -14,6 +14,7 @@ CREATE TABLE entries (
     fingerprint TEXT, state_key TEXT, flawed INTEGER, source INTEGER, entry BLOB
 );
 CREATE INDEX entries_by_stem ON entries (scope, stem);
+CREATE INDEX entries_by_slug ON entries (scope, slug, kind, status, trust);
 CREATE INDEX entries_by_time ON entries (scope, updated);
 CREATE INDEX entries_by_kind ON entries (scope, kind, updated);
 CREATE INDEX entries_by_text ON entries (fingerprint);
