@@ -176,6 +176,31 @@ class Guard(Struct, frozen=True):
     judge: bool = False
 
 
+class OAuth(Struct, frozen=True):
+    """The issuer whose access tokens `memhelper serve` accepts, and what those reach."""
+
+    issuer: Filled
+    resource: Filled  # this server's URL, which is the tokens' audience
+    scopes: tuple[Filled, ...] = ()  # memory scopes, in which {claim} stands for a claim of the token
+    global_store: bool = False
+
+    def __post_init__(self) -> None:
+        for key in ("issuer", "resource"):
+            if not is_secure_url(getattr(self, key)) or "?" in getattr(self, key):
+                raise ValueError(f"'{key}' must be a URL with https, such as https://example.com, or one on localhost")
+        if not self.scopes and not self.global_store:
+            raise ValueError("its tokens would reach nothing. Add \"scopes: ['user:{sub}']\" or 'global_store: true'")
+        for scope in self.scopes:
+            if not re.fullmatch(r"[^{}*$]*(\{[^{}]+\}[^{}*]*)?", scope):
+                raise ValueError(f"the scope '{scope}' may have one claim, as in 'user:{{sub}}', and no * or variable")
+
+
+def is_secure_url(url: str) -> bool:
+    """Whether this is a plain URL, to which no one on the network can answer in its owner's place."""
+    host = r"https://[\w.-]+|https?://(localhost|127\.0\.0\.1|\[::1\])"
+    return bool(re.fullmatch(rf"({host})(:\d+)?(/[\w.~%/:@=&?+-]*)?", url, re.ASCII))
+
+
 class Loan(Struct, frozen=True):
     """Says that a checkout's config serves a worktree whose branch has none. Both are real paths."""
 
@@ -212,6 +237,7 @@ class Config(Struct, frozen=True):
     redact: tuple[Literal["email", "phone"], ...] = ()
     git: Git = Git()
     guard: Guard = Guard()
+    oauth: OAuth | None = None
     input_files: tuple[InputFolder, ...] = ()
     input_dbs: tuple[InputDatabase, ...] = ()
     projects: tuple[Project, ...] = ()

@@ -22,6 +22,7 @@ SECTIONS = (
     config.Project,
     config.Git,
     config.Guard,
+    config.OAuth,
 )
 
 
