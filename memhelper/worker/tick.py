@@ -18,7 +18,7 @@ from memhelper.worker.maintain.commits import commit_changes
 from memhelper.worker.maintain.deletions import archive_deleted
 from memhelper.worker.maintain.embedding import EmbeddingJob
 from memhelper.worker.maintain.expiry import archive_idle_boards, expire
-from memhelper.worker.maintain.indexing import index_folder
+from memhelper.worker.maintain.indexing import FolderScans
 from memhelper.worker.maintain.moves import follow_moves
 from memhelper.worker.maintain.tidying import tidy
 from memhelper.worker.mending.answers import retry_mending
@@ -42,7 +42,7 @@ def tick(pipeline: "Pipeline", options: Sync, progress: TickProgress, quiet_seco
     The slow stages are handed to `run`, which goes on serving edits and requests while they take their time.
     """
     workspace = pipeline.workspace
-    syncs = quick_stages(workspace, progress, quiet_seconds, pipeline.stop)
+    syncs = quick_stages(workspace, progress, quiet_seconds, pipeline.stop, pipeline.scans)
     options = _combined(options, *syncs.values())
     run(lambda: slow_stages(pipeline, options, progress))
     report = pipeline.status.report_tick(progress)
@@ -52,12 +52,12 @@ def tick(pipeline: "Pipeline", options: Sync, progress: TickProgress, quiet_seco
 
 
 def quick_stages(
-    workspace: Workspace, progress: TickProgress, quiet_seconds: float, stop: threading.Event
+    workspace: Workspace, progress: TickProgress, quiet_seconds: float, stop: threading.Event, scans: FolderScans
 ) -> SyncRequests:
     """Run the stages that need no source and no model. A missing file counts as deleted after `quiet_seconds`."""
     syncs: SyncRequests = {}
     with workspace.step("Indexing", progress):
-        index_folder(workspace, progress, stop)
+        scans.run_if_due(workspace, progress, stop)
     with workspace.step("Recording deletions", progress):
         archive_deleted(workspace, progress, quiet_seconds)
     with workspace.step("Applying the inbox", progress):
@@ -104,7 +104,7 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
 
 def serve_inbox(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> None:
     """Apply the waiting requests in place of a whole tick. No input and no model client is built for this."""
-    quick_stages(workspace, progress, quiet_seconds=0, stop=stop)
+    quick_stages(workspace, progress, quiet_seconds=0, stop=stop, scans=FolderScans())
     with workspace.step("Tidying", progress):
         tidy(workspace, progress)
     with workspace.step("Committing", progress):
@@ -117,6 +117,7 @@ class Pipeline:
     def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
         self.workspace = workspace
         self.stop = stop
+        self.scans = FolderScans()
         self.status = StatusReporter(workspace)
         self.embedding = EmbeddingJob(workspace)
         self.ingester = Ingester(workspace)

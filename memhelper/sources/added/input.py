@@ -42,8 +42,10 @@ class AddedInput:
     def sources(self, scan: Scan) -> Iterator[Source]:
         try:
             newest = self.store.newest()
-            scan.complete = scan.cursor is None
             after = scan.cursor
+            if after and not _has_reached(newest, after):  # the store was replaced, or restored from a backup
+                after = None
+            scan.complete = after is None
             while after != newest and (turns := self.store.after(after, _PAGE)):
                 yield from map(self._source_of, turns)
                 after = turns[-1].source
@@ -51,7 +53,9 @@ class AddedInput:
                     break
         except StoreError as error:
             raise InputAwayError(str(error)) from None
-        scan.cursor = after or newest
+        scan.cursor = newest
+        if after and not _has_reached(newest, after):  # more were added during the pass
+            scan.cursor = after
 
     def reread(self, ids: Collection[str], trusts_last_pass: bool = True) -> Reread:
         try:
@@ -73,3 +77,12 @@ class AddedInput:
     def _read(self, turn: StoredTurn) -> Content:
         said = Turn(turn.speaker, turn.text, turn.time, turn.conversation, order=turn.number)
         return Content(turn.scope, tuple(self._maker.turn(said)))
+
+
+def _has_reached(newest: str | None, source: str) -> bool:
+    """Whether a store with this newest turn has already given out that id."""
+    if newest is None:
+        return False
+    store, _, last_number = newest.rpartition(":")
+    its_store, _, number = source.rpartition(":")
+    return its_store == store and int(number) <= int(last_number)

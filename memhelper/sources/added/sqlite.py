@@ -47,9 +47,12 @@ _BY_ID = """
 SELECT id_hash, number FROM turns INDEXED BY turns_by_id
 WHERE scope = ? AND conversation = ? AND id_hash IN (SELECT value FROM json_each(?)) AND id_hash IS NOT NULL
 """
+# Numbers follow the clock, so that a file which is restored from a backup gives none of them out a second time.
 _INSERT = """
-INSERT INTO turns (scope, conversation, id_hash, follows, digest, speaker, text, time, added_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+INSERT INTO turns (scope, conversation, id_hash, follows, digest, speaker, text, time, added_at, number)
+VALUES (
+    ?, ?, ?, ?, ?, ?, ?, ?, ?9, max(CAST(?9 * 1000 AS INTEGER), 1 + ifnull((SELECT seq FROM sqlite_sequence), 0))
+)
 """
 
 

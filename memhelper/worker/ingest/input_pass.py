@@ -15,6 +15,7 @@ from memhelper.model import clock, dates
 from memhelper.model.entry import Entry
 from memhelper.model.source_id import is_added, is_file
 from memhelper.redact import redact
+from memhelper.sources.added.input import AddedInput
 from memhelper.sources.capture.checkouts import remember_checkouts
 from memhelper.sources.model import (
     Content,
@@ -47,6 +48,7 @@ from memhelper.worker.write.workspace import Workspace
 FULL_PASS_SECONDS = 3600  # how long a deleted row may go unnoticed behind a cursor, or an edit behind a checkpoint
 PAUSE_SECONDS = 180  # added turns go to the model when their conversation has been silent for so long,
 ENOUGH_TURNS = 30  # or when so many of them wait
+_TURNS_PER_LOCK = 100
 
 
 class Failure(NamedTuple):
@@ -101,10 +103,9 @@ class InputPass:
             for sources in changes.changed(scan, also=whole, find_outdated=self._passages.outdated):
                 note_advance()
                 unchecked -= {source.id for source in sources}
-                for batch in in_batches(self.read(sources, scan, whole)):
-                    self.take_in(batch)
+                for count in self._read_and_take_in(sources, scan, whole):
                     note_advance()
-                    done += len(batch)
+                    done += count
                     self._progress.advance(f"Reading {name}", done, None)
             if scan.complete:
                 for gone in changes.gone():
@@ -121,6 +122,21 @@ class InputPass:
         if not scan.cursor:
             full_pass_at = 0
         LastPass(scan.cursor, full_pass_at, self._is_copied, upgrade.READER_VERSION).save(ledger, name)
+
+    def _read_and_take_in(self, sources: list[Source], scan: Scan, whole: set[str]) -> Iterator[int]:
+        """Take the sources in, batch by batch, and yield the size of each."""
+        if not isinstance(self._input, AddedInput):
+            for batch in in_batches(self.read(sources, scan, whole)):
+                self.take_in(batch)
+                yield len(batch)
+            return
+        for start in range(0, len(sources), _TURNS_PER_LOCK):
+            ids = [source.id for source in sources[start : start + _TURNS_PER_LOCK]]
+            # Read under the lock, or a purge or an erase in between would be undone.
+            with self._workspace.locked():
+                turns = self._input.reread(ids, trusts_last_pass=False).present
+                self.take_in(list(self.read(turns, scan, whole)))
+            yield len(ids)
 
     def read(self, sources: list[Source], scan: Scan, whole: set[str]) -> Iterator[Reading]:
         """Read each source as far as needed, and those named in `whole` from their start."""
@@ -159,22 +175,19 @@ class InputPass:
             quoted = {evidence.source for evidence, _ in states}
             with self._workspace.ledger.transaction():
                 for reading in batch:
-                    self._record(reading, is_quoted=reading.source.id in quoted)
-                self._defer_added_turns(batch)
+                    if is_added(reading.source.id):
+                        self._record_added(reading)
+                    else:
+                        self._record(reading, is_quoted=reading.source.id in quoted)
         self._progress.count("sources", len(taken))
-
-    def _defer_added_turns(self, batch: list[Reading]) -> None:
-        """Let the added turns of each conversation gather, so that they share a call."""
-        for reading in batch:
-            if is_added(reading.source.id) and reading.parts:
-                until = (reading.source.modified_at or 0) + PAUSE_SECONDS
-                self._workspace.ledger.defer(reading.parts[0], until, ENOUGH_TURNS, self._config.max_source_bytes)
 
     def _needs_full_pass(self, last: LastPass) -> bool:
         if last.is_copied != self._is_copied or last.reader_version != upgrade.READER_VERSION:
             return True
         if self._passages.lacks_sources():
             return True
+        if isinstance(self._input, AddedInput):  # nothing changes behind its cursor but by the worker's own hand
+            return False
         return clock.has_elapsed(FULL_PASS_SECONDS, since=last.full_pass_at)
 
     def _due_for_whole_reading(self) -> set[str]:
@@ -271,6 +284,17 @@ class InputPass:
             ledger.record_checkpoint(source.id, signature, content.checkpoint, appended_at)
         elif source.read_after:
             ledger.drop_checkpoint(source.id)
+
+    def _record_added(self, reading: Reading) -> None:
+        """Queue a new turn, and let it wait for others of its conversation, so that they share a call."""
+        ledger = self._workspace.ledger
+        source = reading.source
+        if ledger.signature_of(source.id) == ledger_signature(source, self._is_copied):
+            return  # only a purge can have changed its text, and what that leaves is no news
+        self._record(reading, is_quoted=False)
+        if reading.parts:
+            until = (source.modified_at or 0) + PAUSE_SECONDS
+            ledger.defer(reading.parts[0], until, ENOUGH_TURNS, self._config.max_source_bytes)
 
     def _was_distilled_as_first_read(self, reading: Reading, is_quoted: bool) -> bool:
         """Whether the model has seen this row as the first release spelled it, which is seen enough.

@@ -71,6 +71,13 @@ def answer_syncs(workspace: Workspace, syncs: dict[str, ops.Sync], report: TickR
         workspace.change(partial(Changes.answer, receipt=receipt))
 
 
+def answer_finished_waits(workspace: Workspace, syncs: dict[str, ops.Sync]) -> None:
+    """Answer those who wait for added turns that are done, while the tick goes on."""
+    for request_id, sync in syncs.items():
+        if sync.turns and not why_unfinished(workspace, sync.turns, pause=None):
+            workspace.change(partial(Changes.answer, receipt=inbox.receipt(request_id, "applied")))
+
+
 def _serve(requests: Inbox, request_id: str, changes: Changes) -> ops.Sync | None:
     """Stage one request, whole or not at all, with its receipt. A request for a tick is returned instead."""
     try:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from memhelper.model.operations import Sync
 from memhelper.worker.maintain.indexing import index_folder
-from memhelper.worker.operations.requests import apply_requests
+from memhelper.worker.operations.requests import answer_finished_waits, apply_requests
 from memhelper.worker.runtime.report import TickProgress, TickReport
 from memhelper.worker.runtime.threads import in_background
-from memhelper.worker.tick import Pipeline, quick_stages, tick
+from memhelper.worker.tick import Pipeline, SyncRequests, quick_stages, tick
 from memhelper.worker.write.workspace import Interrupted, Workspace
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.2
 _QUIET_SECONDS = 2.0  # before a missing file counts as deleted
 _WATCH_AFTER_SECONDS = 0.5  # a single tick that is done sooner needs no watcher
+_LONG_TICK_SECONDS = 1  # after that, whoever waits for added turns need not wait for the rest of the tick
 _VERIFY_SECONDS = 3600
 
 
@@ -37,7 +38,7 @@ class Session:
         self._slow_thread: threading.Thread | None = None
         self._watcher: Watcher | None = None
         self._tried_to_watch = False
-        self._sync_requests: set[str] = set()
+        self._sync_requests: SyncRequests = {}
 
     def close(self) -> None:
         self._workspace.stopping.set()
@@ -50,10 +51,14 @@ class Session:
     def run(self, progress: TickProgress) -> None:
         """Tick until interrupted."""
         self._start_watching(progress)
+        self._pipeline.scans.is_watched = self._watcher is not None
         verified_at = time.monotonic()
         while True:
-            # Whoever asks for a sync has finished deleting files.
-            quiet_seconds = 0 if self._sync_requests else _QUIET_SECONDS
+            # Whoever asks for a sync has finished deleting files. An application that waits for its turns cannot know.
+            is_asked = any(not sync.turns for sync in self._sync_requests.values())
+            quiet_seconds = 0 if is_asked else _QUIET_SECONDS
+            if any(not sync.patient for sync in self._sync_requests.values()):
+                self._pipeline.scans.demand()
             self.tick(Sync(patient=True), progress, quiet_seconds)
             progress = TickProgress()
             self._serve_until_next_tick(progress)
@@ -91,15 +96,18 @@ class Session:
         while not done.is_set():
             self._serve(progress, _POLL_SECONDS)
             # A conversation that has just started waits for the last one to be read, and not for the model.
-            if not self._sync_requests <= read_for and self._pipeline.ingester.start_captured(progress):
-                read_for |= self._sync_requests
+            if not self._sync_requests.keys() <= read_for and self._pipeline.ingester.start_captured(progress):
+                read_for.update(self._sync_requests)
             now = time.monotonic()
+            if now - started > _LONG_TICK_SECONDS:
+                with self._workspace.step("Answering sync", progress):
+                    answer_finished_waits(self._workspace, self._sync_requests)
             is_due = now - quick_stages_at > interval
             if not self._tried_to_watch and not done.is_set() and now - started > _WATCH_AFTER_SECONDS:
                 self._start_watching(progress)
                 is_due = True  # for the edits that came before the watcher
             if is_due:
-                quick_stages(self._workspace, progress, _QUIET_SECONDS, self._stop)
+                quick_stages(self._workspace, progress, _QUIET_SECONDS, self._stop, self._pipeline.scans)
                 quick_stages_at = time.monotonic()
 
     def _serve(self, progress: TickProgress, seconds: float) -> None:
@@ -112,9 +120,9 @@ class Session:
         workspace.check()
         with workspace.step("Indexing", progress):
             self._index_edits(progress)
-        self._sync_requests = set()
+        self._sync_requests = {}
         with workspace.step("Applying the inbox", progress):
-            self._sync_requests = set(apply_requests(workspace, progress, self._stop))
+            self._sync_requests = apply_requests(workspace, progress, self._stop)
         self._pipeline.ingester.added.start_if_new(progress)
         with workspace.step("Embedding", progress):
             self._pipeline.embedding.start_if_due(progress)

@@ -16,6 +16,7 @@ class Erasure(Struct, frozen=True):
     digests: tuple[str, ...]  # of the source parts that the entry came from
     paths: tuple[str, ...]  # every file that had its name
     vanished: dict[str, bytes] = {}  # other entries that were just deleted, without their links to it
+    sources: tuple[str, ...] = ()  # that any of its versions names
 
     def cut_from(self, text: str) -> str:
         """Return the text with a placeholder for each purged passage."""

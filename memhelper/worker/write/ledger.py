@@ -193,7 +193,7 @@ class PartQueue(Protocol):
     """Holds the parts that wait for the model. Source text stays here only until it is distilled."""
 
     def due_scopes(self, now: float) -> list[str | None]:
-        """Return the scopes with parts that may be sent now, the one that has waited longest first."""
+        """Return the scopes with parts that may be sent now: those that a caller waits for, and then the oldest."""
 
     def due(self, scope: str | None, now: float, after: int) -> list[int]:
         """Return the ids above `after` of the scope's parts that may be sent now, oldest first.
@@ -235,7 +235,7 @@ class PartQueue(Protocol):
         """Have a new turn wait until then, with the deferred ones of its conversation, unless they are enough."""
 
     def end_deferrals(self, sources: Sequence[str] | None = None) -> None:
-        """Make the deferred turns due: those in the conversations of these sources, or else all."""
+        """Make the deferred turns due: all, or those in the conversations of these sources, which then go first."""
 
     def retry(self) -> None:
         """Make every part that has failed due again."""

@@ -22,6 +22,7 @@ from memhelper.store.layout import ARCHIVE, DATA, stem_of
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, FileChange
 from memhelper.worker.write.erasure import Erasure
 from memhelper.worker.write.ledger import Ledger, SettledPart, Written
+from memhelper.worker.write.purged_turns import purge_turns
 
 JOURNAL = f"{DATA}/journal"
 _ANSWERS = (inbox.RECEIPTS, inbox.INBOX)
@@ -117,7 +118,7 @@ class Writer:
             flush_folder(folder)
 
     def _record(self, journal: Journal) -> None:
-        """Record the write in the ledger, and take a purged entry out of both databases."""
+        """Record the write in the ledger, and take a purged entry out of the databases."""
         with self._ledger.transaction():
             self._ledger.settle(journal.settled)
             if self._config.git.commit:
@@ -130,6 +131,7 @@ class Writer:
                 self._ledger.erase(journal.erasure, will_commit=self._config.git.commit)
         if journal.erasure:
             self._index.rewrite_vanished(journal.erasure.vanished)
+            purge_turns(self._index.catalog, journal.erasure)
         if journal.erasure or journal.erased:
             self._ledger.wipe()
             self._index.rebuild()

@@ -90,6 +90,7 @@ def _erasure(changes: Changes, lineage: Lineage) -> Erasure:
         digests=tuple({digest for version in lineage.versions for digest in version.digests}),
         paths=tuple(sorted(paths)),
         vanished={},
+        sources=tuple(united(*(version.sources for version in lineage.versions))),
     )
 
 

@@ -60,6 +60,7 @@ WHERE scope = :scope AND conversation = :conversation AND attempts = 0 AND due <
     AND (due > :now OR source = :source)
 """
 _CONVERSATIONS_OF = "SELECT DISTINCT scope, conversation FROM turns WHERE source IN (SELECT value FROM json_each(?))"
+_AWAITED = -1  # in place of the time at which a part is due
 _IS_DEFERRED = "attempts = 0 AND due > 0 AND due < 9e999"
 
 
@@ -105,7 +106,8 @@ class QueueTables(Tables):
         self._run("DELETE FROM pending WHERE source = ? AND key = ?", (source, key))
 
     def due_scopes(self, now: float) -> list[str | None]:
-        rows = self._run(f"SELECT scope FROM pending WHERE {_IS_DUE} GROUP BY scope ORDER BY MIN(id)", {"now": now})
+        sql = f"SELECT scope FROM pending WHERE {_IS_DUE} GROUP BY scope ORDER BY MIN(due) > {_AWAITED}, MIN(id)"
+        rows = self._run(sql, {"now": now})
         return [row["scope"] or None for row in rows]
 
     def due(self, scope: str | None, now: float, after: int) -> list[int]:
@@ -204,10 +206,10 @@ class QueueTables(Tables):
         if sources is None:
             self._run(f"UPDATE pending SET due = 0 WHERE {_IS_DEFERRED}")
             return
-        waiting = f"SELECT id FROM {_PARTS} WHERE scope = ? AND conversation = ? AND {_IS_DEFERRED}"
+        waiting = f"SELECT id FROM {_PARTS} WHERE scope = ? AND conversation = ? AND attempts = 0 AND due < 9e999"
         with self.transaction():
             for row in self._run(_CONVERSATIONS_OF, (json.dumps(list(sources)),)):
-                self._run(f"UPDATE pending SET due = 0 WHERE id IN ({waiting})", tuple(row))
+                self._run(f"UPDATE pending SET due = {_AWAITED} WHERE id IN ({waiting})", tuple(row))
 
     def retry(self) -> None:
         self._run("UPDATE pending SET attempts = 0, due = 0, error = NULL WHERE attempts > 0")
