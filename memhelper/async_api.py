@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from memhelper.api import Memhelper, PathLike
     from memhelper.client.add import AddReceipt
     from memhelper.guard.check import CheckResult
+    from memhelper.model.entry import Trust
     from memhelper.recall.facts import Fact
     from memhelper.recall.question import Preset
     from memhelper.recall.show import Shown
@@ -123,6 +124,30 @@ class AsyncMemhelper:
     async def show(self, slug: str, *, scope: str | None = None, depth: int = 1) -> Shown:
         """An entry with its evidence, history and neighbourhood. Raises NotFoundError."""
         return await self._run(self._quick, lambda memory: memory.show(slug, scope=scope, depth=depth))
+
+    async def entries(
+        self,
+        *,
+        scope: str | None = None,
+        kind: str | None = None,
+        tags: Iterable[str] = (),
+        status: str | None = None,
+        trust: Trust | None = None,
+        suspect: bool = False,
+        limit: int = 100,
+        after: str | None = None,
+    ) -> list[Fact]:
+        """One page of a scope's current entries, in the order of their slugs. `after` is the last slug before it."""
+        return await self._run(
+            self._quick,
+            lambda memory: memory.entries(
+                scope=scope, kind=kind, tags=tags, status=status, trust=trust, suspect=suspect, limit=limit, after=after
+            ),
+        )
+
+    async def scopes(self) -> list[str]:
+        """The scopes that have an entry, a passage or an added turn, in order. The global store is not among them."""
+        return await self._run(self._quick, lambda memory: memory.scopes())
 
     async def check(
         self, paths: Iterable[PathLike] = (), *, diff: str | None = None, scope: str | None = None

@@ -33,6 +33,12 @@ class RemoteMemhelper(Memhelper):
     def show(self, *args: Any, **kwargs: Any) -> Any:
         return self._call("show", _named("show", args, kwargs))
 
+    def entries(self, **kwargs: Any) -> Any:
+        return self._call("entries", _named("entries", (), kwargs))["result"]
+
+    def scopes(self) -> Any:
+        return self._call("scopes", {})["result"]
+
     def check(self, *args: Any, **kwargs: Any) -> Any:
         return self._call("check", _named("check", args, kwargs), _SLOW_SECONDS)
 

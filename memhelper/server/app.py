@@ -15,7 +15,9 @@ from memhelper.server.explorer.routes import data_routes, page_routes
 from memhelper.server.gate import Gate, Keys, json_response
 from memhelper.server.json_api import ROUTES, JsonApi
 from memhelper.server.mcp import build_server
+from memhelper.server.oauth import METADATA_PATH, Issuer
 from memhelper.server.openapi import result_schemas
+from memhelper.server.step_up import StepUp
 from memhelper.server.tools import Tools
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
@@ -42,14 +44,23 @@ def build_app(memory: Console, keys: Keys, hosts: Collection[str], scope: str | 
         redoc_url=None,
     )
     app.include_router(JsonApi(memory, tools, scope).router())
-    app.router.routes.append(Route("/mcp", StreamableHTTPASGIApp(sessions)))
+    mcp: ASGIApp = StreamableHTTPASGIApp(sessions)
+    if allow_propose:
+        mcp = StepUp(mcp)
+    app.router.routes.append(Route("/mcp", mcp))
     app.include_router(data_routes(memory, scope))
+
+    public = [_probes(memory, keys), page_routes()]
+    issuer = None
+    if memory.config.oauth:
+        issuer = Issuer(memory.config.oauth, allow_propose, log)
+        public.append(_oauth_metadata(issuer))
     public_paths = {"/openapi.json"}
-    for router in (_probes(memory, keys), page_routes()):
+    for router in public:
         app.include_router(router)
         public_paths.update(route.path for route in router.routes if isinstance(route, Route))
     app.openapi()["components"]["schemas"] = result_schemas(route.result for route in ROUTES.values())
-    return Gate(RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES), keys, hosts, public_paths)
+    return Gate(RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES), keys, issuer, hosts, public_paths)
 
 
 def _probes(memory: Console, keys: Keys) -> APIRouter:
@@ -69,6 +80,18 @@ def _probes(memory: Console, keys: Keys) -> APIRouter:
             return json_response({"status": "unavailable"}, 503)
         return json_response({"status": "ready"})
 
+    return router
+
+
+def _oauth_metadata(issuer: Issuer) -> APIRouter:
+    """The two places in which clients look for the way to a token."""
+
+    async def metadata() -> Response:
+        return json_response(issuer.metadata())
+
+    router = APIRouter(include_in_schema=False)
+    for path in (issuer.metadata_path, METADATA_PATH):
+        router.add_api_route(path, metadata)
     return router
 
 

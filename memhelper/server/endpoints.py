@@ -11,9 +11,9 @@ from fastapi import Request, Response
 from memhelper.client.connection import ERROR_HEADER, error_name
 from memhelper.errors import AccessError, MemhelperError, NotFoundError, StoreError, UsageError
 from memhelper.log import Log
-from memhelper.server.access import Access
+from memhelper.server.access import Access, MissingRightError
 from memhelper.server.failures import masked
-from memhelper.server.gate import json_response
+from memhelper.server.gate import insufficient_scope, json_response
 
 Answer = Callable[[dict[str, Any], Access], Any]
 
@@ -36,6 +36,8 @@ def json_endpoint(
             result = await anyio.to_thread.run_sync(answer, arguments, request.state.access, limiter=threads)
             return json_response(result)
         except MemhelperError as error:
+            if isinstance(error, MissingRightError) and request.state.issuer:
+                return insufficient_scope(request.state.issuer, error.right)
             status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 400)
             return json_response({"error": str(error)}, status, {ERROR_HEADER: error_name(error)})
         except Exception as error:

@@ -6,15 +6,19 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+import anyio.to_thread
+from anyio import CapacityLimiter
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from memhelper.errors import StoreError
+from memhelper.errors import AccessError, StoreError
 from memhelper.log import Log
-from memhelper.server.access import FULL_ACCESS, Access
-from memhelper.server.tokens import Token, access_of, read_tokens
+from memhelper.server.access import FULL_ACCESS, Access, MissingRightError, Right
+from memhelper.server.oauth import InvalidTokenError, Issuer, oauth_scope
+from memhelper.server.tokens import SECRET_PREFIX, Token, access_of, read_tokens
 
+_ISSUER_THREADS = 8
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _HOST = r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?"
 _HEADERS = {
@@ -33,6 +37,12 @@ _HEADERS = {
 
 def json_response(content: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
     return Response(json.dumps(content), status, headers, "application/json")
+
+
+def insufficient_scope(issuer: Issuer, right: Right) -> Response:
+    """Refuse an OAuth token in the way that has its client ask the issuer for more."""
+    error = f"This token lacks the OAuth scope {oauth_scope(right)}. Ask the issuer for one that has it."
+    return json_response({"error": error}, 403, {"WWW-Authenticate": issuer.challenge("insufficient_scope", right)})
 
 
 def host_name(host: str) -> str | None:
@@ -67,24 +77,30 @@ class Keys:
             self.required = True
         return tokens or []
 
-    def access(self, authorization: str) -> Access | None:
-        """Find what the sender of an Authorization header may reach. None means that they are refused."""
+    def access(self, secret: str | None) -> Access | None:
+        """Find what the sender of this token, or of none, may reach. None means that they are refused."""
         tokens = self.tokens()
-        scheme, _, secret = authorization.partition(" ")
-        if scheme.lower() == "bearer":
+        if secret is not None:
             # Even on an open server: whoever brings a token expects its limits, and must not get more.
-            return access_of(secret.strip(), tokens)
+            return access_of(secret, tokens)
         if self.required:
             return None
         return FULL_ACCESS
 
 
 class Gate:
-    """Leaves the caller's Access in `request.state.access`, except on the public paths, which hold no memory."""
+    """Leaves the caller's Access in `request.state.access`, except on the public paths, which hold no memory.
 
-    def __init__(self, app: ASGIApp, keys: Keys, hosts: Collection[str], public_paths: Collection[str]) -> None:
+    `request.state.issuer` is the issuer if the token is one of its, and otherwise None.
+    """
+
+    def __init__(
+        self, app: ASGIApp, keys: Keys, issuer: Issuer | None, hosts: Collection[str], public_paths: Collection[str]
+    ) -> None:
         self._app = app
         self._keys = keys
+        self._issuer = issuer
+        self._issuer_threads = CapacityLimiter(_ISSUER_THREADS)  # a slow issuer must not hold up other callers
         self._hosts = hosts
         self._public_paths = public_paths
 
@@ -96,7 +112,7 @@ class Gate:
 
         refusal = None
         if scope["type"] != "lifespan":
-            refusal = self._check_sender(scope) or self._check_token(scope)
+            refusal = self._check_sender(scope) or await self._check_token(scope)
         if refusal:
             await refusal(scope, receive, send_with_headers)
         else:
@@ -114,15 +130,45 @@ class Gate:
                 return json_response({"error": "Pages of another Origin may not call this server."}, 403)
         return None
 
-    def _check_token(self, scope: Scope) -> Response | None:
+    async def _check_token(self, scope: Scope) -> Response | None:
         if scope["path"] in self._public_paths:
             return None
+        secret = _bearer_token(Headers(scope=scope))
+        if self._issuer and secret and not secret.startswith(SECRET_PREFIX):
+            return await self._check_oauth_token(scope, self._issuer, secret)
         try:
-            access = self._keys.access(Headers(scope=scope).get("authorization", ""))
+            access = self._keys.access(secret)
         except StoreError:
             return json_response({"error": "The server cannot read its tokens. Its log has the cause."}, 503)
         if access is None:
             error = "Send a valid token as 'Authorization: Bearer TOKEN'. 'memhelper token add' makes one."
-            return json_response({"error": error}, 401, {"WWW-Authenticate": 'Bearer realm="memhelper"'})
-        scope["state"] = {**scope.get("state", {}), "access": access}
+            return self._unauthorized(error, has_token=secret is not None)
+        scope["state"] = {**scope.get("state", {}), "access": access, "issuer": None}
         return None
+
+    async def _check_oauth_token(self, scope: Scope, issuer: Issuer, token: str) -> Response | None:
+        try:
+            access = await anyio.to_thread.run_sync(issuer.access, token, limiter=self._issuer_threads)
+        except InvalidTokenError as error:
+            return self._unauthorized(str(error), has_token=True)
+        except MissingRightError as error:
+            return insufficient_scope(issuer, error.right)
+        except AccessError as error:
+            return json_response({"error": str(error)}, 403)
+        except StoreError as error:
+            return json_response({"error": str(error)}, 503)
+        scope["state"] = {**scope.get("state", {}), "access": access, "issuer": issuer}
+        return None
+
+    def _unauthorized(self, error: str, has_token: bool) -> Response:
+        challenge = 'Bearer realm="memhelper"'
+        if self._issuer:
+            challenge = self._issuer.challenge("invalid_token" if has_token else None)
+        return json_response({"error": error}, 401, {"WWW-Authenticate": challenge})
+
+
+def _bearer_token(headers: Headers) -> str | None:
+    scheme, _, secret = headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        return None
+    return secret.strip()

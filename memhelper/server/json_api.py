@@ -1,7 +1,7 @@
 """The routes under /api, which are Memhelper's methods for programs. Those that are also tools share their schemas."""
 
 from functools import partial
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, get_args
 
 from anyio import CapacityLimiter
 from fastapi import APIRouter, Depends
@@ -10,6 +10,7 @@ from fastapi.security import HTTPBearer
 from memhelper.client.add import AddReceipt
 from memhelper.console import Console
 from memhelper.guard.check import CheckResult
+from memhelper.model.entry import Trust
 from memhelper.recall.facts import Fact
 from memhelper.recall.show import Shown
 from memhelper.server import openapi
@@ -28,6 +29,10 @@ class Facts(TypedDict):
 
 class Block(TypedDict):
     result: str
+
+
+class Scopes(TypedDict):
+    result: list[str]
 
 
 class Route(NamedTuple):
@@ -52,11 +57,29 @@ _ADD = Tool(
     ("messages",),
     {},
 )
+_ENTRIES = Tool(
+    "One page of a scope's current entries, in the order of their slugs.",
+    {
+        "scope": _SCOPE,
+        "kind": TOOLS["grab"].arguments["kind"],
+        "tags": TOOLS["grab"].arguments["tags"],
+        "status": {"type": "string", "description": "Only work with this status, such as open."},
+        "trust": {"type": "string", "enum": list(get_args(Trust))},
+        "suspect": {"type": "boolean", "description": "Only entries that a change has probably made wrong."},
+        "limit": {"type": "integer", "description": "Default 100."},
+        "after": {"type": "string", "description": "The last slug of the page before."},
+    },
+    (),
+    {},
+)
+_SCOPES = Tool("The scopes that hold anything and that the token reaches, in order.", {}, (), {})
 
 ROUTES = {
     "grab": Route(TOOLS["grab"], Facts),
     "inject": Route(TOOLS["inject"], Block),
     "show": Route(TOOLS["show"], Shown),
+    "entries": Route(_ENTRIES, Facts),
+    "scopes": Route(_SCOPES, Scopes),
     "check": Route(TOOLS["check"], CheckResult, may_wait=True),
     "propose": Route(TOOLS["propose"], Receipt, may_wait=True),
     "add": Route(_ADD, AddReceipt, may_wait=True),
@@ -92,6 +115,10 @@ class JsonApi:
     def _answer(self, name: str, given: dict[str, Any], access: Access) -> Any:
         if name in TOOLS:
             return self._tools.call(name, given, access)
-        self._tools.require_writing(access)
         arguments = checked(name, ROUTES[name].tool, given)
+        if name == "scopes":
+            return Scopes(result=[scope for scope in self._memory.scopes() if access.reaches(scope)])
+        if name == "entries":
+            return Facts(result=self._memory.entries(**confined(access, arguments, self._default_scope)))
+        self._tools.require_writing(access)
         return self._memory.add(**confined(access, arguments, self._default_scope))

@@ -4,6 +4,7 @@ import ipaddress
 import socket
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -43,10 +44,12 @@ class Listener(NamedTuple):
 def listen(config: Config, host: str, port: int, public_hosts: Sequence[str]) -> Listener:
     """Bind the address. Without tokens, only loopback is allowed."""
     hosts = {name for public in public_hosts for name in _names(public)}
+    if config.oauth:
+        hosts.update(_names(urlsplit(config.oauth.resource).netloc))
     family, address = _resolve(host, port)
     is_private = ipaddress.ip_address(address).is_loopback and not public_hosts
     tokens = read_tokens(config.folder)
-    if not (is_private or tokens):
+    if not (is_private or tokens or config.oauth):
         reached = public_hosts[0] if public_hosts else address
         raise UsageError(f"Other machines could reach {reached}, so it needs tokens. Run 'memhelper token add NAME'.")
     try:
@@ -57,7 +60,8 @@ def listen(config: Config, host: str, port: int, public_hosts: Sequence[str]) ->
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if host_name(host) not in (None, "localhost", "127.0.0.1"):
         hosts.add(host.lower())
-    return Listener(bound, Keys(config.folder, config.log, required=tokens is not None), frozenset(hosts))
+    needs_token = tokens is not None or config.oauth is not None
+    return Listener(bound, Keys(config.folder, config.log, needs_token), frozenset(hosts))
 
 
 def _names(public_host: str) -> tuple[str, str]:

@@ -21,6 +21,7 @@ from memhelper.store.layout import DATA
 from memhelper.text import did_you_mean, one_line
 
 TOKENS = f"{DATA}/tokens.json"
+SECRET_PREFIX = "mh_"
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}"
 
 
@@ -52,7 +53,7 @@ def add_token(folder: Path, access: Access) -> str:
     """Store a new token and return its secret, which cannot be had again."""
     if not re.fullmatch(_NAME, access.name or ""):
         raise UsageError("A token's name is up to 64 letters, digits, dots, dashes or underscores, such as build-bot.")
-    secret = f"mh_{secrets.token_urlsafe(32)}"
+    secret = f"{SECRET_PREFIX}{secrets.token_urlsafe(32)}"
     with _editing(folder) as tokens:
         if any(token.access.name == access.name for token in tokens):
             raise UsageError(f"There is a token '{access.name}' already. Revoke it, or choose another name.")

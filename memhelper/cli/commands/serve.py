@@ -41,6 +41,8 @@ def serve(call: Invocation) -> None:
     app = build_app(memory, listener.keys, listener.hosts, scope, args.allow_propose)
     if not listener.keys.required:
         access = "anyone on this machine, until a token is added"
+    elif memory.config.oauth:
+        access = f"by token, also from {memory.config.oauth.issuer}"
     elif listener.keys.tokens():
         access = "by token"
     else:
@@ -104,7 +106,7 @@ def _list(call: Invocation) -> None:
 def _revoke(call: Invocation) -> None:
     def lines(result: dict[str, Any]) -> Iterator[str]:
         yield f"Revoked {result['name']}."
-        if not result["left"]:
+        if not result["left"] and not call.config.oauth:
             yield "No token is left, so the server refuses everyone."
             yield f"To serve loopback without tokens, delete {call.config.folder / TOKENS} and restart it."
 
