@@ -100,6 +100,33 @@ def test_another_projects_transcript_is_read_no_further_than_its_folder(tmp_path
     assert looked_at.call_count == 1
 
 
+def test_our_requests_are_not_captured_where_a_command_has_passed_them_to_an_agent(tmp_path, home, model, mine, chats):
+    for text in ("The topic of the week is tea.", "The topic of the week is coffee."):
+        home.write("notes/week.md", text)
+        model.reply = [add("week", text)] if "tea" in text else []
+        home.work()
+    home.ok("remember", "The topic of the week is never announced.")
+    home.ok("remember", "The topic of the week is never announced early.")
+    home.configure(compaction_interval_hours=0).work()
+    prompts = model.prompts + model.mend_prompts
+    assert {prompt.split("\n\n")[1].split()[0] for prompt in model.prompts} == {"Existing", "Memories:"}
+    assert model.mend_prompts
+
+    opencode = OpenCode(tmp_path / "opencode.db")
+    for number, prompt in enumerate(prompts):
+        claude_says(chats / f"a{number}.jsonl", home.root, prompt)
+        claude_says(chats / f"b{number}.jsonl", home.root, json.dumps({"task": "mend", "system": "", "prompt": prompt}))
+        codex_says(chats / f"c{number}.jsonl", home.root, f"You keep a memory.\n\n{prompt}")
+        opencode.session(f"ses_{number}", home.root)
+        opencode.message(f"ses_{number}", "user", {"text": prompt})
+    claude_says(chats / "mine.jsonl", home.root, "Changes:\nthe topic")
+    inputs = [{"path": str(path), "capture": True, "passages": True} for path in (chats, opencode.file)]
+    mine.configure(input_files=inputs).work()
+    claude_says(chats / "a0.jsonl", home.root, "topic answered", role="assistant")
+    mine.work()
+    assert said(mine, "shop") == ["Changes:\nthe topic"]
+
+
 def test_a_client_that_has_not_run_yet_is_no_problem(tmp_path, mine, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("CODEX_HOME", "/elsewhere")

@@ -16,6 +16,7 @@ from memhelper.errors import ConfigError, MemhelperError
 from memhelper.model.dates import stamp
 from memhelper.sources.capture.owners import Owners
 from memhelper.sources.capture.transcript_files import OTHER_PROJECTS
+from memhelper.sources.conversations.own_calls import is_own_call
 from memhelper.sources.conversations.spoken import spoken
 from memhelper.sources.databases.sqlite_file import SQLiteFile
 from memhelper.sources.files.place import Place, label_of
@@ -115,14 +116,16 @@ class OpenCodeInput:
         self._listed = listed
 
     def _read(self, file: Path, session: str, scope: str | None) -> Content:
-        parts: list[Part] = []
+        turns = []
         with _opened(file, SourceError) as db:
             rows = db.execute(_PARTS, (session,))
             for (_, created, message), pieces in groupby(rows, key=lambda row: row[:3]):
                 time = stamp(datetime.fromtimestamp(created / 1000, UTC))
                 for role, text in _turns(_object(message), [_object(piece[3]) for piece in pieces]):
-                    parts += self._maker.turn(Turn(role, text, time))
-        return Content(scope, tuple(parts))
+                    turns.append(Turn(role, text, time))
+        if is_own_call(turns):
+            return Content(scope, ())
+        return Content(scope, tuple(part for turn in turns for part in self._maker.turn(turn)))
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from msgspec import Struct, structs
 
 from memhelper.sources.conversations import coding
 from memhelper.sources.conversations.messages import object_at
+from memhelper.sources.conversations.own_calls import is_own_call
 from memhelper.sources.fields import first_time
 from memhelper.sources.formats import limits
 from memhelper.sources.identity import digest
@@ -94,7 +95,11 @@ class Transcript:
         return self._file.stat().st_size > offset and _samples(self._file, offset) == self._start.samples
 
     def parts(self, maker: PartMaker) -> Iterator[Part]:
-        for turn in self._without_echoes(list(self._turns())):
+        turns = list(self._without_echoes(list(self._turns())))
+        if self._start.last_turn is None and is_own_call(turns):
+            self._can_go_on = False
+            return
+        for turn in turns:
             yield from maker.turn(turn)
 
     def revises_earlier_parts(self) -> bool:
