@@ -137,7 +137,8 @@ class Worker:
             if modified == self._config_modified:
                 return False
             self._config_modified = modified
-            config = replace(load_config(self._config.file, self._config.log), loan=self._config.loan)
+            config = load_config(self._config.file, self._config.log)
+            config = replace(config, loan=self._config.loan, working_folder=self._config.working_folder)
         except FileNotFoundError:  # an editor is saving it
             return False
         except (ConfigError, OSError) as error:
