@@ -9,10 +9,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from memhelper.config import Config
 from memhelper.index.analysis.words import TermCache, split_words
 from memhelper.index.catalog import Catalog
 from memhelper.recall.added_code import CodeContext
 from memhelper.recall.code_names import DECISIVE, RULE_KINDS, evidence_of_names, spelled_in
+from memhelper.recall.earlier_talk import is_earlier_prompt, with_few_prompts
 from memhelper.recall.matches import Match, anchored_hits, matches_of
 from memhelper.recall.phrasing import Phrasing, is_about_the_person, phrasing_of
 from memhelper.recall.question import Hit, Question
@@ -30,6 +32,7 @@ _STRETCH_WORDS = 30  # a longer context is judged by its best stretch, since som
 _ANSWERED_SHARE = 0.7  # of a question's words, by their specificity
 _KEYWORD_SPECIFICITY = 0.9
 _KEYWORD_SHARE = 0.05  # of a row that is about the word, and does not just use it
+_LEAST_FOR_EARLIER_PROMPT = 1.5  # among thousands of prompts, some have all the words of any short question
 
 
 class _Bar(NamedTuple):
@@ -63,7 +66,7 @@ def outstanding_for_prompt(catalog: Catalog, question: Question, hits: list[Hit]
         if is_about_the_person(match.hit.entry):
             ignored.update(("user", "users"))
         weighed.append(_Weighed(match, _evidence(match, _FOR_PROMPT, ignored), _is_answer(match, phrasing)))
-    return anchored + [hit for hit in _standing_out(weighed, _FOR_PROMPT) if hit not in anchored]
+    return anchored + [hit for hit in _standing_out(weighed, _FOR_PROMPT, catalog.config) if hit not in anchored]
 
 
 def outstanding_for_code(catalog: Catalog, question: Question, hits: list[Hit], code: CodeContext) -> list[Hit]:
@@ -81,7 +84,7 @@ def outstanding_for_code(catalog: Catalog, question: Question, hits: list[Hit], 
         of_words = _evidence(match, _FOR_CODE, ignored=code.modules - spelled_in(entry))
         of_names = by_names.get(entry.path, 0)
         weighed.append(_Weighed(match, of_words + of_names, is_sure=of_names >= DECISIVE))
-    return _standing_out(weighed, _FOR_CODE)
+    return _standing_out(weighed, _FOR_CODE, catalog.config)
 
 
 def _candidates(catalog: Catalog, question: Question, hits: list[Hit], emphasis: Mapping[str, float]) -> list[Match]:
@@ -89,7 +92,7 @@ def _candidates(catalog: Catalog, question: Question, hits: list[Hit], emphasis:
     return [match for match in matches if not match.topic.is_talk]
 
 
-def _standing_out(weighed: list[_Weighed], bar: _Bar) -> list[Hit]:
+def _standing_out(weighed: list[_Weighed], bar: _Bar, config: Config) -> list[Hit]:
     """Return the sure hits, then the hits whose evidence beats that of their rivals, the best first."""
     if not weighed:
         return []
@@ -98,9 +101,11 @@ def _standing_out(weighed: list[_Weighed], bar: _Bar) -> list[Hit]:
     clear = []
     for match, evidence, is_sure in sorted(weighed, key=lambda each: (not each.is_sure, -each.evidence)):
         standing = evidence - bar.rivalry * rivals + _prior(match.topic, bar)
+        if standing < _LEAST_FOR_EARLIER_PROMPT and is_earlier_prompt(match.hit, config):
+            continue
         if is_sure or (standing >= bar.least and not match.topic.is_vague):
             clear.append(match.hit)
-    return clear
+    return with_few_prompts(clear, config)
 
 
 def _evidence(match: Match, bar: _Bar, ignored: set[str]) -> float:

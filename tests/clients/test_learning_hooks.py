@@ -81,6 +81,19 @@ def test_a_killed_conversation_is_recalled_with_no_model(agent):
         assert agent.hook("SessionStart", "two", source=source) == ""
 
 
+def test_of_many_earlier_prompts_few_are_told_and_none_for_a_common_word(agent):
+    for number in range(200):
+        agent.says("old", f"The build of service{number} will fail on runner{number}, so look into it.")
+    for number in range(4):
+        agent.says("old", f"{RULE} That is reason{number}.")
+    agent.hook("SessionEnd", "old")
+    agent.settle()
+    assert agent.hook("UserPromptSubmit", "new", prompt="can you explain why they fail now?") == ""
+    told = agent.hook("UserPromptSubmit", "new", prompt=QUESTION)
+    assert told.count(RULE) == 2 and "left out" not in told
+    assert "runner17," in agent.hook("UserPromptSubmit", "new", prompt="What was wrong with service17?")
+
+
 def test_the_last_conversation_of_this_worktree_comes_first(tmp_path, home, agent):
     for name in ("branch", "new"):
         home.git("worktree", "add", f"../{name}")
