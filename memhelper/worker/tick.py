@@ -18,13 +18,14 @@ from memhelper.worker.maintain.commits import commit_changes
 from memhelper.worker.maintain.deletions import archive_deleted
 from memhelper.worker.maintain.embedding import EmbeddingJob
 from memhelper.worker.maintain.expiry import archive_idle_boards, expire
-from memhelper.worker.maintain.indexing import FolderScans
+from memhelper.worker.maintain.indexing import index_folder
 from memhelper.worker.maintain.moves import follow_moves
 from memhelper.worker.maintain.tidying import tidy
 from memhelper.worker.mending.answers import retry_mending
 from memhelper.worker.mending.stage import Mender
 from memhelper.worker.operations.requests import answer_syncs, apply_requests
 from memhelper.worker.runtime.report import TickProgress, TickReport
+from memhelper.worker.runtime.scans import Scans
 from memhelper.worker.runtime.status import StatusReporter
 from memhelper.worker.write.workspace import Workspace
 
@@ -52,12 +53,12 @@ def tick(pipeline: "Pipeline", options: Sync, progress: TickProgress, quiet_seco
 
 
 def quick_stages(
-    workspace: Workspace, progress: TickProgress, quiet_seconds: float, stop: threading.Event, scans: FolderScans
+    workspace: Workspace, progress: TickProgress, quiet_seconds: float, stop: threading.Event, scans: Scans
 ) -> SyncRequests:
     """Run the stages that need no source and no model. A missing file counts as deleted after `quiet_seconds`."""
     syncs: SyncRequests = {}
     with workspace.step("Indexing", progress):
-        scans.run_if_due(workspace, progress, stop)
+        scans.run_if_due("entries", lambda: index_folder(workspace, progress, stop))
     with workspace.step("Recording deletions", progress):
         archive_deleted(workspace, progress, quiet_seconds)
     with workspace.step("Applying the inbox", progress):
@@ -79,7 +80,7 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
     if not (is_personal or options.skip_code):
         _index_code(workspace, progress)
     with workspace.step("Dropping passages", progress):
-        drop_unwanted_passages(workspace, pipeline.ingester.inputs)
+        pipeline.scans.run_if_due("purges", lambda: drop_unwanted_passages(workspace, pipeline.ingester.inputs))
     with workspace.step("Reading and distilling sources", progress):
         _read_and_distill(pipeline, options, progress)
         _report_backlog(workspace, progress)
@@ -104,7 +105,7 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
 
 def serve_inbox(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> None:
     """Apply the waiting requests in place of a whole tick. No input and no model client is built for this."""
-    quick_stages(workspace, progress, quiet_seconds=0, stop=stop, scans=FolderScans())
+    quick_stages(workspace, progress, quiet_seconds=0, stop=stop, scans=Scans())
     with workspace.step("Tidying", progress):
         tidy(workspace, progress)
     with workspace.step("Committing", progress):
@@ -117,7 +118,7 @@ class Pipeline:
     def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
         self.workspace = workspace
         self.stop = stop
-        self.scans = FolderScans()
+        self.scans = Scans()
         self.status = StatusReporter(workspace)
         self.embedding = EmbeddingJob(workspace)
         self.ingester = Ingester(workspace)
@@ -179,10 +180,12 @@ def _read_and_distill(pipeline: Pipeline, options: Sync, progress: TickProgress)
 
 def _report_backlog(workspace: Workspace, progress: TickProgress) -> None:
     """Say why parts wait, on every tick for as long as they do."""
+    if workspace.config.has_only_passages:  # they are only kept for a later model
+        return
     for failure in workspace.ledger.postponed(_REASONS_SHOWN):
         progress.problem(f"{failure.source} stays pending. {failure.error}")
     backlog = workspace.ledger.backlog()
-    if backlog.waiting and not workspace.config.ai and not workspace.config.has_only_passages:
+    if backlog.waiting and not workspace.config.ai:
         waiting = counted(backlog.waiting, "part")
         progress.problem(f"Sources stay pending ({waiting}). Add 'ai:' with a provider to the config.")
     if backlog.parked:

@@ -5,6 +5,7 @@ index was deleted. The ledger knows its parts already, and queues none of them f
 """
 
 import math
+import time
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
@@ -102,16 +103,23 @@ class PassageSink:
         return modes.source_limit(self._workspace.folder, file)
 
 
-def drop_unwanted_passages(workspace: Workspace, inputs: list[Input]) -> None:
-    """Leave no trace of the passages of an input that no longer has any, or of what another clone has purged."""
+def drop_unwanted_passages(workspace: Workspace, inputs: list[Input]) -> float:
+    """Leave no trace of the passages of an input that no longer has any, or of what another clone has purged.
+
+    Returns the processor time that it took to look for them.
+    """
+    started = time.thread_time()
     wanted = {source_input.name for source_input in inputs if source_input.has_passages}
     with workspace.locked():
         stored = workspace.index.passages
         for name in set(stored.inputs()) - wanted:
             stored.discard(name)
         stored.follow_archive()
-        if stored.needs_rebuild():
+        needs_rebuild = stored.needs_rebuild()
+        seconds = time.thread_time() - started
+        if needs_rebuild:
             workspace.index.rebuild()
+    return seconds
 
 
 def _passages_of(part: PendingPart) -> Iterator[SourcePassage]:

@@ -9,26 +9,6 @@ from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.workspace import Interrupted, Workspace
 
 _REPORT_EVERY = 500  # files
-_REST_FACTOR = 100  # a scan that is only a precaution takes at most about 1% of the time
-
-
-class FolderScans:
-    """Decides when a tick scans the folder. While events tell of edits, a large folder is not scanned in each."""
-
-    def __init__(self) -> None:
-        self.is_watched = False
-        self._rest_until = 0.0
-
-    def demand(self) -> None:
-        """Have the next tick scan, however long that takes."""
-        self._rest_until = 0
-
-    def run_if_due(self, workspace: Workspace, progress: TickProgress, stop: threading.Event) -> None:
-        if time.monotonic() < self._rest_until:
-            return
-        seconds = index_folder(workspace, progress, stop)
-        if self.is_watched:
-            self._rest_until = time.monotonic() + _REST_FACTOR * seconds
 
 
 def index_folder(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> float:

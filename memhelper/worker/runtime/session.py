@@ -51,7 +51,7 @@ class Session:
     def run(self, progress: TickProgress) -> None:
         """Tick until interrupted."""
         self._start_watching(progress)
-        self._pipeline.scans.is_watched = self._watcher is not None
+        self._pipeline.scans.may_rest = self._watcher is not None
         verified_at = time.monotonic()
         while True:
             # Whoever asks for a sync has finished deleting files. An application that waits for its turns cannot know.
