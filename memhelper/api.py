@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 from msgspec.structs import replace
@@ -13,13 +14,14 @@ from memhelper.errors import ConfigError, UsageError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import View
 from memhelper.log import open_log
+from memhelper.model import clock, dates
 from memhelper.model.entry import Trust
 from memhelper.recall import inject as block
 from memhelper.recall.facts import Fact, Groups
-from memhelper.recall.pipeline import as_list, find_hits, recall
+from memhelper.recall.pipeline import as_list, find_in_time, recall
 from memhelper.recall.question import Preset, Question
 from memhelper.store.layout import checked_scope
-from memhelper.text import did_you_mean, normalize
+from memhelper.text import did_you_mean, normalize, one_line
 
 if TYPE_CHECKING:
     from memhelper.client.add import AddReceipt
@@ -133,9 +135,10 @@ class Memhelper:
         history: bool = False,
         include_global: bool = False,
         preset: Preset = "knowledge",
+        as_of: date | str | None = None,
     ) -> list[Fact]:
         """The `limit` best entries for the query, then up to `limit` more that are one link away."""
-        asked = question(query, limit, view(scope, kind, tags, history), files, include_global, preset)
+        asked = question(query, limit, view(scope, kind, tags, history), files, include_global, preset, as_of=as_of)
         return self._grab(asked, max_tokens)
 
     def _grab(self, asked: Question, max_tokens: int | None) -> list[Fact]:
@@ -144,7 +147,7 @@ class Memhelper:
         return as_list(self._recall(asked), max_tokens)
 
     def _recall(self, asked: Question) -> Groups:
-        return recall(self._reader, asked, find_hits)
+        return recall(self._reader, asked, find_in_time)
 
     def inject(
         self,
@@ -154,9 +157,11 @@ class Memhelper:
         files: Iterable[PathLike] = (),
         include_global: bool = False,
         max_tokens: int | None = None,
+        as_of: date | str | None = None,
+        profile: bool = False,
     ) -> str:
         """A Markdown block for a prompt: pinned entries, then those relevant to the context. Empty without any."""
-        asked = question(context, block.LIMIT, view(scope), files, include_global)
+        asked = question(context, block.LIMIT, view(scope), files, include_global, as_of=as_of, profile=profile)
         if max_tokens is not None:
             _check_number("max_tokens", max_tokens)
         return block.as_block(self._choose(asked), asked, self._config.injection_max_bytes, max_tokens)
@@ -248,6 +253,8 @@ def question(
     include_global: bool = False,
     preset: Preset = "knowledge",
     explain: bool = False,
+    as_of: date | str | None = None,
+    profile: bool = False,
 ) -> Question:
     """Check the arguments of a search."""
     _check_number("limit", limit, MAX_LIMIT)
@@ -255,7 +262,35 @@ def question(
         raise UsageError(f"The query is longer than {MAX_QUERY_CHARACTERS:,} characters. Pass the part that matters.")
     if preset not in get_args(Preset):
         raise UsageError(f"There is no preset '{preset}'. {did_you_mean(str(preset), get_args(Preset))}")
-    return Question(_text("query", query), asked_of, limit, as_strings("files", files), include_global, preset, explain)
+    if as_of is not None and asked_of.history:
+        raise UsageError("as_of asks for one time, and history for all times. Leave one of them out.")
+    return Question(
+        _text("query", query),
+        asked_of,
+        limit,
+        as_strings("files", files),
+        include_global,
+        preset,
+        explain,
+        as_of=_moment(as_of),
+        profile=bool(profile),
+    )
+
+
+def _moment(as_of: object) -> float | None:
+    """Return the seconds since 1970. A day without a time stands for its end."""
+    if as_of is None:
+        return None
+    if not isinstance(as_of, date | str):
+        raise UsageError(f"as_of must be a date, a datetime or its ISO text, not {type(as_of).__name__}.")
+    text = as_of if isinstance(as_of, str) else as_of.isoformat()
+    try:
+        moment = dates.read_time(text)
+    except ValueError as error:
+        raise UsageError(f"as_of '{one_line(text, 40)}' {error}. Write it as YYYY-MM-DD.") from None
+    if ":" not in text and moment.timestamp() % clock.DAY == 0:
+        return moment.timestamp() + clock.DAY - 0.001
+    return moment.timestamp()
 
 
 def _text(name: str, value: object) -> str:

@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 if TYPE_CHECKING:
+    from datetime import date
+
     from memhelper.api import Memhelper, PathLike
     from memhelper.client.add import AddReceipt
     from memhelper.guard.check import CheckResult
@@ -82,6 +84,7 @@ class AsyncMemhelper:
         history: bool = False,
         include_global: bool = False,
         preset: Preset = "knowledge",
+        as_of: date | str | None = None,
     ) -> list[Fact]:
         """The `limit` best entries for the query, then up to `limit` more that are one link away."""
         return await self._run(
@@ -97,6 +100,7 @@ class AsyncMemhelper:
                 history=history,
                 include_global=include_global,
                 preset=preset,
+                as_of=as_of,
             ),
         )
 
@@ -108,6 +112,8 @@ class AsyncMemhelper:
         files: Iterable[PathLike] = (),
         include_global: bool = False,
         max_tokens: int | None = None,
+        as_of: date | str | None = None,
+        profile: bool = False,
     ) -> str:
         """A Markdown block for a prompt: pinned entries, then those relevant to the context. Empty without any."""
         return await self._run(
@@ -118,6 +124,8 @@ class AsyncMemhelper:
                 files=files,
                 include_global=include_global,
                 max_tokens=max_tokens,
+                as_of=as_of,
+                profile=profile,
             ),
         )
 

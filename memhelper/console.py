@@ -79,9 +79,11 @@ class Console(Memhelper):
         history: bool = False,
         include_global: bool = False,
         preset: Preset = "knowledge",
+        as_of: str | None = None,
     ) -> list[Fact]:
         """Like `grab`, and each fact also says what share of its score each signal gave."""
-        asked = question(query, limit, view(scope, kind, tags, history), files, include_global, preset, explain=True)
+        wanted = view(scope, kind, tags, history)
+        asked = question(query, limit, wanted, files, include_global, preset, explain=True, as_of=as_of)
         return self._grab(asked, max_tokens)
 
     def grab_groups(

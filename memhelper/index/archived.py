@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -22,6 +22,37 @@ class Tombstone(Struct, frozen=True):
     evidence: tuple[Evidence, ...]
     digests: tuple[str, ...]
     extracted: str | None
+
+
+class ArchivedVersion(NamedTuple):
+    """Names an earlier text of an entry by the event that archived it."""
+
+    slug: str
+    at: str
+    revision: str
+
+
+class Renaming(NamedTuple):
+    """The slug that an entry got, and when."""
+
+    slug: str
+    at: str
+
+
+class VersionLookups(Protocol):
+    """Finds earlier versions. `recall/versions.py` decides from the archive's files whether one may be shown."""
+
+    def has_versions(self, scope: str | None) -> bool:
+        """Whether the scope has any. Ask this before searching them."""
+
+    def latest(self, scope: str | None, limit: int) -> list[int]:
+        """Return the rows of the versions that were archived last."""
+
+    def versions(self, ids: Iterable[int]) -> dict[int, ArchivedVersion]:
+        """Return the versions in these rows."""
+
+    def renaming(self, scope: str | None, former: str) -> Renaming | None:
+        """Tell what became of a slug whose file a person renamed."""
 
 
 class ArchiveIndex(Protocol):

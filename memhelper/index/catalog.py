@@ -10,14 +10,15 @@ from typing import Literal, NamedTuple, Protocol
 from msgspec import Struct
 
 from memhelper.config import Config
+from memhelper.index.archived import VersionLookups
 from memhelper.index.rating_files import RatingFiles
 from memhelper.index.retriever import Retriever
 from memhelper.index.source_passages import PassageLookups
 from memhelper.model import policy
 from memhelper.model.entry import Entry, Evidence, Freshness, Link
 
-# What an entry can be looked up by: a source that it cites, a digest, an anchored path, or that it has rules.
-LookupKind = Literal["source", "source_without_digest", "digest", "anchor", "rules"]
+# What an entry can be looked up by: a source that it cites, a digest, an anchored path, its rules or its profile mark.
+LookupKind = Literal["source", "source_without_digest", "digest", "anchor", "rules", "profile"]
 
 
 class View(Struct, frozen=True):
@@ -31,7 +32,10 @@ class View(Struct, frozen=True):
 
     def admits(self, entry: Entry) -> bool:
         """Whether the entry is what was asked for, and visible. Another one may still supersede it."""
-        return self.fits_tags(entry) and self.kind in (None, entry.kind) and policy.is_visible(entry)
+        return self.fits(entry) and policy.is_visible(entry)
+
+    def fits(self, entry: Entry) -> bool:
+        return self.fits_tags(entry) and self.kind in (None, entry.kind)
 
     def fits_tags(self, entry: Entry) -> bool:
         return not self.tags or set(self.tags).issubset(entry.all_tags)
@@ -99,7 +103,7 @@ class EntryLookups(Protocol):
         """Return a scope's pinned entries, in the order of their slugs."""
 
     def look_up(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
-        """Return a scope's entries with this source, digest or anchored path, or with any rules."""
+        """Return a scope's entries with this source, digest or anchored path, or with any rules or a profile mark."""
 
     def with_any(self, kind: LookupKind) -> Iterator[Entry]:
         """Go through the entries of every scope that have any value of this kind."""
@@ -219,6 +223,7 @@ class Catalog(EntryLookups, LinkLookups, EvidenceLookups, Inventory, Protocol):
     config: Config
     retriever: Retriever
     passages: PassageLookups
+    archived: VersionLookups
     ratings: RatingFiles
 
     def successors(self, entry: Entry) -> list[Entry]:

@@ -39,6 +39,7 @@ class TextSearch(NamedTuple):
     passage_share: float  # of a long entry's score comes from its best passage, and the rest from its whole text
     of_sources: bool = False  # search the passages of the scope's sources, and not its entries
     elsewhere: TermCounts | None = None  # of another store that answers too; it counts like the other scopes
+    of_archive: bool = False  # search the earlier versions of the scope's entries
 
 
 class RankFeatures(Struct, frozen=True, array_like=True, gc=False):
@@ -147,7 +148,9 @@ class Retriever(Protocol):
     def texts(self, ids: Iterable[int]) -> dict[int, str]:
         """Return each row's terms, with a space after each and a bar between those of its labels and the others."""
 
-    def word_statistics(self, scope: str | None, text: str, of_sources: bool) -> list[WordStatistics]:
+    def word_statistics(
+        self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False
+    ) -> list[WordStatistics]:
         """Describe each distinct word of the text that is no stop word."""
 
     def term_counts(self, scopes: Iterable[str | None], text: str) -> TermCounts:

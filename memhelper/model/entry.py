@@ -100,6 +100,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     status: str | None = None
     trust: Trust = "normal"
     pinned: bool = False
+    profile: bool | None = None  # False: a person keeps it out of the profile
     links: tuple[Link, ...] = ()
     former_slugs: tuple[str, ...] = ()  # entries merged into this one; links to them lead here
     evidence: tuple[Evidence, ...] = ()
@@ -158,6 +159,13 @@ def latest_anchors(anchors: Iterable[Anchor]) -> list[Anchor]:
     """Keep one anchor for each file and symbol, with the hash of the last that names it."""
     by_place = {(anchor.path, anchor.symbol): anchor for anchor in anchors}
     return list(by_place.values())
+
+
+def profile_field(mark: bool | None) -> bool | str | None:
+    """Spell a profile mark for the header, from which a plain False would be left out."""
+    if mark is False:
+        return "never"
+    return mark
 
 
 def is_board(scope: str | None) -> bool:

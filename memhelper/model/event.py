@@ -4,6 +4,8 @@ from msgspec import Struct
 
 # After these a person wants the entry gone, so the same evidence must not bring it back.
 REMOVALS = ("deleted", "forgotten", "rejected", "purged")
+# These keep a text that was true once, and that a question about the past may get.
+EARLIER_TEXTS = ("updated", "replaced", "retired", "outdated", "expired")
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
@@ -19,3 +21,10 @@ class Event(Struct, frozen=True, omit_defaults=True):
     as_of: str | None = None  # when the source spoke that retired it
     hashes: tuple[str, ...] = ()  # all that a purge leaves: of the entry's quotes and source parts
     former: str | None = None  # the slug before a rename, under which the earlier events are
+
+    @property
+    def heir(self) -> str | None:
+        """The slug of the entry that replaced this one. A copy that went with its source has none."""
+        if self.event == "replaced" and self.reason.startswith("by "):
+            return self.reason.removeprefix("by ")
+        return None

@@ -43,6 +43,8 @@ class Remember(Operation, frozen=True):
     rules: tuple[Rule, ...] = ()
     anchors: tuple[Anchor, ...] = ()  # taken from `files` and `diff` when the request is made
     pinned: bool = False
+    profile: bool | None = None
+    observed: Name | None = None  # when it was said or became true, if not now
 
 
 class Update(Operation, frozen=True):
@@ -58,6 +60,8 @@ class Update(Operation, frozen=True):
     valid_until: Line | None = None
     rules: tuple[Rule, ...] | None = None
     anchors: tuple[Anchor, ...] | None = None
+    profile: bool | None = None
+    observed: Name | None = None
 
 
 class Forget(Operation, frozen=True):

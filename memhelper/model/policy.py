@@ -9,7 +9,10 @@ from typing import NamedTuple, Protocol
 
 from memhelper.model import operations as ops
 from memhelper.model.entry import Entry, fingerprint, is_board
+from memhelper.model.event import Event
 from memhelper.model.wording import wording
+
+LIMIT = "limit"  # the kind of an allergy or another hard limit, which comes first in the profile
 
 # Who may see an entry.
 
@@ -47,6 +50,26 @@ def is_visible(entry: Entry) -> bool:
 def is_current(catalog: Succession, entry: Entry) -> bool:
     """Whether the entry is visible and no other has taken its place."""
     return is_visible(entry) and not catalog.successors(entry)
+
+
+def was_ever_visible(entry: Entry) -> bool:
+    """Whether a question about the past may get the entry or version, which may have expired since."""
+    return not (is_candidate(entry) or entry.withheld)
+
+
+def is_past_kept_after(ending: Event) -> bool:
+    """Whether an entry that left in this way was true once. What a person or its source took back never returns."""
+    return ending.event in ("retired", "expired")
+
+
+def may_show_versions(entry: Entry) -> bool:
+    """Whether readers get the entry's earlier texts. Those may say openly what has been made private since."""
+    return was_ever_visible(entry) and not entry.has_private
+
+
+def is_in_profile(marked: Entry, standing: Entry) -> bool:
+    """Whether the profile shows `standing`, which is the marked entry itself or has superseded it."""
+    return bool(marked.profile) and standing.profile is not False and is_visible(standing)
 
 
 def is_listed(entry: Entry, trust: str | None) -> bool:
@@ -270,6 +293,23 @@ def why_model_may_not_merge(entries: Sequence[Entry], review: str) -> str | None
     """Refuse a merge that would carry a candidate's text past review, or hide an approved entry."""
     if len({entry.trust for entry in entries}) > 1 and not reply_needs_review(entries, review):
         return "it mixes candidates with approved entries"
+    if {True, False} <= {entry.profile for entry in entries}:
+        return "it mixes the profile with what a person keeps out of it"
+    return None
+
+
+def profile_after(entries: Sequence[Entry], is_proposed: bool, kind: str | None) -> bool | None:
+    """Return the profile mark of a model's text that takes the place of these entries.
+
+    A mark stays, and so does a person's refusal of one. An entry without either may have had its mark deleted,
+    so it gains one only by becoming a hard limit.
+    """
+    for entry in entries:
+        if entry.profile is not None:
+            return entry.profile
+    becomes_limit = kind == LIMIT and all(entry.kind != LIMIT for entry in entries)
+    if is_proposed and (not entries or becomes_limit):
+        return True
     return None
 
 

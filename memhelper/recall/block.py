@@ -15,6 +15,7 @@ from memhelper.index.source_passages import Place
 from memhelper.recall.budget import take_fitting
 from memhelper.recall.excerpts import Measure, cut, joined, passages_of
 from memhelper.recall.facts import Fact, Groups, owner_label
+from memhelper.recall.profile import is_limit_fact
 from memhelper.store.block import CLOSE, INTRODUCTION, OPEN, defuse
 from memhelper.text import count_tokens, counted, one_line, printable
 
@@ -25,6 +26,8 @@ _LEAST_BODY = 40  # bytes
 _MAX_NAMED = 5
 _MAX_NAMES_SIZE = 200  # bytes
 _NAMES_SHARE = 0.1  # of the room, at the most, goes to names while facts compete for it
+_PROFILE_SIZE = 2000  # bytes; only hard limits may take more
+_PROFILE_SHARE = 0.5  # of the room, likewise, while other facts want some
 # A text as long as a passage is shown only from this share of the best score on. A shorter one needs less.
 _WEAK_PASSAGE = 0.55
 
@@ -60,11 +63,12 @@ def fit_block(
     max_bytes: int,
     question: str = "",
     places: Mapping[str, Place] | None = None,
+    profile: Sequence[list[Fact]] = (),
 ) -> Block:
     """Write a block within both limits. It is empty when there is nothing to say, or no room even for that.
 
     The first `essential` groups are cut short if they would not all fit, near the words of the question.
-    `places` says where passages of sources stand, by their slugs.
+    `places` says where passages of sources stand, by their slugs. The groups of `profile` come before all.
     """
     room: float = max_bytes
     size: Measure = _bytes
@@ -75,9 +79,13 @@ def fit_block(
     if room <= 0:
         return Block("", [])
 
+    first = [[_Item(fact, passages_of(fact, int(room))) for fact in group] for group in profile]
     item_groups = [[_Item(fact, passages_of(fact, int(room))) for fact in group] for group in groups]
-    _place_essential(item_groups[:essential], room, size, question)
+    _place_profile(first, room, size, question, is_alone=not groups)
+    _place_essential(item_groups[:essential], room - _size_of(first, size), size, question)
     offers = _offers(item_groups, essential, is_asked=bool(question.strip()))
+    item_groups = first + item_groups
+    essential += len(first)
     _place_others(offers, room - _size_of(item_groups, size), size)
     last_line = _name_left_out(item_groups, essential, room, size)
     shown = [item for group in item_groups for item in group if item.text]
@@ -98,6 +106,16 @@ def _in_reading_order(items: list[_Item], places: Mapping[str, Place]) -> list[_
         else:
             keys[rank] = (first_ranks.setdefault(place.origin, rank), *place[1:])
     return [items[rank] for rank in sorted(keys, key=lambda rank: keys[rank])]
+
+
+def _place_profile(groups: list[list[_Item]], room: float, size: Measure, question: str, is_alone: bool) -> None:
+    """Hard limits may have all the room. The rest of the profile comes whole, as far as its share goes."""
+    limits = [group for group in groups if is_limit_fact(group[0].fact)]
+    others = [group for group in groups if not is_limit_fact(group[0].fact)]
+    _place_essential(limits, room, size, question)
+    share = 1 - _NAMES_SHARE if is_alone else _PROFILE_SHARE
+    free = min(share * room, _PROFILE_SIZE) - _size_of(limits, size)
+    _place_others([_Offer(1, group, 1) for group in others], free, size)
 
 
 def _place_others(offers: list[_Offer], room: float, size: Measure) -> None:
@@ -208,7 +226,8 @@ def _body(item: _Item, count: int) -> str:
 
 def _fact_text(fact: Fact, body: str) -> str:
     """Write a fact with this much of its body. The text starts with a blank line."""
-    labels = [fact["updated"][:10], fact["kind"], owner_label(fact)]
+    day = fact["held"]["since"] if "held" in fact else fact["updated"]
+    labels = [day[:10], fact["kind"], owner_label(fact)]
     if fact["trust"] == "promoted":
         labels.append("promoted")
     description = fact["description"]
@@ -219,7 +238,8 @@ def _fact_text(fact: Fact, body: str) -> str:
     state = fact["state"]
     if state:
         value = f"{state['value']} {state['unit'] or ''}".rstrip()
-        lines.append(f"Current {state['attribute']} of {state['subject']}: {value}. The latest change:")
+        when = "Earlier" if "held" in fact and fact["held"]["until"] else "Current"
+        lines.append(f"{when} {state['attribute']} of {state['subject']}: {value}. The latest change:")
     elif fact["via"] == "source" and description:  # who said it, or where it stands
         body = f"{description}: {body}"
     elif not body.lstrip("# ").casefold().startswith(description.rstrip("….").casefold()):

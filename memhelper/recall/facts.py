@@ -1,5 +1,6 @@
 """Presents an entry as readers get it: with its freshness, its folded state and its warnings."""
 
+import time
 from collections.abc import Iterable
 from typing import NamedTuple, NotRequired, TypedDict
 
@@ -11,6 +12,7 @@ from memhelper.index.retriever import Passage
 from memhelper.model.entry import Anchor, Entry, Freshness, Trust, united
 from memhelper.model.policy import is_candidate, is_current, is_expired
 from memhelper.model.state import Abstention, fold, state_key
+from memhelper.model.timeline import STILL, Span, as_stamp, said_at
 from memhelper.model.work import CLOSED
 from memhelper.recall.question import Hit, Question, Via
 from memhelper.store.objections import has_objection
@@ -28,6 +30,13 @@ class State(TypedDict):
     value: str | int | float
     unit: str | None
     slugs: list[str]
+
+
+class Held(TypedDict):
+    """The time in which a text held, by when its sources spoke."""
+
+    since: str
+    until: str | None  # None while it has no end
 
 
 class Fact(TypedDict):
@@ -49,6 +58,7 @@ class Fact(TypedDict):
     suspect: bool  # a change to its code or source probably made it wrong
     state: State | None
     warnings: list[str]
+    held: NotRequired[Held]  # only on an earlier text, and on each entry that `as_of` gives
     personal: NotRequired[bool]  # only on a fact from the personal store, which the team does not see
     signals: NotRequired[dict[str, float]]  # only from `grab --explain` and the explorer
     passages: NotRequired[tuple[Passage, ...]]  # only until the answer is fitted: those of a long body that match
@@ -85,6 +95,8 @@ def present(catalog: Catalog, hits: Iterable[Hit], question: Question) -> list[l
                 continue
             given.add(side.entry.path)
             others = opponents(catalog, side.entry) if has_conflicts else []
+            if question.as_of is not None:
+                others = [other for other in others if said_at(other) <= question.as_of]
             group.append(_draft(catalog, side, others, question.view.history))
             for other in others:
                 sides.append(by_path.get(other.path, Hit(other, side.score, "link")))
@@ -147,7 +159,10 @@ def standing(catalog: Catalog, entry: Entry) -> list[str]:
 def current_state(catalog: Catalog, subject: str, attribute: str, scope: str | None) -> State | str:
     """Return the folded value, or the reason why there is none."""
     asserted = catalog.assertions(scope, state_key(subject, attribute))
-    current = [entry for entry in asserted if is_current(catalog, entry)]
+    return _folded([entry for entry in asserted if is_current(catalog, entry)], subject, attribute)
+
+
+def _folded(current: list[Entry], subject: str, attribute: str) -> State | str:
     if not current:
         return "no assertion about it stands"
     folded = fold(current)
@@ -161,6 +176,11 @@ def state_of(catalog: Catalog, entry: Entry) -> State | str | None:
     if entry.assertion is None:
         return None
     return current_state(catalog, entry.assertion.subject, entry.assertion.attribute, entry.scope)
+
+
+def held_of(span: Span) -> Held:
+    has_end = span.until != STILL and not span.lives_on
+    return Held(since=as_stamp(span.since), until=as_stamp(span.until) if has_end else None)
 
 
 def has_changed(catalog: Catalog, entry: Entry) -> bool:
@@ -206,6 +226,10 @@ def _draft(catalog: Catalog, hit: Hit, others: list[Entry], history: bool) -> Dr
     elif others:
         fact["warnings"] += [_conflict_warning(other) for other in others]
     state = state_of(catalog, entry)
+    if hit.span:
+        _add_time(fact, hit.span)
+        if entry.assertion and (hit.changes or hit.span.is_archived) and not history:
+            state = _folded(list(hit.changes) or [entry], entry.assertion.subject, entry.assertion.attribute)
     if isinstance(state, str):
         fact["warnings"].append(f"No current value: {state}.")
     else:
@@ -215,6 +239,16 @@ def _draft(catalog: Catalog, hit: Hit, others: list[Entry], history: bool) -> Dr
     if hit.passages:
         fact["passages"] = hit.passages
     return Draft(entry, fact)
+
+
+def _add_time(fact: Fact, span: Span) -> None:
+    """Say when the text held, and warn if it no longer does."""
+    held = held_of(span)
+    fact["held"] = held
+    if span.is_archived:  # its quotes are not looked for any more
+        fact["freshness"] = None
+    if held["until"] and (span.is_archived or span.until <= time.time()):
+        fact["warnings"].append(f"No longer current: this held from {held['since'][:10]} until {held['until'][:10]}.")
 
 
 def _unchecked_fact(catalog: Catalog, entry: Entry, score: float, via: Via | None) -> Fact:

@@ -9,7 +9,8 @@ from memhelper.index.source_passages import Place
 from memhelper.model.policy import PREFERENCE, is_current
 from memhelper.recall.block import fit_block
 from memhelper.recall.facts import Groups
-from memhelper.recall.pipeline import find_hits, recall
+from memhelper.recall.pipeline import find_in_time, recall
+from memhelper.recall.profile import is_limit, profile_hits
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.relevance import relevant
 from memhelper.recall.repeats import with_repeats_cut
@@ -26,27 +27,57 @@ class Chosen(NamedTuple):
     groups: Groups
     standing: int  # this many of the first groups are there whatever the question is
     places: dict[str, Place]  # of the passages, by slug
+    profile: Groups = []  # these come before all the others
 
 
 def choose(reader: Reader, question: Question) -> Chosen:
-    """Return the pinned entries and the standing preferences, then what is relevant to the question."""
+    """Return the profile, the pinned entries and the standing preferences, then what is relevant to the question."""
+    profile: list[Hit] = []
     standing: list[Hit] = []
     places: dict[str, Place] = {}
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
-        standing[:] = pinned_hits(catalog, question) + preference_hits(catalog, _MAX_PREFERENCES)
-        hits = with_repeats_cut(standing + relevant(catalog, question, find_hits(catalog, question)))
+        matches = relevant(catalog, question, find_in_time(catalog, question))
+        always = pinned_hits(catalog, question) + preference_hits(catalog, _MAX_PREFERENCES)
+        always = _at_the_time(catalog, question, always)
+        if question.profile:
+            profile[:] = _profile(catalog, question, always, matches)
+        in_profile = {hit.entry.path for hit in profile}
+        standing[:] = [hit for hit in always if hit.entry.path not in in_profile]
+        hits = with_repeats_cut(profile + standing + matches)
         places.update(catalog.passages.places(hit.row_id for hit in hits if hit.via == "source" and hit.row_id))
         return hits
 
     groups = recall(reader, question, find)
-    return Chosen(groups, len(standing), places)
+    texts = {(hit.entry.scope, hit.entry.slug, hit.entry.revision) for hit in profile}
+    count = sum((first["scope"], first["slug"], first["revision"]) in texts for first, *_ in groups)
+    return Chosen(groups[count:], len(standing), places, groups[:count])
+
+
+def _profile(catalog: Catalog, question: Question, standing: list[Hit], matches: list[Hit]) -> list[Hit]:
+    """Return the profile's hard limits, then what the question is about, then the rest that is not given anyway."""
+    hits = _at_the_time(catalog, question, profile_hits(catalog, question))
+    given = {hit.entry.path for hit in standing}
+    matched = {hit.entry.path for hit in matches if question.has_words}
+    limits = [hit for hit in hits if is_limit(hit.entry)]
+    others = [hit for hit in hits if not is_limit(hit.entry) and hit.entry.path not in given]
+    return limits + sorted(others, key=lambda hit: hit.entry.path not in matched)
+
+
+def _at_the_time(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]:
+    if question.as_of is None:
+        return hits
+    from memhelper.recall.past import entries_as_of
+
+    return entries_as_of(catalog, hits, question.as_of)
 
 
 def as_block(chosen: Chosen, question: Question, max_bytes: int, max_tokens: int | None) -> str:
     """Write as much of it as fits."""
     essential = min(chosen.standing + 1, _MAX_ESSENTIAL)  # the best match has a place beside the pinned entries
-    return fit_block(chosen.groups, essential, max_tokens, max_bytes, question.query, chosen.places).text
+    return fit_block(
+        chosen.groups, essential, max_tokens, max_bytes, question.query, chosen.places, chosen.profile
+    ).text
 
 
 def pinned_hits(catalog: Catalog, question: Question) -> list[Hit]:

@@ -65,13 +65,13 @@ def matches_of(catalog: Catalog, question: Question, hits: list[Hit], emphasis: 
     texts = retriever.texts(row_id for hit in hits for row_id in _row_ids(hit))
 
     @cache
-    def topic_in(scope: str | None, of_sources: bool) -> Topic:
-        return Topic(context, retriever.word_statistics(scope, context, of_sources), emphasis)
+    def topic_in(scope: str | None, of_sources: bool, of_archive: bool) -> Topic:
+        return Topic(context, retriever.word_statistics(scope, context, of_sources, of_archive), emphasis)
 
     matches = []
     for hit in hits:
         rows = [Row(texts[row_id]) for row_id in _row_ids(hit)]
-        matches.append(Match(hit, topic_in(hit.entry.scope, hit.via == "source"), rows))
+        matches.append(Match(hit, topic_in(hit.entry.scope, hit.via == "source", hit.is_archived_row), rows))
     return matches
 
 

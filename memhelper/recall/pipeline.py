@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import structs
 
+from memhelper.index.analysis.past_times import past_time_in
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.reader import Reader
 from memhelper.index.retriever import Matches, TextSearch
@@ -26,7 +27,7 @@ Finder = Callable[[Catalog, Question], list[Hit]]
 
 def grab(reader: Reader, question: Question, max_tokens: int | None = None) -> list[Fact]:
     """Return the best facts for the question, as far as they fit."""
-    return as_list(recall(reader, question, find_hits), max_tokens)
+    return as_list(recall(reader, question, find_in_time), max_tokens)
 
 
 def as_list(groups: Groups, max_tokens: int | None) -> list[Fact]:
@@ -41,6 +42,22 @@ def recall(reader: Reader, question: Question, find: Finder) -> Groups:
     question = prepare(reader, question)
     drafts = reader.read(lambda catalog: present(catalog, find(catalog, question), question))
     return check_groups(reader.config, drafts)
+
+
+def find_in_time(catalog: Catalog, question: Question) -> list[Hit]:
+    """Return the hits for the time that is asked about. Unless the question says otherwise, that is the present."""
+    named = past_time_in(question.query)
+    is_about_past = named or question.as_of is not None or question.view.history
+    if not is_about_past or not question.limit:
+        return find_hits(catalog, question)
+    from memhelper.recall import past
+
+    if question.as_of is not None:
+        return past.hits_as_of(catalog, question, question.as_of)
+    today = find_hits(catalog, question)
+    if named and not question.view.history:
+        return past.with_earlier(catalog, question, today, named.start, named.end)
+    return past.with_history(catalog, question, today)
 
 
 def find_hits(catalog: Catalog, question: Question) -> list[Hit]:
@@ -93,7 +110,9 @@ def prepare(reader: Reader, question: Question) -> Question:
     return question
 
 
-def retrieve(catalog: Catalog, question: Question, view: View, of_sources: bool = False) -> Matches:
+def retrieve(
+    catalog: Catalog, question: Question, view: View, of_sources: bool = False, of_archive: bool = False
+) -> Matches:
     """Score the view's entries, or the passages of its sources, that share a word or a date with the question."""
     weights = question.weights
     wanted = TextSearch(
@@ -108,6 +127,7 @@ def retrieve(catalog: Catalog, question: Question, view: View, of_sources: bool 
         date_boost=weights.date,
         passage_share=weights.passage,
         of_sources=of_sources,
+        of_archive=of_archive,
         elsewhere=question.elsewhere,
     )
     return catalog.retriever.search(wanted)

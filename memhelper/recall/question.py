@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from memhelper.index.catalog import View
 from memhelper.index.retriever import Passage, QuestionVector, TermCounts
 from memhelper.model.entry import Entry
+from memhelper.model.timeline import Span
 
 Preset = Literal["knowledge", "recent", "connected"]
 Via = Literal["link", "file", "source"]
@@ -63,6 +64,8 @@ class Question(Struct, frozen=True):
     include_global: bool = False
     preset: Preset | Weights = "knowledge"
     explain: bool = False
+    as_of: float | None = None  # the moment that is asked about, in seconds since 1970
+    profile: bool = False  # only for `inject`
     conversation: str | None = None  # from a hook: its client's id for the conversation, or "" if there is none
     elsewhere: TermCounts | None = None  # of another store that is asked too, so that the two stores' scores compare
     # `pipeline.prepare` fills these in before the snapshot is taken, because they are slow to work out.
@@ -102,3 +105,7 @@ class Hit(NamedTuple):
     is_turn: bool = False  # a turn or a row, and no piece of a document
     quoted_by: tuple[str, ...] = ()  # the paths of the entries that rest on it
     warnings: tuple[str, ...] = ()
+    # Only in an answer about the past.
+    span: Span | None = None  # the time in which the text held
+    changes: tuple[Entry, ...] = ()  # the assertions that the value was made of then
+    is_archived_row: bool = False  # the row that matched is an earlier version's

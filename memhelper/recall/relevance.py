@@ -7,9 +7,13 @@ docs/relevance.md explains the test.
 import math
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
+from memhelper.index.analysis.past_times import past_time_in, without_time
 from memhelper.index.analysis.periods import date_terms, period_in
 from memhelper.index.analysis.words import split_words
 from memhelper.index.catalog import Catalog
+from memhelper.model.timeline import said_at
 from memhelper.recall.matches import Match, Row, anchored_hits, matches_of
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.topic import MAX_CHARACTERS, Topic, Word
@@ -39,10 +43,13 @@ def relevant(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]
     matched = [hit for hit in hits if hit.row_id is not None]
     matches = matches_of(catalog, question, matched[:_JUDGED_HITS], {})
     if not _is_about_any(matches, question.query):
+        matches = _matches_at_named_time(catalog, question, matched[:_JUDGED_HITS])
+    if not matches:
         return anchored
     best = max(hit.score for hit in hits)
     has_turns = any(hit.is_turn for hit in hits[:_JUDGED_HITS])
     trivial = {match.hit.row_id for match in matches[1:] if _is_trivial(match)}
+    trivial.discard(matches[0].hit.row_id)  # the texts of one entry at several times share a row
     kept = []
     for hit in hits:
         is_strong = hit.score >= best * _least_share(hit, has_turns) and hit.row_id not in trivial
@@ -56,6 +63,19 @@ def _is_about_any(matches: list[Match], context: str) -> bool:
     if any(match.hit.nearness >= _CLEAR_NEARNESS * _chance(match.topic) for match in matches):
         return True
     return any(evidence >= _LEAST_EVIDENCE for evidence in _evidence_of_rows(matches, context))
+
+
+def _matches_at_named_time(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Match]:
+    """Judge the entries that held at a time which the question names, since they need not have its words."""
+    named = past_time_in(question.query)
+    if named is None:
+        return []
+    held = [hit for hit in hits if hit.span or (hit.via != "source" and said_at(hit.entry) <= named.end)]
+    timeless = structs.replace(question, query=without_time(question.query))
+    matches = matches_of(catalog, timeless, held, {})
+    if not _is_about_any(matches, timeless.query):
+        return []
+    return matches
 
 
 def _chance(topic: Topic) -> float:

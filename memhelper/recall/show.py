@@ -8,8 +8,9 @@ from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import find_rival, neighbourhood
 from memhelper.model.entry import Entry, Freshness
 from memhelper.model.source_passage import SLUG_PREFIX
-from memhelper.recall.facts import Fact, check_anchors, current_state, fact_of, standing
+from memhelper.recall.facts import Fact, check_anchors, current_state, fact_of, held_of, standing
 from memhelper.recall.passage_standing import PassageFilter
+from memhelper.recall.versions import Timelines
 from memhelper.store import archive
 from memhelper.store.leases import current_leases
 from memhelper.text import one_line
@@ -41,6 +42,17 @@ class HistoryItem(TypedDict):
     event: str
     reason: str
     revision: str | None
+
+
+class EarlierText(TypedDict):
+    """A text that the entry has had or has replaced, and the time in which it held."""
+
+    slug: str
+    revision: str
+    description: str
+    body: str
+    since: str
+    until: str | None
 
 
 class Nearby(TypedDict):
@@ -82,6 +94,7 @@ class ShownEntry(Fact):
     path: str
     status: str | None
     pinned: bool
+    profile: bool
     valid_until: str | None
 
 
@@ -93,6 +106,7 @@ class Shown(TypedDict):
     anchors: list[CheckedAnchor]
     rules: list[dict[str, Any]]
     history: list[HistoryItem]
+    versions: list[EarlierText]
     neighbourhood: LinkMap
     lease: Reservation | None
 
@@ -119,6 +133,7 @@ def show(catalog: Catalog, slug: str, scope: str | None, depth: int) -> Shown:
         anchors=anchors,
         rules=rules,
         history=history(catalog, scope, entry.slug, *entry.former_slugs),
+        versions=_earlier_texts(catalog, entry),
         neighbourhood=_link_map(catalog, entry, depth),
         lease=_reservation(catalog, entry),
     )
@@ -155,6 +170,7 @@ def shown_entry(catalog: Catalog, entry: Entry) -> ShownEntry:
         "path": entry.path,
         "status": entry.status,
         "pinned": entry.pinned,
+        "profile": bool(entry.profile),
         "valid_until": entry.valid_until,
     }
 
@@ -169,6 +185,26 @@ def history(catalog: Catalog, scope: str | None, *slugs: str) -> list[HistoryIte
         HistoryItem(slug=event.slug, at=event.at, event=event.event, reason=event.reason, revision=event.revision)
         for event in events[-_MAX_HISTORY:]
     ]
+
+
+def earlier_line(text: EarlierText) -> str:
+    return f"{text['since'][:10]} until {(text['until'] or '')[:10]}: {one_line(text['body'], 300)}"
+
+
+def _earlier_texts(catalog: Catalog, entry: Entry) -> list[EarlierText]:
+    """Return the latest of the texts that this one has taken the place of, oldest first."""
+    timelines = Timelines(catalog, entry.scope)
+    superseded = [each.entry for each in catalog.neighbours(entry, ["supersedes"]) if each.outgoing]
+    spans = [span for each in (*superseded, entry) for span in timelines.of_entry(each)]
+    texts = []
+    for span in sorted(spans, key=lambda span: span.since):
+        old = span.entry
+        held = held_of(span)
+        if old.path != entry.path and held["until"]:
+            texts.append(
+                EarlierText(slug=old.slug, revision=old.revision, description=old.description, body=old.body, **held)
+            )
+    return texts[-_MAX_HISTORY:]
 
 
 def _show_passage(catalog: Catalog, slug: str, scope: str | None, depth: int) -> Shown | None:
@@ -198,8 +234,17 @@ def _show_passage(catalog: Catalog, slug: str, scope: str | None, depth: int) ->
 
     fact = fact_of(catalog, passage.as_entry(), via="source")
     fact["warnings"] += warnings
-    shown: ShownEntry = {**fact, "path": passage.source, "status": None, "pinned": False, "valid_until": None}
-    return Shown(entry=shown, evidence=[], anchors=[], rules=[], history=[], neighbourhood=around, lease=None)
+    shown: ShownEntry = {
+        **fact,
+        "path": passage.source,
+        "status": None,
+        "pinned": False,
+        "profile": False,
+        "valid_until": None,
+    }
+    return Shown(
+        entry=shown, evidence=[], anchors=[], rules=[], history=[], versions=[], neighbourhood=around, lease=None
+    )
 
 
 def _rows_around(catalog: Catalog, row: int, depth: int) -> list[int]:

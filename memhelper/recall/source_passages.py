@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from memhelper.index.analysis.query import UNIT
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.retriever import Matches
+from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry
 from memhelper.recall.earlier_talk import may_be_told
 from memhelper.recall.passage_standing import PassageFilter, ShownPassage
@@ -80,13 +81,18 @@ class PassageRanker:
         shown = {
             row: each
             for row, each in self._filter.shown(new).items()
-            if may_be_told(each.passage, self._question, self._catalog.config)
+            if may_be_told(each.passage, self._question, self._catalog.config) and self._was_said(each)
         }
         self._shown |= shown
         rows = list(shown)
         scale = (1 + self._weights.source) / UNIT  # an entry gains that much from being in its own source
         for row, score, boost in zip(rows, self._matches.scores(rows), self._matches.boosts(rows), strict=True):
             self._own[row] = score * boost * scale
+
+    def _was_said(self, shown: ShownPassage) -> bool:
+        """Whether the passage existed at the time that is asked about."""
+        as_of = self._question.as_of
+        return as_of is None or (seconds(shown.passage.time) or 0) <= as_of
 
     def _with_facts(self, row: int, entries: dict[str, Hit]) -> float:
         """Combine a passage's own score with that of the best entry that quotes it."""

@@ -40,6 +40,7 @@ def _one_of(*words: str) -> Schema:
 _SCOPE = _about(_TEXT, "Exact scope or board:NAME. Omit for the default.")
 _FILES = _about(_TEXTS, "Project files in hand; adds the memories anchored near them.")
 _GLOBAL = _about(_FLAG, "Also search the global store.")
+_AS_OF = _about(_TEXT, "What was true on this ISO date.")
 _MAX_TOKENS = _about(_NUMBER, f"Default {DEFAULT_TOKENS}.")
 
 TOOLS = {
@@ -54,16 +55,25 @@ TOOLS = {
             "kind": _about(_TEXT, "Only this kind, such as decision, gotcha or todo."),
             "tags": _about(_TEXTS, "Only entries with all of these."),
             "max_tokens": _MAX_TOKENS,
-            "history": _about(_FLAG, "Include superseded entries."),
+            "history": _about(_FLAG, "Include earlier texts."),
             "include_global": _GLOBAL,
             "preset": _one_of("knowledge", "recent", "connected"),
+            "as_of": _AS_OF,
         },
         ("query",),
         {"result": _OBJECTS},
     ),
     "inject": Tool(
         "A bounded Markdown block of the pinned memories and those relevant to a context. Empty if there are none.",
-        {"context": _TEXT, "scope": _SCOPE, "files": _FILES, "include_global": _GLOBAL, "max_tokens": _MAX_TOKENS},
+        {
+            "context": _TEXT,
+            "scope": _SCOPE,
+            "files": _FILES,
+            "include_global": _GLOBAL,
+            "max_tokens": _MAX_TOKENS,
+            "as_of": _AS_OF,
+            "profile": _about(_FLAG, "Start with what always matters about the user."),
+        },
         (),
         {"result": _TEXT},
     ),
@@ -112,6 +122,7 @@ TOOLS = {
     "propose": Tool(
         "Ask for a change to memory; the receipt's status is applied, rejected (see reason) or queued. Fields by op:\n"
         "remember: content (one durable fact, with its reason), slug?, description?, kind?, tags?, aliases?, "
+        "profile?, observed?, "
         "valid_until?, links?, files?, diff?, rules?. Use it when the user corrects you or decides something, or an "
         "approach fails; not for progress or what the code shows. A preference holds in any project, a convention "
         "in this one.\n"
@@ -131,6 +142,8 @@ TOOLS = {
             "kind": _about(_TEXT, "fact, preference, decision, convention, gotcha, todo, plan, handoff, …"),
             **dict.fromkeys(("tags", "aliases", "supersedes"), _TEXTS),
             "valid_until": _about(_TEXT, "YYYY-MM-DD"),
+            "observed": _about(_TEXT, "ISO date since which it holds"),
+            "profile": _about(_FLAG, "Always matters about the user, as an allergy does."),
             "links": _about(_OBJECT, '{"supersedes": ["slug"]}; also implements, reviews, informs, conflicts'),
             "files": _about(_TEXTS, "Code that it is about: src/pay.py or src/pay.py::charge"),
             "rules": _about(_OBJECTS, '{"forbid" or "require": "text", "paths": ["glob"]}'),

@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 from memhelper.recall.facts import Fact, owner_label
+from memhelper.recall.show import earlier_line
 from memhelper.store.block import defuse
 from memhelper.text import one_line, printable
 
@@ -40,6 +41,8 @@ def _show_lines(shown: Result) -> Iterator[str]:
     labels = [entry["status"]]
     if entry["pinned"]:
         labels.append("pinned")
+    if entry["profile"]:
+        labels.append("profile")
     if entry["valid_until"]:
         labels.append(f"valid until {entry['valid_until']}")
     if shown["lease"]:
@@ -49,6 +52,7 @@ def _show_lines(shown: Result) -> Iterator[str]:
     yield from _section("Evidence", map('{source} ({freshness}): "{quote}"'.format_map, shown["evidence"]))
     yield from _section("Anchors", map(_anchor, shown["anchors"]))
     yield from _section("Rules", map(_rule, shown["rules"]))
+    yield from _section("Earlier texts", map(earlier_line, shown["versions"]))
     yield from _section("History", map("{at} {slug} {event}: {reason}".format_map, shown["history"]))
 
     around = shown["neighbourhood"]

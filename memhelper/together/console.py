@@ -129,7 +129,8 @@ class Together(Console):
         standing = merging.said_once(ours.groups[: ours.standing] + my_groups[: mine.standing])
         merge = merging.by_score if asked.has_words or asked.files else merging.by_time
         matches = merge(ours.groups[ours.standing :], my_groups[mine.standing :])
-        return Chosen(merging.said_once(standing + matches), len(standing), ours.places | mine.places)
+        profile = merging.said_once(ours.profile + self._marked_groups(mine.profile, asked.view.scope))
+        return Chosen(merging.said_once(standing + matches), len(standing), ours.places | mine.places, profile)
 
     def _ask_both(self, asked: Question, ask: Callable[[Console, Question], T]) -> tuple[T | None, T | None]:
         """Put a question to each store that it reaches. A word is as rare as it is in the two together."""

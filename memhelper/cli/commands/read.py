@@ -12,12 +12,13 @@ from memhelper.model.entry import Trust
 from memhelper.recall.facts import Fact, owner_label
 from memhelper.recall.listing import StateHistory
 from memhelper.recall.question import Preset
-from memhelper.recall.show import Shown, ShownEntry
+from memhelper.recall.show import Shown, ShownEntry, earlier_line
 from memhelper.text import one_line
 
 _TEXT_HELP = "any text, or - for standard input; none gives the newest entries"
 _FILE_HELP = "add the entries anchored near this project file"
 _GLOBAL_HELP = "search the global store as well as the scope"
+_AS_OF_HELP = "what was true on this day or at this time"
 _MAX_SLUG_COLUMN = 40
 
 
@@ -29,7 +30,8 @@ def grab_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--kind")
     parser.add_argument("--tag", action="append", default=[])
     parser.add_argument("--max-tokens", type=int)
-    parser.add_argument("--history", action="store_true", help="include superseded entries")
+    parser.add_argument("--history", action="store_true", help="include superseded entries and earlier texts")
+    parser.add_argument("--as-of", metavar="YYYY-MM-DD", help=_AS_OF_HELP)
     parser.add_argument("--include-global", action="store_true", help=_GLOBAL_HELP)
     parser.add_argument("--preset", choices=get_args(Preset), default="knowledge")
     parser.add_argument("--explain", action="store_true", help="show each signal's share of the score")
@@ -49,6 +51,7 @@ def grab(call: Invocation) -> None:
         history=args.history,
         include_global=args.include_global,
         preset=args.preset,
+        as_of=args.as_of,
     )
     if facts:
         call.report(facts, _grab_lines)
@@ -85,13 +88,21 @@ def inject_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--file", action="append", default=[], help=_FILE_HELP)
     parser.add_argument("--include-global", action="store_true", help=_GLOBAL_HELP)
     parser.add_argument("--max-tokens", type=int, help="keep the block within about this many tokens")
+    parser.add_argument("--as-of", metavar="YYYY-MM-DD", help=_AS_OF_HELP)
+    parser.add_argument("--profile", action="store_true", help="start with what always matters about the person")
 
 
 def inject(call: Invocation) -> None:
     args = call.args
     context = text_or_input(args.context)
     block = call.memory.inject(
-        context, scope=call.scope, files=args.file, include_global=args.include_global, max_tokens=args.max_tokens
+        context,
+        scope=call.scope,
+        files=args.file,
+        include_global=args.include_global,
+        max_tokens=args.max_tokens,
+        as_of=args.as_of,
+        profile=args.profile,
     )
     if block or args.json:
         call.report(block, lambda block: [block])
@@ -112,6 +123,8 @@ def _show_lines(shown: Shown) -> Iterator[str]:
     labels = [entry["status"]]
     if entry["pinned"]:
         labels.append("pinned")
+    if entry["profile"]:
+        labels.append("profile")
     if entry["valid_until"]:
         labels.append(f"valid until {entry['valid_until']}")
     yield from fact_lines(entry, *labels, whole=True)
@@ -123,6 +136,10 @@ def _show_lines(shown: Shown) -> Iterator[str]:
     if lease:
         yield f"  Reserved by {lease['holder']} until {lease['until']}"
     yield from basis_lines(shown)
+    if shown["versions"]:
+        yield "\nEarlier texts"
+    for text in shown["versions"]:
+        yield f"  {earlier_line(text)}"
 
     neighbourhood = shown["neighbourhood"]
     if not neighbourhood["links"]:

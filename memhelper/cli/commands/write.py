@@ -1,7 +1,7 @@
 """The commands that change entries, their anchors and their leases. Each submits one operation."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from typing import Any
 
 from memhelper.cli.invocation import (
@@ -83,6 +83,8 @@ def _add_fields(parser: ArgumentParser) -> None:
     parser.add_argument("--kind", help="fact, preference, decision, convention, gotcha, todo, plan, handoff, ...")
     parser.add_argument("--tag", action="append")
     parser.add_argument("--alias", action="append", help="other words for it, or a question that it answers")
+    parser.add_argument("--profile", action=BooleanOptionalAction, help="it always matters about the person")
+    parser.add_argument("--observed", metavar="YYYY-MM-DD", help="when it was said or became true, if not now")
     parser.add_argument("--valid-until", metavar="YYYY-MM-DD")
     parser.add_argument("--file", action="append", metavar="PATH[::SYMBOL]", help="anchor it to this code")
     parser.add_argument("--diff", metavar="FILE", help="anchor it to the code that this diff touches")
@@ -99,6 +101,8 @@ def _fields(args: Namespace) -> dict[str, Any]:
         "kind": args.kind,
         "tags": args.tag,
         "aliases": args.alias,
+        "profile": args.profile,
+        "observed": args.observed,
         "valid_until": args.valid_until,
         "files": args.file,
         "diff": read_diff(args.diff) if args.diff else args.diff,

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from memhelper.exchange.merging.version import Version
 from memhelper.model import dates
 from memhelper.store.format.header import LINK_TYPES, as_list, typed_links
-from memhelper.store.format.parse import CREATED, UPDATED
+from memhelper.store.format.parse import CREATED, UPDATED, yes_or_no
 from memhelper.store.format.private import may_be_private
 
 _NAME_LISTS = ("tags", "aliases", "sources", "digests", "formerslugs", *LINK_TYPES)
@@ -58,6 +58,8 @@ def _combined(name: str, old: Any, ours: Any, theirs: Any) -> Any:
         return _by_time(min, ours, theirs)
     if name in (*UPDATED, "observed"):
         return _by_time(max, ours, theirs)
+    if name == "profile":  # a model only ever sets the mark, so the side that refuses it is a person's
+        return next((value for value in (ours, theirs) if yes_or_no(str(value).lower()) is False), ours or theirs)
     if name in _FINGERPRINTS:
         return ours or theirs
     if name == "links":

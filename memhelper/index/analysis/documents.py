@@ -105,6 +105,11 @@ def source_corpus_of(scope: str | None) -> int:
     return corpus_of(scope) ^ 2
 
 
+def archive_corpus_of(scope: str | None) -> int:
+    """Return the corpus that holds the earlier versions of a scope's entries."""
+    return corpus_of(scope) ^ 4
+
+
 def source_of(entry: Entry) -> int:
     """Return a number for the entry's first source, or 0."""
     if not entry.sources:

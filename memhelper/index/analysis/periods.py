@@ -48,9 +48,9 @@ def date_terms(stamp: str | None) -> list[str]:
 def period_in(text: str, words: list[str]) -> Period | None:
     """Return the first date that a question names."""
     words = [word.lower() for word in words]
-    if MONTHS.keys().isdisjoint(words) and _DAYS_AGO.keys().isdisjoint(words) and not any(map(str.isdecimal, words)):
+    if not may_name_date(words) and _DAYS_AGO.keys().isdisjoint(words):
         return None
-    named = _date_in(text, words)
+    named = date_in(text, words)
     if named.month:
         days = _days_near(named)
         return Period([_month_term(named)], days, is_exact=bool(named.year or days))
@@ -81,7 +81,12 @@ def _days_near(named: _PartialDate) -> list[str]:
     return terms
 
 
-def _date_in(text: str, words: list[str]) -> _PartialDate:
+def may_name_date(words: list[str]) -> bool:
+    """A quick test that most questions fail. The words are in lower case."""
+    return not MONTHS.keys().isdisjoint(words) or any(map(str.isdecimal, words))
+
+
+def date_in(text: str, words: list[str]) -> _PartialDate:
     year = next((int(word) for word in words if re.fullmatch(_YEAR, word)), 0)
     for pattern in _NUMERIC_DATES:
         found = re.search(pattern, text)

@@ -17,6 +17,7 @@ import msgspec
 from memhelper.filenames import from_os
 from memhelper.index.archived import EventKey, Tombstone, hash_key, keys_of, tombstone_of
 from memhelper.index.source_passages import archived_texts
+from memhelper.index.sqlite.versions import VersionWriter
 from memhelper.model.entry import Entry
 from memhelper.store import archive
 from memhelper.store.layout import ARCHIVE
@@ -40,6 +41,7 @@ class SqliteArchiveIndex:
         self._db = db
         self._folder = folder
         self._restrict_access = restrict_access
+        self._versions: VersionWriter | None = None  # while a transaction has changes for it
 
     def has(self, scope: str | None, key: EventKey) -> bool:
         found = self._db.execute("SELECT 1 FROM archive_keys WHERE key = ? LIMIT 1", (hash_key(scope, key),))
@@ -61,11 +63,26 @@ class SqliteArchiveIndex:
                 self._index_scope(scope_folder)
             self._index_slug(archive.slug_archive(scope, archive.PURGED))
 
-    def look_again(self, entry: Entry) -> None:
-        """Index the events of an entry that has just come or gone. Call this in a transaction."""
-        slug_folder = archive.slug_archive(entry.scope, entry.slug)
-        if self._db.execute("SELECT 1 FROM archive_events WHERE folder = ? LIMIT 1", (slug_folder,)).fetchone():
-            self._index_slug(slug_folder)
+    def catch_up_everywhere(self) -> None:
+        """Do `catch_up` for every scope that has an archive, or had one."""
+        scopes = f"{ARCHIVE}/scopes"
+        folders = {archive.scope_archive(None)}
+        if self._state_of(scopes):
+            folders.update(f"{scopes}/{name}" for name in self._names_in(scopes))
+        folders.update(folder for (folder,) in self._db.execute("SELECT folder FROM archive_scopes WHERE state != ''"))
+        with self._transaction():
+            for folder in sorted(folders):
+                if not self._is_up_to_date(folder):
+                    self._index_scope(folder)
+
+    def look_again(self, entries: Iterable[Entry]) -> None:
+        """Index the events of entries that have just come, changed or gone."""
+        known = "SELECT 1 FROM archive_events WHERE folder = ? LIMIT 1"
+        with self._transaction():
+            for entry in entries:
+                slug_folder = archive.slug_archive(entry.scope, entry.slug)
+                if self._db.execute(known, (slug_folder,)).fetchone():
+                    self._index_slug(slug_folder)
 
     @contextmanager
     def own_writes(self, paths: Iterable[str]) -> Iterator[None]:
@@ -112,6 +129,7 @@ class SqliteArchiveIndex:
             self._db.execute("DELETE FROM archive_events WHERE id = ?", (known[name],))
             self._db.execute("DELETE FROM archive_keys WHERE id = ?", (known[name],))
             self._db.execute("DELETE FROM archive_texts WHERE id = ?", (known[name],))
+            self._version_writer().remove(known[name])
         for name in sorted(present - known.keys()):
             self._add_event(slug_folder, name)
 
@@ -131,10 +149,18 @@ class SqliteArchiveIndex:
             packed = msgspec.msgpack.encode(tombstone)
         sql = "INSERT INTO archive_events (folder, name, event, at, tombstone) VALUES (?, ?, ?, ?, ?)"
         event_id = self._db.execute(sql, (slug_folder, name, event.event, event.at, packed)).lastrowid
+        assert event_id is not None
+        if self._version_writer().add(event_id, event, entry) and entry:
+            self._restrict_access(entry.mode_limit)
         rows = [(hash_key(event.scope, key), event_id) for key in keys_of(event, entry, tombstone)]
         self._db.executemany("INSERT OR IGNORE INTO archive_keys (key, id) VALUES (?, ?)", rows)
         sql = "INSERT INTO archive_texts (id, scope, fate, source, text) VALUES (?, ?, ?, ?, ?)"
         self._db.executemany(sql, [(event_id, event.scope or "", *text) for text in texts])
+
+    def _version_writer(self) -> VersionWriter:
+        if self._versions is None:
+            self._versions = VersionWriter(self._db)
+        return self._versions
 
     def _names_in(self, folder: str) -> list[str]:
         try:
@@ -153,9 +179,19 @@ class SqliteArchiveIndex:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
-        if self._db.in_transaction:  # that of a rebuild
-            yield
+        if self._db.in_transaction:  # that of a scan or a rebuild
+            with self._writing_versions():
+                yield
             return
         self._db.execute("BEGIN")
-        with self._db:
+        with self._db, self._writing_versions():
             yield
+
+    @contextmanager
+    def _writing_versions(self) -> Iterator[None]:
+        try:
+            yield
+            if self._versions:
+                self._versions.flush()
+        finally:
+            self._versions = None

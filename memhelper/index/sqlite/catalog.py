@@ -14,6 +14,7 @@ from memhelper.index.sqlite.cache import RowCache
 from memhelper.index.sqlite.retriever import SqliteRetriever
 from memhelper.index.sqlite.source_passages import SqlitePassageLookups
 from memhelper.index.sqlite.values import as_json, unpack
+from memhelper.index.sqlite.versions import SqliteVersionLookups
 from memhelper.model.entry import Entry, Evidence, Freshness, Link, fingerprint
 from memhelper.model.links import target_of
 from memhelper.text import normalize
@@ -39,6 +40,7 @@ class SqliteCatalog(Catalog):
         self.config = config
         self.retriever = SqliteRetriever(db, config)
         self.passages = SqlitePassageLookups(db)
+        self.archived: SqliteVersionLookups = SqliteVersionLookups(db)
         self.ratings = RatingFiles(config.folder)
         self._loaded = RowCache(self._load, lambda entry: len(entry.body) + _ENTRY_OVERHEAD, _MAX_CACHED_BYTES)
         self._data_version: int | None = None
@@ -112,6 +114,8 @@ class SqliteCatalog(Catalog):
         return list(self._entries("INDEXED BY entries_pinned WHERE scope = ? AND pinned ORDER BY slug", scope or ""))
 
     def look_up(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
+        if kind == "profile":
+            value = fingerprint(scope or "")
         where = "WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ? AND value = ?) AND +scope = ? ORDER BY id"
         return list(self._entries(where, kind, value, scope or ""))
 

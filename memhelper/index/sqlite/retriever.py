@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from memhelper.config import Config
 from memhelper.index.analysis.documents import (
     TARGET_IMPACT,
+    archive_corpus_of,
     corpus_of,
     kind_and_tag_terms,
     passage_corpus_of,
@@ -91,6 +92,8 @@ class SqliteRetriever:
 
     def search(self, search: TextSearch) -> "SqliteMatches":
         own = source_corpus_of(search.scope) if search.of_sources else corpus_of(search.scope)
+        if search.of_archive:
+            own = archive_corpus_of(search.scope)
         corpus = self._corpus(own, self._corpora_beside(own, (search.scope, *search.other_scopes)))
         parser = corpus.parser
         if search.elsewhere and search.elsewhere.size:
@@ -126,8 +129,12 @@ class SqliteRetriever:
             found.update(zip(ids, scores.scores(ids), strict=True))
         return sorted(found, key=lambda row_id: (found[row_id], row_id), reverse=True)[:limit]
 
-    def word_statistics(self, scope: str | None, text: str, of_sources: bool) -> list[WordStatistics]:
+    def word_statistics(
+        self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False
+    ) -> list[WordStatistics]:
         own = source_corpus_of(scope) if of_sources else corpus_of(scope)
+        if of_archive:
+            own = archive_corpus_of(scope)
         return self._corpus(own, self._corpora_beside(own, (scope,))).parser.word_statistics(text)
 
     def term_counts(self, scopes: Iterable[str | None], text: str) -> TermCounts:

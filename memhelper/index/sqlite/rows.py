@@ -302,3 +302,5 @@ def _lookup_keys(entry: Entry) -> Iterator[tuple[str, str]]:
         yield "anchor", anchor.path
     if entry.rules:
         yield "rules", ""
+    if entry.profile:
+        yield "profile", fingerprint(entry.scope or "")  # so that a look-up meets no other scope's

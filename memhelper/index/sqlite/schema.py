@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 23
+VERSION = 24
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -42,6 +42,13 @@ CREATE TABLE archive_scopes (folder TEXT PRIMARY KEY, state TEXT, listed REAL) W
 CREATE TABLE archive_texts (id INTEGER, scope TEXT, fate TEXT, source TEXT, text TEXT);
 CREATE INDEX archive_texts_by_fate ON archive_texts (scope, fate, source);
 CREATE INDEX archive_texts_by_event ON archive_texts (id);
+-- The earlier versions whose words are in `documents`, and the slugs that were changed by hand (versions.py).
+CREATE TABLE archive_versions (
+    id INTEGER PRIMARY KEY, event_id INTEGER UNIQUE, corpus INTEGER, slug TEXT, at TEXT, revision TEXT
+);
+CREATE INDEX archive_versions_by_time ON archive_versions (corpus, at);
+CREATE TABLE archive_renamings (event_id INTEGER PRIMARY KEY, corpus INTEGER, former TEXT, slug TEXT, at TEXT);
+CREATE INDEX archive_renamings_by_slug ON archive_renamings (corpus, former);
 
 -- The passages of sources (source_writer.py). Neighbours share an origin: a conversation, a file or a table.
 CREATE TABLE source_inputs (name TEXT PRIMARY KEY, is_complete INTEGER DEFAULT 0, is_discarded INTEGER DEFAULT 0);

@@ -43,6 +43,8 @@ class SqliteIndex:
         self._db = sqlite3.connect(location, isolation_level=None, check_same_thread=False, timeout=10)
         self.catalog = SqliteCatalog(self._db, config)
         self.archived = SqliteArchiveIndex(self._db, self._folder, self._restrict_access)
+        if file is None:
+            self.catalog.archived.catch_up = self.archived.catch_up
         self.passages = SqlitePassageWriter(self._db, self.archived, self._restrict_access)
         try:
             self._prepare()
@@ -173,30 +175,38 @@ class SqliteIndex:
 
     def _sync(self, paths: Iterable[str], whole: bool, own: bool) -> int:
         rows = RowWriter(self._db)
-        changed = 0
+        changed: list[Entry] = []
+        count = 0
+        # Entries that changed by another's hand, as they do with a pull, may have brought events with them.
+        may_bring_events = not own and self.catalog.is_whole()
         for files in read_in_batches(self._folder, paths):
-            changed += self._sync_batch(files, rows, own)
+            of_batch = self._sync_batch(files, rows, own)
+            count += len(of_batch)
+            if may_bring_events:
+                changed += of_batch
         rows.finish()
+        self.archived.look_again(changed)
+        if whole and self._file:
+            self.archived.catch_up_everywhere()
         if whole and not self.catalog.is_whole():
             self._db.execute("INSERT INTO meta (key, value) VALUES ('whole', 1)")
-        return changed
+        return count
 
-    def _sync_batch(self, files: list[EntryFile], rows: RowWriter, own: bool) -> int:
+    def _sync_batch(self, files: list[EntryFile], rows: RowWriter, own: bool) -> list[Entry]:
+        """Returns the entries that came, changed or went."""
         indexed = self._indexed_at(file.path for file in files)
         for limit in {file.entry.mode_limit for file in files if file.entry}:
             self._restrict_access(limit)
-        if self._file and not own and self.catalog.is_whole():
-            self._look_for_events(files, indexed)
 
-        changed = 0
+        changed = []
         for file in files:
             old = indexed.get(file.path)
             if file.entry and (old is None or _differs(old.entry, file.entry)):
                 rows.put(file.entry, file.data, old)
-                changed += 1
+                changed.append(file.entry)
             elif file.entry is None and old is not None:
                 self._remove(old, rows, own)
-                changed += 1
+                changed.append(old.entry)
         signatures = [(file.path, file.signature) for file in files if file.entry]
         self._db.executemany("INSERT OR REPLACE INTO signatures (path, signature) VALUES (?, ?)", signatures)
         rows.write()
@@ -206,15 +216,6 @@ class SqliteIndex:
         sql = "SELECT entries.path, entries.id, entry FROM json_each(?) CROSS JOIN entries ON entries.path = value"
         rows = self._db.execute(sql, (as_json(paths),))
         return {path: IndexedEntry(entry_id, unpack(packed)) for path, entry_id, packed in rows}
-
-    def _look_for_events(self, files: list[EntryFile], indexed: dict[str, IndexedEntry]) -> None:
-        """Index the archive's events for entries that came or went by another's hand, as they do with a pull."""
-        for file in files:
-            old = indexed.get(file.path)
-            if file.entry and old is None:
-                self.archived.look_again(file.entry)
-            elif file.entry is None and old is not None:
-                self.archived.look_again(old.entry)
 
     def _remove(self, old: IndexedEntry, rows: RowWriter, own: bool) -> None:
         if not own:

@@ -28,6 +28,7 @@ _LOGSEQ_PAGE_PROPERTIES = re.compile(r"(?:(?:- )?[\w-]++:: .*+\n?)++")
 _COMMA = re.compile("[,;，、]| (?=#)")
 _NOT_LINKING = ("links", "evidence", "rules", "assertion", "tags", "aliases", "validuntil", *CREATED, *UPDATED)
 _YES = ("true", "yes", "on", "y", "1", "x", "ja", "oui", "sí", "si")
+_NO = ("false", "no", "off", "n", "0", "never", "nein", "non")
 _NEVER = ("never", "none", "forever", "false", "-", "n/a")
 _EPOCH = "1970-01-01T00:00:00+00:00"
 
@@ -111,6 +112,7 @@ def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
         status=fields.word("status").replace(" ", "_").replace("-", "_") or None,
         trust=_TRUST[fields.word("trust")],
         pinned=fields.word("pinned") in _YES,
+        profile=yes_or_no(fields.word("profile")),
         links=tuple(links),
         former_slugs=fields.items("formerslugs"),
         evidence=fields.records("evidence", Evidence),
@@ -132,6 +134,15 @@ def unreadable(path: str, reason: str, *, key: str | None = None, line: int | No
     """Make the withheld entry that stands for a file which no reader may see. `key` names the field at fault."""
     flaw = Flaw("header" if key else "file", f"The entry is withheld: {reason}.", line, key)
     return Entry(path, stem_of(path), None, "", "", _EPOCH, flaws=(flaw,), damaged=True, withheld=reason)
+
+
+def yes_or_no(word: str) -> bool | None:
+    """Any other word gives None, since notes use such a field for other things too."""
+    if word in _YES:
+        return True
+    if word in _NO:
+        return False
+    return None
 
 
 def _text_of(saved: SavedText) -> str | None:

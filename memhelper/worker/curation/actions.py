@@ -50,6 +50,7 @@ _ACTION = object_schema(
         "tags": _TEXTS,
         "aliases": _TEXTS,
         "kind": _OPTIONAL_TEXT,
+        "profile": {"type": "boolean"},
         "valid_until": _OPTIONAL_TEXT,
         "files": _TEXTS,
         "replaces": _TEXTS,
@@ -76,6 +77,7 @@ class Action(Struct, frozen=True):
     replaces: tuple[str, ...] = ()
     conflicts: tuple[str, ...] = ()
     assertion: Assertion | None = None
+    profile: bool = False
 
     @property
     def text(self) -> str:
@@ -106,6 +108,7 @@ def read_action(raw: object, also_redact: Collection[str]) -> Action:
         replaces=fields.texts("replaces"),
         conflicts=fields.texts("conflicts"),
         assertion=_read_assertion(raw.get("assertion"), also_redact),
+        profile=str(raw.get("profile")).lower() == "true",
     )
 
 

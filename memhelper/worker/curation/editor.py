@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memhelper.model import clock, dates, policy
-from memhelper.model.entry import Entry, fingerprint, united
+from memhelper.model.entry import Entry, fingerprint, profile_field, united
 from memhelper.model.links import loose_key
 from memhelper.text import one_line
 from memhelper.worker.curation.actions import Action, read_action
@@ -157,6 +157,9 @@ def is_dated(entry: Entry) -> bool:
 def merged_fields(action: Action, inputs: Sequence[Entry], slug: str) -> dict[str, Any]:
     """Gather all that the inputs rest on, link to and are found by. `inputs` comes oldest first."""
     newest_first = inputs[::-1]
+    kind = action.kind or next((entry.kind for entry in newest_first if entry.kind), None)
+    if any(entry.profile and entry.kind == policy.LIMIT for entry in inputs):
+        kind = policy.LIMIT  # or it would lose its place at the head of the profile
     return {
         "tags": united(*(entry.tags for entry in inputs), action.tags),
         "aliases": united(*(entry.aliases for entry in inputs), action.aliases),
@@ -165,10 +168,16 @@ def merged_fields(action: Action, inputs: Sequence[Entry], slug: str) -> dict[st
         "digests": united(*(entry.digests for entry in inputs)),
         "anchors": united(*(entry.anchors for entry in inputs)),
         "former_slugs": _former_slugs(inputs, slug),
-        "kind": action.kind or next((entry.kind for entry in newest_first if entry.kind), None),
+        "kind": kind,
+        "profile": profile_mark(action, inputs),
         "status": next((entry.status for entry in newest_first if entry.status), None),
         **_outward_links(inputs, slug),
     }
+
+
+def profile_mark(action: Action, replaced: Sequence[Entry]) -> bool | str | None:
+    """Return the `profile` field of a text that takes the place of these entries."""
+    return profile_field(policy.profile_after(replaced, action.profile, action.kind))
 
 
 def mark_conflict(changes: Changes, first: Entry, second: Entry) -> None:
@@ -213,6 +222,8 @@ def _value_of(entry: Entry, name: str) -> object:
     """Return a field of the entry in the form in which new values are given."""
     if name.startswith(_LINKS):
         return entry.linked(name.removeprefix(_LINKS))
+    if name == "profile":
+        return profile_field(entry.profile)
     value = getattr(entry, name)
     if isinstance(value, tuple):
         return list(value)

@@ -14,7 +14,16 @@ from memhelper.model.state import after_future_changes, state_key
 from memhelper.store.format.render import render_entry
 from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.details import invented, wording
-from memhelper.worker.curation.editor import Editor, OverCap, Targets, as_of, is_dated, mark_conflict, merged_fields
+from memhelper.worker.curation.editor import (
+    Editor,
+    OverCap,
+    Targets,
+    as_of,
+    is_dated,
+    mark_conflict,
+    merged_fields,
+    profile_mark,
+)
 from memhelper.worker.curation.held import HeldAction, hold
 from memhelper.worker.curation.proposed_fact import Located, ProposedFact, locate
 from memhelper.worker.curation.short_answers import tie_to_source
@@ -260,6 +269,7 @@ class FactWriter:
             "tags": action.tags,
             "aliases": action.aliases,
             "kind": action.kind,
+            "profile": profile_mark(action, supersedes),
             **self._fields_of(fact),
             "trust": policy.initial_trust(self._changes.config.review),
             "links.supersedes": [entry.slug for entry in supersedes],

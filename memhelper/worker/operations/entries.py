@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import Any
 
 from memhelper.index.analysis.likeness import likeness
-from memhelper.model import dates, policy
+from memhelper.model import clock, dates, policy
 from memhelper.model import operations as ops
-from memhelper.model.entry import Entry, Rule, latest_anchors, united
+from memhelper.model.entry import Entry, Rule, latest_anchors, profile_field, united
+from memhelper.model.timeline import said_at
 from memhelper.model.work import CLOSED, NEXT_STATUS, WORK_KINDS
 from memhelper.store.block import strip_blocks
+from memhelper.store.format.render import render_entry
 from memhelper.store.layout import safe_slug, slugify
 from memhelper.text import did_you_mean, one_line
 from memhelper.worker.maintain.expiry import stage_expiry
@@ -51,13 +53,35 @@ def update(context: Context, op: ops.Update) -> Entry:
         raise Refusal("update needs something to change, such as content, description or tags.")
     if context.needs_review and not policy.is_candidate(entry):
         return _successor_for_review(context, entry, fields, body)
+    if _arrives_late(entry, body, fields.get("observed")):
+        return _archive_as_outdated(context, entry, body, fields)
     if not context.requester.is_agent:
         dismiss_complaints(context.changes, entry)
     if body != entry.body:
         # The quotes go to the archive with the text that they were for.
         fields |= {"evidence": None, "written": None}
-    fields |= {"updated": dates.stamp(), "observed": None}
+        fields.setdefault("observed", None)
+    elif entry.observed:  # the same text is no newer for having other tags
+        fields.setdefault("observed", entry.observed)
+    fields["updated"] = dates.stamp()
     return context.changes.update(entry, fields, body, f"by {context.who}")
+
+
+def _arrives_late(entry: Entry, body: str, observed: str | None) -> bool:
+    """Whether another text is from before the entry's own. An entry that was only dated by its writing yields."""
+    has_source_time = bool(entry.evidence) or entry.observed != entry.updated
+    moment = dates.seconds(observed)
+    return moment is not None and body != entry.body and has_source_time and moment < said_at(entry)
+
+
+def _archive_as_outdated(context: Context, entry: Entry, body: str, fields: dict[str, Any]) -> Entry:
+    observed = fields["observed"]
+    description = fields.get("description") or entry.description
+    header = {"kind": entry.kind, "updated": observed, "valid_until": fields.get("valid_until")}
+    reason = f"by {context.who}: it held on {observed[:10]}, before the entry's own text"
+    context.changes.archive(entry, render_entry(entry.slug, description, body, header), "outdated", reason)
+    context.notes.append(f"{entry.slug} says something newer, so this text went to its history.")
+    return entry
 
 
 def forget(context: Context, op: ops.Forget) -> Entry:
@@ -148,6 +172,10 @@ def _additions(entry: Entry, op: ops.Remember, fields: dict[str, Any]) -> dict[s
         "status": entry.status or fields["status"],
     }
     additions = {name: value for name, value in offered.items() if value and value != getattr(entry, name)}
+    if op.profile and entry.profile is None:
+        additions["profile"] = fields["profile"]
+    if fields["observed"] and (dates.seconds(fields["observed"]) or 0) < said_at(entry):
+        additions["observed"] = fields["observed"]
     for link_type, slugs in fields["links"].items():
         if set(slugs) - {entry.slug, *entry.linked(link_type)}:
             additions[f"links.{link_type}"] = united(entry.linked(link_type), slugs)
@@ -165,7 +193,9 @@ def _entry_to_edit(context: Context, slug: str, revision: str | None = None) -> 
 
 def _successor_for_review(context: Context, entry: Entry, changed: dict[str, Any], body: str) -> Entry:
     """Put an agent's new text beside the approved entry, so that it reaches no reader unreviewed."""
-    fields = {name: getattr(entry, name) for name in _INHERITED} | changed
+    fields = {name: getattr(entry, name) for name in _INHERITED}
+    fields["profile"] = profile_field(entry.profile)
+    fields |= changed
     fields["links"] = entry.typed_links | {"supersedes": [entry.slug]}
     description = fields.pop("description", entry.description)
     slug = context.changes.free_slug(context.scope, entry.slug)
@@ -203,6 +233,8 @@ def _new_fields(context: Context, op: ops.Remember) -> dict[str, Any]:
         "tags": _tidy_tags(op.tags),
         "aliases": op.aliases,
         "pinned": op.pinned,
+        "profile": op.profile or None,
+        "observed": _observed(op.observed),
         "valid_until": _last_day(op.valid_until),
         "links": links,
         "anchors": op.anchors,
@@ -219,6 +251,8 @@ def _changed_fields(op: ops.Update) -> dict[str, Any]:
         "tags": _tidy_tags(op.tags or ()),
         "rules": _checked_rules(op.rules or ()),
         "valid_until": _last_day(op.valid_until),
+        "profile": profile_field(op.profile),
+        "observed": _observed(op.observed),
     }
     return {name: value for name, value in fields.items() if getattr(op, name) is not None}
 
@@ -236,6 +270,15 @@ def checked_time(field: str, text: str) -> datetime:
         return dates.read_time(text)
     except ValueError as error:
         raise Refusal(f"{field} '{one_line(text, 40)}' {error}. Write it as YYYY-MM-DD.") from None
+
+
+def _observed(text: str | None) -> str | None:
+    if text is None:
+        return None
+    moment = checked_time("observed", text)
+    if clock.is_far_future(moment.timestamp()):
+        raise Refusal(f"observed '{one_line(text, 40)}' lies in the future. Give the time at which it was said.")
+    return dates.stamp(moment)
 
 
 def _last_day(text: str | None) -> str | None:

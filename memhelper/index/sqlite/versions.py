@@ -1,0 +1,73 @@
+"""Keeps the words of archived versions as a corpus of each scope. `index/archived.py` says what the look-ups mean."""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+
+from memhelper.index.analysis.documents import Analyser, Document, archive_corpus_of
+from memhelper.index.archived import ArchivedVersion, Renaming
+from memhelper.index.sqlite.postings import TextWriter
+from memhelper.index.sqlite.values import as_json
+from memhelper.model import policy
+from memhelper.model.entry import Entry
+from memhelper.model.event import EARLIER_TEXTS, Event
+
+
+class SqliteVersionLookups:
+    """The `VersionLookups` on one connection."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        # A reader's own index reads a scope's archive only when it is asked about the past.
+        self.catch_up: Callable[[str | None], None] | None = None
+
+    def has_versions(self, scope: str | None) -> bool:
+        if self.catch_up:
+            self.catch_up(scope)
+        return bool(self.latest(scope, 1))
+
+    def latest(self, scope: str | None, limit: int) -> list[int]:
+        sql = "SELECT id FROM archive_versions WHERE corpus = ? ORDER BY at DESC LIMIT ?"
+        return [row for (row,) in self._db.execute(sql, (archive_corpus_of(scope), limit))]
+
+    def versions(self, ids: Iterable[int]) -> dict[int, ArchivedVersion]:
+        sql = "SELECT v.id, slug, at, revision FROM json_each(?) CROSS JOIN archive_versions AS v ON v.id = value"
+        return {row: ArchivedVersion(*version) for row, *version in self._db.execute(sql, (as_json(ids),))}
+
+    def renaming(self, scope: str | None, former: str) -> Renaming | None:
+        sql = "SELECT slug, at FROM archive_renamings WHERE corpus = ? AND former = ? ORDER BY at DESC LIMIT 1"
+        row = self._db.execute(sql, (archive_corpus_of(scope), former)).fetchone()
+        return Renaming(*row) if row else None
+
+
+class VersionWriter:
+    """Follows the archive's events in one transaction. Call `flush` after the last, and write no other text between."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._text = TextWriter(db)
+        self._analyser = Analyser()
+        self._documents: list[tuple[int, Document]] = []
+
+    def add(self, event_id: int, event: Event, entry: Entry | None) -> bool:
+        """Returns whether the entry's words are stored."""
+        corpus = archive_corpus_of(event.scope)
+        if event.former:
+            sql = "INSERT INTO archive_renamings (event_id, corpus, former, slug, at) VALUES (?, ?, ?, ?, ?)"
+            self._db.execute(sql, (event_id, corpus, event.former, event.slug, event.at))
+        if entry is None or event.event not in EARLIER_TEXTS or not policy.was_ever_visible(entry):
+            return False
+        row = self._text.new_id()
+        sql = "INSERT INTO archive_versions (id, event_id, corpus, slug, at, revision) VALUES (?, ?, ?, ?, ?, ?)"
+        self._db.execute(sql, (row, event_id, corpus, event.slug, event.at, entry.revision))
+        self._documents.append((row, self._analyser.document(entry)._replace(corpus=corpus)))
+        return True
+
+    def remove(self, event_id: int) -> None:
+        self._db.execute("DELETE FROM archive_renamings WHERE event_id = ?", (event_id,))
+        sql = "DELETE FROM archive_versions WHERE event_id = ? RETURNING id"
+        for (row,) in self._db.execute(sql, (event_id,)).fetchall():
+            self._text.remove(row)
+
+    def flush(self) -> None:
+        self._text.add(self._documents)
+        self._text.flush()
