@@ -24,10 +24,9 @@ from memhelper.store.layout import checked_scope
 from memhelper.text import did_you_mean, normalize, one_line
 
 if TYPE_CHECKING:
-    from memhelper.client.add import AddReceipt
+    from memhelper.client.add import Adder, AddReceipt
     from memhelper.guard.check import CheckResult
     from memhelper.recall.show import Shown
-    from memhelper.sources.added.turn_store import TurnStore
     from memhelper.store.inbox import Receipt
     from memhelper.worker.runtime.loop import Worker
     from memhelper.worker.runtime.report import TickReport
@@ -61,7 +60,7 @@ class Memhelper:
         self._worker: Worker | None = None
         self._working = threading.Lock()
         self._opening = threading.Lock()  # guards the three below
-        self._turns: TurnStore | None = None
+        self._adder: Adder | None = None
         self._worker_thread: threading.Thread | None = None
         self._stop_worker = threading.Event()
 
@@ -85,8 +84,8 @@ class Memhelper:
             if self._worker_thread:
                 self._worker_thread.join()
             self._worker_thread = None
-            if self._turns:
-                self._turns.close()
+            if self._adder:
+                self._adder.close()
         self._reader.close()
 
     def start_worker(self) -> None:
@@ -107,20 +106,20 @@ class Memhelper:
         self, messages: Any, *, scope: str | None = None, conversation: str | None = None, wait: bool = False
     ) -> "AddReceipt":
         """Keep the turns of a conversation, for the worker to learn from. With `wait`, return once it has done so."""
-        from memhelper.client.add import add, wait_for_facts
+        from memhelper.client.add import wait_for_facts
 
-        receipt = add(self._config, self._turn_store(), messages, checked_scope(scope), conversation)
+        receipt = self._open_adder().add(messages, checked_scope(scope), conversation)
         if wait:
             return wait_for_facts(self._config, self._reader, receipt)
         return receipt
 
-    def _turn_store(self) -> "TurnStore":
-        from memhelper.sources.added.backend import open_turn_store
+    def _open_adder(self) -> "Adder":
+        from memhelper.client.add import Adder
 
         with self._opening:
-            if self._turns is None:
-                self._turns = open_turn_store(self._config)
-            return self._turns
+            if self._adder is None:
+                self._adder = Adder(self._config)
+            return self._adder
 
     def grab(
         self,

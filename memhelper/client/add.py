@@ -9,7 +9,8 @@ from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.model import policy
 from memhelper.model.entry import united
-from memhelper.sources.added.turn_store import Addition, TurnStore
+from memhelper.sources.added.backend import open_turn_store
+from memhelper.sources.added.turn_store import Addition
 
 _NOTHING_RECALLED = (
     "The turns are kept, but nothing will be recalled from them. Add 'ai' or 'passages: true' to the config."
@@ -29,22 +30,33 @@ class AddReceipt(TypedDict):
     redacted: list[str]  # the types of secret that were taken out
 
 
-def add(config: Config, store: TurnStore, messages: object, scope: str | None, conversation: object) -> AddReceipt:
-    """Store the messages that are new. Raises UsageError or StoreError, and has then stored none."""
-    reader = MessageReader(config)
-    conversation_hash = hash_of_name("" if conversation is None else conversation, "conversation")
-    addition = Addition(scope, conversation_hash, reader.read(messages))
-    added = store.add(addition)
-    return AddReceipt(
-        status="queued",
-        reason=None if config.ai or config.passages else _NOTHING_RECALLED,
-        added=added.new,
-        repeated=len(addition.messages) - added.new,
-        skipped=reader.skipped,
-        sources=united(added.sources),
-        slugs=[],
-        redacted=sorted(reader.secret_types),
-    )
+class Adder:
+    """Adds turns to one store, from any number of threads."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._store = open_turn_store(config)
+        self._harmless: set[bytes] = set()
+
+    def add(self, messages: object, scope: str | None, conversation: object) -> AddReceipt:
+        """Store the messages that are new. Raises UsageError or StoreError, and has then stored none."""
+        reader = MessageReader(self._config, self._harmless)
+        conversation_hash = hash_of_name("" if conversation is None else conversation, "conversation")
+        addition = Addition(scope, conversation_hash, reader.read(messages))
+        added = self._store.add(addition)
+        return AddReceipt(
+            status="queued",
+            reason=None if self._config.ai or self._config.passages else _NOTHING_RECALLED,
+            added=added.new,
+            repeated=len(addition.messages) - added.new,
+            skipped=reader.skipped,
+            sources=united(added.sources),
+            slugs=[],
+            redacted=sorted(reader.secret_types),
+        )
+
+    def close(self) -> None:
+        self._store.close()
 
 
 def wait_for_facts(config: Config, reader: Reader, receipt: AddReceipt) -> AddReceipt:

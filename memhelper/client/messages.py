@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime
+from hashlib import blake2b
 from itertools import islice
 from typing import Any
 from uuid import UUID
@@ -23,14 +24,17 @@ MAX_MESSAGES = 10_000
 MAX_CHARACTERS = 2_000_000  # of what is said in one call; refused before any time is spent on redacting it
 _MAX_NAME_CHARACTERS = 1000
 _MAX_NESTING = 8
+_MAX_HARMLESS = 100_000
 _EXAMPLE = '{"role": "user", "content": "…"}'
 
 
 class MessageReader:
     """Reads the messages of one call. Raises UsageError for a bad one."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, harmless: set[bytes]) -> None:
+        """`harmless` has the hashes of texts without a secret, so that a history is not searched again in each call."""
         self._config = config
+        self._harmless = harmless
         self.secret_types: set[str] = set()
         self.skipped = 0  # the messages in which no one says anything
 
@@ -69,11 +73,20 @@ class MessageReader:
 
     def _cleaned(self, text: str) -> str:
         text = strip_blocks(normalize(text).replace("\0", ""))
+        return without_blobs(self._redacted(text)).strip()
+
+    def _redacted(self, text: str) -> str:
+        digest = blake2b(text.encode(), digest_size=16).digest()
+        if digest in self._harmless:
+            return text
         secrets = find_secrets(text, self._config.redact)
         if secrets:
             self.secret_types.update(secret.type for secret in secrets)
-            text = redact(text, self._config.redact)
-        return without_blobs(text).strip()
+            return redact(text, self._config.redact)
+        if len(self._harmless) >= _MAX_HARMLESS:
+            self._harmless.clear()
+        self._harmless.add(digest)
+        return text
 
 
 def for_sending(messages: object) -> list[Any]:

@@ -8,9 +8,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,6 +17,7 @@ from filelock import FileLock
 from memhelper.disk.sqlite import inode_of, is_damage, remove_orphaned_log
 from memhelper.errors import StoreError
 from memhelper.model import dates, source_id
+from memhelper.sources.added.group_commit import GroupCommit
 from memhelper.sources.added.repeats import RecentTurn, known_turns, turns_to_compare
 from memhelper.sources.added.turn_store import Added, Addition, StoredTurn, TurnStore
 from memhelper.store import inbox
@@ -42,7 +41,11 @@ CREATE INDEX turns_by_conversation ON turns (scope, conversation);
 CREATE UNIQUE INDEX turns_by_id ON turns (scope, conversation, id_hash) WHERE id_hash IS NOT NULL;
 """
 _TURNS = "SELECT number, scope, conversation, speaker, text, time, added_at, digest FROM turns"
-_RECENT = "SELECT number, follows, digest FROM turns WHERE scope = ? AND conversation = ? ORDER BY number DESC LIMIT ?"
+# It gives one value, since Python hands the interpreter to another thread at each row.
+_RECENT = """
+SELECT json_group_array(json_array(number, follows, digest))
+FROM (SELECT number, follows, digest FROM turns WHERE scope = ? AND conversation = ? ORDER BY number DESC LIMIT ?)
+"""
 _BY_ID = """
 SELECT id_hash, number FROM turns INDEXED BY turns_by_id
 WHERE scope = ? AND conversation = ? AND id_hash IN (SELECT value FROM json_each(?)) AND id_hash IS NOT NULL
@@ -63,18 +66,13 @@ class SqliteTurnStore(TurnStore):
         self._folder = folder
         self._file = folder / TURNS
         self._lock = threading.RLock()
-        self._waiting = deque[tuple[Addition, Future[Added]]]()
+        self._commits = GroupCommit(self._insert_all)
         self._db: sqlite3.Connection | None = None
         self._inode: int | None = None
         self._id = ""
 
     def add(self, addition: Addition) -> Added:
-        result = Future[Added]()
-        self._waiting.append((addition, result))
-        with self._lock:
-            if not result.done():  # or else the thread before this one has committed it
-                self._commit_waiting()
-        return result.result()
+        return self._commits.submit(addition)
 
     def newest(self) -> str | None:
         with self._lock:
@@ -132,26 +130,19 @@ class SqliteTurnStore(TurnStore):
                 self._db.close()
             self._db = None
 
-    def _commit_waiting(self) -> None:
-        """Store all the additions that wait in one transaction, since its flush to disk is most of their cost."""
-        group = [self._waiting.popleft() for _ in range(len(self._waiting))]
-        try:
-            with self._transaction() as db:
-                outcomes = [self._insert(db, addition) for addition, _ in group]
-        except BaseException as error:
-            for _, result in group:
-                result.set_exception(StoreError(str(error) or "The write was interrupted. Add the turns again."))
-            raise
-        for (_, result), added in zip(group, outcomes, strict=True):
-            result.set_result(added)
+    def _insert_all(self, additions: list[Addition]) -> list[Added]:
+        with self._transaction() as db:
+            return [self._insert(db, addition) for addition in additions]
 
     def _insert(self, db: sqlite3.Connection, addition: Addition) -> Added:
         messages = addition.messages
         place = (addition.scope or "", addition.conversation)
-        rows = db.execute(_RECENT, (*place, turns_to_compare(messages))).fetchall()
-        recent = [RecentTurn(*row) for row in reversed(rows)]
+        (rows,) = db.execute(_RECENT, (*place, turns_to_compare(messages))).fetchone()
+        recent = sorted(RecentTurn(*row) for row in json.loads(rows))
         id_hashes = [message.id_hash for message in messages if message.id_hash]
-        by_id = dict(db.execute(_BY_ID, (*place, json.dumps(id_hashes))))
+        by_id = {}
+        if id_hashes:
+            by_id = dict(db.execute(_BY_ID, (*place, json.dumps(id_hashes))))
 
         last = recent[-1].number if recent else None
         said = dates.stamp()
