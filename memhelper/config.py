@@ -335,10 +335,27 @@ def find_config(given: str | os.PathLike[str] | None, start: Path | None = None)
         if file.is_file():
             return file
     file = here / DEFAULT_NAMES[1]
-    # Many programs have a file of this name. Ours has the one key that is required.
-    if file.is_file() and re.search(r"(?im)^\W*output\W*:", decode(file.read_bytes())):
+    if file.is_file() and _has_mostly_our_keys(file):
         return file
     raise NoConfigError("No config file found. Run 'memhelper init', pass --config FILE or set MEMHELPER_CONFIG.")
+
+
+def _has_mostly_our_keys(file: Path) -> bool:
+    """Tell our config.yaml, even one with a mistake in it, from the file of that name that many programs have."""
+    from difflib import get_close_matches  # which few hooks need
+
+    try:
+        settings = plain_yaml.load(read_yaml(file))
+    except (ConfigError, plain_yaml.YamlError):
+        settings = dict.fromkeys(re.findall(r"(?m)^([\w-]+) *:", decode(file.read_bytes())))
+    if not isinstance(settings, dict):
+        return False
+    known = [name.replace("_", "") for name in Config.__struct_fields__ if name not in _NOT_KEYS]
+    keys = [re.sub("[-_ ]", "", key.lower()) for key in settings]
+    ours = [key for key in keys if get_close_matches(key, known, cutoff=0.8)]
+    if "output" in keys:
+        return 2 * len(ours) >= len(keys)
+    return 2 * len(ours) > len(keys)
 
 
 def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = None) -> Config:
