@@ -202,6 +202,16 @@ def test_a_projects_folder_takes_in_no_other_projects_conversation(tmp_path, hom
     assert "topic theirs" in said(home, "rest")
 
 
+@pytest.mark.parametrize("scope", [None, "${EMPTY}", " "])
+def test_an_empty_scope_names_none_for_other_projects(tmp_path, home, chats, monkeypatch, scope):
+    monkeypatch.setenv("EMPTY", "")
+    home.commit()
+    claude_says(chats / "a.jsonl", tmp_path / "other", "topic theirs")
+    home.configure(input_files=[{"path": str(chats), "scope": scope}], ai={"provider": "extractive"})
+    assert home.work()["withheld"]
+    assert b"topic theirs" not in stored_bytes(home)
+
+
 def test_a_store_of_no_project_reads_every_conversation(tmp_path, home, chats):
     claude_says(chats / "a.jsonl", repository(tmp_path / "other"), "topic theirs")
     home.configure(input_files=[str(chats)], passages=True).work()

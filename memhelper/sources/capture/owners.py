@@ -68,7 +68,9 @@ class Owners:
 
     def guards(self, folder: InputFolder) -> bool:
         """Whether the input may have to withhold anything."""
-        return folder.capture or (self.is_shared and not folder.scope)
+        if folder.capture:
+            return True
+        return self.is_shared and not expand(folder.scope or "", "scope").strip()  # an empty variable names no scope
 
     @cached_property
     def _projects(self) -> list[_Project]:
