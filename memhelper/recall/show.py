@@ -155,7 +155,10 @@ def find(catalog: Catalog, slug: str, scope: str | None) -> Entry:
         raise NotFoundError(f"{missing}. Find its slug with grab, or name its scope.")
     last = archived[-1]
     day = last["at"][:10]
-    raise NotFoundError(f"{missing}: it was {last['event']} on {day}. 'memhelper restore' brings it back.")
+    fate = f"it was {last['event']} on {day}"
+    if last["reason"]:
+        fate += f" ({one_line(last['reason'], 200)})"
+    raise NotFoundError(f"{missing}: {fate}. 'memhelper restore' brings it back.")
 
 
 def shown_entry(catalog: Catalog, entry: Entry) -> ShownEntry:
