@@ -94,6 +94,14 @@ def test_of_many_earlier_prompts_few_are_told_and_none_for_a_common_word(agent):
     assert "runner17," in agent.hook("UserPromptSubmit", "new", prompt="What was wrong with service17?")
 
 
+def test_a_turn_is_not_recalled_by_the_marker_of_what_was_redacted_in_it(agent):
+    agent.says("old", "The demo is on Monday. <private>I am leaving.</private>")
+    agent.hook("SessionEnd", "old")
+    agent.settle()
+    assert agent.hook("UserPromptSubmit", "new", prompt="What is private or redacted here?") == ""
+    assert "[REDACTED:private]" in agent.hook("UserPromptSubmit", "new", prompt="When is the demo, on Monday?")
+
+
 def test_the_last_conversation_of_this_worktree_comes_first(tmp_path, home, agent):
     for name in ("branch", "new"):
         home.git("worktree", "add", f"../{name}")

@@ -33,6 +33,7 @@ _LISTING_WEIGHT = 0.05
 _OPENING_WORDS = 3
 _FILTER_SEPARATOR = "\x1f"
 _LINK_TARGET = r"\[\[([^\[\]|\n]{1,300})(?:\||\]\])|\]\(([^\s()]{1,300})\)"
+_REDACTION_MARKER = r"\[REDACTED:[\w-]+\]"  # whose words, such as "secret", the source never said
 
 
 class Document(NamedTuple):
@@ -200,7 +201,7 @@ class Analyser:
         self, corpus: int, title: str, text: str, filter_terms: Iterable[str] = (), language: str | None = None
     ) -> Document:
         """Return the row of a text that is no entry. Its language is guessed unless it is given."""
-        prose, _ = split_targets(text)
+        prose, _ = split_targets(re.sub(_REDACTION_MARKER, " ", text))
         words = split_words(prose) + joined_words(prose)
         language = language or language_of(words)
         terms_of = self._terms_in(language)
