@@ -26,6 +26,7 @@ def command_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--scope-from-cwd", action="store_true", help="default to the scope of the project that holds this folder"
     )
+    parser.add_argument("--personal", action="store_true", help="put the agent's new entries in your personal store")
     parser.add_argument("--folder", metavar="DIR", help="work as if started there, if there is such a folder")
     return parser
 
@@ -41,7 +42,7 @@ def _run() -> None:
     folder = current_folder()
     stores = _stores(args, folder)
     scope = _default_scope(stores.team, args, folder)
-    memory = stores.open(folder, scope)
+    memory = stores.open(folder, scope, new_is_mine=args.personal)
     with serving(memory, args.worker):
         # The MCP library is slow to import, and a signal during that time must already end the program cleanly.
         from memhelper.server.mcp import serve_stdio
@@ -54,15 +55,17 @@ def _stores(args: argparse.Namespace, folder: str | None) -> Stores:
     """Find the configs. A repository that has none is served from the personal store, which starts out empty."""
     log = open_log(fallback="stderr")
     try:
-        return find_stores(args.config, folder, log, for_proposals=args.allow_propose)
+        stores = find_stores(args.config, folder, log, for_proposals=args.allow_propose)
     except NoConfigError:
         if folder is None or checkout_of(folder) is None:
             raise
         if args.allow_propose or args.worker:
             return Stores(None, create_personal(log))
-        return Stores(
-            None, Config(output="memory", file=str(personal_config_file()), log=log)
-        )  # reading writes nothing
+        unwritten = Config(output="memory", file=str(personal_config_file()), log=log)  # reading writes nothing
+        return Stores(None, unwritten)
+    if args.personal and args.allow_propose and stores.personal is None:
+        return Stores(stores.team, create_personal(log))
+    return stores
 
 
 def _default_scope(config: Config | None, args: argparse.Namespace, folder: str | None) -> str | None:

@@ -57,11 +57,14 @@ T = TypeVar("T")
 class Together(Console):
     """The memory of one folder. What is not overridden here is about the team's store, or else the personal one."""
 
-    def __init__(self, team: Config | None, personal: Config, folder: str, default_scope: Scope = None) -> None:
+    def __init__(
+        self, team: Config | None, personal: Config, folder: str, default_scope: Scope = None, new_is_mine: bool = False
+    ) -> None:
         self._folder = folder
         self._repository = repository_at(folder)
         self.my_scope = scope_of(personal, folder)
         self.is_learning = any(project.scope == self.my_scope for project in personal.projects)
+        self._new_is_mine = new_is_mine or self.is_learning
         self.team = Store(team, folder) if team else None
         self._mine = Store(self._with_this_project(personal), folder)
         # A worker must see only the listed projects, since those are the ones whose conversations it may read.
@@ -74,7 +77,7 @@ class Together(Console):
         self._home_scopes: set[Scope] = {None}
         if team:
             self._home_scopes.update(self._scopes_of_projects(team))
-        if (self.is_learning or not team) and not is_board(default_scope):
+        if (self._new_is_mine or not team) and not is_board(default_scope):
             self._home_scopes.add(default_scope)
 
     def _scopes_of_projects(self, team: Config) -> list[Scope]:
@@ -306,12 +309,12 @@ class Together(Console):
     # Requests
 
     def propose(self, op: str | Sequence[Mapping[str, Any]], *, scope: Scope = None, **fields: Any) -> Receipt:
-        """Where I learn, what is new to an agent is mine. A change goes to the store that has the entry."""
+        """What an agent adds is mine if I learn here or have said so. A change goes to the store that has the entry."""
 
         def send(place: Place, op: Any, fields: dict[str, Any]) -> Receipt:
             return place.memory.propose(op, scope=place.scope, **fields)
 
-        return self._router(scope, new_is_mine=self.is_learning).submit(op, fields, send)
+        return self._router(scope, new_is_mine=self._new_is_mine).submit(op, fields, send)
 
     def command(self, op: str | list[dict[str, Any]], scope: Scope, **fields: Any) -> Receipt:
         """What a person adds by a command is the team's, unless they name their own scope."""

@@ -23,13 +23,16 @@ class Stores(NamedTuple):
         assert config
         return config
 
-    def open(self, folder: str | None, default_scope: str | None = None) -> Console:
-        """Open the memory for work in this folder. `default_scope` is the team's scope that was named for it."""
+    def open(self, folder: str | None, default_scope: str | None = None, *, new_is_mine: bool = False) -> Console:
+        """Open the memory for work in this folder. `default_scope` is the team's scope that was named for it.
+
+        With `new_is_mine`, an agent's new entries are personal even if I do not learn here.
+        """
         if self.personal is None or folder is None:
             return Console(self.main, folder)
         from memhelper.together.console import Together
 
-        return Together(self.team, self.personal, folder, default_scope)
+        return Together(self.team, self.personal, folder, default_scope, new_is_mine)
 
 
 def find_stores(given: str | None, folder: str | None, log: Log, *, for_proposals: bool = False) -> Stores:

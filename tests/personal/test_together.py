@@ -1,5 +1,8 @@
 """The team's memory and mine, read as one and written apart."""
 
+import json
+import os
+
 import pytest
 
 from memhelper import Memhelper
@@ -54,6 +57,43 @@ async def test_an_agent_remembers_in_a_repository_without_a_config_and_only_its_
     assert [fact["body"] for fact in other.json("list")] == ["The user wants no emoji."]
     assert "personal, all projects)\nThe user wants no emoji." in other.hook("SessionStart")
     assert other.hook("UserPromptSubmit", prompt="why are refunds charged twice?") == ""
+
+
+@pytest.mark.anyio
+async def test_what_a_teammates_agent_remembers_stays_out_of_git_before_they_learn(shop, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    shop.ok("setup", "claude", "--learn")
+    shop.ok("setup", "claude")
+    shop.commit()
+    flags = json.loads((shop.root / ".mcp.json").read_text())["mcpServers"]["memhelper"]["args"][3:]
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "teammate"))
+
+    async with shop.agent(*flags) as agent:
+        for kind, content in {"preference": "Bo wants short answers.", "gotcha": "Refunds are slow."}.items():
+            await agent.call_tool("propose", {"op": "remember", "content": content, "kind": kind})
+        eventually(lambda: len(shop.json("list")) == 2)
+    assert shop.git("status", "--porcelain") == ""
+    assert "personal, all projects)\nBo wants short answers." in shop.hook("SessionStart")
+    assert load_personal().projects == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("output: dist\nepochs: 3\nseed: 1\n", ""),
+        ("train:\n  output: runs\n", ""),
+        ("name: {{ app }\noutput: dist\nport: 1\n", ""),
+        ("outptu: memory\nai: {provider: extractive}\n", "Did you mean 'output'?"),
+        ("input_files: [docs]\n", "add the key 'output'"),
+        ("output: memory\ncolour: red\n", "unknown key 'colour'"),
+        ("output: memory\nai: [\n", "config.yaml"),
+    ],
+)
+def test_a_config_yaml_is_ours_if_most_of_its_keys_are(clone, text, error):
+    shop = clone("shop", has_config=False).learn()
+    shop.write("config.yaml", text)
+    ran = shop.run("list")
+    assert bool(ran.status) == bool(error) and error in ran.err
 
 
 def test_reads_rank_both_stores_as_one_would_and_say_which_is_which(shop, tmp_path):

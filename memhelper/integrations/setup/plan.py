@@ -71,6 +71,8 @@ class Plan:
             arguments.append("--scope-from-cwd")
         if self.allow_propose:
             arguments.append("--allow-propose")
+        if self.learns:  # also for a teammate who gets these settings, and has not chosen to learn
+            arguments.append("--personal")
         if self.client.name == "cursor" and (is_shared or not self.project):  # it may start a server in the home folder
             return self.launcher.command("memhelper-mcp", "--folder", "${workspaceFolder}", *arguments, folder='"$2"')
         return self.launcher.command("memhelper-mcp", *arguments)

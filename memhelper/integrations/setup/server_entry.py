@@ -13,6 +13,7 @@ _OPENCODE_SCHEMA = "https://opencode.ai/config.json"
 # it wait too, but then it refuses to start for anyone who has not installed memhelper.
 _CODEX_WAIT_KEY = "mcp_optional_startup_grace_ms"
 _CODEX_WAIT = f"{_CODEX_WAIT_KEY} = 10000  # at most; lets memhelper's tools be in the first request\n"
+_LASTING_FLAGS = ("--allow-propose", "--personal")
 
 
 def read_entry(client: Client, text: str | None) -> dict[str, Any] | None:
@@ -56,7 +57,7 @@ def passed_variables(entry: dict[str, Any]) -> list[str]:
 def with_entry(client: Client, text: str | None, command: list[str], variables: list[str]) -> str:
     """Add the entry. One that is there only gets the new command and arguments, and the variables that it lacks.
 
-    Like the hooks, `--allow-propose` stays until the entry is removed.
+    Like the hooks, the flags about proposals stay until the entry is removed.
     """
     editor = _editor(client)
     keys = _keys(client)
@@ -82,8 +83,7 @@ def with_entry(client: Client, text: str | None, command: list[str], variables: 
 def _our_fields(client: Client, old: dict[str, Any], command: list[str], variables: list[str]) -> dict[str, Any]:
     if "url" in old:
         raise ValueError("its entry 'memhelper' is for a server at a URL; --remove takes it out")
-    if "--allow-propose" in arguments_of(old) and "--allow-propose" not in command:
-        command = [*command, "--allow-propose"]
+    command = command + [flag for flag in _LASTING_FLAGS if flag in arguments_of(old) and flag not in command]
     if client.name == "opencode":  # which passes on its whole environment
         return {"type": "local", "command": command}
     fields: dict[str, Any] = {"command": command[0], "args": command[1:]}
