@@ -163,6 +163,8 @@ def _strength_of_word(word: str, before: list[str], is_constant: bool) -> Streng
         return Strength.NONE
     if word in ("key", "token", "schlüssel") and previous in _GRANTING:
         return Strength.SECRET
+    if word in ("keys", "tokens", "secrets") and previous in _GRANTING:
+        return Strength.VAGUE
     if word == "key" and previous in ("license", "licence", "product", "activation", "recovery", "wifi"):
         return Strength.VAGUE
     if word in ("pw", "psk") or (word == "secret" and previous):

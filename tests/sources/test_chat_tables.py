@@ -156,6 +156,40 @@ def test_a_table_that_is_no_chat_stays_records(sqlite, opened, columns, row, tex
     assert scanned(opened(sqlite)).texts == [text]
 
 
+@pytest.mark.parametrize(
+    ("name", "columns", "row"),
+    [
+        ("prompts", "name, role, content", ("tone", "system", "Be brief")),
+        ("notifications", "sender, message", ("system", "Disk replaced")),
+        ("contact_messages", "company, type, message", ("Acme", "system", "It is down")),
+        ("chatbots", "owner, type, content", ("Payments", "bot", "Handles refunds")),
+        ("surveys", "session_id, question, answer, country", (None, "Colour?", "Green", "Peru")),
+    ],
+)
+def test_a_value_that_resembles_a_role_hides_nothing_of_an_ordinary_table(sqlite, opened, name, columns, row):
+    table(sqlite, columns.replace(",", " TEXT,") + " TEXT", row, name=name)
+    lines = [f"{column}: {value}" for column, value in zip(columns.split(", "), row, strict=True) if value]
+    assert scanned(opened(sqlite)).texts == ["\n".join(lines)]
+
+
+def test_a_flag_alone_does_not_hide_the_other_columns(sqlite, opened):
+    table(sqlite, "author TEXT, product TEXT, body TEXT, is_bot INT", ("Ann", "Kettle", "Leaks", 0), name="reviews")
+    assert scanned(opened(sqlite)).texts == ["Ann: Leaks\nproduct: Kettle"]
+
+
+def test_a_developer_with_a_name_is_a_person(sqlite, opened):
+    rows = [("c", "Ann", "developer", "We use Go."), ("c", None, "developer", "Be brief.")]
+    table(sqlite, "chat_id TEXT, sender_name TEXT, role TEXT, body TEXT", *rows)
+    assert scanned(opened(sqlite)).texts == ["Ann: We use Go.\nrole: developer"]
+
+
+@pytest.mark.parametrize("column", ["send_time", "gmt_create", "timeSent", "created_timestamp"])
+def test_further_names_of_a_time(sqlite, opened, column):
+    table(sqlite, f"role TEXT, content TEXT, {column} TEXT", ("user", "a", "2025-03-01 10:00:00"))
+    [part] = parts(scanned(opened(sqlite)))
+    assert (part.text, part.time[:10]) == ("user: a", "2025-03-01")
+
+
 def test_settings_overrule_the_guesses(sqlite, opened):
     columns = "verlauf INT, wer TEXT, inhalt TEXT, weg INT, deleted_at TEXT"
     table(sqlite, columns, (1, "Ann", "a", 0, "2024-01-01"), (2, "bot", "b", 0, None), (2, "Bo", "c", 1, None))

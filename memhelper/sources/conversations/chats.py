@@ -6,6 +6,7 @@ from typing import Any
 
 from memhelper.model import clock, dates
 from memhelper.sources.conversations.messages import Fields, object_at, read_message, time_in
+from memhelper.sources.conversations.messengers import messenger_turns
 from memhelper.sources.identity import digest
 from memhelper.sources.model import Turn
 
@@ -31,7 +32,10 @@ def turns_in(value: object) -> list[Turn] | None:
 
 
 def read_exported_chat(chat: Fields) -> list[Turn] | None:
-    """Read a chat of ChatGPT, Claude.ai or Open WebUI. Its other fields are the client's own."""
+    """Read a chat of ChatGPT, Claude.ai, Open WebUI or a messenger. Its other fields are the client's own."""
+    between_people = messenger_turns(chat)
+    if between_people is not None:
+        return _of_chat(chat, list(by_time(between_people).values()))
     if object_at(object_at(chat, "chat"), "history"):  # Open WebUI exports its rows
         chat = chat["chat"] | {key: value for key, value in chat.items() if value}
     if _is_chatgpt(chat):

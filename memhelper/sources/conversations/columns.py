@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from memhelper.sources.conversations.messages import is_bookkeeping
 from memhelper.sources.fields import words_of
 
 # Each pattern is for a name in lower case without its separators. Where there are several, the best comes first.
@@ -12,9 +13,9 @@ _ROLE = (r"(message|sender|author|speaker)?role|(sender|author|speaker)type",)
 _TYPE = (r"(message|msg)?(type|kind)",)
 _SPEAKER = (r"(speaker|sender)(display)?(name)?|from(name|user|username)?|pushname",)
 _AUTHOR = (r"(author|user)(display)?(name)?|displayname|nick(name)?|who", r"direction")
-_SENDER_ID = (r"(speaker|sender|from|fromuser|handle)id",)
+_SENDER_ID = (r"(speaker|sender|from)(user)?id|handleid",)
 _AUTHOR_ID = (r"(author|user)id",)
-_RECIPIENT = (r"(recipient|receiver|to|touser)(id|name)?",)
+_RECIPIENT = (r"(recipient|receiver|to)(user)?(id|name)?",)
 _CONVERSATION = (
     r"(conversation|conv|dialog(ue)?)(id|uuid|key)?",
     r"(chat|chatsession|session|thread)(id|uuid|key|rowid)?",
@@ -26,6 +27,7 @@ _ANSWER = (r"(ai|bot|assistant|model|llm)(message|msg|output|text|response|reply
 _PLAIN_QUESTION = (r"prompt|query|question|input|message",)
 _PLAIN_ANSWER = (r"response|answer|reply|completion|output",)
 _SUBJECT = (r"subject|title",)
+_LABEL = (r"name|title",)
 _CHAT_TABLE = re.compile(r"message|chat|conversation|dialog|utterance|transcript|^(sms|msgs?|turns?)$")
 
 SOMEONE_ELSE = "other person"
@@ -63,6 +65,7 @@ class ChatColumns:
     partners: tuple[str, ...] = ()  # sender and recipient, who together make a conversation
     subjects: tuple[str, ...] = ()
     is_certain: bool = False  # more than the speaker's column shows that it is a chat
+    has_system_text: bool = True  # a role such as "system" marks a prompt or a tool, and not a job or a sender
 
     @property
     def speakers(self) -> tuple[str, ...]:
@@ -103,16 +106,20 @@ def find_chat_columns(columns: Sequence[str], readable: Sequence[str], table: st
     conversations = named(names, _CONVERSATION)
     flag = _find_flag(names)
     texts = named(readable_names, _TEXT)
-    holds_conversations = bool(conversations or _CHAT_TABLE.search(table.lower()))
-
+    has_chat_name = bool(_CHAT_TABLE.search(table.lower()))
+    holds_conversations = bool(conversations) or has_chat_name
     role_columns = named(names, _ROLE)
+    is_from_phone = flag is not None and flag.if_not == SOMEONE_ELSE
+    is_certain = bool(conversations) or is_from_phone or (has_chat_name and bool(role_columns or flag))
+
     speakers = named(names, _SPEAKER)
     person_ids = named(names, _SENDER_ID)
     roles = role_columns + speakers
     if holds_conversations or flag or "message" in readable_names.values():
         speakers += named(names, _AUTHOR)
         roles += named(names, _AUTHOR)
-    if holds_conversations:
+    holds_only_messages = not _further_content(readable_names, (*texts, *roles, *named(names, _TYPE)))
+    if is_certain or (has_chat_name and holds_only_messages):
         roles += named(names, _TYPE)
     if conversations:
         person_ids += named(names, _AUTHOR_ID)
@@ -121,6 +128,8 @@ def find_chat_columns(columns: Sequence[str], readable: Sequence[str], table: st
     unexplained = tuple(column for column in readable if column not in roles + conversations)
     if not (role_columns or flag):
         exchange = _find_exchange(readable_names, is_chat=holds_conversations)
+        if not has_chat_name and _is_questionnaire(names, exchange, conversations):
+            exchange = ()
     elif not texts and holds_conversations and len(unexplained) == 1:
         texts = unexplained
     partners = (speakers + person_ids)[:1] + named(names, _RECIPIENT)[:1]
@@ -138,8 +147,21 @@ def find_chat_columns(columns: Sequence[str], readable: Sequence[str], table: st
         conversations=conversations,
         partners=partners,
         subjects=named(readable_names, _SUBJECT),
-        is_certain=holds_conversations or flag is not None,
+        is_certain=is_certain,
+        has_system_text=is_certain or (holds_only_messages and bool(has_chat_name or role_columns or flag)),
     )
+
+
+def _further_content(names: Mapping[str, str], explained: Sequence[str]) -> list[str]:
+    """Return the columns that tell more than who said what, as those of a list of staff or of alerts do."""
+    labels = named(names, _LABEL)
+    return [column for column in names if column not in explained and (column in labels or not is_bookkeeping(column))]
+
+
+def _is_questionnaire(names: Mapping[str, str], exchange: Sequence[str], conversations: Sequence[str]) -> bool:
+    """Whether it may be the person who answers. Surveys and quizzes have sessions too."""
+    is_question = bool(exchange) and names[exchange[0]] == "question"
+    return is_question and all(names[column].startswith("session") for column in conversations)
 
 
 def _find_flag(names: Mapping[str, str]) -> Flag | None:

@@ -1,15 +1,15 @@
 """Reads a row of a CSV file, or a record in JSON, that has the columns of a chat table."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from memhelper.sources.conversations.columns import ChatColumns, find_chat_columns, plain_names
-from memhelper.sources.conversations.messages import Fields, is_bookkeeping, read_message
+from memhelper.sources.conversations.messages import Fields, is_bookkeeping, read_message, role_named
 from memhelper.sources.conversations.rows import conversation_of, stored_turns, turns_of_row
-from memhelper.sources.fields import time_fields
+from memhelper.sources.fields import text_of, time_fields
 from memhelper.sources.json_fields import decoded_lines_of
 from memhelper.sources.model import Turn
 
@@ -27,6 +27,26 @@ class _Log(NamedTuple):
 def may_be_logged_message(columns: tuple[str, ...]) -> bool:
     chat = _log_of(columns).chat
     return bool(chat.exchange or (chat.texts and (chat.speakers or chat.conversations)))
+
+
+def only_resemble_messages(items: Sequence[object]) -> bool:
+    """Whether some records of a list look like messages by chance, as an assistant does in a list of staff.
+
+    That is so if others of the same form have a role that no chat has, and no two parties speak.
+    """
+    speakers: set[str] = set()
+    has_messages = False
+    has_other_roles = False
+    for item in items:
+        turns = read_message(item)
+        if turns is not None:
+            has_messages = True
+            speakers.update(turn.speaker for turn in turns)
+        elif isinstance(item, dict) and item.get("role"):
+            has_other_roles = has_other_roles or role_named(text_of(item["role"])) is None
+        if len(speakers) > 1:
+            return False
+    return has_messages and has_other_roles
 
 
 def logged_message(value: Fields) -> list[Turn] | None:

@@ -13,13 +13,13 @@ _ROLES = {
     **dict.fromkeys(("user", "human", "usermessage"), "user"),
     **dict.fromkeys(("assistant", "ai", "model", "bot", "chatbot", "gpt", "apimessage"), "assistant"),
 }
-_SILENT_ROLES = ("system", "developer", "tool", "function")
-_CONTENT_KEYS = ("content", "parts", "text", "message", "body", "value")
+_SILENT_ROLES = ("system", "developer", "tool", "toolresult", "function")
+_CONTENT_KEYS = ("content", "parts", "blocks", "text", "message", "body", "value")
 _BOOKKEEPING = re.compile(
     rf"{'|'.join(_CONTENT_KEYS)}|role|sender|from|name|title|type|object|status|index|phase|weight|lc|example"
     r"|((message|msg|parent|parent_message|user|run|request|response|assistant)_)?(id|uuid)|(finish|stop)_\w+"
     r"|model(_\w+)?|provider|system(_\w+)?|instructions|tool\w*|functions?|parallel_tool_calls|refusal|reasoning\w*"
-    r"|thinking|usage|(\w+_)?tokens|temperature|top_[pk]|stream|done|\w*metadata|additional_kwargs"
+    r"|thinking|usage|(\w+_)?tokens|token_count|temperature|top_[pk]|stream|done|\w*metadata|additional_kwargs"
 )
 _CONVERSATION_KEY = re.compile(r"(conversation|conv|session|chat|thread|dialog(ue)?)(id|uuid)?")
 
@@ -47,7 +47,7 @@ def read_message(value: object) -> list[Turn] | None:
         return None
     if _is_silent_item(value):
         return []
-    message = _from_langchain(value) or _from_chatgpt(value) or value
+    message = _from_langchain(value) or _from_chatgpt(value) or _unwrapped(value)
     role = _role_of(message)
     if role in _ROLES and any(key in message for key in (*_CONTENT_KEYS, "tool_calls")):
         speaker = _speaker_of(message, _ROLES[role])
@@ -55,6 +55,8 @@ def read_message(value: object) -> list[Turn] | None:
         return []
     else:
         return None
+    if message.get("isThought"):  # Google's AI Studio
+        return []
     text = _text_of_message(message)
     if speaker == "assistant":
         text = _as_shown(text)
@@ -77,7 +79,7 @@ def texts_in(content: object) -> Iterator[str]:
         if isinstance(block, str):
             yield block
         elif isinstance(block, dict) and _is_text_block(block):
-            text = block.get("text")
+            text = block.get("text") or block.get("content")
             if isinstance(text, dict):  # OpenAI's Assistants API
                 text = text.get("value")
             if isinstance(text, str):
@@ -103,7 +105,7 @@ def is_bookkeeping(name: str) -> bool:
 
 
 def _is_text_block(block: Fields) -> bool:
-    kind = block.get("type") or block.get("content_type") or "text"
+    kind = block.get("type") or block.get("content_type") or block.get("block_type") or "text"
     return str(kind).strip().lower() in _TEXT_BLOCKS and not block.get("thought")
 
 
@@ -118,7 +120,7 @@ def _is_silent_message(message: Fields, role: str) -> bool:
     """Tell system text from a record that happens to have such a role, as in a list of staff."""
     if role == "developer" and "name" in message:
         return False
-    return any(key in message for key in ("content", "parts", "value", "tool_call_id"))
+    return any(key in message for key in ("content", "parts", "blocks", "value", "tool_call_id"))
 
 
 def _from_langchain(value: Fields) -> Fields | None:
@@ -158,6 +160,14 @@ def _from_chatgpt(value: Fields) -> Fields | None:
     if is_shown:
         return {"role": role, "content": content.get("parts")}
     return {"role": role, "content": ""}
+
+
+def _unwrapped(value: Fields) -> Fields:
+    """Return the message within a line of a log or a reply of Ollama, or else the value itself."""
+    inner = object_at(value, "message")
+    if "role" in inner and not _role_of(value):
+        return inner
+    return value
 
 
 def _role_of(message: Fields) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from memhelper.sources.conversations.chats import turns_in
 from memhelper.sources.conversations.columns import SOMEONE_ELSE, ChatColumns
-from memhelper.sources.conversations.messages import read_message, role_named, texts_in
+from memhelper.sources.conversations.messages import is_bookkeeping, read_message, role_named, texts_in
 from memhelper.sources.fields import text_of, truth_of
 from memhelper.sources.json_fields import decoded, decoded_lines_of
 from memhelper.sources.model import Turn
@@ -16,7 +16,7 @@ Row = Mapping[str, object]
 _NAME_CHARACTERS = 60
 _ID_CHARACTERS = 24
 _SEQUENCE_LIMIT = 2**32  # times a million microseconds, it still fits a float exactly
-_WORDLESS_BLOCK = re.compile(r"tool|function|image|audio|file|reasoning|thinking|step")
+_WORDLESS_BLOCK = re.compile(r"(?<![a-z])(tool|function|image|audio|file|reasoning|think|step)")
 _ATTACHMENT_MARK = "\ufffc"  # where Apple's Messages shows a picture
 
 
@@ -42,8 +42,8 @@ def turns_of_row(
 ) -> list[Turn] | None:
     """Return what is said in a row, without its time and conversation. None means that the row is no message.
 
-    `others` are the further columns with content. Beside a role in what is certainly a chat, they are the
-    program's bookkeeping, and are left out unless `keeps_others`. Anywhere else they follow the text as lines.
+    `others` are the further columns with content, which follow the text as lines. Beside a role, the program's
+    bookkeeping is left out unless `keeps_others`.
     """
     if columns.exchange:
         return _exchange(row, columns, others if keeps_others or not columns.conversations else ())
@@ -58,12 +58,18 @@ def turns_of_row(
         return None
     speaker = _speaker(row, columns, role, name_column)
     text = "\n\n".join(dict.fromkeys(filter(None, (_said(row[column]) for column in columns.texts))))
-    if role is None or keeps_others or not columns.is_certain:
-        told = [column for column in columns.speakers if role and role_named(text_of(row[column]))]
-        kept = [column for column in others if column not in (*columns.texts, name_column, *told)]
-    else:
-        kept = list(columns.subjects)
+    told = [column for column in columns.speakers if role and role_named(text_of(row[column]))]
+    kept = [column for column in others if column not in (*columns.texts, name_column, *told)]
+    if role and not keeps_others:
+        kept = [column for column in kept if is_read_beside_role(column, columns)]
     return _spoken(speaker, _with_lines(text, row, kept))
+
+
+def is_read_beside_role(column: str, columns: ChatColumns) -> bool:
+    """Whether a further column is content. In what is certainly a chat, all but a subject are bookkeeping."""
+    if column in columns.subjects:
+        return True
+    return not columns.is_certain and (column.lower() == "name" or not is_bookkeeping(column))
 
 
 def conversation_of(row: Row, columns: ChatColumns) -> str:
@@ -96,14 +102,19 @@ def _role(row: Row, columns: ChatColumns) -> str | None:
     for column in columns.roles:
         name = text_of(row[column])
         role = role_named(name)
-        is_job = name.lower() == "developer" and not columns.is_certain
-        if role is not None and not is_job:
+        if role or (role == "" and _is_system_text(row, columns, name)):
             return role
     if columns.flag:
         is_set = truth_of(row[columns.flag.column])
         if is_set is not None:
             return columns.flag.if_set if is_set else columns.flag.if_not
     return None
+
+
+def _is_system_text(row: Row, columns: ChatColumns, role: str) -> bool:
+    if role.strip().lower() == "developer":  # which is also a job
+        return columns.is_certain and _name_column(row, columns) is None
+    return columns.has_system_text
 
 
 def _name_column(row: Row, columns: ChatColumns) -> str | None:

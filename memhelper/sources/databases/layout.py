@@ -33,6 +33,10 @@ _SEQUENCE = (
     r"(message|msg|turn)(no|num|number|order)|turn|(sort)?order",
     r"(message|msg)?id",
 )
+# The first release did not know these names. As details, they leave the signatures of its rows as they were.
+_FURTHER_TIMES = (
+    r"send(at|time|date)|(time|date)(sent|created)|gmtcreated?|(created?|creation|sent)timestamp|(msg|chat)(time|date)",
+)
 _ROW_PLACE = {"sqlite": "rowid", "postgres": "ctid"}  # rows are stored in the order of their insertion
 _ARCHIVED_TEXT = "attributedBody"
 _CLEAR_TIME_NAME = re.compile(r"created|(?<!up)date|stamp|.(at|on|time|ts)$|^ts$")  # `time` or `added` may be an amount
@@ -120,8 +124,10 @@ def find_layout(connection: Connection, database: InputDatabase, table: Table) -
 def _time_columns(database: InputDatabase, table: Table) -> tuple[str, ...]:
     if names.is_off(database.time_column):
         return ()
-    if table.times or not is_core_data(table.columns):
+    if table.times or database.time_column:
         return table.times
+    if not is_core_data(table.columns):
+        return named(plain_names(table.columns), _FURTHER_TIMES)
     columns = {name: column for column, name in plain_names(table.columns).items()}
     return tuple(columns[name] for name in time_fields(tuple(columns)))
 

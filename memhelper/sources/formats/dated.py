@@ -22,6 +22,7 @@ class Chat(NamedTuple):
 
     name: str = "#"
     began: str | None = None
+    holds_messages: bool = True  # or else some of its records only look like them
 
 
 class Record(NamedTuple):

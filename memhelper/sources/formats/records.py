@@ -10,7 +10,7 @@ from typing import Any
 from memhelper import plain_yaml
 from memhelper.loose_json import as_strict_json
 from memhelper.sources.conversations.chats import name_of, read_exported_chat, with_own_name
-from memhelper.sources.conversations.logs import logged_message
+from memhelper.sources.conversations.logs import logged_message, only_resemble_messages
 from memhelper.sources.conversations.messages import is_bookkeeping, read_message, time_in
 from memhelper.sources.fields import lines_of, text_of, time_fields
 from memhelper.sources.formats import limits
@@ -21,6 +21,7 @@ from memhelper.sources.parts import SECTION_BYTES, PartMaker
 
 _NOT_SPACE = re.compile(r"\S")
 _WHOLE_FILE = Chat()
+_COMMENT_OR_FENCE = re.compile(r"\s*(//|#|```|~~~)")
 _TITLES = ("name", "title")
 
 
@@ -35,16 +36,15 @@ def read_json(text: str, maker: PartMaker) -> Iterator[Part]:
             raise SourceError(f"line {error.lineno} is not valid JSON ({error.msg}). Correct it.") from None
     except RecursionError:
         raise too_deep() from None
-    walk = _Walk(maker.finds_turns)
-    records = (record for value in values for record in walk.records(value))
-    return dated_parts(records, maker)
+    return dated_parts(_Walk(maker.finds_turns).series(values), maker)
 
 
 def read_json_lines(text: str, maker: PartMaker) -> Iterator[Part]:
-    """Read a value from each line. A damaged line is kept as text, and an unfinished last one waits."""
+    """Read a value from each line, except for comments. A damaged line is kept as text, and an unfinished one waits."""
     if text.lstrip().partition("\n")[0].strip() in ("{", "["):  # not a value a line after all
         return read_json(text, maker)
-    return dated_parts(_line_records(text, _Walk(maker.finds_turns)), maker)
+    values = list(_line_values(text, skips_comments=maker.finds_turns))  # the first release kept them
+    return dated_parts(_Walk(maker.finds_turns).series(values), maker)
 
 
 def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
@@ -52,13 +52,15 @@ def read_yaml(text: str, maker: PartMaker) -> Iterator[Part]:
     return dated_parts(_yaml_records(text, _Walk(maker.finds_turns)), maker)
 
 
-def _line_records(text: str, walk: "_Walk") -> Iterator[Record]:
+def _line_values(text: str, skips_comments: bool) -> Iterator[Any]:
     for line in io.StringIO(text):
+        if skips_comments and _COMMENT_OR_FENCE.match(line):
+            continue
         try:
-            yield from walk.records(_line_value(line))
+            yield _line_value(line)
         except (json.JSONDecodeError, RecursionError):
             if line.endswith("\n"):
-                yield Record(line)
+                yield line
 
 
 def _line_value(line: str) -> Any:
@@ -103,6 +105,12 @@ class _Walk:
         self._finds_turns = finds_turns
         self._numbers = count(1)
 
+    def series(self, values: list[Any]) -> Iterator[Record]:
+        """Make records of values that follow one another in a file."""
+        chat = Chat(holds_messages=not only_resemble_messages(values))
+        for value in values:
+            yield from self.records(value, chat=chat)
+
     def records(
         self, value: Any, trail: tuple[str, ...] = (), depth: int = 0, chat: Chat = _WHOLE_FILE
     ) -> Iterator[Record]:
@@ -111,7 +119,7 @@ class _Walk:
             raise too_deep()
         if is_collection(value):
             if chat == _WHOLE_FILE and not all(isinstance(item, list) for item in value):
-                chat = Chat(f"#{next(self._numbers)}")
+                chat = Chat(f"#{next(self._numbers)}", holds_messages=not only_resemble_messages(value))
             for item in value:
                 yield from self.records(item, trail, depth + 1, chat)
         elif isinstance(value, dict):
@@ -132,14 +140,15 @@ class _Walk:
                 yield from self._of_chat(value, lists, trail, depth)
                 return
             turns = logged_message(value)
-            if turns is not None:
+            if turns is not None and chat.holds_messages:
                 yield Record("", trail, _times_of(value), turns=turns, chat=chat)
                 return
         nested = _nested_keys(value)
         own = {key: item for key, item in value.items() if key not in nested}
         outer_key = trail[-1] if trail else ""
         text = lines_of(flattened(own, "", depth), under=outer_key)
-        yield Record(text, trail, _times_of(own), chat_row(own), chat=chat)
+        fields = chat_row(own) if chat.holds_messages else None
+        yield Record(text, trail, _times_of(own), fields, chat=chat)
         for key in nested:
             yield from self.records(value[key], (*trail, key), depth + 1)
 
@@ -159,7 +168,9 @@ class _Walk:
 
 
 def _holds_messages(value: Any) -> bool:
-    return isinstance(value, list) and any(read_message(item) is not None for item in value)
+    if not isinstance(value, list):
+        return False
+    return any(read_message(item) is not None for item in value) and not only_resemble_messages(value)
 
 
 def _times_of(value: dict[str, Any]) -> tuple[tuple[str, object], ...]:
