@@ -1,6 +1,7 @@
 """Checks and redacts a request, leaves it in the inbox, and waits for its receipt."""
 
 import os
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from datetime import date
@@ -23,6 +24,7 @@ from memhelper.store.lock import open_worker_lock
 from memhelper.text import did_you_mean, normalize, one_line
 
 WAIT_SECONDS = 5.0
+_WORKER_CHECK_SECONDS = 0.5
 MAX_OPERATIONS = 1000
 _LIST_FIELDS = ("tags", "aliases", "files", "rules", "supersedes", "paths", "detach")
 _MAX_TEXT = 1_000_000  # refused before any time is spent on redacting it
@@ -41,9 +43,14 @@ def propose(config: Config, op: Operations, scope: str | None, fields: dict[str,
     if queued["status"] != "queued":
         return queued
     inbox = open_inbox(config)
-    if open_worker_lock(config).is_taken() is False:
-        return inbox.read_receipt(queued["id"]) or queued | {"reason": _NO_WORKER}
-    return inbox.wait_for_receipt(queued["id"], WAIT_SECONDS) or queued | {"reason": _NO_ANSWER}
+    deadline = time.monotonic() + WAIT_SECONDS
+    while time.monotonic() < deadline:
+        if open_worker_lock(config).is_taken(patience=0) is False:
+            return inbox.read_receipt(queued["id"]) or queued | {"reason": _NO_WORKER}
+        answer = inbox.wait_for_receipt(queued["id"], _WORKER_CHECK_SECONDS)
+        if answer:
+            return answer
+    return queued | {"reason": _NO_ANSWER}
 
 
 def command(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:

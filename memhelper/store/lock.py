@@ -12,6 +12,8 @@ from memhelper.errors import StoreError, WorkerRunningError
 from memhelper.store import inbox
 from memhelper.store.layout import LOCK
 
+_LOOK_SECONDS = 0.05
+
 
 class WorkerLock(Protocol):
     """The right to write to a store, which one process has at a time."""
@@ -25,8 +27,11 @@ class WorkerLock(Protocol):
     def is_lost(self) -> bool:
         """Tell the holder whether another process could have taken the lock by now, so that it must stop writing."""
 
-    def is_taken(self) -> bool | None:
-        """Tell whether a worker holds the lock. None means that this user may not look."""
+    def is_taken(self, patience: float = _LOOK_SECONDS) -> bool | None:
+        """Tell whether a worker holds the lock. None means that this user may not look.
+
+        With no patience the answer comes at once, but another process that is looking may be taken for a worker.
+        """
 
 
 def open_worker_lock(config: Config) -> WorkerLock:
@@ -65,11 +70,11 @@ class FolderLock(WorkerLock):
         # Once the file is deleted, another process can lock a new one of the same name.
         return self._inode() != self._held_inode
 
-    def is_taken(self) -> bool | None:
+    def is_taken(self, patience: float = _LOOK_SECONDS) -> bool | None:
         if not self._file.exists():
             return False
         try:
-            with FileLock(self._file, timeout=0.05):
+            with FileLock(self._file, timeout=patience):
                 return False
         except Timeout:
             return True

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -14,7 +15,7 @@ from memhelper.model import policy
 from memhelper.model.entry import Entry, united
 from memhelper.redact import redact
 from memhelper.store import inbox
-from memhelper.store.inbox import Inbox, Receipt, Request, UnreadableRequestError
+from memhelper.store.inbox import Receipt, Request, UnreadableRequestError
 from memhelper.worker.ingest.added_turns import why_unfinished
 from memhelper.worker.operations import anchors, assertions, boards, conflicts, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context, refuse_if
@@ -44,18 +45,51 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Purge: purge,
     ops.Import: imports.take_in,
 }
+# These read and change only the entries of their request's scope.
+_WITHIN_SCOPE = (ops.Remember, ops.Update, ops.Forget, ops.Link, ops.Status, ops.Assert, ops.Confirm)
+_MAX_GROUPED = 64  # operations in one write, during which the worker's other threads wait
 
 
 def apply_requests(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> dict[str, ops.Sync]:
     """Apply all that wait. Returns the requests for a tick, which `answer_syncs` closes after it."""
-    syncs = {}
-    for request_id in workspace.inbox.waiting():
-        if stop.is_set():
-            break
-        sync = workspace.change(partial(_serve, workspace.inbox, request_id), progress)
-        if sync:
-            syncs[request_id] = sync
+    syncs: dict[str, ops.Sync] = {}
+    waiting = deque(workspace.inbox.waiting())
+    while waiting and not stop.is_set():
+        with workspace.locked():
+            group = _take_group(workspace, waiting, syncs)
+            if group:
+                workspace.change(partial(_serve_group, group), progress)
     return syncs
+
+
+def _take_group(workspace: Workspace, waiting: deque[str], syncs: dict[str, ops.Sync]) -> dict[str, Request]:
+    """Take the oldest requests that can share one write. Those for a tick go to `syncs` instead."""
+    group: dict[str, Request] = {}
+    while waiting:
+        request_id = waiting.popleft()
+        try:
+            request = workspace.inbox.read_request(request_id)
+        except UnreadableRequestError as error:
+            workspace.change(partial(Changes.answer, receipt=inbox.receipt(request_id, "rejected", str(error))))
+            continue
+        if request is None:  # finishing an interrupted write has just served it
+            continue
+        if request.by == "person" and len(request.operations) == 1 and isinstance(request.operations[0], ops.Sync):
+            syncs[request_id] = request.operations[0]
+        elif not group or _can_share_a_write([*group.values(), request]):
+            group[request_id] = request
+        else:
+            waiting.appendleft(request_id)
+            break
+    return group
+
+
+def _can_share_a_write(requests: list[Request]) -> bool:
+    """Whether each gets the answer that it would get alone. That holds if none can see what another changes."""
+    operations = [operation for request in requests for operation in request.operations]
+    if len(operations) > _MAX_GROUPED or not all(isinstance(operation, _WITHIN_SCOPE) for operation in operations):
+        return False
+    return len({request.scope for request in requests}) == len(requests)
 
 
 def answer_syncs(workspace: Workspace, syncs: dict[str, ops.Sync], report: TickReport, pause: str | None) -> None:
@@ -78,17 +112,13 @@ def answer_finished_waits(workspace: Workspace, syncs: dict[str, ops.Sync]) -> N
             workspace.change(partial(Changes.answer, receipt=inbox.receipt(request_id, "applied")))
 
 
-def _serve(requests: Inbox, request_id: str, changes: Changes) -> ops.Sync | None:
-    """Stage one request, whole or not at all, with its receipt. A request for a tick is returned instead."""
-    try:
-        request = requests.read_request(request_id)
-    except UnreadableRequestError as error:
-        changes.answer(inbox.receipt(request_id, "rejected", str(error)))
-        return None
-    if request is None:  # finishing an interrupted write has just served it
-        return None
-    if request.by == "person" and len(request.operations) == 1 and isinstance(request.operations[0], ops.Sync):
-        return request.operations[0]
+def _serve_group(group: dict[str, Request], changes: Changes) -> None:
+    for request_id, request in group.items():
+        _serve(request_id, request, changes)
+
+
+def _serve(request_id: str, request: Request, changes: Changes) -> None:
+    """Stage one request, whole or not at all, with its receipt."""
     try:
         with changes.undone_on_refusal():
             receipt = _apply(request_id, request, changes)
@@ -96,7 +126,6 @@ def _serve(requests: Inbox, request_id: str, changes: Changes) -> ops.Sync | Non
         receipt = inbox.receipt(request_id, "rejected", redact(str(refusal)))
     changes.counts["proposals"] += 1
     changes.answer(receipt | {"redacted": list(request.redacted)})
-    return None
 
 
 def _apply(request_id: str, request: Request, changes: Changes) -> Receipt:
