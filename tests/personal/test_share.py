@@ -110,7 +110,7 @@ def test_it_goes_to_the_worktrees_branch_and_the_scope_of_its_code(shop, tmp_pat
     anchors = feature.json("show", "cents", "--scope", "backend")["anchors"]
     assert anchors == [{"path": "pay.py", "symbol": None, "freshness": "fresh"}]
     assert "Charges are in cents." in feature.tracked_text()
-    assert "(shared with the team as cents)" in shop.run("show", "cents").err
+    assert "(by a person: shared with the team as cents)" in shop.run("show", "cents").err
     assert shop.git("status", "--porcelain") == ""
 
 
