@@ -60,6 +60,17 @@ def test_a_move_corrects_an_old_entry_that_shares_no_word_with_it(home, model, o
     assert home.slugs("Dresden") == ["home"] and home.slugs("kettle") == ["kettle"]
 
 
+def test_a_rival_is_found_behind_entries_that_match_the_fact_better(home, model):
+    fill(home)
+    for number in range(20):
+        home.note(f"ana{number}", f"Ana{number} left the city home for a residence by lake{number} and hill{number}.")
+    home.note("old", "Lives in Berlin.", updated="2020-01-01")
+    chat(home, MOVED)
+    model.reply = [add("home-city", DRESDEN, quote=MOVED, aliases=["residence"])]
+    home.work()
+    assert shown(model.prompts[1])[0] == "old"
+
+
 def test_a_fact_whose_slug_is_taken_is_compared_with_that_entry(home, model):
     fill(home)
     home.note("user-city", "Home is Berlin, near the zoo.", updated="2020-01-01")
@@ -95,6 +106,21 @@ def test_a_shared_date_or_name_is_no_reason_to_compact(home, model):
         home.note(f"{slug}-ana", f"Ana praised {slug}work on 8 May 2026.".replace("praised", f"{slug}ed"))
     assert home.configure(compaction_interval_hours=0).work()["calls"] == 0
     assert home.json("conflicts", "--scan") == [] and model.prompts == []
+
+
+def test_what_distilling_kept_apart_is_left_to_a_scan_unless_it_is_nearly_the_same(home, model):
+    facts = {
+        "port": "The staging database listens on port 5432 at the internal host.",
+        "pooler": "The staging database listens on port 6432, behind a shared pooler.",
+        "vim": "The user's favourite editor is Vim.",
+        "helix": "The user's favourite editor is Helix.",
+    }
+    chat(home, *facts.values())
+    model.reply = lambda prompt: [add(slug, fact) for slug, fact in facts.items() if "<source" in prompt]
+    home.configure(compaction_interval_hours=0).work()
+    assert [sorted(shown(prompt)) for prompt in model.prompts[1:]] == [["helix", "vim"]]
+    home.ok("conflicts", "--scan")
+    assert set(shown(model.prompts[-1])) == facts.keys()
 
 
 def test_a_short_entry_is_compared_with_a_long_one_that_has_a_sentence_like_it(home, model):

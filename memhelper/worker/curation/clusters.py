@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.model import policy
-from memhelper.model.entry import Entry
+from memhelper.model.entry import Entry, fingerprint
 from memhelper.worker.curation.related import size_of
 from memhelper.worker.curation.subjects import Subjects
 from memhelper.worker.write.workspace import Workspace
@@ -14,6 +14,7 @@ from memhelper.worker.write.workspace import Workspace
 MAX_CLUSTER = 8
 _MATCHES_TRIED = 8  # for each entry
 _MIN_SAMENESS = 0.5
+_NEARLY_THE_SAME = 0.7
 _MIN_CLUSTER_BYTES = 4000
 
 
@@ -23,6 +24,11 @@ class SimilarPair(NamedTuple):
     first: Entry
     second: Entry
     sameness: float
+
+    @property
+    def was_judged(self) -> bool:
+        """Whether distilling has kept the two apart, with one in view, and they are not so alike that it erred."""
+        return self.sameness < _NEARLY_THE_SAME and _is_as_distilled(self.first) and _is_as_distilled(self.second)
 
 
 def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[SimilarPair]:
@@ -38,14 +44,14 @@ def find_pairs(workspace: Workspace, paths: Iterable[str]) -> list[SimilarPair]:
     return pairs
 
 
-def find_clusters(workspace: Workspace, paths: Iterable[str]) -> list[list[Entry]]:
-    """Group these entries with those on the same subject, the closest first, as long as a group fits one call."""
-    pairs = sorted(find_pairs(workspace, paths), key=lambda pair: -pair.sameness)
+def clusters_of(pairs: Iterable[SimilarPair], config: Config) -> list[list[Entry]]:
+    """Join the pairs into groups, the closest first, as long as a group fits one call."""
+    pairs = sorted(pairs, key=lambda pair: -pair.sameness)
     if not pairs:
         return []
     from networkx.utils import UnionFind  # which is slow to import
 
-    max_bytes = _bytes_of_a_call(workspace.config)
+    max_bytes = _bytes_of_a_call(config)
     entries = {}
     for pair in pairs:
         entries[pair.first.path] = pair.first
@@ -93,6 +99,10 @@ def _pairs_with(catalog: Catalog, subjects: Subjects, entry: Entry) -> list[Simi
         if score >= _MIN_SAMENESS and _is_comparable(catalog, other):
             pairs.append(SimilarPair(entry, other, score))
     return pairs
+
+
+def _is_as_distilled(entry: Entry) -> bool:
+    return bool(entry.digests) and entry.model_body_hash == fingerprint(entry.body)
 
 
 def _is_comparable(catalog: Catalog, entry: Entry) -> bool:

@@ -13,7 +13,7 @@ from memhelper.store.atomic import read_if_there
 from memhelper.store.format.fences import split
 from memhelper.text import decode
 from memhelper.worker.curation.calls import Calls, Paused
-from memhelper.worker.curation.clusters import find_clusters, packed
+from memhelper.worker.curation.clusters import clusters_of, find_pairs, packed
 from memhelper.worker.curation.editor import Editor, OverCap
 from memhelper.worker.curation.merges import Merger
 from memhelper.worker.curation.prompting import cluster_request
@@ -88,7 +88,8 @@ class _Compaction:
         changed = [path for path in now if before.get(path) != now[path]][:MAX_EXAMINED]
         upgraded = {path: now[path] for path in changed if self._was_hashed_with_spans(path, before.get(path))}
         changed = [path for path in changed if path not in upgraded]
-        clusters = find_clusters(workspace, changed)
+        pairs = [pair for pair in find_pairs(workspace, changed) if not pair.was_judged]
+        clusters = clusters_of(pairs, self._config)
         clustered = {entry.path for cluster in clusters for entry in cluster}
         alone = {path: now[path] for path in changed if path not in clustered}
         workspace.ledger.record_compacted(scope, alone | upgraded, gone=before.keys() - now.keys())

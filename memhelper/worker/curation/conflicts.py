@@ -4,7 +4,7 @@ from functools import partial
 
 from memhelper.model.entry import Entry
 from memhelper.worker.curation.calls import Calls
-from memhelper.worker.curation.clusters import SimilarPair, find_clusters, find_pairs, packed
+from memhelper.worker.curation.clusters import SimilarPair, clusters_of, find_pairs, packed
 from memhelper.worker.curation.compact import MAX_CALLS
 from memhelper.worker.curation.details import disagree
 from memhelper.worker.curation.editor import Editor, mark_conflict
@@ -38,8 +38,8 @@ def _find_with_model(
 ) -> None:
     clusters = []
     for paths in paths_by_scope:
-        newest_first = sorted(find_clusters(workspace, paths), key=_last_update, reverse=True)
-        clusters += packed(newest_first, workspace.config)
+        of_scope = clusters_of(find_pairs(workspace, paths), workspace.config)
+        clusters += packed(sorted(of_scope, key=_last_update, reverse=True), workspace.config)
     if len(clusters) > MAX_CALLS:
         checked = f"{MAX_CALLS} of {len(clusters)}"
         progress.problem(f"Only {checked} groups of similar entries were checked, the newest first.")

@@ -11,19 +11,21 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from memhelper.index.analysis.likeness import terms_of
 from memhelper.index.analysis.words import terms
 from memhelper.index.catalog import Catalog
 from memhelper.model import policy
 from memhelper.model.entry import Entry, united
 from memhelper.worker.curation.actions import Action, read_action
-from memhelper.worker.curation.details import is_negative
+from memhelper.worker.curation.details import is_negative, without_dates
 from memhelper.worker.curation.short_answers import tie_to_source
 from memhelper.worker.curation.subjects import Subjects
 from memhelper.worker.write.changes import Refusal
 from memhelper.worker.write.ledger import PendingPart
 
-_MATCHES_TRIED = 8  # for each fact
-_MAX_RIVALS = 3  # likewise
+_MATCHES_TRIED = 30  # in each search; a rival may share only one common word, and so rank low
+_MAX_RIVALS = 3  # for each fact
+_WORTH_WEIGHING = 0.2  # the share of an entry's words below which their weights need not be looked up
 _RIVAL = 0.75  # from this share of an entry's words on, a new fact is about the same thing
 
 
@@ -113,7 +115,11 @@ def _rivals(catalog: Catalog, scope: str | None, subjects: Subjects, action: Act
     namesake = catalog.find(scope, action.slug)
     if namesake and action.action == "add":
         rivals.append(namesake)
-    for entry in catalog.related(scope, text, _MATCHES_TRIED):
+    matches = [catalog.related(scope, without_dates(query), _MATCHES_TRIED) for query in (action.content, text)]
+    for entry in united(*matches):
+        own_words = terms_of(entry.body)
+        if len(own_words & words) < _WORTH_WEIGHING * len(own_words):
+            continue
         if subjects.statement(catalog, entry.body).share_in(words) >= _RIVAL:
             rivals.append(entry)
     rivals = [entry for entry in united(rivals) if policy.still_holds(catalog, entry)]
