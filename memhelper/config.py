@@ -259,6 +259,11 @@ class Config(Struct, frozen=True):
         return self.path(self.output, "output")
 
     @property
+    def is_mapping(self) -> bool:
+        """Whether a program gave these settings in place of a file."""
+        return os.path.basename(self.file) == _MAPPING_NAME
+
+    @property
     def is_personal(self) -> bool:
         """Whether this is the user's personal store, which is in no repository."""
         return _is_same_file(self.file, personal_config_file())

@@ -85,3 +85,10 @@ def test_a_turn_that_was_not_distilled_needs_its_passage(locomo, run):
 
     assert table["facts and passages"]["delivered"] == "1.000"
     assert table["without passages of sources"]["delivered"] == "0.500"
+
+
+def test_the_costs_of_many_scopes_are_measured(run):
+    table = run("scopes", "--scopes", 2, 5, "--rounds", 3)
+
+    assert float(table["add, ms"]["Last / first"]) > 0
+    assert float(table["add and its tick, ms"]["5"]) > 0

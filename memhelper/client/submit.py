@@ -86,7 +86,10 @@ def _await_receipt(config: Config, queued: Receipt, needs_tick: bool, progress: 
     while True:
         worker = Worker(config)
         try:
-            report = worker.once(progress=progress, patience=0) if needs_tick else worker.serve_inbox()
+            if needs_tick:  # it does no more than the requests in the inbox ask for
+                report = worker.once(Sync(patient=True, skip_code=True), progress, patience=0)
+            else:
+                report = worker.serve_inbox()
         except WorkerRunningError:
             answer = inbox.wait_for_receipt(queued["id"], seconds=1)
             if answer:

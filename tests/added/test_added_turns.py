@@ -36,12 +36,13 @@ def passages(memory, query, scope):
     return [fact["body"] for fact in memory.grab(query, scope=scope) if fact["via"] == "source"]
 
 
-def test_a_mapping_a_fresh_folder_and_a_worker_in_a_thread(tmp_path, monkeypatch):
+def test_a_mapping_a_fresh_folder_and_a_worker_in_a_thread(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "memhelper.yaml").write_text("output: elsewhere")
     threads = set(threading.enumerate())
     with Memhelper({"output": Path("memory"), "passages": True}) as memory:
         monkeypatch.chdir(tmp_path.parent)
+        assert memory.inject("peanuts", scope="ann") == caplog.text == ""
         memory.start_worker()
         memory.start_worker()
         memory.add(ALLERGY, scope="ann")
@@ -200,3 +201,16 @@ def test_a_newer_or_damaged_file_is_refused_and_left_alone(home):
         home.memory.add("Hello")
     assert "backup" in home.memory.work()["problems"][0]
     assert file.read_bytes() == b"damaged" * 1000
+
+
+def test_a_wait_ends_with_its_facts_while_the_model_works_for_others(home, model):
+    may_answer = threading.Event()
+    model.reply = lambda prompt: [FACT] if ALLERGY in prompt else may_answer.wait(60) and []
+    memory = home.configure(interval_seconds=3600, ai=home.settings["ai"] | {"concurrency": 1}).memory
+    with home.worker():
+        eventually(lambda: (home.folder / ".data/status.json").exists())
+        memory.add([user(f"Turn {number}") for number in range(30)], scope="bob")
+        assert memory.add(ALLERGY, scope="ann", wait=True)["slugs"] == ["allergy"]
+        eventually(lambda: len(model.prompts) == 2)
+        assert ALLERGY in model.prompts[0]
+        may_answer.set()

@@ -1,6 +1,7 @@
 """What `add` does in every class that offers it."""
 
 import re
+from contextlib import nullcontext
 
 import pytest
 
@@ -34,8 +35,9 @@ def test_waiting_without_a_worker_gives_facts_with_evidence(memory, model):
     assert memory.grab("peanuts", scope="bob") == memory.grab("peanuts") == []
 
 
-def test_waiting_hurries_only_its_own_conversation(memory, home, model):
-    with home.worker():
+@pytest.mark.parametrize("has_worker", [True, False])
+def test_waiting_hurries_only_its_own_conversation(memory, home, model, has_worker):
+    with home.worker() if has_worker else nullcontext():
         memory.add([user("I live in Leipzig.")], scope="bob")
         memory.add([user("I play the oboe.")], scope="ann", conversation="other")
         memory.add([assistant("Any allergies?")], scope="ann", conversation="food")

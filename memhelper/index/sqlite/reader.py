@@ -190,6 +190,8 @@ class SqliteReader:
     def _warn_of_reading_files(self) -> None:
         if not self._warns:
             return
+        if self.config.is_mapping and next(walk(self.config.folder, []), None) is None:
+            return  # an application's first start
         cause = self._why_unusable or "the index keeps changing"
         if not self.config.folder.exists():
             cause = f"{self.config.folder} does not exist yet"

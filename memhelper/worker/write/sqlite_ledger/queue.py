@@ -54,14 +54,13 @@ WHERE pending.scope = :scope AND {_IS_DUE} AND input IN (SELECT value FROM json_
 GROUP BY source ORDER BY said DESC
 """
 # A deferred part has a time at which it is due, and has not failed.
+_IS_DEFERRED = "attempts = 0 AND due > 0 AND due < 9e999"
 _GATHERING = f"""
 SELECT id, length(CAST(text AS BLOB)) AS size FROM {_PARTS}
-WHERE scope = :scope AND conversation = :conversation AND attempts = 0 AND due < 9e999
-    AND (due > :now OR source = :source)
+WHERE scope = ? AND conversation = ? AND due > ? AND {_IS_DEFERRED}
 """
 _CONVERSATIONS_OF = "SELECT DISTINCT scope, conversation FROM turns WHERE source IN (SELECT value FROM json_each(?))"
 _AWAITED = -1  # in place of the time at which a part is due
-_IS_DEFERRED = "attempts = 0 AND due > 0 AND due < 9e999"
 
 
 def _part_of(row: sqlite3.Row) -> PendingPart:
@@ -194,9 +193,9 @@ class QueueTables(Tables):
                 self._run(sql, (attempts, due, error, part.id))
 
     def defer(self, turn: PendingPart, until: float, enough_parts: int, enough_bytes: int) -> None:
-        place = {"scope": turn.scope or "", "conversation": turn.conversation, "source": turn.source}
         with self.transaction():
-            rows = self._run(_GATHERING, place | {"now": time.time()})
+            self._run("UPDATE pending SET due = ? WHERE source = ?", (until, turn.source))
+            rows = self._run(_GATHERING, (turn.scope or "", turn.conversation, time.time()))
             if len(rows) >= enough_parts or sum(row["size"] for row in rows) >= enough_bytes:
                 until = 0
             ids = json.dumps([row["id"] for row in rows])

@@ -23,6 +23,7 @@ CREATE TABLE uncommitted (path TEXT PRIMARY KEY, revision TEXT, note TEXT, base 
 # Added to a ledger that lacks them. What is held goes with its part, whatever removes that.
 LATER_TABLES = """
 CREATE TABLE IF NOT EXISTS checkpoints (id TEXT PRIMARY KEY, signature TEXT, position TEXT, appended_at REAL);
+CREATE INDEX IF NOT EXISTS pending_later ON pending (scope, due) WHERE due > 0;
 CREATE TABLE IF NOT EXISTS held (part INTEGER PRIMARY KEY, actions TEXT);
 CREATE TRIGGER IF NOT EXISTS drop_held AFTER DELETE ON pending BEGIN DELETE FROM held WHERE part = old.id; END;
 CREATE TABLE IF NOT EXISTS turns (
