@@ -3,10 +3,15 @@
 import re
 from collections.abc import Sequence
 
+from memhelper.model.entry import Evidence
 from memhelper.text import count_tokens, normalize
 
 MAX_QUOTE_CHARACTERS = 1000
 _MIN_QUOTE_TOKENS = 2  # a letter or two is found in any text
+
+SHORT_ANSWER_CHARACTERS = 40
+_SHORT_ANSWER = re.compile(rf"[^:]+: .{{1,{SHORT_ANSWER_CHARACTERS}}}")  # stored with its speaker, as in "Ann: Yes"
+_QUESTION_MARK = re.compile("[?？؟]")
 
 _PLAIN = str.maketrans(
     dict.fromkeys('"“”„‟«»″‘’‚‛‹›′´', "'")
@@ -31,6 +36,20 @@ def spellings(quote: str) -> Sequence[str]:
         return []
     other_case = bare[0].swapcase() + bare[1:]
     return list(dict.fromkeys((literal, bare, other_case)))
+
+
+def is_question(quote: str) -> bool:
+    return bool(_QUESTION_MARK.search(quote))
+
+
+def supporting(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """Return the quotes of which any one keeps an entry fresh. The question to a short answer asserts nothing."""
+    kept: list[Evidence] = []
+    for each in evidence:
+        if kept and is_question(kept[-1].quote) and _SHORT_ANSWER.fullmatch(each.quote):
+            kept.pop()
+        kept.append(each)
+    return kept
 
 
 def is_too_short(quote: str) -> bool:

@@ -11,6 +11,7 @@ from memhelper.index.neighbourhood import opponents
 from memhelper.index.retriever import Passage
 from memhelper.model.entry import Anchor, Entry, Freshness, Trust, united
 from memhelper.model.policy import is_candidate, is_current, is_expired
+from memhelper.model.quotes import supporting
 from memhelper.model.state import Abstention, fold, state_key
 from memhelper.model.timeline import STILL, Span, as_stamp, said_at
 from memhelper.model.work import CLOSED
@@ -292,7 +293,7 @@ def _check_evidence(catalog: Catalog, entry: Entry) -> tuple[Freshness | None, l
     """Return the state of the entry's best quote, and a warning if even that one is in doubt."""
     if not entry.evidence:
         return None, []
-    sources = {catalog.quote_state(evidence): evidence.source for evidence in entry.evidence}
+    sources = {catalog.quote_state(evidence): evidence.source for evidence in supporting(entry.evidence)}
     best = max(sources, key=_WORST_FIRST.index)
     if best == "stale":
         return best, _stale_quote_warnings(catalog, entry, sources[best])

@@ -90,6 +90,23 @@ def test_each_yes_comes_with_its_question_and_keeps_it_as_evidence(home, model, 
     assert b"Welcome back" not in b"".join(file.read_bytes() for file in (home.folder / ".data").glob("*.db"))
 
 
+@pytest.mark.parametrize(
+    ("change", "freshness"),
+    [
+        ("UPDATE messages SET content = 'No' WHERE role = 'user'", "stale"),
+        ("DELETE FROM messages WHERE role = 'user'", "orphaned"),
+        ("DELETE FROM messages WHERE role = 'assistant'", "fresh"),
+    ],
+)
+def test_a_question_alone_does_not_keep_its_answer_fresh(home, model, change, freshness):
+    table = Table(home)
+    answer(home, model, table, "Are you vegetarian?", VEGETARIAN)
+    table.sql(change)
+    model.reply = []
+    home.work()
+    assert home.entry("diet")["freshness"] == freshness
+
+
 def test_context_yields_no_fact_and_parks_nothing(home, model, chat):
     report = answer(home, model, chat, "Oslo is lovely in May. Shall I go on?", add("oslo", "Oslo is lovely in May."))
     assert (home.slugs(), report["refused"], report["pending"]) == ([], 1, 0)

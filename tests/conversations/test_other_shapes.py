@@ -73,6 +73,14 @@ def test_records_with_roles_that_no_chat_has_stay_whole(tmp_path, name):
     assert texts_of(tmp_path, name, text) == [f"role: {grant['role']}\nvalue: read" for grant in grants]
 
 
+@pytest.mark.parametrize(
+    ("column", "time"), [("sent", None), ("timestamp", None), ("sent_on", "2023-03-15T00:00:00+00:00")]
+)
+def test_an_amount_is_not_taken_for_a_spreadsheets_date(tmp_path, column, time):
+    parts = content_of(tmp_path, "mailings.csv", f"campaign,{column}\nSpring,45000\nSummer,45100\n").parts
+    assert parts[0].time == time
+
+
 def test_keys_under_a_plural_name_are_redacted(tmp_path):
     [text] = texts_of(tmp_path, "app.json", json.dumps({"host": "db", "api_keys": {"acme": "live4acme77"}}))
     assert text == "host: db\napi_keys.acme: [REDACTED:secret]"

@@ -1,5 +1,6 @@
 """Gives the records of a file their times, once all the dates of each column are known."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -11,10 +12,13 @@ from memhelper.model.dates import stamp
 from memhelper.sources.conversations.chats import by_time
 from memhelper.sources.conversations.logs import logged_turns, may_be_logged_message
 from memhelper.sources.epochs import SPREADSHEET
+from memhelper.sources.fields import words_of
 from memhelper.sources.formats import limits
 from memhelper.sources.model import Part, Turn
 from memhelper.sources.parts import PartMaker
 from memhelper.sources.times import TimeColumn
+
+_DATE_NAME = re.compile(r"(?<!up)date|datum|.(at|on|am)$")
 
 
 class Chat(NamedTuple):
@@ -79,10 +83,10 @@ def dated_parts(records: Iterable[Record], maker: PartMaker) -> Iterator[Part]:
 
 
 def _new_column(name: str) -> TimeColumn:
-    """A date that has lost its format in a spreadsheet is a count of days. Under "time", that may be a duration."""
-    if name.lower() == "time":
-        return TimeColumn()
-    return TimeColumn(preferred=SPREADSHEET)
+    """A date that has lost its format in a spreadsheet is a count of days. Under "sent" or "time", it is none."""
+    if _DATE_NAME.search("".join(words_of(name))):
+        return TimeColumn(preferred=SPREADSHEET)
+    return TimeColumn()
 
 
 def _moment(record: Record, columns: dict[str, TimeColumn]) -> datetime | None:

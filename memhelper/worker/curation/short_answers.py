@@ -1,6 +1,5 @@
 """Finds the question to a short answer such as "Yes", which shows nothing by itself."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,8 +10,6 @@ from memhelper.model.wording import sentences
 from memhelper.worker.curation.actions import Action
 from memhelper.worker.curation.proposed_fact import Located, ProposedFact, locate
 from memhelper.worker.write.ledger import OMISSION, PendingPart
-
-_SHORT_CHARACTERS = 40
 
 
 class _Question(NamedTuple):
@@ -29,7 +26,7 @@ def tie_to_source(action: Action, shown: Sequence[PendingPart]) -> ProposedFact 
     found = locate(action.quote, [part for part in shown if not part.is_context])
     if found is None:
         return None
-    if not found.part.conversation or len(action.quote) >= _SHORT_CHARACTERS:
+    if not found.part.conversation or len(action.quote) >= quotes.SHORT_ANSWER_CHARACTERS:
         return ProposedFact(action, found.part, found.evidence)
 
     # A batch may have the same answer to several questions. Where nothing tells them apart, the last one counts.
@@ -64,7 +61,7 @@ def _question_to(answer: Located, before: Sequence[PendingPart], action: Action)
                 quote = " ".join(sentence.split())[: quotes.MAX_QUOTE_CHARACTERS]
                 if quotes.spellings(quote):
                     shared = len(wanted.intersection(terms(quote)))
-                    is_asked = bool(re.search("[?？؟]", quote))
+                    is_asked = quotes.is_question(quote)
                     located = Located(turn, Evidence(turn.source, quote))
                     questions.append(_Question(shared, is_asked, len(questions), located))
     return max(questions, default=None)

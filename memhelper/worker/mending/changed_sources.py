@@ -11,6 +11,7 @@ from memhelper.index.analysis.words import terms
 from memhelper.index.catalog import Catalog
 from memhelper.model import dates
 from memhelper.model.entry import Entry, Evidence
+from memhelper.model.quotes import supporting
 from memhelper.sources.model import Input, Rereadable, Scan, Source
 from memhelper.worker.ingest.source_changes import pending_parts
 from memhelper.worker.write.ledger import PendingPart
@@ -60,7 +61,7 @@ class ChangedSource:
 
 def changed_quotes(entry: Entry, catalog: Catalog) -> ChangedQuotes | None:
     """Return None unless the entry's evidence is stale."""
-    states = {evidence: catalog.quote_state(evidence) for evidence in entry.evidence}
+    states = {evidence: catalog.quote_state(evidence) for evidence in supporting(entry.evidence)}
     stale = [evidence for evidence, state in states.items() if state == "stale"]
     if not stale or not set(states.values()) <= {"stale", "orphaned"}:
         return None

@@ -5,6 +5,7 @@ from typing import Any
 from memhelper.code.anchors import spec_of
 from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
+from memhelper.model.quotes import supporting
 from memhelper.worker.operations.context import Context
 from memhelper.worker.write.changes import Refusal
 from memhelper.worker.write.ratings import dismiss_complaints
@@ -32,7 +33,7 @@ def confirm(context: Context, op: ops.Confirm) -> Entry:
     elif dropped:
         context.notes.append(f"It is no longer anchored to {dropped}.")
     fields: dict[str, Any] = {"anchors": op.anchors}
-    if all(changes.catalog.quote_state(evidence) in ("stale", "orphaned") for evidence in entry.evidence):
+    if all(changes.catalog.quote_state(evidence) in ("stale", "orphaned") for evidence in supporting(entry.evidence)):
         fields["evidence"] = None
     # New hashes are not worth a version in the archive. Quotes and anchors that are let go are.
     loses_something = len(op.anchors or ()) < len(entry.anchors) or (entry.evidence and "evidence" in fields)
