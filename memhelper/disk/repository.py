@@ -96,6 +96,10 @@ class Repository:
     def tracked(self) -> set[str]:
         return self._listed("ls-files")
 
+    def ever_committed(self) -> set[str]:
+        """Return the files that any commit of any branch has had."""
+        return self._listed("log", "--all", "--format=", "--name-only", "--no-renames", "--relative", "--", ".")
+
     def has_folder_at_head(self) -> bool:
         """Tell whether any file in the folder is committed."""
         return bool(self._commit_named("HEAD:./"))

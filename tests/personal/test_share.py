@@ -59,6 +59,25 @@ def test_the_team_gets_the_lesson_and_its_anchor_and_nothing_of_mine(shop):
     assert "the team's already" in shop.run("share", "no-retry").err
 
 
+def test_one_that_i_delete_before_its_first_commit_does_not_reach_git_through_the_archive(shop):
+    shop.ok("remember", "Lunch is at noon.", "--slug", "lunch")
+    shop.ok("remember", "The office is in Leeds.", "--slug", "office")
+    shop.commit()
+    distilled(shop, "bob", "Bob breaks the build.")
+    shop.ok("share", "bob")
+    shop.git("rm", "memory/lunch.md")
+    shop.git("commit", "-m", "Drop lunch")
+    shop.git("clean", "--force", "memory")
+    shop.ok("sync")
+    assert shop.git("status", "--porcelain") == ""
+
+    shop.ok("remember", "Tea is at five.")
+    tracked = shop.tracked_text()
+    assert "Lunch is at noon." in tracked and "bob" not in tracked.lower()
+    shop.ok("restore", "bob")
+    assert shop.entry("bob")["body"] == "Bob breaks the build."
+
+
 def test_a_crash_leaves_it_in_both_where_it_is_read_once_and_sharing_again_finishes(shop, monkeypatch):
     distilled(shop, "vpn", "Staging needs the VPN.")
     with monkeypatch.context() as patch:

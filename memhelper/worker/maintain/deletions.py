@@ -1,6 +1,7 @@
 """Puts the entries that a person deleted into the archive, which keeps them from coming back.
 
 If the checkout is clean by then, the new archive files are hidden from git until the memory folder next has changes.
+Those of an entry that was deleted before its first commit stay hidden, since its text was never meant for the team.
 """
 
 from pathlib import Path
@@ -20,7 +21,8 @@ from memhelper.worker.write.ratings import follow_renames
 from memhelper.worker.write.workspace import Workspace
 
 _HIDING_FILE = f"{ARCHIVE}/.gitignore"
-_HIDING = b"# memhelper: these files join the next change to the memories.\n/.gitignore\n"
+_HIDING = b"# memhelper: files with **/ stay in this clone. The others join the next change.\n/.gitignore\n"
+_FOR_GOOD = "**/"  # before a name, this means nothing to git
 
 
 def archive_deleted(workspace: Workspace, progress: TickProgress, quiet_seconds: float) -> None:
@@ -39,15 +41,19 @@ def archive_deleted(workspace: Workspace, progress: TickProgress, quiet_seconds:
             progress.problem(f"All {len(missing)} entries left {workspace.folder} at once. {advice}")
             deleted = []
         repository = Repository.around(workspace.folder) if deleted else None
+        drafts: set[str] = set()
         if repository:
             repository.require_no_old_lock()
             if repository.is_busy():
                 return
             by_git = repository.removed_by_git({each.entry.path for each in missing})
             deleted = [each for each in missing if each.entry.path not in by_git]
+            if not workspace.config.git.commit and not workspace.config.is_personal:
+                # What has a source must be known to every clone as deleted, or they would distill it again.
+                drafts = {each.entry.path for each in deleted if not each.entry.sources} - repository.ever_committed()
         deleted_paths = {each.entry.path for each in deleted}
         workspace.ledger.record_lost(each.entry for each in missing if each.entry.path not in deleted_paths)
-        workspace.change(lambda changes: _archive(changes, deleted, vanished), progress)
+        workspace.change(lambda changes: _archive(changes, deleted, vanished, drafts), progress)
 
 
 def renamed_to(catalog: Catalog, gone: Entry) -> Entry | None:
@@ -67,41 +73,70 @@ def _lives_on(catalog: Catalog, vanished: Vanished) -> bool:
     return bool(catalog.at_path(vanished.entry.path) or renamed_to(catalog, vanished.entry))
 
 
-def _archive(changes: Changes, deleted: list[Vanished], vanished: list[Vanished]) -> None:
+def _archive(changes: Changes, deleted: list[Vanished], vanished: list[Vanished], drafts: set[str]) -> None:
+    """`drafts` has the paths of the deleted entries that were never committed."""
     changes.explained += [each.entry.path for each in vanished]
+    of_drafts: set[str] = set()
     for each in deleted:
+        before = set(changes.files)
         changes.archive(each.entry, each.data, "deleted", "a person removed its file")
+        if each.entry.path in drafts:
+            of_drafts |= changes.files.keys() - before
     renames = _renames(changes.catalog, vanished)
     for old, new in renames:
         _record_rename(changes, old, new)
+    patterns = [_FOR_GOOD + pattern for pattern in _patterns_for(of_drafts)]
     if changes.files and not changes.config.git.commit and not may_tidy(changes.config):
-        _hide_from_git(changes)
+        patterns += _patterns_for(changes.files.keys() - of_drafts)
+    if patterns:
+        _hide_from_git(changes, patterns)
     follow_renames(changes, renames)
 
 
-def _hide_from_git(changes: Changes) -> None:
-    """Have git ignore the staged archive files. Their hashes name them, so that a purge finds no slug here."""
-    text = read_if_there(changes.folder / _HIDING_FILE) or _HIDING
-    if not text.startswith(_HIDING):  # it is a person's own
-        return
-    for path in changes.files:
+def _patterns_for(paths: set[str]) -> list[str]:
+    """Name archive files by their hashes, so that a purge finds no slug among the patterns."""
+    patterns = []
+    for path in sorted(paths):
         name = path.rpartition("/")[2]
         if name.endswith(".json"):
-            text += f"{name}\n".encode()
+            patterns.append(name)
         elif name.endswith(".md"):
             revision = name.split(".")[-2]
-            text += f"*.{revision}.md\n".encode()
-    changes.put(_HIDING_FILE, text)
+            patterns.append(f"*.{revision}.md")
+    return patterns
+
+
+def _hide_from_git(changes: Changes, patterns: list[str]) -> None:
+    text = read_if_there(changes.folder / _HIDING_FILE) or _HIDING
+    if text.startswith(_HIDING):  # or it is a person's own
+        changes.put(_HIDING_FILE, text + _as_lines(patterns))
 
 
 def has_hidden_archive(folder: Path) -> bool:
-    return (read_if_there(folder / _HIDING_FILE) or b"").startswith(_HIDING)
+    """Whether any archive files wait for the next change."""
+    return any(not pattern.startswith(_FOR_GOOD) for pattern in _hidden(folder))
 
 
 def stage_showing_archive(changes: Changes) -> None:
-    """Let git see the archive files that were hidden from it."""
-    if has_hidden_archive(changes.folder):
+    """Let git see the archive files that were hidden from it for a while."""
+    if not has_hidden_archive(changes.folder):
+        return
+    lasting = [pattern for pattern in _hidden(changes.folder) if pattern.startswith(_FOR_GOOD)]
+    if lasting:
+        changes.put(_HIDING_FILE, _HIDING + _as_lines(lasting))
+    else:
         changes.put(_HIDING_FILE, None)
+
+
+def _hidden(folder: Path) -> list[str]:
+    text = read_if_there(folder / _HIDING_FILE) or b""
+    if not text.startswith(_HIDING):
+        return []
+    return text.removeprefix(_HIDING).decode(errors="replace").splitlines()
+
+
+def _as_lines(patterns: list[str]) -> bytes:
+    return "".join(f"{pattern}\n" for pattern in patterns).encode()
 
 
 def _renames(catalog: Catalog, vanished: list[Vanished]) -> list[tuple[Entry, Entry]]:
@@ -122,7 +157,6 @@ def _record_rename(changes: Changes, old: Entry, new: Entry) -> None:
     """Record a rename in the new slug's history. The versions stay under the old one, where a purge must find them."""
     if not history(changes.folder, old.scope, old.slug):
         return
-    if all(
-        event.former != old.slug for event in history(changes.folder, new.scope, new.slug)
-    ):  # else a clone has recorded it
+    recorded = [event.former for event in history(changes.folder, new.scope, new.slug)]
+    if old.slug not in recorded:  # as another clone may have done
         changes.record(new.scope, new.slug, "renamed", f"from {old.slug}", former=old.slug)
