@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
 from datetime import date
 from typing import TYPE_CHECKING, Any, Self, get_args
 
@@ -25,6 +26,7 @@ from memhelper.text import did_you_mean, normalize, one_line
 
 if TYPE_CHECKING:
     from memhelper.client.add import Adder, AddReceipt
+    from memhelper.client.erase import EraseReceipt
     from memhelper.guard.check import CheckResult
     from memhelper.recall.show import Shown
     from memhelper.store.inbox import Receipt
@@ -202,8 +204,11 @@ class Memhelper:
 
     def scopes(self) -> list[str]:
         """The scopes that have an entry, a passage or an added turn, in order. The global store is not among them."""
+        from memhelper.sources.added.backend import open_turn_store
+
         indexed = self._reader.read(lambda catalog: catalog.scopes())
-        return sorted(indexed)
+        with closing(open_turn_store(self._config)) as turns:
+            return sorted(indexed | turns.scopes())
 
     def check(
         self, paths: Iterable[PathLike] = (), *, diff: str | None = None, scope: str | None = None
@@ -218,6 +223,12 @@ class Memhelper:
         from memhelper.client.submit import propose
 
         return propose(self._config, op, scope, fields)
+
+    def erase(self, scope: str) -> "EraseReceipt":
+        """Destroy all that the folder has of a scope, with or without a running worker. This cannot be undone."""
+        from memhelper.client.erase import erase
+
+        return erase(self._config, scope)
 
     def work(self) -> "TickReport":
         """Do one whole tick. Raises WorkerRunningError while another worker holds the lock."""

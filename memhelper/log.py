@@ -41,6 +41,12 @@ class Log(Struct, frozen=True):
         indented = [f"    {printable(line[:_MAX_LINE])}" for line in trace.splitlines()]
         self._write("ERROR", "\n".join([_safe_line(message), *indented]))
 
+    def clear_if_under(self, folder: os.PathLike[str]) -> None:
+        """Empty a log that lies in this folder. Its lines do not tell their scope, so an erase must take them all."""
+        if self.file and os.path.realpath(self.file).startswith(os.path.join(os.path.realpath(folder), "")):
+            with suppress(OSError):
+                os.truncate(self.file, 0)
+
     def _write(self, level: Level, text: str) -> None:
         if self.file:
             try:

@@ -17,9 +17,11 @@ from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
+from memhelper.store.erased import read_erased
 from memhelper.worker.curation.batches import repeats
 from memhelper.worker.curation.prompting import distill_request, memory_room
 from memhelper.worker.curation.schedule import Schedule
+from memhelper.worker.ingest.erased import without_erased
 from memhelper.worker.ingest.source_changes import (
     SourceChanges,
     clean_inputs,
@@ -98,6 +100,7 @@ def _queue(config: Config, source_input: Input, ledger: Ledger, reader: Reader, 
                 except SourceError as error:
                     scan.problems.append(f"{source.id}: {error}")
                     continue
+                content = without_erased(source.id, content, read_erased(config.folder, content.scope))
                 parts = pending_parts(source.id, content, dates.stamp())
                 upgrade.carry_over(source, content, parts, partial(_citing, reader, source.id)).record(ledger)
                 signature = ledger_signature(source, is_extractive(config))

@@ -55,6 +55,13 @@ def is_corrupt(file: Path) -> bool:
         return True
 
 
+def wipe(db: sqlite3.Connection) -> bool:
+    """Leave no deleted row in a database's unused space or in its log. Returns False if a reader prevents that."""
+    db.execute("VACUUM")
+    is_busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    return not is_busy
+
+
 def remove_orphaned_log(file: Path) -> None:
     """Remove the write-ahead log of a database that is gone, as it would be replayed into a new one."""
     if not file.exists():

@@ -55,6 +55,12 @@ class IndexWriter(Protocol):
         The passages of sources are carried over, except for those that were purged or discarded.
         """
 
+    def erase_scope(self, scope: str, paths: Iterable[str]) -> None:
+        """Drop all of a scope whose files, at these paths, are gone. No other scope is indexed again."""
+
+    def wipe(self) -> bool:
+        """Leave no trace of deleted rows in storage. Returns False if a reader prevents that for now."""
+
     def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
         """Record whether each quote is still in its source."""
 

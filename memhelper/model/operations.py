@@ -187,6 +187,13 @@ class Purge(Operation, frozen=True):
     slug: Name
 
 
+class Erase(Operation, frozen=True):
+    """Destroys all of the request's scope."""
+
+    hashes: tuple[str, ...] = ()  # of what the scope's sources say now
+    has_all_sources: bool = False  # whether there are inputs, and each could be read
+
+
 class Import(Operation, frozen=True):
     """Takes in one chunk of an import. It is answered with a report."""
 
@@ -207,7 +214,7 @@ class Sync(Operation, frozen=True):
 
 
 AgentOperation = Remember | Update | Forget | Link | Status | Assert | Confirm | Reserve | Release | Absorb | Rate
-AnyOperation = AgentOperation | Trust | Attach | Resolve | Restore | Override | Purge | Import | Sync
+AnyOperation = AgentOperation | Trust | Attach | Resolve | Restore | Override | Purge | Erase | Import | Sync
 
 FOR_AGENTS: dict[str, type[Operation]] = {kind.__name__.lower(): kind for kind in get_args(AgentOperation)}
 FOR_PEOPLE: dict[str, type[Operation]] = {kind.__name__.lower(): kind for kind in get_args(AnyOperation)}

@@ -9,18 +9,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 from msgspec import Struct
 
 from memhelper.errors import NotFoundError, StoreError, UsageError
 from memhelper.model import dates
 from memhelper.server.access import Access
 from memhelper.store import inbox
-from memhelper.store.atomic import read_if_there, write_file
-from memhelper.store.layout import DATA
+from memhelper.store.atomic import read_if_there
+from memhelper.store.token_file import TOKENS, tokens_lock, write_tokens
 from memhelper.text import did_you_mean, one_line
 
-TOKENS = f"{DATA}/tokens.json"
 SECRET_PREFIX = "mh_"
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}"
 
@@ -80,13 +78,10 @@ def revoke_token(folder: Path, name: str) -> int:
 @contextmanager
 def _editing(folder: Path) -> Iterator[list[Token]]:
     inbox.prepare(folder)
-    file = folder / TOKENS
-    with FileLock(file.with_suffix(".lock")):
+    with tokens_lock(folder):
         tokens = read_tokens(folder) or []
         yield tokens
-        file.touch(0o600)
-        file.chmod(0o600)  # write_file keeps the mode that it finds
-        write_file(file, msgspec.json.format(msgspec.json.encode(tokens)) + b"\n")
+        write_tokens(folder, tokens)
 
 
 def _hash(secret: str) -> str:

@@ -17,18 +17,18 @@ _FOLDER = f"{DATA}/objections"
 
 
 def has_objection(folder: Path, entry: Entry) -> bool:
-    return _file(folder, entry).exists()
+    return objection_file(folder, entry).exists()
 
 
 def add_objection(folder: Path, entry: Entry) -> None:
     if not has_objection(folder, entry):
-        replace_file(_file(folder, entry), b"")
+        replace_file(objection_file(folder, entry), b"")
 
 
 def drop_objection(folder: Path, entry: Entry) -> None:
-    _file(folder, entry).unlink(missing_ok=True)
+    objection_file(folder, entry).unlink(missing_ok=True)
 
 
-def _file(folder: Path, entry: Entry) -> Path:
+def objection_file(folder: Path, entry: Entry) -> Path:
     claim = msgspec.msgpack.encode([entry.scope, entry.text, entry.anchors, entry.evidence])
     return folder / _FOLDER / sha256(claim).hexdigest()[:32]

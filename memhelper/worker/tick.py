@@ -67,6 +67,7 @@ def quick_stages(
         expire(workspace, progress)
         workspace.change(archive_idle_boards, progress)
         workspace.inbox.drop_old_receipts()
+        workspace.finish_wiping()
     return syncs
 
 

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from memhelper.model import dates
-from memhelper.model.operations import Purge
+from memhelper.model.operations import Erase, Purge
 from memhelper.store import inbox
 from tests.curation.replies import add, update
 from tests.governance.test_purge import SLUG, TEXT, traces
@@ -103,3 +103,24 @@ def test_a_purge(home):
     for copy in copies:
         assert outcome(copy) == wanted, copy.root.name
         assert traces(copy) == [], copy.root.name
+
+
+def test_an_erase(home):
+    home.configure(passages=True).note("scopes/bob/pet", "The pet is a wombat.")
+    home.note("scopes/zenobia/pet", "The pet is a quokka.")
+    home.ok("forget", "pet", "--scope", "zenobia")
+    home.ok("remember", "Feed the quokka at noon.", "--scope", "zenobia")
+    home.memory.add("My quokka is ill.", scope="zenobia")
+    home.work()
+    home.memory.close()
+    requests = inbox.FolderInbox(home.folder)
+    request_id = requests.new_id()
+    requests.leave(request_id, inbox.Request(inbox.VERSION, "person", dates.utc_stamp(), (Erase(),), "zenobia"))
+    for copy in killed_copies(home):
+        copy.work()
+        assert inbox.FolderInbox(copy.folder).read_receipt(request_id)["report"]["removed"]["entries"] == 1
+        assert copy.slugs("pet", scope="bob") == ["pet"]
+        copy.memory.close()
+        for path in copy.folder.rglob("*"):
+            data = path.name.encode() + (path.read_bytes() if path.is_file() else b"")
+            assert b"zenobia" not in data and b"quokka" not in data, path

@@ -46,6 +46,7 @@ SECTIONS = {
         "resolve": Command("decide", "keep one side of a conflict, or both"),
         "share": Command("decide", "move a personal entry to the team's folder, without its quote"),
         "purge": Command("decide", "erase an entry from the folder, archive, index and ledger"),
+        "erase": Command("erase", "destroy a whole scope, such as all that is known of one user"),
     },
     "Code": {
         "anchor": Command("write", "tie an entry to files or symbols"),

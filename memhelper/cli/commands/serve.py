@@ -14,8 +14,9 @@ from memhelper.errors import UsageError
 from memhelper.log import open_log
 from memhelper.model.entry import BOARD_PREFIX, is_board
 from memhelper.server.access import Access, Limits
-from memhelper.server.tokens import TOKENS, add_token, read_tokens, revoke_token
+from memhelper.server.tokens import add_token, read_tokens, revoke_token
 from memhelper.store.layout import checked_scope
+from memhelper.store.token_file import TOKENS
 from memhelper.text import normalize
 
 

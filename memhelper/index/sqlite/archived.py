@@ -75,6 +75,10 @@ class SqliteArchiveIndex:
                 if not self._is_up_to_date(folder):
                     self._index_scope(folder)
 
+    def list_scope(self, scope: str) -> None:
+        """Index a scope's archive as it is now, even if it shows no sign of a change. Call this in a transaction."""
+        self._index_scope(archive.scope_archive(scope))
+
     def look_again(self, entries: Iterable[Entry]) -> None:
         """Index the events of entries that have just come, changed or gone."""
         known = "SELECT 1 FROM archive_events WHERE folder = ? LIMIT 1"

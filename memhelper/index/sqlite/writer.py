@@ -9,9 +9,9 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from msgspec import structs
 
 from memhelper.config import Config
-from memhelper.disk.sqlite import inode_of, is_corrupt
+from memhelper.disk.sqlite import inode_of, is_corrupt, wipe
 from memhelper.index.files import EntryFile, changed_paths, read_in_batches
-from memhelper.index.sqlite import schema
+from memhelper.index.sqlite import erasing, schema
 from memhelper.index.sqlite.archived import SqliteArchiveIndex
 from memhelper.index.sqlite.catalog import SqliteCatalog
 from memhelper.index.sqlite.file import IndexFile
@@ -82,8 +82,19 @@ class SqliteIndex:
                 schema.create_tables(self._db)
                 self._sync(changed_paths(self._folder, {}), whole=True, own=True)
             self._drop_vanished(path for path in indexed if not self._is_gone(path))
-        self._db.execute("VACUUM")
-        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.wipe()
+
+    def erase_scope(self, scope: str, paths: Iterable[str]) -> None:
+        paths = list(paths)
+        self.passages.remove(erasing.sources_in(self._db, scope))
+        with self._transaction():
+            self._sync(paths, whole=False, own=True)
+            self._drop_vanished(paths)
+            self.archived.list_scope(scope)
+            erasing.remove_remnants(self._db, scope)
+
+    def wipe(self) -> bool:
+        return wipe(self._db)
 
     def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
         rows = [(state, evidence.source, evidence.quote) for evidence, state in states]

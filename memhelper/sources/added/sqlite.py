@@ -101,6 +101,9 @@ class SqliteTurnStore(TurnStore):
             numbers = [source_id.added_number(source, self._id) for source in sources]
             return self._turns("number IN (SELECT value FROM json_each(?))", json.dumps(numbers))
 
+    def scopes(self) -> set[str]:
+        return {scope for (scope,) in self._read("SELECT DISTINCT scope FROM turns WHERE scope > ''")}
+
     def sources_of(self, scope: str | None) -> list[str]:
         with self._lock:
             rows = self._read("SELECT number FROM turns WHERE scope = ?", scope or "")

@@ -61,6 +61,9 @@ class TurnStore(Protocol):
     def get(self, sources: Collection[str]) -> list[StoredTurn]:
         """Return those of these turns that are there."""
 
+    def scopes(self) -> set[str]:
+        """Return the scopes that have a turn. The global store is none."""
+
     def sources_of(self, scope: str | None) -> list[str]:
         """Return the source ids of the scope's turns."""
 

@@ -20,7 +20,7 @@ from memhelper.worker.curation.prompting import cluster_request
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, Refusal
 from memhelper.worker.write.checkout import may_tidy
-from memhelper.worker.write.workspace import Workspace
+from memhelper.worker.write.workspace import ScopeErased, Workspace
 
 # What one run leaves over waits for the next.
 MAX_EXAMINED = 5000
@@ -72,11 +72,13 @@ class _Compaction:
         self._calls_left = MAX_CALLS
         self._retirements_left = 0  # for the current scope
         self._was_cut_short = False  # whether the cap has put off one of that scope's merges
+        self._erasures_before = len(workspace.erasures)
 
     def run(self) -> None:
         for scope in self._workspace.read(lambda catalog: catalog.scope_sizes()):
             if not is_board(scope):
-                self._compact_scope(scope)
+                with suppress(ScopeErased):
+                    self._compact_scope(scope)
 
     def _compact_scope(self, scope: str | None) -> None:
         workspace = self._workspace
@@ -92,13 +94,18 @@ class _Compaction:
         clusters = clusters_of(pairs, self._config)
         clustered = {entry.path for cluster in clusters for entry in cluster}
         alone = {path: now[path] for path in changed if path not in clustered}
-        workspace.ledger.record_compacted(scope, alone | upgraded, gone=before.keys() - now.keys())
+        self._record(scope, alone | upgraded, gone=before.keys() - now.keys())
         calls = self._as_calls(self._without_exact_repeats(scope, clusters), before)
         for done, entries in enumerate(calls):
             if self._calls_left <= 0 or self._is_capped():
                 return
             self._progress.advance("Compacting", done, len(calls))
-            workspace.ledger.record_compacted(scope, self._compact(scope, entries, before))
+            self._record(scope, self._compact(scope, entries, before))
+
+    def _record(self, scope: str | None, fingerprints: dict[str, str], gone: Iterable[str] = ()) -> None:
+        with self._workspace.locked():
+            self._workspace.check_not_erased(scope, self._erasures_before)
+            self._workspace.ledger.record_compacted(scope, fingerprints, gone)
 
     def _without_exact_repeats(self, scope: str | None, clusters: list[list[Entry]]) -> list[list[Entry]]:
         """Merge what needs no model, and return the clusters that still have several entries."""
@@ -112,7 +119,7 @@ class _Compaction:
             if len(entries) > 1:
                 remaining.append(entries)
             else:
-                self._workspace.ledger.record_compacted(scope, _fingerprints(entries))
+                self._record(scope, _fingerprints(entries))
         return remaining
 
     def _as_calls(self, clusters: list[list[Entry]], before: dict[str, str]) -> list[list[Entry]]:
@@ -135,6 +142,7 @@ class _Compaction:
             if len(entries) > 1:
                 entries += self._ask_model(scope, entries)
         except (BadReplyError, ContextOverflowError) as error:
+            self._workspace.check_not_erased(scope, self._erasures_before)
             self._progress.problem(f"{entries[0].slug} and the entries like it were not compacted. {error}")
             if not _has_failed(entries, before):
                 return {entry.path: _FAILED_ONCE for entry in entries}
@@ -160,6 +168,7 @@ class _Compaction:
             return editor, refusals
 
         with self._workspace.locked():
+            self._workspace.check_not_erased(scope, self._erasures_before)
             self._workspace.reindex(seen, self._progress)
             editor, refusals = self._workspace.change(plan, self._progress)
             self._retirements_left = editor.retirements_left

@@ -36,6 +36,7 @@ def _find_without_model(workspace: Workspace, paths_by_scope: list[list[str]], p
 def _find_with_model(
     workspace: Workspace, calls: Calls, paths_by_scope: list[list[str]], progress: TickProgress
 ) -> None:
+    erasures_before = len(workspace.erasures)
     clusters = []
     for paths in paths_by_scope:
         of_scope = clusters_of(find_pairs(workspace, paths), workspace.config)
@@ -45,6 +46,8 @@ def _find_with_model(
         progress.problem(f"Only {checked} groups of similar entries were checked, the newest first.")
     clusters.sort(key=_last_update, reverse=True)
     for cluster in clusters[:MAX_CALLS]:
+        if workspace.was_erased(cluster[0].scope, erasures_before):
+            continue
         prompt = cluster_request(workspace.config, cluster, "conflicts")
         actions = calls.ask(prompt.request, progress)
         workspace.change(partial(_mark_answered, cluster, actions), progress)

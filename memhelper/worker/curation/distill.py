@@ -38,7 +38,7 @@ from memhelper.worker.runtime.threads import for_each
 from memhelper.worker.write.changes import Changes, Refusal
 from memhelper.worker.write.distilled_record import note_without_entry
 from memhelper.worker.write.ledger import PARKED_AFTER, PendingPart, SettledPart
-from memhelper.worker.write.workspace import Workspace
+from memhelper.worker.write.workspace import ScopeErased, Workspace
 
 
 class Distiller:
@@ -56,6 +56,7 @@ class Distiller:
         self._schedule = Schedule(workspace.config, workspace.ledger, ingester.inputs, patient)
         self._tombstones = workspace.tombstones()
         self._retired = Counter[str | None]()  # by scope
+        self._erasures_before: dict[str | None, int] = {}  # by scope, when its turn came
         self._held_halves: dict[int, list[HeldAction]] = {}  # by part: from the pieces of it that are done
         # These shrink when the model's context overflows.
         self._source_bytes = workspace.config.max_source_bytes
@@ -77,7 +78,8 @@ class Distiller:
         for_each(list(scopes), self._distill_scope, threads)
 
     def _distill_scope(self, scope: str | None) -> None:
-        with self._workspace.step("Distilling", self._progress):
+        self._erasures_before[scope] = len(self._workspace.erasures)
+        with self._workspace.step("Distilling", self._progress), suppress(ScopeErased):
             self._apply_held(scope)
             self._settle_copies(scope)
             earlier = EarlierTurns(self._ingester.inputs, self._ledger, scope)
@@ -93,6 +95,10 @@ class Distiller:
                     self._postpone(batch, error)
                 self._advance(batch)
             self._settle_copies(scope)  # of the turns that were distilled just now
+
+    def _check_not_erased(self, parts: Collection[PendingPart]) -> None:
+        for scope in {part.scope for part in parts}:
+            self._workspace.check_not_erased(scope, since=self._erasures_before[scope])
 
     def _advance(self, done: list[PendingPart]) -> None:
         self._done += len(done)
@@ -116,6 +122,7 @@ class Distiller:
 
         def plan(changes: Changes) -> dict[PendingPart, Repeat]:
             repeated = find(changes.catalog)
+            self._check_not_erased(repeated)
             for part, citations in repeated.items():
                 for entry, found in citations:
                     with suppress(Refusal), changes.undone_on_refusal():
@@ -143,6 +150,7 @@ class Distiller:
         shown = with_context(current, self._context_bytes, earlier, self._workspace, self._tombstones)
         if shown != parts:
             prompt = self._prompt(shown)
+        self._check_not_erased(parts)
         try:
             actions = self._calls.ask(prompt.request, self._progress)
         except ContextOverflowError:
@@ -150,6 +158,7 @@ class Distiller:
                 raise
             self._distill_with_less(current, earlier, settles)
         else:
+            self._check_not_erased(parts)
             actions, seen = self._with_rivals_settled(actions, shown, prompt)
             self._write(actions, shown, seen, settles)
 
@@ -208,6 +217,7 @@ class Distiller:
             return outcome
 
         with workspace.locked():
+            self._check_not_erased(parts)
             self._notice_hand_edits(seen)
             if actions:  # none of them must go into an entry that has expired
                 archive_expired(workspace, self._progress)
@@ -268,6 +278,7 @@ class Distiller:
 
     def _postpone(self, batch: list[PendingPart], error: ModelError) -> None:
         """Leave a batch that failed for later, and park it once it has failed too often."""
+        self._check_not_erased(batch)
         attempts = max(part.attempts for part in batch) + 1
         if attempts < PARKED_AFTER:
             wait = backoff(attempts)

@@ -25,7 +25,9 @@ from memhelper.sources.model import (
     Source,
     SourceError,
 )
+from memhelper.store.erased import read_erased
 from memhelper.worker.ingest import upgrade
+from memhelper.worker.ingest.erased import without_erased
 from memhelper.worker.ingest.extractive import Extractor
 from memhelper.worker.ingest.passages import PassageSink
 from memhelper.worker.ingest.quote_states import mark_unavailable, quote_states
@@ -79,6 +81,9 @@ class InputPass:
         self._extractor = Extractor(workspace, progress, is_read)
         self._passages = PassageSink(workspace, source_input)
         self._upgrade = upgrade_of(workspace.config, workspace.ledger, source_input.name)
+        self._erasures_before = len(workspace.erasures)
+        self._erased_in = cache(partial(read_erased, workspace.folder))  # by scope
+        self._has_dropped_readings = False
         self._committed_times = cache(_committed_times)
         self._is_between_commits = cache(partial(is_between_commits, workspace.config))
 
@@ -119,7 +124,7 @@ class InputPass:
         mark_unavailable(self._workspace, unchecked, lambda source: scan.complete and self._input.owns(source))
         self._passages.mark_complete()
         remember_checkouts(self._workspace.folder, scan.checkouts)
-        if not scan.cursor:
+        if not scan.cursor or self._has_dropped_readings:
             full_pass_at = 0
         LastPass(scan.cursor, full_pass_at, self._is_copied, upgrade.READER_VERSION).save(ledger, name)
 
@@ -142,6 +147,8 @@ class InputPass:
         """Read each source as far as needed, and those named in `whole` from their start."""
         for source in sources:
             self._workspace.check()
+            if self._workspace.erased_sources.get(source.id) == source.signature:
+                continue
             if self._is_between_commits() and is_beside_memories(self._config, source.id):
                 continue
             try:
@@ -157,6 +164,24 @@ class InputPass:
 
     def take_in(self, batch: list[Reading]) -> None:
         """Store the sources' passages, copy their parts or queue them for the model, and check what is quoted."""
+        with self._workspace.locked():  # so that no erase comes in between
+            self._take_in([reading for reading in batch if not self._is_erased(reading)])
+
+    def _is_erased(self, reading: Reading) -> bool:
+        """Whether nothing of the source may be kept, not even its id. Otherwise it is read again in the next pass."""
+        source = reading.source
+        scope = reading.content.scope
+        if is_added(source.id):  # it was read under the lock
+            return False
+        if self._workspace.was_erased(scope, self._erasures_before):
+            self._has_dropped_readings = True
+            return True
+        if reading.parts or not self._erased_in(scope) or self._workspace.ledger.signature_of(source.id):
+            return False
+        self._workspace.erased_sources[source.id] = source.signature
+        return True
+
+    def _take_in(self, batch: list[Reading]) -> None:
         taken = []
         for reading in batch:
             if reading.source.is_withheld:
@@ -209,6 +234,7 @@ class InputPass:
         content = source.read_after(checkpoint)
         if content is None:
             return None
+        content = without_erased(source.id, content, self._erased_in(content.scope))
         parts = pending_parts(source.id, content, self._time_of(source, content), ledger.keys_of(source.id))
         return Reading(source, content, parts, carry_over=None)
 
@@ -216,6 +242,7 @@ class InputPass:
         if source.is_withheld and not self._citing(source.id):  # there is no quote to look for
             return Reading(source, Content(None, ()), [], CarryOver(source.id, ReadingNote()))
         content = source.read()
+        content = without_erased(source.id, content, self._erased_in(content.scope))
         parts = pending_parts(source.id, content, self._time_of(source, content))
         carry_over = self._upgrade.carry_over(source, content, parts, partial(self._citing, source.id))
         return Reading(source, content, parts, carry_over)

@@ -35,6 +35,7 @@ class Mender:
         self._finder = CaseFinder(workspace.config, workspace.read, workspace.ledger, inputs, self._answers)
         self._tombstones = workspace.tombstones()
         self._retired = Counter[str | None]()  # by scope
+        self._erasures_before = len(workspace.erasures)
 
     def run(self) -> None:
         """Ask about each committed change that has no answer yet."""
@@ -72,6 +73,9 @@ class Mender:
 
     def _ask(self, batch: list[Case]) -> None:
         """Make one call, and apply its verdicts. Raises Paused or ModelError."""
+        batch = self._not_erased(batch)
+        if not batch:
+            return
         try:
             items = self._calls.ask(mend_request(self._config, batch), self._progress)
         except ModelError as error:
@@ -82,13 +86,16 @@ class Mender:
             raise
         verdicts = [read_verdict(item, self._config.redact) for item in items]
         by_slug = {verdict.action.slug: verdict for verdict in verdicts if verdict}
-        for case in batch:
+        for case in self._not_erased(batch):
             if case.entry.slug in by_slug:
                 self._apply(case, by_slug[case.entry.slug])
             else:
                 self._answers.note_failure(case.key)
                 self._progress.problem(f"Mending waits. The reply has no verdict on {case.entry.slug}.")
             self._answers.save()
+
+    def _not_erased(self, cases: list[Case]) -> list[Case]:
+        return [case for case in cases if not self._workspace.was_erased(case.entry.scope, self._erasures_before)]
 
     def _is_outage(self, error: ModelError) -> bool:
         """Whether waiting cures the failure. A user's command may fail for good, as it may not know this task."""

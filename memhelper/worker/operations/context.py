@@ -1,6 +1,7 @@
 """Gives each operation what it needs: who asks, in which scope, and the entries that they may touch."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from memhelper.model import policy
 from memhelper.model.entry import Entry
@@ -27,7 +28,7 @@ class Context:
     notes: list[str] = field(default_factory=list)
     slugs: list[str] = field(default_factory=list)
     similar: list[str] = field(default_factory=list)
-    report: dict[str, list[str]] = field(default_factory=dict)
+    report: dict[str, Any] = field(default_factory=dict)
 
     @property
     def scope(self) -> str | None:

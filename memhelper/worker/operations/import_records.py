@@ -33,6 +33,10 @@ class CopiedFile(NamedTuple):
     slug: str
 
 
+def import_log_path(scope: str | None) -> str:
+    return f"{DATA}/imported/{fingerprint(repr(scope))}.json"
+
+
 class RecordImporter:
     """Stages the records of one request in one scope. `origin` names the exported folder and scope."""
 
@@ -42,7 +46,7 @@ class RecordImporter:
         self._origin = origin
         self._scope_folder = changes.scope_folder(scope)
         # The revision in which each record last came. Without this file, a doubt ends in keeping both.
-        self._log_path = f"{DATA}/imported/{fingerprint(repr(scope))}.json"
+        self._log_path = import_log_path(scope)
         self._log: dict[str, str] = {}
         has_history = (changes.folder / archive.scope_archive(scope)).exists()
         if has_history or scope in changes.catalog.scope_sizes():  # a scope that was wiped starts afresh

@@ -19,6 +19,7 @@ from memhelper.store.inbox import Receipt, Request, UnreadableRequestError
 from memhelper.worker.ingest.added_turns import why_unfinished
 from memhelper.worker.operations import anchors, assertions, boards, conflicts, decisions, entries, imports, links
 from memhelper.worker.operations.context import Context, refuse_if
+from memhelper.worker.operations.erase import erase
 from memhelper.worker.operations.purge import purge
 from memhelper.worker.operations.ratings import rate
 from memhelper.worker.runtime.report import TickProgress, TickReport
@@ -43,6 +44,7 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Restore: decisions.restore,
     ops.Override: decisions.override,
     ops.Purge: purge,
+    ops.Erase: erase,
     ops.Import: imports.take_in,
 }
 # These read and change only the entries of their request's scope.
@@ -125,7 +127,7 @@ def _serve(request_id: str, request: Request, changes: Changes) -> None:
     except Refusal as refusal:
         receipt = inbox.receipt(request_id, "rejected", redact(str(refusal)))
     changes.counts["proposals"] += 1
-    changes.answer(receipt | {"redacted": list(request.redacted)})
+    changes.answer(receipt | {"redacted": list(request.redacted)}, request)
 
 
 def _apply(request_id: str, request: Request, changes: Changes) -> Receipt:

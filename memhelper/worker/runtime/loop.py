@@ -13,6 +13,7 @@ from memhelper.config import Config, load_config
 from memhelper.disk.sqlite import inode_of
 from memhelper.errors import ConfigError, StoreError, WorkerRunningError
 from memhelper.model.operations import Sync
+from memhelper.store import erased
 from memhelper.store.layout import LEDGER
 from memhelper.store.lock import open_worker_lock
 from memhelper.worker import tick
@@ -123,6 +124,8 @@ class Worker:
         """Tell whether the ledger and the entries that this worker knew are all gone, as when a disk is unmounted."""
         folder = self._config.folder
         if self._ledger_inode is not None and inode_of(folder / LEDGER) == self._ledger_inode:
+            return False
+        if (folder / erased.FOLDER).exists():  # the entries may have gone with their scope
             return False
         known = [file for file in self._known_paths if file.is_relative_to(folder)]
         return bool(known) and not any(file.exists() for file in known)

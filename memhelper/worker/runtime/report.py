@@ -103,6 +103,10 @@ class TickProgress:
             if line not in self._problems:
                 self._problems.append(line)
 
+    def drop_problems(self, is_unwanted: Callable[[str], bool]) -> None:
+        with self._lock:
+            self._problems = [line for line in self._problems if not is_unwanted(line)]
+
     def report(self, pending: int = 0, parked: int = 0) -> TickReport:
         """Return what has been collected so far, with the size of the backlog."""
         counts = {name: self._counts[name] for name in get_args(Count)}

@@ -26,6 +26,7 @@ class StatusReporter:
         self._beat = heartbeat.read_heartbeat(workspace.folder)
         self._written_at = time.monotonic()
         self._logged_problems: set[str] = set()
+        self._erasures_seen = 0
         self._logged_stage: Stage | None = None
         self._stage_logged_at = time.monotonic()
 
@@ -43,6 +44,7 @@ class StatusReporter:
                 if entry.withheld:
                     progress.problem(f"{entry.path} is withheld: {entry.withheld}.")
         report = progress.report(backlog.waiting, backlog.parked)
+        self._erasures_seen = len(workspace.erasures)
         self._beat.last_tick = dates.stamp()
         self._beat.problems = [*report["problems"], *report["withheld"], *notices]
         self._beat.unmended = progress.unmended
@@ -83,6 +85,8 @@ class StatusReporter:
         ledger = workspace.ledger
         # A purge rewrites the heartbeat's file too, so this needs the lock.
         with workspace.step("Writing the status", progress), workspace.locked(), suppress(OSError):
+            for erasure in workspace.erasures[self._erasures_seen :]:
+                self._beat.problems = erasure.other_lines(self._beat.problems)
             self._beat.stage = progress.stage
             self._beat.pending = self._backlog().waiting
             self._beat.parked = [failure._asdict() for failure in ledger.parked(_PARKED_SHOWN)]

@@ -17,13 +17,14 @@ from memhelper.model.event import REMOVALS, Event
 from memhelper.model.links import loose_key
 from memhelper.store import archive, inbox, modes
 from memhelper.store.atomic import read_if_there
+from memhelper.store.erased import scope_hash
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.format.render import render_entry
 from memhelper.store.format.splice import splice
 from memhelper.store.layout import IGNORE_ALL, SCOPE_FILE, folder_of_scope, safe_slug, scope_file_data, stem_of
 from memhelper.store.leases import Lease, current_leases
 from memhelper.worker.runtime.report import Count
-from memhelper.worker.write.erasure import COMMIT_NOTE, Erasure
+from memhelper.worker.write.erasure import COMMIT_NOTE, SCOPE_HASH, Erasure, ScopeErasure
 from memhelper.worker.write.ledger import SettledPart
 
 # The attributes of `Changes` that a refusal puts back.
@@ -67,6 +68,7 @@ class Changes:
         self.leases: list[Lease] = current_leases(self.folder)
         self.explained: list[str] = []  # vanished files whose fate these changes settle
         self.erasure: Erasure | None = None
+        self.scope_erasure: ScopeErasure | None = None
         self._staged: dict[str, Entry | None] = {}
         self._by_slug: dict[tuple[str | None, str], str] = {}
         self._scope_folders: dict[str | None, str] = {None: ""}
@@ -201,9 +203,12 @@ class Changes:
         path, data = archive.event_file(event)
         self.put(path, data, note, mode_limit)
 
-    def answer(self, receipt: inbox.Receipt) -> None:
+    def answer(self, receipt: inbox.Receipt, request: inbox.Request | None = None) -> None:
         """Give a request its receipt and take it out of the inbox, in the same write as its changes."""
-        self.put(inbox.receipt_path(receipt["id"]), msgspec.json.encode(receipt))
+        stored = dict(receipt)
+        if request:
+            stored[SCOPE_HASH] = scope_hash(request.scope)
+        self.put(inbox.receipt_path(receipt["id"]), msgspec.json.encode(stored))
         self.put(inbox.request_path(receipt["id"]), None)
 
     def put(self, path: str, data: bytes | None, note: str = "", mode_limit: int = modes.EVERYONE) -> None:

@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 
 from memhelper.errors import StoreError
 from memhelper.model.entry import Entry
-from memhelper.worker.write.erasure import Erasure
+from memhelper.worker.write.erasure import Erasure, ScopeErasure
 
 PARKED_AFTER = 5  # failed attempts
 OMISSION = "[…]"  # stands for turns that the model is not shown, so that no answer seems to follow another question
@@ -147,6 +147,9 @@ class SourceLog(Protocol):
 
     def present_sources(self, input_name: str, after: str = "", limit: int | None = None) -> list[str]:
         """Return the ids of the input's sources that are not gone, in order."""
+
+    def sources_of(self, scope: str) -> list[str]:
+        """Return the ids of the scope's sources, gone or not."""
 
     def keys_of(self, source: str) -> str:
         """Return the keys of the source's parts, with spaces between them."""
@@ -297,8 +300,11 @@ class Ledger(SourceLog, Checkpoints, PartQueue, TurnLog, WorkLog, Protocol):
     def erase(self, erasure: Erasure, will_commit: bool) -> None:
         """Take out a purged entry. A part that waits in its scope keeps whatever else it says."""
 
-    def wipe(self) -> None:
-        """Leave no trace of deleted rows in storage. It cannot be part of a transaction."""
+    def erase_scope(self, erasure: ScopeErasure, will_commit: bool) -> None:
+        """Take out all of a scope. If git is to be told of its files, their paths stay until the commit."""
+
+    def wipe(self) -> bool:
+        """Leave no trace of deleted rows in storage, and tell whether that worked. Use it outside a transaction."""
 
     def was_replaced(self) -> bool:
         """Tell whether the stored ledger has been removed or swapped since this one was opened."""

@@ -20,6 +20,7 @@ from memhelper.store.lock import WorkerLock
 from memhelper.store.modes import OWNER
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, ConcurrentEdit
+from memhelper.worker.write.erasure import ScopeErasure
 from memhelper.worker.write.sqlite_ledger import open_ledger
 from memhelper.worker.write.tombstones import Tombstones
 from memhelper.worker.write.writer import JOURNAL, Writer
@@ -31,6 +32,10 @@ _KNOWN_PATHS = 50
 
 class Interrupted(BaseException):
     """The workspace is closing, or its files are gone or damaged. No step may catch this and carry on."""
+
+
+class ScopeErased(BaseException):
+    """A scope was erased while a stage worked on it. The stage drops what it holds, and goes on with the next."""
 
 
 class Workspace:
@@ -47,6 +52,7 @@ class Workspace:
         self.stopping = threading.Event()
         self.known_paths: list[Path] = []  # a few entries, by which the folder is known again
         self.has_checked_driver = False  # whether the clone is known to have the merge driver
+        self.erased_sources: dict[str, str] = {}  # the signatures of those that say nothing but what was erased
         self._has_written = False
         self._worker_lock = worker_lock
         self._thread_lock = threading.RLock()
@@ -86,8 +92,29 @@ class Workspace:
                 self._has_written |= any(change.is_entry for change in changes.files.values())
                 if progress:
                     progress.add(changes.counts)
+                if progress and changes.scope_erasure:
+                    progress.drop_problems(changes.scope_erasure.may_concern)
                 return result
         raise StoreError("Files kept changing while the worker tried to write them. It will try again.")
+
+    @property
+    def erasures(self) -> list[ScopeErasure]:
+        """The scopes that were erased since the workspace was opened. A stage notes the length before it reads."""
+        return self._writer.erasures
+
+    def was_erased(self, scope: str | None, since: int) -> bool:
+        """Tell whether the scope was erased after `erasures` had this length."""
+        return any(erasure.scope == scope for erasure in self.erasures[since:])
+
+    def check_not_erased(self, scope: str | None, since: int) -> None:
+        """Raise ScopeErased if `was_erased` says so. Before a write, call this inside `locked`."""
+        if self.was_erased(scope, since):
+            raise ScopeErased
+
+    def finish_wiping(self) -> None:
+        """Clear the databases' files, if an erase could not."""
+        with self.locked():
+            self._writer.finish_wiping()
 
     def take_written(self) -> bool:
         """Tell whether an entry was written or removed since the last call."""

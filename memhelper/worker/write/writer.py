@@ -6,7 +6,7 @@ set is applied exactly once.
 
 import errno
 import os
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import msgspec
 from msgspec import Struct
@@ -16,11 +16,12 @@ from memhelper.index.writer import IndexWriter
 from memhelper.model import dates
 from memhelper.model.entry import revision_of
 from memhelper.model.event import Event
-from memhelper.store import archive, inbox, modes
+from memhelper.sources.added.backend import open_turn_store
+from memhelper.store import archive, inbox, modes, token_file
 from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_file
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, FileChange
-from memhelper.worker.write.erasure import Erasure
+from memhelper.worker.write.erasure import UNWIPED, Erasure, ScopeErasure
 from memhelper.worker.write.ledger import Ledger, SettledPart, Written
 from memhelper.worker.write.purged_turns import purge_turns
 
@@ -38,6 +39,7 @@ class Journal(Struct, frozen=True):
     explained: list[str]
     erasure: Erasure | None = None
     erased: list[str] = []  # how format version 1 marks a purge
+    scope_erasure: ScopeErasure | None = None
 
 
 class Writer:
@@ -48,13 +50,14 @@ class Writer:
         self._folder = config.folder
         self._index = index
         self._ledger = ledger
+        self.erasures: list[ScopeErasure] = []  # those since it was opened, in order
 
     def write(self, changes: Changes) -> None:
         """Journal the changes and make them. Raises ConcurrentEdit, with nothing written, if an entry has changed."""
         for path, change in changes.files.items():
             if change.is_entry and self._revision(path) != change.expected:
                 raise ConcurrentEdit(path)
-        journal = Journal(changes.files, changes.settled, changes.explained, changes.erasure)
+        journal = Journal(changes.files, changes.settled, changes.explained, changes.erasure, [], changes.scope_erasure)
         if journal.files:
             write_file(self._folder / JOURNAL, msgspec.msgpack.encode(journal), self._journal_limit(journal))
         if journal.files or journal.settled or journal.explained:
@@ -79,7 +82,7 @@ class Writer:
 
     def _journal_limit(self, journal: Journal) -> int:
         """Return how open the journal's file may be, as it holds the text of all its files."""
-        limit = modes.OWNER if journal.erasure else modes.EVERYONE
+        limit = modes.OWNER if journal.erasure or journal.scope_erasure else modes.EVERYONE
         for path, change in journal.files.items():
             limit &= _mode_limit(path, change.mode_limit)
             if change.is_entry:
@@ -102,8 +105,10 @@ class Writer:
         self._index.sync(entries, own=True)
         self._index.forget_vanished(journal.explained)
         self._record(journal)
-        if journal.erasure:
-            # Whoever gets a purge's receipt must find its text neither in the journal nor in the request.
+        if journal.scope_erasure:
+            self._erase_scope(journal.scope_erasure)
+        if journal.erasure or journal.scope_erasure:
+            # Whoever gets the receipt must find the destroyed text neither in the journal nor in the request.
             self._flush(journal)
             answers = _removals(answers) | _writes(answers)
             write_file(self._folder / JOURNAL, msgspec.msgpack.encode(Journal(answers, settled=[], explained=[])))
@@ -135,6 +140,28 @@ class Writer:
         if journal.erasure or journal.erased:
             self._ledger.wipe()
             self._index.rebuild()
+
+    def _erase_scope(self, erasure: ScopeErasure) -> None:
+        """Remove what is left of a scope once its files are gone."""
+        self.erasures.append(erasure)
+        for folder in erasure.folders:
+            with suppress(OSError):  # it is gone, or has another scope's file
+                (self._folder / folder).rmdir()
+            flush_folder((self._folder / folder).parent)
+        with suppress(*token_file.UNREADABLE):  # the receipt says so
+            token_file.drop_scope_from_tokens(self._folder, erasure.scope)
+        with closing(open_turn_store(self._config)) as turns:
+            turns.erase(erasure.scope)
+        self._ledger.erase_scope(erasure, will_commit=self._config.git.commit)
+        self._index.erase_scope(erasure.scope, erasure.paths)
+        self._config.log.clear_if_under(self._folder)
+        self._write(UNWIPED, b"")
+        self.finish_wiping()
+
+    def finish_wiping(self) -> None:
+        """Clear the databases' files after an erase. A reader in a long transaction puts that off."""
+        if (self._folder / UNWIPED).exists() and all([self._ledger.wipe(), self._index.wipe()]):
+            self._write(UNWIPED, None)
 
     def _write_entry(self, path: str, change: FileChange) -> None:
         """Write or remove an entry's file. If a person's edit came first, that stays, and ours goes to the archive."""

@@ -1,4 +1,4 @@
-"""Applies `purge`, the one operation that destroys. It stays inside its scope."""
+"""Applies `purge`, which destroys one entry. It stays inside its scope."""
 
 from memhelper.index.analysis.likeness import likeness
 from memhelper.model import operations as ops
@@ -60,10 +60,10 @@ def _remove_archived(changes: Changes, lineage: Lineage) -> None:
     for path in removed:
         changes.put(path, None)
     for revision in {path.split(".")[-2] for path in removed if path.endswith(".md")}:
-        _remove_unredacted(changes, revision)
+        remove_unredacted(changes, revision)
 
 
-def _remove_unredacted(changes: Changes, revision: str) -> None:
+def remove_unredacted(changes: Changes, revision: str) -> None:
     """Remove a version's unredacted copy, unless a file with the same bytes still needs it, in whichever scope."""
     unredacted = archive.unredacted_path(revision)
     if not revision.isalnum() or not (changes.folder / unredacted).exists():

@@ -19,7 +19,7 @@ from memhelper.worker.write.erasure import PLACEHOLDER, Erasure
 from memhelper.worker.write.ratings import purge_ratings
 
 _RECEIPT_FIELDS = ("slug", "slugs", "similar", "reason", "report")
-_SET_ASIDE = ("inbox/*.rejected", "journal.damaged", "ledger.db.damaged-*")
+SET_ASIDE = ("inbox/*.rejected", "journal.damaged", "ledger.db.damaged-*")
 
 
 def clear_working_state(changes: Changes, lineage: Lineage, erasure: Erasure) -> None:
@@ -35,7 +35,7 @@ def clear_working_state(changes: Changes, lineage: Lineage, erasure: Erasure) ->
     for path in paths_matching(changes.folder, inbox.RECEIPTS, "*.json"):
         _clear_fields(changes, path, _RECEIPT_FIELDS, clean)
     _clear_fields(changes, STATUS, ("problems", "parked"), clean)
-    for pattern in _SET_ASIDE:
+    for pattern in SET_ASIDE:
         for path in paths_matching(changes.folder, DATA, pattern):
             text = (changes.folder / path).read_bytes().decode(errors="replace")
             if clean(text) != text:

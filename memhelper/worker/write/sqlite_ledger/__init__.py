@@ -15,7 +15,7 @@ from memhelper.disk.sqlite import inode_of, is_corrupt, read_only_uri, remove_or
 from memhelper.errors import StoreError
 from memhelper.store.atomic import read_if_there
 from memhelper.store.layout import LEDGER
-from memhelper.worker.write.erasure import COMMIT_NOTE, Erasure
+from memhelper.worker.write.erasure import COMMIT_NOTE, ERASE_NOTE, Erasure, ScopeErasure
 from memhelper.worker.write.ledger import Ledger, NewerLedgerError
 from memhelper.worker.write.sqlite_ledger.sources import SourceTables
 from memhelper.worker.write.sqlite_ledger.tables import LATER_TABLES, TABLES, VERSION, Guard
@@ -137,5 +137,21 @@ class SqliteLedger(SourceTables, Ledger):
                 self._run("DELETE FROM compacted WHERE scope = ? AND path = ?", (scope, path))
                 if will_commit:  # git must be told the path once more, but no commit message names it
                     self._run("UPDATE uncommitted SET note = ? WHERE path = ?", (COMMIT_NOTE, path))
+                else:
+                    self._run("DELETE FROM uncommitted WHERE path = ?", (path,))
+
+    def erase_scope(self, erasure: ScopeErasure, will_commit: bool) -> None:
+        with self.transaction():
+            lost = self.get("lost", {})
+            for source in self.sources_of(erasure.scope):
+                lost.pop(source, None)
+                self.drop_checkpoint(source)
+                self._run("DELETE FROM settings WHERE key = ?", (f"reading {source}",))
+            self.put("lost", lost)
+            for table in ("sources", "pending", "turns", "distilled", "distilled_turns", "compacted"):
+                self._run(f"DELETE FROM {table} WHERE scope = ?", (erasure.scope,))
+            for path in erasure.paths:
+                if will_commit:
+                    self._run("UPDATE uncommitted SET note = ? WHERE path = ?", (ERASE_NOTE, path))
                 else:
                     self._run("DELETE FROM uncommitted WHERE path = ?", (path,))

@@ -27,6 +27,9 @@ class SourceTables(QueueTables, TurnTables, WorkTables):
         sql = "SELECT id FROM sources WHERE id > ? AND input = ? AND signature IS NOT NULL ORDER BY id LIMIT ?"
         return [row["id"] for row in self._run(sql, (after, input_name, limit or _NO_LIMIT))]
 
+    def sources_of(self, scope: str) -> list[str]:
+        return [row["id"] for row in self._run("SELECT id FROM sources WHERE scope = ?", (scope,))]
+
     def keys_of(self, source: str) -> str:
         return self._value("SELECT parts FROM sources WHERE id = ?", (source,)) or ""
 

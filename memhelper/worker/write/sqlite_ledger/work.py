@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
-from memhelper.worker.write.erasure import COMMIT_NOTE
+from memhelper.disk.sqlite import wipe
+from memhelper.worker.write.erasure import COMMIT_NOTE, ERASE_NOTE
 from memhelper.worker.write.ledger import Spending, Written
 from memhelper.worker.write.sqlite_ledger.tables import Tables
 
@@ -71,10 +72,9 @@ class WorkTables(Tables):
             with self.transaction():
                 for file in files:
                     self._run(sql, file._asdict())
-            if any(file.note == COMMIT_NOTE for file in files):
+            if any(file.note in (COMMIT_NOTE, ERASE_NOTE) for file in files):
                 self.wipe()
 
-    def wipe(self) -> None:
+    def wipe(self) -> bool:
         with self._guard():
-            self._run("VACUUM")
-            self._run("PRAGMA wal_checkpoint(TRUNCATE)")
+            return wipe(self._db)
