@@ -16,6 +16,13 @@ def defuse(text: str) -> str:
     return re.sub(r"(?i)[<＜](?=[\W_]{0,20}memhelper)", "&lt;", text)
 
 
+def joined(first: str, second: str) -> str:
+    """Make one block of two, either of which may be empty."""
+    if not first or not second:
+        return first or second
+    return first.removesuffix(CLOSE) + second.removeprefix(f"{OPEN}\n{INTRODUCTION}\n")
+
+
 def strip_blocks(text: str) -> str:
     """Return a text without injected blocks. One that was cut short is known by its first line and runs to the end."""
     if "memhelper-memory" not in text:

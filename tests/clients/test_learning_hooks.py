@@ -81,6 +81,14 @@ def test_a_killed_conversation_is_recalled_with_no_model(agent):
         assert agent.hook("SessionStart", "two", source=source) == ""
 
 
+def test_a_conversation_starts_with_one_block(home, agent):
+    home.note("tabs", "The user likes tabs.", pinned=True)
+    agent.says("one", RULE)
+    start = agent.hook("SessionStart", "two")
+    assert "likes tabs.\n\n## Where the last" in start and RULE in start
+    assert start.count("memhelper-memory>") == 2 and not strip_blocks(start)
+
+
 def test_of_many_earlier_prompts_few_are_told_and_none_for_a_common_word(agent):
     for number in range(200):
         agent.says("old", f"The build of service{number} will fail on runner{number}, so look into it.")

@@ -17,6 +17,7 @@ from memhelper.integrations.hooks.learning import ENDINGS, learn
 from memhelper.integrations.hooks.new_worktree import index_new_worktree
 from memhelper.llm import MODEL_CALL
 from memhelper.log import open_log
+from memhelper.store.block import joined
 from memhelper.text import decode
 from memhelper.together.opening import find_stores
 
@@ -48,7 +49,7 @@ def hook(call: Invocation) -> None:
     if stores.team:
         index_new_worktree(stores.team)
     if left_off:
-        fields["additionalContext"] = f"{fields.get('additionalContext', '')}\n{left_off}".strip()
+        fields["additionalContext"] = joined(fields.get("additionalContext", ""), left_off)
     if fields:
         print(json.dumps({"hookSpecificOutput": {"hookEventName": event.hook_event_name, **fields}}))
 
