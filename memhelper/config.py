@@ -34,7 +34,7 @@ _MAPPING_NAME = "(mapping)"  # stands for the file of a config that has none
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OTHER_SPELLINGS = {"postgresql": "postgres", "pgsql": "postgres", "mariadb": "mysql", "sqlite3": "sqlite"}
-_NOT_KEYS = ("file", "log", "working_folder", "loan")
+_NOT_KEYS = ("file", "log", "working_folder", "relocation")
 _NUMBER_DECORATION = r"^\+|(?<=\d)[_ ](?=\d{3}\b)|^0+(?=\d)"  # as in +5, 20 000 and 007
 _PLAIN_WORDS = {  # for the terms of msgspec's messages, which are replaced in this order
     "Object missing required field": "add the key",
@@ -201,18 +201,18 @@ def is_secure_url(url: str) -> bool:
     return bool(re.fullmatch(rf"({host})(:\d+)?(/[\w.~%/:@=&?+-]*)?", url, re.ASCII))
 
 
-class Loan(Struct, frozen=True):
+class Relocation(Struct, frozen=True):
     """Says that a checkout's config serves a worktree whose branch has none. Both are real paths."""
 
-    lender: str
-    borrower: str
+    config_checkout: str
+    worktree: str
 
     def moved(self, path: Path) -> Path:
-        """Return the worktree's twin of a path in the lending checkout, and any other path as it is."""
+        """Return the worktree's twin of a path in the config's checkout, and any other path as it is."""
         real = Path(os.path.realpath(path))
-        if real.is_relative_to(self.borrower) or not real.is_relative_to(self.lender):
+        if real.is_relative_to(self.worktree) or not real.is_relative_to(self.config_checkout):
             return path
-        return self.borrower / real.relative_to(self.lender)
+        return self.worktree / real.relative_to(self.config_checkout)
 
 
 def _no_folder() -> None:
@@ -245,13 +245,13 @@ class Config(Struct, frozen=True):
     log: Log = Log()  # of the program or object that loaded it; not a key
     # Tells which folder the caller works in, and so which git worktree is meant. A way in sets it; not a key.
     working_folder: Callable[[], str | None] = _no_folder
-    loan: Loan | None = None  # not a key
+    relocation: Relocation | None = None  # not a key
 
     @property
     def base(self) -> Path:
         folder = os_path(self.file).parent
-        if self.loan:
-            return self.loan.moved(folder)
+        if self.relocation:
+            return self.relocation.moved(folder)
         return folder
 
     @property
@@ -271,8 +271,8 @@ class Config(Struct, frozen=True):
     def path(self, value: str, key: str) -> Path:
         """The absolute path that the value of `key` names."""
         path = os_path(os.path.normpath(os_path(self.file).parent / os.path.expanduser(expand(value, key))))
-        if self.loan:
-            return self.loan.moved(path)
+        if self.relocation:
+            return self.relocation.moved(path)
         return path
 
     def project_roots(self, scope: str | None) -> list[Path]:

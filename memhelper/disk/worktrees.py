@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from memhelper.config import DEFAULT_NAMES, Config, Loan, find_config, load_config
+from memhelper.config import DEFAULT_NAMES, Config, Relocation, find_config, load_config
 from memhelper.disk.checkouts import Checkout, checkout_of
 from memhelper.disk.projects import counterpart, every_project
 from memhelper.errors import ConfigError
@@ -40,7 +40,7 @@ def config_for(
         return own
     if home.is_linked and not own:  # a worktree that holds nothing but the memories, on a branch of their own
         return found
-    return _lent(found, here)
+    return _relocated(found, here)
 
 
 def main_folder_of(config: Config) -> Path | None:
@@ -80,7 +80,7 @@ def _own_or_shared(own: Config, here: Checkout, log: Log | None) -> Config:
         return shared
     if is_inside or not _lies_in(own.folder, main):
         return own
-    return _lent(shared, here)  # `output` is an absolute path into the main checkout
+    return _relocated(shared, here)  # `output` is an absolute path into the main checkout
 
 
 def _twin_config(config: Config, other: Checkout, log: Log | None) -> Config | None:
@@ -109,7 +109,7 @@ def _lies_in(path: Path, checkout: Checkout | None) -> bool:
     return checkout_of(os.path.realpath(path)) == checkout
 
 
-def _lent(config: Config, here: Checkout) -> Config:
+def _relocated(config: Config, here: Checkout) -> Config:
     home = checkout_of(os.path.realpath(config.base))
     assert home
-    return replace(config, loan=Loan(lender=home.top, borrower=here.top))
+    return replace(config, relocation=Relocation(config_checkout=home.top, worktree=here.top))

@@ -35,7 +35,7 @@ def test_every_config_key_is_documented():
         "file",
         "log",
         "working_folder",
-        "loan",
+        "relocation",
     }  # no keys
     assert [key for key in keys if not re.search(rf"`{key}[`:]", MANUAL)] == []
 

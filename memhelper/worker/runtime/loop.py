@@ -141,7 +141,7 @@ class Worker:
                 return False
             self._config_modified = modified
             config = load_config(self._config.file, self._config.log)
-            config = replace(config, loan=self._config.loan, working_folder=self._config.working_folder)
+            config = replace(config, relocation=self._config.relocation, working_folder=self._config.working_folder)
         except FileNotFoundError:  # an editor is saving it
             return False
         except (ConfigError, OSError) as error:
