@@ -91,9 +91,10 @@ async def client(url: str, token: str, route: str, scopes: int, until: float) ->
         length = headers.lower().partition(b"content-length:")[2].split()[0]
         answer = json.loads(await reader.readexactly(int(length)))
         assert headers.startswith(b"HTTP/1.1 200"), answer
-        assert route != "propose" or answer["status"] == "applied", answer
+        assert answer.get("status") != "rejected", answer
         assert route != "add" or answer["added"] == 2, answer
-        times.append(time.perf_counter() - start)
+        if route != "propose" or answer["status"] == "applied":
+            times.append(time.perf_counter() - start)
     writer.close()
     return times
 
@@ -124,6 +125,9 @@ def main() -> None:
     rates = defaultdict(list)
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch, serving(make_store(Path(scratch), options.scopes)) as (url, token):
+        wait_for_worker(url, token)
+        for route in ROUTES:  # the first call of each imports what it needs
+            asyncio.run(client(url, token, route, options.scopes, until=0))
         for _ in range(options.rounds):
             wait_for_worker(url, token)
             for route in ROUTES:

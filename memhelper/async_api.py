@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from memhelper.api import Memhelper, PathLike
     from memhelper.client.add import AddReceipt
+    from memhelper.client.erase import EraseReceipt
     from memhelper.guard.check import CheckResult
     from memhelper.model.entry import Trust
     from memhelper.recall.facts import Fact
@@ -168,6 +169,10 @@ class AsyncMemhelper:
     ) -> Receipt:
         """Ask the worker for one operation, or for a list of `{"op": …}` that apply together or not at all."""
         return await self._run(self._waiting, lambda memory: memory.propose(op, scope=scope, **fields))
+
+    async def erase(self, scope: str) -> EraseReceipt:
+        """Destroy all that the folder has of a scope, with or without a running worker. This cannot be undone."""
+        return await self._run(self._waiting, lambda memory: memory.erase(scope))
 
     async def work(self) -> TickReport:
         """Do one whole tick. Raises WorkerRunningError while another worker holds the lock."""

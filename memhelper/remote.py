@@ -60,6 +60,9 @@ class RemoteMemhelper(Memhelper):
             return receipt(new_request_id(), "rejected", str(error))
         return answer
 
+    def erase(self, scope: str) -> Any:
+        return self._call("erase", {"scope": scope}, _SLOW_SECONDS)
+
     def work(self) -> NoReturn:
         raise _no_worker("work")
 

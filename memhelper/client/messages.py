@@ -22,7 +22,7 @@ from memhelper.text import normalize, one_line
 
 MAX_MESSAGES = 10_000
 MAX_CHARACTERS = 2_000_000  # of what is said in one call; refused before any time is spent on redacting it
-_MAX_NAME_CHARACTERS = 1000
+MAX_NAME_CHARACTERS = 1000
 _MAX_NESTING = 8
 _MAX_HARMLESS = 100_000
 _EXAMPLE = '{"role": "user", "content": "…"}'
@@ -45,6 +45,7 @@ class MessageReader:
             turns = _turns_in(fields, position)
             spoken += [(position, turn, fields) for turn in turns]
             if not turns:
+                _check_silent(fields, f"messages[{position}]")
                 self.skipped += 1
         if sum(len(turn.text) + len(turn.speaker) for _, turn, _ in spoken) > MAX_CHARACTERS:
             raise UsageError(f"The messages have over {MAX_CHARACTERS:,} characters. Add them in several calls.")
@@ -108,8 +109,8 @@ def _without_bytes(value: Any) -> Any:
 
 def hash_of_name(name: object, what: str) -> str:
     """Hash the caller's name for a message or a conversation, which may be a secret such as a session's id."""
-    if not isinstance(name, str | int | UUID) or len(str(name)) > _MAX_NAME_CHARACTERS:
-        raise UsageError(f"{what} must be a number, or a text of at most {_MAX_NAME_CHARACTERS:,} characters.")
+    if isinstance(name, bool) or not isinstance(name, str | int | UUID) or len(str(name)) > MAX_NAME_CHARACTERS:
+        raise UsageError(f"{what} must be a number, or a text of at most {MAX_NAME_CHARACTERS:,} characters.")
     return fingerprint(ascii(str(name)).replace(" ", r"\x20"))  # so that white space tells two names apart too
 
 
@@ -167,6 +168,16 @@ def _turns_in(fields: Any, position: int) -> list[Turn]:
     if "function_call" in fields or "refusal" in fields or "audio" in fields:
         return []
     raise UsageError(f"{place} has no content. A message looks like {_EXAMPLE}.")
+
+
+def _check_silent(fields: dict[str, Any], place: str) -> None:
+    """Refuse a bad time or id in an empty message too, so that the caller's fault does not show only now and then."""
+    if fields.get("role") not in ("user", "assistant"):
+        return
+    if fields.get("at") is not None:
+        _time_of(fields["at"], place)
+    if fields.get("id") is not None:
+        hash_of_name(fields["id"], f"{place}: id")
 
 
 def _time_of(at: object, place: str) -> str:

@@ -41,6 +41,8 @@ def checked(name: str, tool: Tool, given: dict[str, Any], converts: bool = True)
             continue
         if converts:
             value = _converted(key, value, tool.arguments[key])
+        if converts and name == "propose":  # the other calls refuse a wrong word themselves, and this gives a receipt
+            _check_word(key, value, tool.arguments[key])
         arguments[key] = value
     missing = [key for key in tool.required if key not in arguments]
     if missing:
@@ -56,6 +58,12 @@ def _converted(key: str, value: object, schema: Schema) -> object:
         return msgspec.convert(value, _python_type(schema), strict=schema.get("type") not in ("integer", "boolean"))
     except msgspec.ValidationError as error:
         raise UsageError(f"{key} {explain(error)}.") from None
+
+
+def _check_word(key: str, value: object, schema: Schema) -> None:
+    for form in schema.get("anyOf", [schema]):
+        if "enum" in form and isinstance(value, str) and value not in form["enum"]:
+            raise UsageError(f"There is no {key} '{value[:40]}'. {did_you_mean(value[:40], form['enum'])}")
 
 
 def is_list_of_texts(schema: Schema) -> bool:

@@ -8,13 +8,14 @@ from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
 from memhelper.client.add import AddReceipt
+from memhelper.client.erase import EraseReceipt
 from memhelper.console import Console
 from memhelper.guard.check import CheckResult
 from memhelper.model.entry import Trust
 from memhelper.recall.facts import Fact
 from memhelper.recall.show import Shown
 from memhelper.server import openapi
-from memhelper.server.access import Access, confined
+from memhelper.server.access import Access, MissingRightError, confined
 from memhelper.server.arguments import Tool, checked
 from memhelper.server.endpoints import json_endpoint
 from memhelper.server.tools import TOOLS, Tools
@@ -42,14 +43,10 @@ class Route(NamedTuple):
 
 
 _SCOPE = TOOLS["grab"].arguments["scope"]
-_MESSAGE = {
-    "type": "object",
-    "description": "role and content, with optional name, at and id. The forms of OpenAI and Anthropic work too.",
-}
 _ADD = Tool(
     "Keep the turns of a conversation, for the worker to learn from. They are on disk when the answer comes.",
     {
-        "messages": {"type": "array", "items": _MESSAGE},
+        "messages": {"type": "array", "items": {"type": "object"}},
         "scope": _SCOPE,
         "conversation": {"anyOf": [{"type": "string"}, {"type": "integer"}], "description": "Your name for it."},
         "wait": {"type": "boolean", "description": "Answer only when the facts are there."},
@@ -73,6 +70,12 @@ _ENTRIES = Tool(
     {},
 )
 _SCOPES = Tool("The scopes that hold anything and that the token reaches, in order.", {}, (), {})
+_ERASE = Tool(
+    "Destroy all that the memory folder has of one scope. This cannot be undone, and needs a token that may erase.",
+    {"scope": {"type": "string"}},
+    ("scope",),
+    {},
+)
 
 ROUTES = {
     "grab": Route(TOOLS["grab"], Facts),
@@ -83,6 +86,7 @@ ROUTES = {
     "check": Route(TOOLS["check"], CheckResult, may_wait=True),
     "propose": Route(TOOLS["propose"], Receipt, may_wait=True),
     "add": Route(_ADD, AddReceipt, may_wait=True),
+    "erase": Route(_ERASE, EraseReceipt, may_wait=True),
 }
 
 
@@ -120,5 +124,13 @@ class JsonApi:
             return Scopes(result=[scope for scope in self._memory.scopes() if access.reaches(scope)])
         if name == "entries":
             return Facts(result=self._memory.entries(**confined(access, arguments, self._default_scope)))
+        if name == "erase":
+            return self._erase(arguments["scope"], access)
         self._tools.require_writing(access)
         return self._memory.add(**confined(access, arguments, self._default_scope))
+
+    def _erase(self, scope: str, access: Access) -> EraseReceipt:
+        if not access.may_erase:
+            raise MissingRightError("erase", "Erasing needs a token from 'memhelper token add NAME --allow-erase'.")
+        access.admitted(scope)
+        return self._memory.erase(scope)

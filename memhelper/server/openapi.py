@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 import msgspec
 
 from memhelper.api import MAX_DEPTH, MAX_LIMIT, MAX_QUERY_CHARACTERS
+from memhelper.client.messages import MAX_MESSAGES, MAX_NAME_CHARACTERS
 from memhelper.server.arguments import Schema, Tool, is_list_of_texts
 
 _REFERENCE = "#/components/schemas/{name}"
@@ -18,6 +19,44 @@ _ERRORS = {
     500: "An unexpected error occurred.",
     503: "The store, the token file or the OAuth issuer cannot be reached.",
 }
+_TIMES = [{"type": "string", "format": "date"}, {"type": "string", "format": "date-time"}]
+_NAMES = [{"type": "string", "maxLength": MAX_NAME_CHARACTERS}, {"type": "integer"}]
+_UNIX_SECONDS = {"type": "number", "minimum": -62_135_596_800, "exclusiveMaximum": 253_402_300_800}  # years 1 to 9999
+_SPOKEN = {
+    "type": "object",
+    "description": "A turn. Pictures and tool calls in it are skipped.",
+    "properties": {
+        "role": {"enum": ["user", "assistant"]},
+        "content": {"type": ["string", "array", "object", "null"], "description": "Text, or a list of blocks."},
+        "name": {"description": "The name of the user who speaks."},
+        "at": {"anyOf": [*_TIMES, _UNIX_SECONDS, {"type": "null"}], "description": "When it was said."},
+        "id": {"anyOf": [*_NAMES, {"type": "null"}], "description": "The same id twice counts once."},
+    },
+    "required": ["role", "content"],
+}
+_SILENT = {
+    "type": "object",
+    "description": "It is skipped, as are the items of OpenAI's Responses API that are no messages.",
+    "properties": {"role": {"enum": ["system", "developer", "tool", "function"]}},
+    "required": ["role"],
+}
+_DIFF = r"^$|(^|\n)(diff --git a/\w[^\n]* b/\w|--- [^\n]+\n\+\+\+ [^\n]+)"
+_TRUE = [True, 1, "1", "true"]
+# Rules that span several arguments of a route.
+_COMBINATIONS: dict[str, Schema] = {
+    "check": {
+        "anyOf": [
+            {"required": ["paths"], "properties": {"paths": {"type": ["array", "string"], "minItems": 1}}},
+            {"required": ["diff"], "properties": {"diff": {"type": "string"}}},
+        ]
+    },
+    "grab": {
+        "not": {
+            "required": ["as_of", "history"],
+            "properties": {"as_of": {"type": "string"}, "history": {"enum": _TRUE}},
+        }
+    },
+}
 # MCP's schemas leave these out, as every conversation pays for their length.
 _DETAILS: dict[str, Schema] = {
     "scope": {"minLength": 1},
@@ -25,6 +64,10 @@ _DETAILS: dict[str, Schema] = {
     "context": {"maxLength": MAX_QUERY_CHARACTERS},
     "limit": {"minimum": 0, "maximum": MAX_LIMIT},
     "max_tokens": {"minimum": 0, "description": "Without it, the result has no budget."},
+    "as_of": {"anyOf": _TIMES},
+    "conversation": {"anyOf": _NAMES},
+    "messages": {"items": {"anyOf": [_SPOKEN, _SILENT]}, "maxItems": MAX_MESSAGES},
+    "check.diff": {"pattern": _DIFF},
     "show.depth": {"minimum": 0, "maximum": MAX_DEPTH},
 }
 
@@ -41,7 +84,8 @@ def request_body(name: str, tool: Tool) -> Schema:
         details = _DETAILS.get(f"{name}.{key}") or _DETAILS.get(key, {})
         properties[key] = _as_accepted(schema | details, is_required=key in tool.required)
     schema = {"type": "object", "properties": properties, "required": tool.required, "additionalProperties": False}
-    return {"required": bool(tool.required), "content": {"application/json": {"schema": schema}}}
+    schema |= _COMBINATIONS.get(name, {})
+    return {"required": bool(tool.required) or name == "check", "content": {"application/json": {"schema": schema}}}
 
 
 def _as_accepted(schema: Schema, is_required: bool) -> Schema:

@@ -169,12 +169,14 @@ class FolderInbox(Inbox):
 
     def wait_for_receipt(self, request_id: str, seconds: float) -> Receipt | None:
         start = time.monotonic()
+        # Most answers come at once, so look often at first. With many waiting, all that looking would slow the worker.
+        first_pause = 0.002 * max(1, len(self.waiting()))
         while True:
             answer = self.read_receipt(request_id)
             waited = time.monotonic() - start
             if answer or waited >= seconds:
                 return answer
-            time.sleep(min(0.05, 0.002 + waited / 10))  # most answers come at once, so look often at first
+            time.sleep(min(0.05, first_pause + waited / 10))
 
     def drop_old_receipts(self) -> None:
         # A glob would list a whole day's receipts at once.

@@ -94,6 +94,7 @@ def test_claims_decide_the_scopes(server, token):
     [
         ("/api/grab", {"query": "dog"}, "openid memory:reader", "memory:read"),
         ("/api/add", {"messages": []}, "memory:read", "memory:read memory:write"),
+        ("/api/erase", {"scope": "user:eve"}, "memory:read memory:write", "memory:read memory:erase"),
     ],
 )
 def test_oauth_scopes_decide_the_rights(server, token, path, arguments, granted, needed):

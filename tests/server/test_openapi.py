@@ -15,6 +15,8 @@ def test_schemathesis_finds_no_fault(home):
             assert schema["properties"].keys() == TOOLS[name].arguments.keys()
         command = [PROGRAMS / "schemathesis", "run", f"{server.url}/openapi.json", "--checks", "all"]
         command += ["--header", f"Authorization: Bearer {token}", "--phases", "fuzzing", "--max-examples", "10"]
-        ran = subprocess.run([*command, "--generation-deterministic"], cwd=home.root.parent, capture_output=True, text=True)
+        ran = subprocess.run(
+            [*command, "--generation-deterministic"], cwd=home.root.parent, capture_output=True, text=True
+        )
     assert ran.returncode == 0, ran.stdout
     assert f"Tested: {len(described)}" in ran.stdout

@@ -124,6 +124,8 @@ class SqliteRetriever:
         found: dict[int, int] = {}
         for candidates in (False, True):
             corpus = self._corpus(corpus_of(scope, candidates))
+            if not corpus.terms.size:
+                continue
             scores = self._scores(corpus, corpus.parser.parse(passage, 0, _PASSAGE_WORDS), corpus.parser)
             ids = scores.best(limit)
             found.update(zip(ids, scores.scores(ids), strict=True))

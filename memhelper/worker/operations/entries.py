@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from memhelper.index.analysis.likeness import likeness
@@ -138,8 +139,8 @@ def _entry_with_text(context: Context, body: str) -> Entry | None:
 
 def _similar_slugs(context: Context, entry: Entry, body: str) -> list[str]:
     related = context.changes.catalog.related(context.scope, body, 2 * _SIMILAR_SHOWN)
-    similar = [other for other in related if policy.is_visible(other) and likeness(entry, other) >= _SIMILAR_FROM]
-    return [other.slug for other in similar[:_SIMILAR_SHOWN]]
+    similar = (other for other in related if policy.is_visible(other) and likeness(entry, other) >= _SIMILAR_FROM)
+    return [other.slug for other in islice(similar, _SIMILAR_SHOWN)]
 
 
 def _remember_again(context: Context, entry: Entry, op: ops.Remember, fields: dict[str, Any]) -> Entry:
