@@ -18,7 +18,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from ablations import with_weights, without_judgement, without_source_passages
-from conversations import Conversation, Memory, read_conversations, write_store
+from conversations import Conversation, Memory, facts_as_actions, read_conversations, write_store
 from delivery import BLOCK_BYTES
 from report import print_header, print_row
 from wording import flattened, stretches
@@ -54,13 +54,7 @@ def write_chat(root: Path, turns: list[Memory], settings: str = "") -> Path:
 
 def prepare_model(file: Path, conversation: Conversation) -> str:
     """Write the replies to a file, and return the settings of a model that gives them."""
-    actions = []
-    for fact in conversation.facts:
-        cited = [turn for turn in conversation.turns if turn.evidence & fact.evidence]
-        if cited:
-            fields = {"slug": fact.slug, "description": fact.description, "content": fact.body}
-            actions.append({"action": "add", **fields, "quote": cited[0].body})
-    file.write_text(json.dumps(actions))
+    file.write_text(json.dumps(facts_as_actions(conversation)))
     ai = {"provider": "command", "command": [sys.executable, str(MODEL), str(file)]}
     return f"ai: {json.dumps(ai)}"
 

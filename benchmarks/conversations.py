@@ -43,6 +43,17 @@ def read_conversations(file: Path) -> list[Conversation]:
     return [_conversation(sample) for sample in json.loads(file.read_bytes())]
 
 
+def facts_as_actions(conversation: Conversation) -> list[dict]:
+    """Return the conversation's facts as a model would propose them, each quoting its first turn."""
+    actions = []
+    for fact in conversation.facts:
+        cited = [turn for turn in conversation.turns if turn.evidence & fact.evidence]
+        if cited:
+            fields = {"slug": fact.slug, "description": fact.description, "content": fact.body}
+            actions.append({"action": "add", **fields, "quote": cited[0].body})
+    return actions
+
+
 def write_store(root: Path, memories: list[Memory], settings: str = "") -> Path:
     """Write the memories and a config, and return the config's path."""
     folder = root / "memory"
