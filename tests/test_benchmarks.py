@@ -92,3 +92,10 @@ def test_the_costs_of_many_scopes_are_measured(run):
 
     assert float(table["add, ms"]["Last / first"]) > 0
     assert float(table["add and its tick, ms"]["5"]) > 0
+
+
+def test_the_servers_rates_are_measured(run):
+    table = run("load", "--scopes", 5, "--clients", 2, "--seconds", 0.1, "--rounds", 1)
+
+    assert float(table["propose"]["Rate / inject"]) > 0
+    assert float(table["add"]["Calls a second"]) > 0
