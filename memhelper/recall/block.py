@@ -112,7 +112,10 @@ def _place_profile(groups: list[list[_Item]], room: float, size: Measure, questi
     """Hard limits may have all the room. The rest of the profile comes whole, as far as its share goes."""
     limits = [group for group in groups if is_limit_fact(group[0].fact)]
     others = [group for group in groups if not is_limit_fact(group[0].fact)]
-    _place_essential(limits, room, size, question)
+    # Cutting them all to one size could take the allergen out of each.
+    _place_others([_Offer(1, group, 1) for group in limits], room, size)
+    too_long = [group for group in limits if not group[0].text]
+    _place_essential(too_long, room - _size_of(limits, size), size, question)
     share = 1 - _NAMES_SHARE if is_alone else _PROFILE_SHARE
     free = min(share * room, _PROFILE_SIZE) - _size_of(limits, size)
     _place_others([_Offer(1, group, 1) for group in others], free, size)

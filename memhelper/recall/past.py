@@ -17,14 +17,16 @@ from memhelper.recall.versions import Timelines
 
 _POOL_GROWTH = 8
 _MAX_POOL = 5000
+_SPARE_MATCHES = 5  # each match costs a reading of its history, so few are taken at first
 _MAX_UNASKED = 3  # earlier texts in the answer to a question that only names a time
+_UNASKED_POOL = 10  # matches, of today's and of earlier texts, whose histories are read for it
 _UNASKED_SHARE = 0.5  # of the best score, which they must reach
 _OTHER_TIME_SHARE = 0.9  # of a match's score goes to the texts that stood in its place at other times
 
 
 def hits_as_of(catalog: Catalog, question: Question, moment: float) -> list[Hit]:
     """Return the best of the texts that held at that moment, and of the passages that were said by then."""
-    pool = max(question.weights.pool, 3 * question.limit)
+    pool = question.limit + _SPARE_MATCHES
     while True:
         wide = structs.replace(question, limit=pool, view=structs.replace(question.view, history=True))
         today = find_hits(catalog, wide)
@@ -62,8 +64,8 @@ def with_history(catalog: Catalog, question: Question, today: list[Hit]) -> list
 
 def with_earlier(catalog: Catalog, question: Question, today: list[Hit], start: float, end: float) -> list[Hit]:
     """Add the best texts that held in this period and no longer do, each ahead of what took its place."""
-    matches = [hit for hit in today[: question.limit] if not hit.via]
-    search = _Search(catalog, question, matches, other_time_share=1)
+    matches = [hit for hit in today if not hit.via][:_UNASKED_POOL]
+    search = _Search(catalog, structs.replace(question, limit=_UNASKED_POOL), matches, other_time_share=1)
     earlier = [hit for hit in search.hits_during(start, end) if _has_ended(hit)]
     best = max((hit.score for hit in today + earlier), default=0)
     strong = [hit for hit in earlier if hit.score >= _UNASKED_SHARE * best][:_MAX_UNASKED]
@@ -82,7 +84,7 @@ class _Search:
         self._catalog = catalog
         self._question = question
         self._other_time_share = other_time_share
-        self._pool = max(question.weights.pool, question.limit)
+        self._pool = question.limit
         self._timelines = {view.scope: Timelines(catalog, view.scope) for view in question.views}
         self._found: dict[tuple[str, float], tuple[Hit, Span]] = {}  # by the text's path and start
         self.is_complete = True  # no match was left out

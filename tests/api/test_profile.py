@@ -2,6 +2,8 @@
 
 import pytest
 
+from memhelper.exchange.merging.fields import merge_fields
+from memhelper.exchange.merging.version import read_version
 from memhelper.text import count_tokens
 
 ALLERGY = "The user is allergic to peanuts, and carries an adrenaline pen at all times."
@@ -73,3 +75,21 @@ def test_the_model_does_not_put_back_what_a_person_took_out(home, model, way):
     say(home, model, "The user works as a head nurse.", profile=True)
     assert "head nurse" in home.entry("job")["body"]
     assert home.memory.inject("jet engines", profile=True) == ""
+
+
+def test_many_limits_do_not_cut_each_other_short(home):
+    home.note("nuts", ALLERGY, profile=True, kind="limit")
+    for number in range(30):
+        home.note(f"rule-{number}", f"The assistant must not mention the subject with number {number}.", profile=True)
+    assert ALLERGY in home.memory.inject("jet engines", profile=True, max_tokens=300)
+
+
+@pytest.mark.parametrize("refusing_side", [0, 1])
+def test_a_refusal_wins_a_merge_of_branches(refusing_side):
+    def version(line):
+        return read_version(f"---\nname: job\n{line}---\n\nThe user is a nurse.\n".encode())
+
+    sides = [version("profile: true\n"), version("profile: true\n")]
+    sides[refusing_side] = version("profile: false\n")
+    merged = merge_fields(version(""), *sides, None)
+    assert merged.ours == merged.theirs == sides[refusing_side].fields

@@ -190,3 +190,20 @@ def test_later_entries_do_not_take_all_places(home):
     for number in range(80):
         home.note(f"garden-{number}", f"Garden bed {number}.", observed="2024-01-01")
     assert home.slugs("garden", limit=1, as_of="2021-01-01") == ["old"]
+
+
+@pytest.mark.parametrize("slug", ["tea", "drinks"])
+def test_a_merge_is_no_change_of_truth(home, model, slug):
+    tea = "The user likes to drink green tea in the morning."
+    both = "The user likes to drink green tea and black coffee in the morning."
+    say(home, model, "2024-01-10", tea, slug="tea")
+    say(home, model, "2024-06-01", "The user likes to drink black coffee in the morning.", slug="coffee")
+    model.reply = [{"action": "update", "slug": slug, "content": both, "replaces": ["tea", "coffee"]}]
+    home.configure(compaction_interval_hours=0)
+    home.work()
+    assert bodies(home.memory, "tea") == [both]
+    (then,) = home.memory.grab("tea", as_of="2024-03-01")
+    assert (then["body"], then["held"]["until"], then["warnings"]) == (tea, None, [])
+    assert bodies(home.memory, "tea", as_of="2024-07-01") == [both]
+    assert bodies(home.memory, "Did I drink tea in March 2024?") == [both]
+    assert home.memory.show(slug)["versions"] == []
