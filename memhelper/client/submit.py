@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from memhelper.client.data import DataReader
 from memhelper.config import Config, explain
 from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
 from memhelper.model import dates, policy
@@ -128,8 +129,8 @@ class _RequestBuilder:
         if not isinstance(holder, str | None):
             raise UsageError("holder must be a name.")
         operations = tuple(self._operation(arguments) for arguments in _arguments_of_each(op, fields))
-        if len(operations) > 1 and any(operation.name in ("sync", "purge") for operation in operations):
-            raise UsageError("sync and purge must come alone.")
+        if len(operations) > 1 and any(operation.name in ("sync", "purge", "erase") for operation in operations):
+            raise UsageError("sync, purge and erase must come alone.")
         return Request(
             version=VERSION,
             by=self._by,
@@ -146,7 +147,10 @@ class _RequestBuilder:
         self._check_names(name, fields)
         files = fields.pop("files", None)
         diff = fields.pop("diff", None)
+        data = fields.pop("data", None)
         fields = self._clean(fields)
+        if data is not None:
+            fields["data"] = self._data_text(data)
         if name == "confirm" and not files and diff is None:
             files = self._anchored_files(str(fields.get("slug")))
         if files is not None or diff is not None:
@@ -185,7 +189,16 @@ class _RequestBuilder:
     def _clean_text(self, text: str) -> str:
         if len(text) > _MAX_TEXT:
             raise UsageError(f"The text '{one_line(text[:99], 30)}' has over {_MAX_TEXT:,} characters. Shorten it.")
-        text = normalize(text).replace("\0", "")
+        return self._redacted(normalize(text).replace("\0", ""))
+
+    def _data_text(self, data: object) -> str:
+        reader = DataReader(self._redacted)
+        text = reader.read(data)
+        if reader.has_secret_field:
+            self._secret_types.add("secret")
+        return text
+
+    def _redacted(self, text: str) -> str:
         self._secret_types.update(secret.type for secret in find_secrets(text, self._config.redact))
         return redact(text, self._config.redact)
 

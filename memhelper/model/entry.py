@@ -114,6 +114,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     rules: tuple[Rule, ...] = ()
     conflicting_texts: tuple[Rival, ...] = ()
     assertion: Assertion | None = None
+    data_json: str = ""  # the caller's own mapping (data.py), which is never indexed, injected or sent to a model
     flaws: tuple[Flaw, ...] = ()
     is_dendron: bool = False  # Dendron wrote its header, so its wiki-links have their label first
     has_private: bool = False  # its file has <private> spans, which no field here holds

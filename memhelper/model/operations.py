@@ -43,6 +43,7 @@ class Remember(Operation, frozen=True):
     rules: tuple[Rule, ...] = ()
     anchors: tuple[Anchor, ...] = ()  # taken from `files` and `diff` when the request is made
     pinned: bool = False
+    data: Text = ""  # the caller's mapping, made JSON text when the request is made
     profile: bool | None = None
     observed: Name | None = None  # when it was said or became true, if not now
 
@@ -62,6 +63,7 @@ class Update(Operation, frozen=True):
     anchors: tuple[Anchor, ...] | None = None
     profile: bool | None = None
     observed: Name | None = None
+    data: Text | None = None
 
 
 class Forget(Operation, frozen=True):

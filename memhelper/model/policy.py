@@ -8,6 +8,7 @@ from datetime import date
 from typing import NamedTuple, Protocol
 
 from memhelper.model import operations as ops
+from memhelper.model.data import clashing_key
 from memhelper.model.entry import Entry, fingerprint, is_board
 from memhelper.model.event import Event
 from memhelper.model.wording import wording
@@ -290,7 +291,9 @@ def why_model_may_not_change(
 
 
 def why_model_may_not_merge(entries: Sequence[Entry], review: str) -> str | None:
-    """Refuse a merge that would carry a candidate's text past review, or hide an approved entry."""
+    """Refuse a merge that would carry a candidate's text past review, hide an approved entry, or lose data."""
+    if clashing_key(entry.data_json for entry in entries) is not None:
+        return "their data has different values under one key"
     if len({entry.trust for entry in entries}) > 1 and not reply_needs_review(entries, review):
         return "it mixes candidates with approved entries"
     if {True, False} <= {entry.profile for entry in entries}:

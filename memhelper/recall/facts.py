@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterable
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from memhelper.code.doubt import allowance
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.neighbourhood import opponents
 from memhelper.index.retriever import Passage
+from memhelper.model.data import decode_data
 from memhelper.model.entry import Anchor, Entry, Freshness, Trust, united
 from memhelper.model.policy import is_candidate, is_current, is_expired
 from memhelper.model.quotes import supporting
@@ -59,6 +60,7 @@ class Fact(TypedDict):
     suspect: bool  # a change to its code or source probably made it wrong
     state: State | None
     warnings: list[str]
+    data: dict[str, Any]  # the caller's own, from `remember` or `update`
     held: NotRequired[Held]  # only on an earlier text, and on each entry that `as_of` gives
     personal: NotRequired[bool]  # only on a fact from the personal store, which the team does not see
     signals: NotRequired[dict[str, float]]  # only from `grab --explain` and the explorer
@@ -282,6 +284,7 @@ def _unchecked_fact(catalog: Catalog, entry: Entry, score: float, via: Via | Non
         "suspect": suspect,
         "state": None,
         "warnings": warnings,
+        "data": decode_data(entry.data_json),
     }
 
 

@@ -47,6 +47,15 @@ def check_within(result: "CheckResult", tokens: int) -> dict[str, Any]:
     return _with_facts(fitted, "memories", [[fact] for fact in broken_first], tokens)
 
 
+def without_data(value: Any) -> Any:
+    """Return a result without the `data` of its facts, which is for the application and never for a model."""
+    if isinstance(value, list):
+        return [without_data(item) for item in value]
+    if isinstance(value, dict):
+        return {key: without_data(item) for key, item in value.items() if key != "data"}
+    return value
+
+
 def _with_facts(result: dict[str, Any], key: str, groups: Groups, tokens: int) -> dict[str, Any]:
     """Put as many facts under the key as the rest of the result leaves room for."""
     room = tokens - tokens_as_json(result | {key: []})

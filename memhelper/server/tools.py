@@ -8,7 +8,7 @@ from memhelper.model.operations import FOR_AGENTS
 from memhelper.recall.attention import NEEDS
 from memhelper.server.access import Access, MissingRightError, confined
 from memhelper.server.arguments import Schema, Tool, checked
-from memhelper.server.fitting import DEFAULT_TOKENS, check_within, grab_within
+from memhelper.server.fitting import DEFAULT_TOKENS, check_within, grab_within, without_data
 from memhelper.server.surveys import CODE_LIMIT, LIST_LIMIT, code_result, list_result
 from memhelper.text import did_you_mean, one_line
 
@@ -147,6 +147,7 @@ TOOLS = {
             "links": _about(_OBJECT, '{"supersedes": ["slug"]}; also implements, reviews, informs, conflicts'),
             "files": _about(_TEXTS, "Code that it is about: src/pay.py or src/pay.py::charge"),
             "rules": _about(_OBJECTS, '{"forbid" or "require": "text", "paths": ["glob"]}'),
+            "data": _OBJECT,
             "type": _TEXT,
             **dict.fromkeys(("remove", "helped"), _FLAG),
             "status": _one_of("draft", "open", "in_progress", "blocked", "done", "cancelled"),
@@ -199,8 +200,8 @@ class Tools:
         if "max_tokens" in TOOLS[name].arguments and "limit" not in arguments:
             arguments.setdefault("max_tokens", DEFAULT_TOKENS)
         if name in ("grab", "check") and "max_tokens" in arguments:
-            return self._run_within_budget(name, arguments)
-        return self._run(name, arguments)
+            return without_data(self._run_within_budget(name, arguments))
+        return without_data(self._run(name, arguments))
 
     def require_writing(self, access: Access) -> None:
         """Raise AccessError unless both the server and the token allow writing."""
@@ -214,7 +215,7 @@ class Tools:
         if tokens < 0:
             raise UsageError(f"max_tokens must be a whole number from 0 up, not {tokens}.")
         if name == "grab":
-            return grab_within(self._memory.grab_groups(**arguments), tokens)
+            return grab_within(without_data(self._memory.grab_groups(**arguments)), tokens)
         return check_within(self._memory.check(**arguments), tokens)
 
     def _arguments(self, name: str, given: dict[str, Any], access: Access, converts: bool = True) -> dict[str, Any]:

@@ -185,6 +185,28 @@ def test_another_scopes_note_in_its_folder_stays(home):
     assert any("another scope" in line for line in remains)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_folder_that_a_person_named_goes_and_a_like_name_stays(home, encoding):
+    home.write("memory/scopes/first/.scope", f"{SCOPE}\r\n".encode(encoding))
+    home.write("memory/scopes/first/photo.png", "quokka")
+    home.write(f"memory/scopes/{SCOPE}/.scope", f"{SCOPE}2\n")
+    other = home.note(f"scopes/{SCOPE}/pet", "A wombat.")
+    home.memory.erase(SCOPE)
+    assert list((home.folder / "scopes").iterdir()) == [other.parent] and other.exists()
+
+
+def test_old_pages_that_a_reader_holds_are_cleared_later(home):
+    home.note(f"scopes/{SCOPE}/pet", "A quokka.")
+    home.work()
+    with closing(sqlite3.connect(home.folder / ".data/index.db")) as other_program:
+        other_program.execute("BEGIN")
+        other_program.execute("SELECT * FROM entries").fetchall()
+        assert any("old pages" in line for line in home.memory.erase(SCOPE)["remains"])
+        other_program.rollback()
+        home.work()
+        assert traces(home.folder, *WORDS) == []
+
+
 def test_tokens_narrow_and_never_widen(home):
     home.ok("token", "add", "own", "--scope", SCOPE)
     home.ok("token", "add", "shared", "--scope", SCOPE, "--scope", "bob")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from memhelper.exchange.merging.version import Version
 from memhelper.model import dates
+from memhelper.model.data import decode_data, encode_data, is_data, is_same_value
 from memhelper.store.format.header import LINK_TYPES, as_list, typed_links
 from memhelper.store.format.parse import CREATED, UPDATED, yes_or_no
 from memhelper.store.format.private import may_be_private
@@ -62,6 +63,8 @@ def _combined(name: str, old: Any, ours: Any, theirs: Any) -> Any:
         return next((value for value in (ours, theirs) if yes_or_no(str(value).lower()) is False), ours or theirs)
     if name in _FINGERPRINTS:
         return ours or theirs
+    if name == "datajson":
+        return _merged_data(old or "", ours or "", theirs or "")
     if name == "links":
         return _merged_links(typed_links(old), typed_links(ours), typed_links(theirs))
     if name == "anchors":
@@ -88,6 +91,24 @@ def _merged_items(old: list[Any], ours: list[Any], theirs: list[Any]) -> list[An
     """Keep what either side has added, and drop what either has removed."""
     kept = [item for item in ours if item in theirs or item not in old]
     return kept + [item for item in theirs if item not in ours and item not in old]
+
+
+def _merged_data(*texts: Any) -> Any:
+    """Merge the base's, our and their data key by key. A key that both sides have changed is a disagreement."""
+    if not all(is_data(text) for text in texts if text):
+        return _DISAGREEMENT
+    old, ours, theirs = map(decode_data, texts)
+    merged = {}
+    for key in ours | theirs:
+        # A list of the value, or an empty one, tells a key that was removed from one that is null.
+        was, our, their = ([side[key]] if key in side else [] for side in (old, ours, theirs))
+        if is_same_value(our, was):
+            our = their
+        elif not is_same_value(their, was) and not is_same_value(their, our):
+            return _DISAGREEMENT
+        if our:
+            merged[key] = our[0]
+    return encode_data(merged)
 
 
 def _merged_links(old: dict[str, Any], ours: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:

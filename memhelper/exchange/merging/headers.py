@@ -10,7 +10,7 @@ from memhelper.store.format.editing import with_field, with_field_from
 from memhelper.store.format.frontmatter import load_frontmatter
 from memhelper.store.format.header import read_header
 
-_SPELLINGS = {"conflictingtexts": "conflicting_texts"}  # of the fields that neither side may have yet
+_SPELLINGS = {"conflictingtexts": "conflicting_texts", "datajson": "data_json"}  # for a field that no side has yet
 
 
 def merged_header(base: Version, ours: Version, theirs: Version, fields: dict[str, Any], notes: list[str]) -> str:

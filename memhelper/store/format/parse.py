@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from memhelper.model import dates
+from memhelper.model.data import is_data
 from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, Flaw, Link, Rival, Rule, Trust, revision_of
 from memhelper.model.links import body_links, body_tags, links_in, target_of
 from memhelper.store.format.fences import split
@@ -123,6 +124,7 @@ def _entry_of(file: SavedFile, saved: SavedText | None) -> Entry:
         rules=fields.records("rules", Rule),
         conflicting_texts=fields.records("conflictingtexts", Rival),
         assertion=next(iter(fields.records("assertion", Assertion)), None),
+        data_json=fields.data_json(),
         flaws=tuple(fields.flaws),
         is_dendron=is_dendron,
         has_private=has_private,
@@ -271,6 +273,17 @@ class _Fields:
             self.flaws.append(Flaw("date", f"valid_until '{one_line(text, 40)}' {error}, {fix}", key="valid_until"))
             return None
 
+    def data_json(self) -> str:
+        """The caller's own mapping, as JSON text."""
+        value = self._values.get("datajson")
+        if not value:
+            return ""
+        if is_data(value):
+            return str(value)
+        message = """data_json is ignored. Write a JSON object in single quotes, such as '{"order": 12}'."""
+        self.flaws.append(Flaw("header", message, key="data_json"))
+        return ""
+
     def links(self) -> Iterator[Link]:
         """The typed links, under `links` and in fields of their own such as `supersedes`."""
         by_type = [(name, self._values[name]) for name in LINK_TYPES if name in self._values]
@@ -288,7 +301,7 @@ class _Fields:
     def property_links(self) -> Iterator[Link]:
         """The wiki-links in all other fields, which Obsidian follows too."""
         for name, value in self._values.items():
-            if name in LINK_TYPES or name in _NOT_LINKING:
+            if name in LINK_TYPES or name in _NOT_LINKING or name == "datajson":
                 continue
             for text in _flatten(value):
                 if "[[" in text:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from memhelper.model import clock, dates, policy
+from memhelper.model.data import joined_data
 from memhelper.model.entry import Entry, fingerprint, profile_field, united
 from memhelper.model.links import loose_key
 from memhelper.text import one_line
@@ -171,6 +172,7 @@ def merged_fields(action: Action, inputs: Sequence[Entry], slug: str) -> dict[st
         "kind": kind,
         "profile": profile_mark(action, inputs),
         "status": next((entry.status for entry in newest_first if entry.status), None),
+        "data_json": joined_data(entry.data_json for entry in inputs),
         **_outward_links(inputs, slug),
     }
 

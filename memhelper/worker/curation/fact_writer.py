@@ -8,6 +8,7 @@ from msgspec import structs
 
 from memhelper.llm.failures import is_notice
 from memhelper.model import clock, dates, policy
+from memhelper.model.data import joined_data
 from memhelper.model.entry import Anchor, Assertion, Entry, Evidence, latest_anchors, united
 from memhelper.model.quotes import overlap
 from memhelper.model.state import after_future_changes, state_key
@@ -270,6 +271,7 @@ class FactWriter:
             "aliases": action.aliases,
             "kind": action.kind,
             "profile": profile_mark(action, supersedes),
+            "data_json": joined_data(entry.data_json for entry in supersedes),
             **self._fields_of(fact),
             "trust": policy.initial_trust(self._changes.config.review),
             "links.supersedes": [entry.slug for entry in supersedes],

@@ -57,7 +57,7 @@ class CaseFinder:
         self._config = config
         self._read = read
         self._ledger = ledger
-        self._sources = SourceReader(inputs)
+        self._sources = SourceReader(config.folder, inputs)
         self._answers = answers
 
     def cases(self) -> Iterator[Case]:

@@ -13,6 +13,8 @@ from memhelper.model import dates
 from memhelper.model.entry import Entry, Evidence
 from memhelper.model.quotes import supporting
 from memhelper.sources.model import Input, Rereadable, Scan, Source
+from memhelper.store.erased import read_erased
+from memhelper.worker.ingest.erased import without_erased
 from memhelper.worker.ingest.source_changes import pending_parts
 from memhelper.worker.write.ledger import PendingPart
 
@@ -73,7 +75,8 @@ def changed_quotes(entry: Entry, catalog: Catalog) -> ChangedQuotes | None:
 class SourceReader:
     """Reads single sources again, each of them once. The inputs give their text without secrets."""
 
-    def __init__(self, inputs: Sequence[Input]) -> None:
+    def __init__(self, folder: Path, inputs: Sequence[Input]) -> None:
+        self._folder = folder
         self._inputs = inputs
         self._listings: dict[str, dict[str, Source]] = {}  # by input, and then by id
         self._parts: dict[str, list[PendingPart]] = {}  # by source
@@ -100,6 +103,7 @@ class SourceReader:
         if source is None:
             return []
         content = source.read()
+        content = without_erased(source_id, content, read_erased(self._folder, content.scope))
         return pending_parts(source_id, content, content.modified or dates.stamp())
 
     def _listing(self, source_input: Input) -> dict[str, Source]:

@@ -8,6 +8,7 @@ from typing import Any
 from memhelper.index.analysis.likeness import likeness
 from memhelper.model import clock, dates, policy
 from memhelper.model import operations as ops
+from memhelper.model.data import joined_data
 from memhelper.model.entry import Entry, Rule, latest_anchors, profile_field, united
 from memhelper.model.timeline import said_at
 from memhelper.model.work import CLOSED, NEXT_STATUS, WORK_KINDS
@@ -171,6 +172,7 @@ def _additions(entry: Entry, op: ops.Remember, fields: dict[str, Any]) -> dict[s
         "valid_until": fields["valid_until"],
         "description": op.description,
         "status": entry.status or fields["status"],
+        "data_json": joined_data([entry.data_json, op.data]),
     }
     additions = {name: value for name, value in offered.items() if value and value != getattr(entry, name)}
     if op.profile and entry.profile is None:
@@ -196,6 +198,7 @@ def _successor_for_review(context: Context, entry: Entry, changed: dict[str, Any
     """Put an agent's new text beside the approved entry, so that it reaches no reader unreviewed."""
     fields = {name: getattr(entry, name) for name in _INHERITED}
     fields["profile"] = profile_field(entry.profile)
+    fields["data_json"] = entry.data_json
     fields |= changed
     fields["links"] = entry.typed_links | {"supersedes": [entry.slug]}
     description = fields.pop("description", entry.description)
@@ -240,6 +243,7 @@ def _new_fields(context: Context, op: ops.Remember) -> dict[str, Any]:
         "links": links,
         "anchors": op.anchors,
         "rules": _checked_rules(op.rules),
+        "data_json": op.data,
     }
 
 
@@ -255,7 +259,10 @@ def _changed_fields(op: ops.Update) -> dict[str, Any]:
         "profile": profile_field(op.profile),
         "observed": _observed(op.observed),
     }
-    return {name: value for name, value in fields.items() if getattr(op, name) is not None}
+    changed = {name: value for name, value in fields.items() if getattr(op, name) is not None}
+    if op.data is not None:
+        changed["data_json"] = op.data
+    return changed
 
 
 def checked_content(text: str) -> str:

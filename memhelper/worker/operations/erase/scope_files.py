@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from memhelper.filenames import from_os
+from memhelper.filenames import from_os, to_os
 from memhelper.model.entry import Entry
 from memhelper.store import archive
 from memhelper.store.format.parse import MAX_ENTRY_BYTES, parse_entry
-from memhelper.store.layout import SCOPES, is_entry_path, scope_of_folder, stem_of
-from memhelper.text import counted, decode
+from memhelper.store.layout import SCOPE_FILE, SCOPES, is_entry_path, scope_of_folder, stem_of
+from memhelper.text import counted, decode, normalize
 from memhelper.worker.write.changes import Changes, Refusal
 
 
@@ -50,12 +50,26 @@ class ScopeFiles:
                 continue
             for name in map(from_os, os.listdir(self._folder / parent)):
                 scope_folder = f"{parent}/{name}/"
+                if not self._may_be_own(scope_folder, name):
+                    continue
                 try:
                     is_own = scope_of_folder(self._folder, scope_folder) == self._scope
                 except OSError:
                     is_own = name == self._scope
                 if is_own and (self._folder / scope_folder).is_dir():
                     yield scope_folder.rstrip("/")
+
+    def _may_be_own(self, scope_folder: str, name: str) -> bool:
+        """Rule most folders out without guessing the encoding of their `.scope` file, which is slow for thousands."""
+        if normalize(name) == self._scope or not self._scope.isprintable():
+            return True
+        try:
+            with open(to_os(f"{self._folder}/{scope_folder}{SCOPE_FILE}"), "rb", buffering=0) as file:
+                data = file.read()
+        except OSError:
+            return False
+        is_plain = data.isascii() and b"\0" not in data and b"\\" not in data
+        return not is_plain or self._scope.encode() in data
 
     def _take_folder(self, scope_folder: str) -> None:
         paths = set(self._files_in(scope_folder))
