@@ -123,9 +123,11 @@ def main() -> None:
         show("add and its tick, ms", measure(stores, partial(Store.add, wait=True), tick_rounds, shared_clock))
         show("inject, ms", measure(stores, Store.inject, options.rounds, own_clock))
         show("add, ms", measure(stores, Store.add, options.rounds, own_clock))
+        for store in stores:
+            store.memory.close()  # or one store's worker would still be reading while the next is timed
         for threads in (1, WRITERS):
             rates = [store.adds_per_second(threads, options.rounds * 3) for store in stores]
-            show(f"adds a second, {threads} at a time", rates)
+            show(f"adds a second, {threads} at a time, no worker", rates)
 
 
 if __name__ == "__main__":

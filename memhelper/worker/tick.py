@@ -167,7 +167,8 @@ def _read_and_distill(pipeline: Pipeline, options: Sync, progress: TickProgress)
     if pipeline.calls:
         distiller = Distiller(pipeline.workspace, pipeline.calls, ingester, progress, options.patient)
     ingester.start(progress)
-    pipeline.workspace.ledger.end_deferrals(options.turns if options.patient else None)
+    if distiller:
+        pipeline.workspace.ledger.end_deferrals(options.turns if options.patient else None)
     for stall_seconds in _STALL_SECONDS:
         ingester.wait(stall_seconds)
         stalled = ingester.unfinished()

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 24
+VERSION = 25
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -92,6 +92,7 @@ CREATE TABLE lookup_keys (kind TEXT, value TEXT, id INTEGER, PRIMARY KEY (kind, 
 -- For a stale one, `nearest` is what the source says in its place.
 CREATE TABLE quotes (source TEXT, quote TEXT, state TEXT, nearest TEXT, PRIMARY KEY (source, quote)) WITHOUT ROWID;
 CREATE INDEX quotes_unchecked ON quotes (source) WHERE state IS NULL;
+CREATE INDEX quotes_stale ON quotes (source) WHERE state = 'stale';
 
 -- Each row's terms, which are stemmed already (analysis/documents.py). A corpus is a scope, or its candidates.
 CREATE TABLE documents (
