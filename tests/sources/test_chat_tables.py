@@ -172,6 +172,20 @@ def test_a_value_that_resembles_a_role_hides_nothing_of_an_ordinary_table(sqlite
     assert scanned(opened(sqlite)).texts == ["\n".join(lines)]
 
 
+def test_what_a_cell_holds_beside_its_messages_is_kept(sqlite, opened):
+    ticket = {"customer": {"plan": "gold"}, "model": "m", "messages": [{"role": "user", "content": "Help"}]}
+    table(sqlite, "doc TEXT", (ticket,), name="tickets")
+    assert scanned(opened(sqlite)).texts == ["user: Help", "doc.customer.plan: gold"]
+
+
+def test_status_names_a_chat_log_that_discovery_leaves_out(sqlite, home, opened):
+    table(sqlite, "role TEXT, content TEXT", ("user", "Hello"), name="chat_logs")
+    home.configure(input_dbs=[sqlite.config()], ai={"provider": "extractive"}).work()
+    assert "(chat_logs; to read one, name it in include_tables)" in home.ok("status")
+    assert scanned(opened(sqlite)).texts == []
+    assert scanned(opened(sqlite, include_tables=["chat_logs"])).texts == ["user: Hello"]
+
+
 def test_a_flag_alone_does_not_hide_the_other_columns(sqlite, opened):
     table(sqlite, "author TEXT, product TEXT, body TEXT, is_bot INT", ("Ann", "Kettle", "Leaks", 0), name="reviews")
     assert scanned(opened(sqlite)).texts == ["Ann: Leaks\nproduct: Kettle"]

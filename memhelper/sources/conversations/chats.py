@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from memhelper.model import clock, dates
-from memhelper.sources.conversations.messages import Fields, object_at, read_message, time_in
+from memhelper.sources.conversations.messages import Fields, is_bookkeeping, object_at, read_message, time_in
 from memhelper.sources.conversations.messengers import messenger_turns
 from memhelper.sources.identity import digest
 from memhelper.sources.model import Turn
@@ -49,6 +49,16 @@ def read_exported_chat(chat: Fields) -> list[Turn] | None:
         return None
     turns = [turn for message in messages for turn in read_message(message) or ()]
     return _of_chat(chat, turns)
+
+
+def fields_beside_chat(value: object) -> Fields:
+    """Return what an application keeps beside a plain list of messages, such as the customer of a ticket."""
+    if not isinstance(value, dict):
+        return {}
+    key = next((key for key in _LIST_KEYS if isinstance(value.get(key), list) and _read_list(value[key])), None)
+    if key is None or read_exported_chat(value) is not None:
+        return {}
+    return {name: item for name, item in value.items() if name != key and not is_bookkeeping(name)}
 
 
 def _read_listed_chat(chat: Fields) -> list[Turn] | None:

@@ -7,13 +7,14 @@ from datetime import datetime
 from functools import partial
 
 from memhelper.model.dates import stamp
+from memhelper.sources.conversations.chats import fields_beside_chat
 from memhelper.sources.conversations.rows import conversation_of, order_within_second, stored_turns, turns_of_row
 from memhelper.sources.databases.apple_text import archived_text
 from memhelper.sources.databases.layout import PLACE, Layout
 from memhelper.sources.databases.pairs import Lines, pair_text
 from memhelper.sources.databases.tables import Table
 from memhelper.sources.fields import lines_of, text_of
-from memhelper.sources.json_fields import decoded_lines_of, may_be_json
+from memhelper.sources.json_fields import decoded, decoded_lines_of, may_be_json
 from memhelper.sources.model import Content, Part, Turn
 from memhelper.sources.parts import PartMaker
 
@@ -97,7 +98,9 @@ class RowReader:
         """Make a record of what stands beside a chat, such as its title. It costs a call only when it changes."""
         chat = self._layout.chat
         told = (*stored, *chat.grouping, *self._table.key)
-        text = decoded_lines_of((column, row[column]) for column in self._shown if column not in told)
+        fields = [(column, row[column]) for column in self._shown if column not in told]
+        fields += [(column, fields_beside_chat(decoded(row[column]))) for column in stored]
+        text = decoded_lines_of(fields)
         return tuple(self._maker.record(text, time=_stamp(moment)))
 
     def _as_first_read(self, cells: Row) -> tuple[Part, ...]:

@@ -17,6 +17,8 @@ _HOUSEKEEPING = re.compile(
 )
 # What the PHP package withholds besides the above, so that moving from it shows the model nothing new.
 _WITHHELD_TABLE = re.compile(r"^phinxlog(_default)?$|^horizon_|_(history|tmp|temp)$|migration")
+# Such a log is probably what the user is after, so it is withheld by name, which status tells, and not merely counted.
+_CHAT_LOG = re.compile(r"(^|_)(chat|chatbot|conversation|message|dialog(ue)?)s?_logs?$")
 _WITHHELD_COLUMN = re.compile(r"^session_data$|^timestamp_")
 _SECRET = re.compile(
     r"pass(word|wd|phrase|code)|secret(?!ar[iy]|air|ion|ory)|credential"
@@ -36,15 +38,19 @@ def selects(database: InputDatabase, table: str) -> bool:
         return False
     if database.include_tables:
         return matches(table, database.include_tables)
-    return table != QUERY and not _HOUSEKEEPING.search(snake(table)) and not withholds(database, table)
+    return table != QUERY and not _is_housekeeping(table) and not withholds(database, table)
 
 
 def withholds(database: InputDatabase, table: str) -> bool:
     """Whether discovery would read the table but for a name that the PHP package withholds."""
     is_asked_for = table.lower() in map(str.lower, database.where)
-    if database.include_tables or is_asked_for or _HOUSEKEEPING.search(snake(table)):
+    if database.include_tables or is_asked_for or _is_housekeeping(table):
         return False
-    return bool(_WITHHELD_TABLE.search(table.lower()))
+    return bool(_WITHHELD_TABLE.search(table.lower()) or _CHAT_LOG.search(snake(table)))
+
+
+def _is_housekeeping(table: str) -> bool:
+    return bool(_HOUSEKEEPING.search(snake(table))) and not _CHAT_LOG.search(snake(table))
 
 
 def is_withheld_column(column: str) -> bool:
