@@ -1,8 +1,10 @@
 """A long sync says how far it has come, whoever does the work."""
 
 import logging
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -11,6 +13,7 @@ from memhelper.config import load_config
 from memhelper.console import Console
 from memhelper.model.operations import Sync
 from memhelper.model.stage import Stage
+from memhelper.worker import tick
 from memhelper.worker.runtime import status
 from tests.curation.replies import chat
 from tests.home import eventually
@@ -42,6 +45,26 @@ def test_a_pipe_gets_lines_apart_from_the_result(home, go_on, monkeypatch, capsy
         eventually(lambda: printed.append(capsys.readouterr()) or HALFWAY in "".join(each.err for each in printed))
         go_on.set()
     assert report.result()["distilled"] == 300 and not any(each.out for each in printed)
+
+
+def test_the_total_grows_with_an_input_that_is_still_being_read(home, model, monkeypatch):
+    monkeypatch.setattr(tick, "_STALL_SECONDS", (0.5, 30))
+    home.write("notes/tea.md", "Ann drinks Assam.")
+    home.configure(input_dbs=[{"driver": "sqlite", "path": "late.db"}])
+    stages = []
+    with closing(sqlite3.connect(home.root / "late.db", check_same_thread=False)) as late:
+        late.executescript("CREATE TABLE notes (body TEXT); BEGIN EXCLUSIVE; INSERT INTO notes VALUES ('a'), ('b');")
+
+        def reply(prompt):
+            if "Assam" in prompt:
+                late.commit()
+                eventually(lambda: Console(load_config(home.config)).estimate()["sources"] == 0)
+            return []
+
+        model.reply = reply
+        Console(load_config(home.config)).sync(Sync(), stages.append)
+    counts = [(stage.done, stage.total) for stage in stages if stage.name == "Distilling"]
+    assert (1, 3) in counts and counts[-1] == (3, 3)
 
 
 def test_a_running_worker_shows_its_progress_in_status_in_its_log_and_to_sync(home, go_on, monkeypatch, caplog):

@@ -64,12 +64,13 @@ class Distiller:
         self._context_bytes = workspace.config.max_source_bytes // 2
         self._done = 0
         self._total = 0
+        self._total_may_grow = False
 
     def run(self) -> None:
         """Distill every part that is due."""
         self._calls.notice_new_settings()
         scopes = dict.fromkeys([*self._ledger.held_scopes(), *self._ledger.due_scopes(time.time())])
-        self._total = self._done + self._ledger.backlog().waiting
+        self._count_total()
         if scopes:
             self._advance([])
         threads = self._config.ai.concurrency if self._config.ai else 1
@@ -102,7 +103,14 @@ class Distiller:
 
     def _advance(self, done: list[PendingPart]) -> None:
         self._done += len(done)
+        if self._total_may_grow or self._done > self._total:
+            self._count_total()
         self._progress.advance("Distilling", self._done, self._total)
+
+    def _count_total(self) -> None:
+        """Count what waits. An input that is still being read adds to it while we distill."""
+        self._total_may_grow = bool(self._ingester.unfinished())
+        self._total = self._done + self._ledger.backlog().waiting
 
     def _settle_copies(self, scope: str | None) -> None:
         """Settle the turns that another export of their chat had, so that a newer export costs only what is new."""
