@@ -60,13 +60,13 @@ _COMBINATIONS: dict[str, Schema] = {
 # MCP's schemas leave these out, as every conversation pays for their length.
 _DETAILS: dict[str, Schema] = {
     "scope": {"minLength": 1},
-    "query": {"maxLength": MAX_QUERY_CHARACTERS},
-    "context": {"maxLength": MAX_QUERY_CHARACTERS},
+    "query": {"description": f"At most {MAX_QUERY_CHARACTERS:,} characters."},
+    "context": {"description": f"At most {MAX_QUERY_CHARACTERS:,} characters."},
     "limit": {"minimum": 0, "maximum": MAX_LIMIT},
     "max_tokens": {"minimum": 0, "description": "Without it, the result has no budget."},
     "as_of": {"anyOf": _TIMES},
     "conversation": {"anyOf": _NAMES},
-    "messages": {"items": {"anyOf": [_SPOKEN, _SILENT]}, "maxItems": MAX_MESSAGES},
+    "messages": {"items": {"anyOf": [_SPOKEN, _SILENT]}, "description": f"At most {MAX_MESSAGES:,}."},
     "check.diff": {"pattern": _DIFF},
     "show.depth": {"minimum": 0, "maximum": MAX_DEPTH},
 }
@@ -107,7 +107,7 @@ def responses(result: type) -> dict[int | str, dict[str, Any]]:
     described: dict[int | str, dict[str, Any]] = {200: _response("The result.", result)}
     for status, description in _ERRORS.items():
         described[status] = _response(description, Error)
-    described[413] = {"description": "The request's body is too large.", "content": {"text/plain": {}}}
+    described[413] = {"description": "The request's body is too large. This answer is plain text."}
     return described
 
 

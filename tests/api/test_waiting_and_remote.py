@@ -44,7 +44,7 @@ def test_calls_that_wait_leave_room_for_reads(home, monkeypatch, is_remote):
     waiting = []
     may_go_on = threading.Event()
 
-    def slow_add(self, messages, **options):
+    def slow_add(self, messages, *, scope=None, conversation=None, wait=False):
         waiting.append(messages)
         may_go_on.wait(120)
         return {}
