@@ -1,7 +1,7 @@
 """Keeps the results of MCP calls within a budget, and names what was left out."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, cast
 
 from memhelper.recall.budget import facts_within, tokens_as_json
 from memhelper.recall.facts import Fact, Groups
@@ -47,12 +47,12 @@ def check_within(result: "CheckResult", tokens: int) -> dict[str, Any]:
     return _with_facts(fitted, "memories", [[fact] for fact in broken_first], tokens)
 
 
-def without_data(value: Any) -> Any:
+def without_data(value: T) -> T:
     """Return a result without the `data` of its facts, which is for the application and never for a model."""
     if isinstance(value, list):
-        return [without_data(item) for item in value]
+        return cast(T, [without_data(item) for item in value])
     if isinstance(value, dict):
-        return {key: without_data(item) for key, item in value.items() if key != "data"}
+        return cast(T, {key: without_data(item) for key, item in value.items() if key != "data"})
     return value
 
 

@@ -41,8 +41,8 @@ def test_the_watcher_asks_for_no_whole_scan(home):
     seen = set()
 
     def has_seen_all():
-        paths, needs_scan = watcher.take()
-        assert not needs_scan
+        paths, needs_scan, gone_folders = watcher.take()
+        assert not needs_scan and not gone_folders
         seen.update(paths)
         return seen == {"scopes/old/note.md", "scopes/new/note.md", "scopes/moved/deep/note.md"}
 

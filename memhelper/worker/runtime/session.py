@@ -134,8 +134,12 @@ class Session:
         edits = self._watcher.take()
         if edits.paths:
             self._workspace.reindex(sorted(edits.paths), progress)
-        if edits.needs_scan:
+        if edits.needs_scan or not all(map(self._was_erased, edits.gone_folders)):
             index_folder(self._workspace, progress, self._stop)
+
+    def _was_erased(self, folder: str) -> bool:
+        """Whether the worker itself removed a folder, which then needs no scan of all the others."""
+        return any(folder in erasure.folders for erasure in self._workspace.erasures)
 
     def _start_watching(self, progress: TickProgress) -> None:
         from memhelper.worker.runtime.watch import Watcher  # watchdog is slow to import

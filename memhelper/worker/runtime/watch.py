@@ -31,6 +31,7 @@ class Edits(NamedTuple):
 
     paths: set[str]
     needs_scan: bool
+    gone_folders: set[str]  # deleted, or moved away with files of which no event tells
 
 
 class _Hints:
@@ -39,6 +40,7 @@ class _Hints:
     def __init__(self) -> None:
         self.paths: set[str] = set()
         self.folders: set[str] = set()  # new, or with a new scope, so that each file in them counts as changed
+        self.gone_folders: set[str] = set()
         self.needs_scan = False
         self.needs_new_watches = False
 
@@ -69,7 +71,7 @@ class Watcher(events.FileSystemEventHandler):
                 old = self._observer
                 self._observer = self._start_observer()
                 old.stop()
-        return Edits(hints.paths, hints.needs_scan)
+        return Edits(hints.paths, hints.needs_scan, hints.gone_folders)
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         for absolute in (event.src_path, event.dest_path):
@@ -101,6 +103,8 @@ class Watcher(events.FileSystemEventHandler):
             self._hints.folders.add(path.removesuffix(SCOPE_FILE))
         elif isinstance(event, events.DirCreatedEvent) and not is_top_level:
             self._hints.folders.add(f"{path}/")
+        elif isinstance(event, events.DirDeletedEvent) and not is_top_level:
+            self._hints.gone_folders.add(path)
         else:
             self._hints.needs_scan = True
             if is_top_level:
