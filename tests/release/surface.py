@@ -22,15 +22,33 @@ def surface():
 
 
 def _python():
+    # The frameworks take seconds to import, which only this list should wait for.
+    from memhelper.integrations.langchain import MemhelperMiddleware
+    from memhelper.integrations.openai_agents import with_memory
+    from memhelper.integrations.pydantic_ai import MemhelperCapability
+
     yield from (f"python {name}" for name in memhelper.__all__)
     for name, method in inspect.getmembers(memhelper.Memhelper, inspect.isfunction):
         if name == "__init__" or not name.startswith("_"):
-            for place, parameter in enumerate(inspect.signature(method).parameters.values()):
-                where = place if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else "keyword"
-                default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
-                yield f"python Memhelper.{name} {where} {parameter.name}{default}"
+            yield from _parameters(f"Memhelper.{name}", method)
+    adapters = {
+        "openai_agents.with_memory": with_memory,
+        "langchain.MemhelperMiddleware": MemhelperMiddleware,
+        "langchain.MemhelperMiddleware.inject": MemhelperMiddleware.inject,
+        "langchain.MemhelperMiddleware.add": MemhelperMiddleware.add,
+        "pydantic_ai.MemhelperCapability": MemhelperCapability,
+    }
+    for name, adapter in adapters.items():
+        yield from _parameters(f"integrations.{name}", adapter)
     for result in (memhelper.Fact, Shown, CheckResult, Receipt, TickReport):
         yield from (f"result {result.__name__} {key}" for key in result.__required_keys__)
+
+
+def _parameters(name, function):
+    for place, parameter in enumerate(inspect.signature(function).parameters.values()):
+        where = place if parameter.kind is parameter.POSITIONAL_OR_KEYWORD else "keyword"
+        default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
+        yield f"python {name} {where} {parameter.name}{default}"
 
 
 def _flags():
