@@ -26,12 +26,29 @@ def agents_model(url):
     return OpenAIResponsesModel("scripted", AsyncOpenAI(base_url=url, api_key="test"))
 
 
-async def with_openai_agents(memory, url, user, turns):
-    from agents import Agent, Runner, SQLiteSession
+def openai_agent(memory, url):
+    from agents import Agent
 
     from memhelper.integrations.openai_agents import with_memory
 
-    agent = with_memory(Agent("Cook", instructions=INSTRUCTIONS, model=agents_model(url)), memory, scope=user_of)
+    return with_memory(Agent("Cook", instructions=INSTRUCTIONS, model=agents_model(url)), memory, scope=user_of)
+
+
+async def streamed_by_openai_agents(memory, url, user, turns):
+    from agents import Runner, SQLiteSession
+
+    agent = openai_agent(memory, url)
+    session = SQLiteSession("chat")
+    for said in turns:
+        async for _ in Runner.run_streamed(agent, said, context={"user": user}, session=session).stream_events():
+            pass
+    session.close()
+
+
+async def with_openai_agents(memory, url, user, turns):
+    from agents import Runner, SQLiteSession
+
+    agent = openai_agent(memory, url)
     session = SQLiteSession("chat")
     for said in turns:
         await Runner.run(agent, said, context={"user": user}, session=session)
@@ -62,7 +79,15 @@ async def with_langchain_awaited(memory, url, user, turns):
         await agent.ainvoke({"messages": [said]}, {"configurable": {"thread_id": "t1"}}, context={"user": user})
 
 
-async def with_pydantic_ai(memory, url, user, turns):
+async def streamed_by_langchain(memory, url, user, turns):
+    agent = langchain_agent(memory, url)
+    thread = {"configurable": {"thread_id": "t1"}}
+    for said in turns:
+        async for _ in agent.astream({"messages": [said]}, thread, context={"user": user}, stream_mode="messages"):
+            pass
+
+
+def pydantic_agent(memory, url):
     from pydantic_ai import Agent
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.providers.openai import OpenAIProvider
@@ -70,16 +95,31 @@ async def with_pydantic_ai(memory, url, user, turns):
     from memhelper.integrations.pydantic_ai import MemhelperCapability
 
     model = OpenAIChatModel("scripted", provider=OpenAIProvider(base_url=url, api_key="test"))
-    agent = Agent(model, instructions=INSTRUCTIONS, capabilities=[MemhelperCapability(memory, scope=user_of)])
+    return Agent(model, instructions=INSTRUCTIONS, capabilities=[MemhelperCapability(memory, scope=user_of)])
+
+
+async def streamed_by_pydantic_ai(memory, url, user, turns):
+    agent = pydantic_agent(memory, url)
+    history = []
+    for said in turns:
+        async with agent.run_stream(said, deps={"user": user}, message_history=history) as result:
+            async for _ in result.stream_text(delta=True):
+                pass
+        history = result.all_messages()
+
+
+async def with_pydantic_ai(memory, url, user, turns):
+    agent = pydantic_agent(memory, url)
     history = []
     for said in turns:
         result = await agent.run(said, deps={"user": user}, message_history=history)
         history = result.all_messages()
 
 
-in_each_framework = pytest.mark.parametrize(
-    "chat", [with_openai_agents, with_langchain, with_langchain_awaited, with_pydantic_ai]
-)
+WHOLE = [with_openai_agents, with_langchain, with_langchain_awaited, with_pydantic_ai]
+STREAMED = [streamed_by_openai_agents, streamed_by_langchain, streamed_by_pydantic_ai]
+in_each_framework = pytest.mark.parametrize("chat", WHOLE)
+streamed_or_not = pytest.mark.parametrize("chat", WHOLE + STREAMED)
 
 
 @pytest.fixture
@@ -104,7 +144,7 @@ def learned(home, model):
     return re.findall(r"<source [^>]*>\n(.*?)\n</source>", "".join(model.prompts), re.S)
 
 
-@in_each_framework
+@streamed_or_not
 def test_each_turn_gets_the_profile_and_what_it_is_about(memory, chat):
     with OpenAIStandIn(lambda body: reply(body, "Done.")) as server:
         asyncio.run(chat(memory, server.url, "ann", ["Suggest a snack.", "How hot does my oven run?"]))
@@ -116,10 +156,11 @@ def test_each_turn_gets_the_profile_and_what_it_is_about(memory, chat):
     assert "wood stove" not in second
 
 
-@in_each_framework
+@streamed_or_not
 def test_what_was_said_is_added_once_without_tools_and_blocks(memory, home, model, chat):
     with OpenAIStandIn(searching_once) as server:
         asyncio.run(chat(memory, server.url, "ann", ["I moved to Dresden.", "I play the oboe."]))
+    assert bool(server.requests[0].body.get("stream")) == (chat in STREAMED)
     assert "twenty degrees" in tool_result(server.requests[1].body)
     assert learned(home, model) == [
         "user: I moved to Dresden.",
