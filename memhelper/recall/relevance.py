@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from memhelper.index.analysis.past_times import past_time_in, without_time
+from memhelper.index.analysis.past_times import is_time_word, past_time_in, without_time
 from memhelper.index.analysis.periods import date_terms, period_in
 from memhelper.index.analysis.words import split_words
 from memhelper.index.catalog import Catalog
@@ -48,7 +48,8 @@ def relevant(catalog: Catalog, question: Question, hits: list[Hit]) -> list[Hit]
         return anchored
     best = max(hit.score for hit in hits)
     has_turns = any(hit.is_turn for hit in hits[:_JUDGED_HITS])
-    trivial = {match.hit.row_id for match in matches[1:] if _is_trivial(match)}
+    names_time = past_time_in(question.query) is not None
+    trivial = {match.hit.row_id for match in matches[1:] if _is_trivial(match, names_time)}
     trivial.discard(matches[0].hit.row_id)  # the texts of one entry at several times share a row
     kept = []
     for hit in hits:
@@ -111,12 +112,15 @@ def _evidence_of_rows(matches: list[Match], context: str) -> Iterator[float]:
             yield support + _best_evidence(match.topic, row, usual_length)
 
 
-def _is_trivial(match: Match) -> bool:
+def _is_trivial(match: Match, names_time: bool) -> bool:
     """Whether the hit rests on everyday words alone, such as "use", although the context has others."""
     if match.hit.via or match.hit.nearness > 0:
         return False
     shared = [word for word in match.topic.words if match.rows[0].count(word)]
-    has_telling_word = not all(word.is_everyday for word in match.topic.words)
+    subject = match.topic.words
+    if names_time:  # what held in March need not say "March"
+        subject = [word for word in subject if not is_time_word(word.statistics.word)]
+    has_telling_word = not all(word.is_everyday for word in subject)
     return bool(shared) and has_telling_word and all(word.is_everyday for word in shared)
 
 

@@ -5,7 +5,8 @@ from datetime import date, datetime
 
 import pytest
 
-from memhelper import MemhelperError
+from memhelper import Memhelper, MemhelperError
+from memhelper.config import load_config
 
 LEIPZIG = "The user lives in Leipzig."
 DRESDEN = "The user lives in Dresden."
@@ -53,6 +54,7 @@ def test_an_unclear_time_is_refused(memory, as_of):
 
 
 def test_a_question_that_names_a_time_gets_the_earlier_value(moved, memory):
+    assert LEIPZIG in memory.inject("Where did I live before Dresden?")
     for question in ("Where did I live in March 2024?", "Where did I use to live?", "Where did I live before?"):
         assert bodies(memory, question) == [LEIPZIG, DRESDEN]
         assert "held from 2024-01-10 until 2024-06-01" in memory.inject(question)
@@ -60,6 +62,27 @@ def test_a_question_that_names_a_time_gets_the_earlier_value(moved, memory):
         assert bodies(memory, question) == [DRESDEN]
     assert DRESDEN in memory.inject("Where did I live in July 2024?")
     assert memory.inject("Who won the league in March 2024?") == ""
+
+
+@pytest.fixture
+def chatting(home):
+    """A memory with passages whose user has moved, and a function that adds one turn to it."""
+    home.ok("remember", LEIPZIG, "--slug", "city", "--description", "Home town", "--observed", "2024-01-10")
+    change(home, "city", DRESDEN, "2024-06-01", "--description", "Home town")
+    with Memhelper({"output": str(load_config(home.config).folder), "passages": True}) as memory:
+
+        def add(role, text, at):
+            memory.add({"role": role, "content": text, "at": at}, wait=True)
+
+        yield memory, add
+
+
+def test_a_turn_that_matches_better_does_not_push_out_the_earlier_value(chatting):
+    memory, add = chatting
+    add("user", "Where do I live?", "2024-10-01")
+    add("assistant", "You live in Dresden.", "2024-10-02")
+    add("user", "Live and let live.", "2024-10-03")
+    assert LEIPZIG in memory.inject("Where did I live in March 2024?")
 
 
 def test_a_time_counts_back_from_today(home):

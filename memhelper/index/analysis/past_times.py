@@ -44,11 +44,13 @@ _FIRST_MONTHS = {
 _LAST = frozenset("last letzte letzten letztes letztem pasado pasada dernier dernière".split())
 _AGO = frozenset("ago vor hace y".split())  # the last is from "il y a"
 _YESTERDAY = frozenset("yesterday gestern ayer".split())
-_FORMERLY = frozenset("previously formerly originally früher anteriormente auparavant autrefois".split())
+_FORMERLY = frozenset(
+    "previous previously former formerly originally früher anteriormente auparavant autrefois".split()
+)
 _BEFORE = frozenset("before vor antes avant".split())
 _AHEAD = frozenset("next will upcoming coming nächsten nächstes nächste próximo próxima prochain prochaine".split())
 _CUES = _LAST | _AGO | _YESTERDAY | _FORMERLY | _BEFORE | {"use", "used", *_FIRST_MONTHS}
-_USED_TO = r"\b(?:i|we|you|he|she|they) used to\b|\bdid \w+ (?:\w+ )?used? to\b|\b(?:did|was|were)\b.* before$"
+_USED_TO = r"\b(?:i|we|you|he|she|they) used to\b|\bdid \w+ (?:\w+ )?used? to\b|\b(?:did|was|were)\b.* before\b"
 
 
 class _Days(NamedTuple):
@@ -91,11 +93,15 @@ def without_time(text: str) -> str:
     """Return what a question that names a past time asks about."""
 
     def unless_time(found: re.Match[str]) -> str:
-        word = found[0].lower()
-        is_time = word.isdecimal() or any(word in words for words in (MONTHS, _CUES, _UNIT_OF, _NUMBER_OF))
-        return "" if is_time else found[0]
+        return "" if is_time_word(found[0]) else found[0]
 
     return re.sub(r"\w+", unless_time, text)
+
+
+def is_time_word(word: str) -> bool:
+    """Whether the word may be a part of the time, in a question that names one."""
+    word = word.lower()
+    return word.isdecimal() or any(word in words for words in (MONTHS, _CUES, _UNIT_OF, _NUMBER_OF))
 
 
 def _named_days(text: str, words: list[str], today: date) -> _Days | None:
