@@ -52,7 +52,10 @@ def without_data(value: T) -> T:
     if isinstance(value, list):
         return cast(T, [without_data(item) for item in value])
     if isinstance(value, dict):
-        return cast(T, {key: without_data(item) for key, item in value.items() if key != "data"})
+        kept = {key: without_data(item) for key, item in value.items()}
+        if kept.get("data"):  # an empty one stays, so that such a fact is the same as in Python
+            del kept["data"]
+        return cast(T, kept)
     return value
 
 
