@@ -172,7 +172,8 @@ class Together(Console):
             shown = self._mine.show(bare(slug), scope=self.my_scope, depth=depth)
         if place.is_personal and shown["entry"]["via"] != "source":  # or it would be looked for in the team's folder
             shown["entry"]["path"] = str(self._mine.config.folder / shown["entry"]["path"])
-        return shown | {"entry": marked(places, place, shown["entry"])}
+        shown["entry"] = marked(places, place, shown["entry"])
+        return shown
 
     def find(self, slug: str, scope: Scope) -> Entry | None:
         place = likeliest_place(self._places(scope), slug)
