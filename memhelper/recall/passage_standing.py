@@ -71,8 +71,7 @@ class PassageFilter:
             if any(heir.scope != passage.scope for heir in heirs):  # a preference, whose old words would be obeyed
                 return None
             changed += heirs
-        day = passage.time[:10]
-        warnings = (f"Earlier words, of {day}: {entry.slug} has changed since." for entry in changed)
+        warnings = (changed_since(passage, entry) for entry in changed)
         return ShownPassage(passage, facts, tuple(dict.fromkeys(warnings)))
 
     def _stands(self, entry: Entry) -> bool:
@@ -83,3 +82,8 @@ class PassageFilter:
     def _has_later_value(self, entry: Entry) -> bool:
         state = state_of(self._catalog, entry)
         return isinstance(state, dict) and state["slugs"][-1] != entry.slug
+
+
+def changed_since(passage: SourcePassage, entry: Entry) -> str:
+    """Return the warning for a passage that is older than the entry's text."""
+    return f"Earlier words, of {passage.time[:10]}: {entry.slug} has changed since."

@@ -13,7 +13,8 @@ from memhelper.index.retriever import Matches
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry
 from memhelper.recall.earlier_talk import may_be_told
-from memhelper.recall.passage_standing import PassageFilter, ShownPassage
+from memhelper.recall.outdated_turns import outdated_turns
+from memhelper.recall.passage_standing import PassageFilter, ShownPassage, changed_since
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.ranking import Ranker
 
@@ -51,6 +52,7 @@ class PassageRanker:
         self._load(self._catalog.passages.of_parts(self._view.scope, digests))
         support = self._neighbour_support({row: self._with_facts(row, entries) for row in self._shown})
         scores = {row: self._with_facts(row, entries) + support.get(row, 0) for row in self._shown}
+        self._put_outdated_behind(scores, entry_hits)
 
         passages = []
         lifted = dict(entries)
@@ -64,6 +66,17 @@ class PassageRanker:
                 passage = passage._replace(score=passage.score * self._weights.quoted)
             passages.append(passage)
         return sorted([*lifted.values(), *passages], key=lambda hit: -hit.score)
+
+    def _put_outdated_behind(self, scores: dict[int, float], entry_hits: list[Hit]) -> None:
+        """Give a warning to each turn that repeats an entry's earlier text, and rank it below today's."""
+        if self._question.as_of is not None:
+            return
+        passages = {row: shown.passage for row, shown in self._shown.items() if scores[row]}
+        for row, hit in outdated_turns(self._catalog, passages, entry_hits).items():
+            shown = self._shown[row]
+            if not shown.facts:
+                scores[row] = min(scores[row], self._weights.quoted * hit.score)
+                self._shown[row] = shown._replace(warnings=(changed_since(shown.passage, hit.entry),))
 
     def _load_best_matches(self) -> None:
         wanted = max(self._weights.pool, self._question.limit)

@@ -67,8 +67,8 @@ def test_a_question_that_names_a_time_gets_the_earlier_value(moved, memory):
 @pytest.fixture
 def chatting(home):
     """A memory with passages whose user has moved, and a function that adds one turn to it."""
-    home.ok("remember", LEIPZIG, "--slug", "city", "--description", "Home town", "--observed", "2024-01-10")
-    change(home, "city", DRESDEN, "2024-06-01", "--description", "Home town")
+    home.note("city", LEIPZIG, "Home town", created="2024-01-10", updated="2024-01-10")
+    home.ok("update", "city", DRESDEN, "--description", "Home town")
     with Memhelper({"output": str(load_config(home.config).folder), "passages": True}) as memory:
 
         def add(role, text, at):
@@ -80,9 +80,20 @@ def chatting(home):
 def test_a_turn_that_matches_better_does_not_push_out_the_earlier_value(chatting):
     memory, add = chatting
     add("user", "Where do I live?", "2024-10-01")
-    add("assistant", "You live in Dresden.", "2024-10-02")
+    add("assistant", "You live by the river.", "2024-10-02")
     add("user", "Live and let live.", "2024-10-03")
-    assert LEIPZIG in memory.inject("Where did I live in March 2024?")
+    assert LEIPZIG in memory.inject("Where did I live in March?")
+
+
+def test_what_the_assistant_said_back_before_a_change_is_marked_and_comes_after_the_fact(chatting):
+    memory, add = chatting
+    add("user", "Where do I live?", "2024-02-01")
+    add("assistant", "You live in Leipzig.", "2024-02-02")
+    facts = {fact["body"]: fact for fact in memory.grab("Where do I live?")}
+    assert facts["You live in Leipzig."]["warnings"] == ["Earlier words, of 2024-02-02: city has changed since."]
+    assert facts["You live in Leipzig."]["score"] < facts[DRESDEN]["score"]
+    assert facts["Where do I live?"]["warnings"] == []
+    assert "has changed since" not in memory.inject("Where do I live?", as_of="2024-03-01")
 
 
 def test_a_time_counts_back_from_today(home):
