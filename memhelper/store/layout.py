@@ -151,7 +151,9 @@ def checked_scope(scope: str | None) -> str | None:
     """Return a caller's scope in its normal form, or raise UsageError."""
     if scope is None:
         return None
-    if not isinstance(scope, str) or not scope:
+    if not isinstance(scope, str):  # such as a user's number, whose words must not end up in the global store
+        raise UsageError(f"scope must be a non-empty string, not {type(scope).__name__}. Pass str() of an id.")
+    if not scope:
         raise UsageError("scope must be a non-empty string. Leave it out for the global store.")
     if not scope.isascii() and re.search("[\ud800-\udfff]", from_os(scope)):
         raise UsageError("scope is not valid Unicode, so it could be taken for another. Pass it as UTF-8.")

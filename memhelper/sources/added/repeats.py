@@ -1,11 +1,14 @@
 """Tells a history that is sent again from words that are said again."""
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from memhelper.model.dates import seconds
 from memhelper.sources.added.turn_store import Message
 
 _SIGNS_NEEDED = 3
+_RETRY_SECONDS = 600
 _TURNS_BEYOND_HISTORY = 200  # for retried answers, and for other chats that were given the same name
 
 
@@ -15,6 +18,7 @@ class RecentTurn(NamedTuple):
     number: int
     follows: int | None  # the turn that it was sent after; an answer and its retry follow the same one
     digest: str
+    time: str  # when it was said
 
 
 def turns_to_compare(messages: Sequence[Message]) -> int:
@@ -47,7 +51,7 @@ def _history_sent_again(messages: Sequence[Message], recent: Sequence[RecentTurn
     """Return the turns that the first messages repeat, if there are signs enough that this is no coincidence.
 
     Each matching message is a sign. So is a match that ends at the last turn, and one that new messages follow. A
-    single "Yes" therefore never counts as sent again.
+    single "Yes" therefore never counts as sent again. A call with nothing new may be a retry, but only for a while.
     """
     if not messages:
         return []
@@ -60,12 +64,19 @@ def _history_sent_again(messages: Sequence[Message], recent: Sequence[RecentTurn
         while len(run) < len(messages) and (run[-1], messages[len(run)].digest) in following:
             run.append(following[run[-1], messages[len(run)].digest])
         signs = len(run)
-        if run[-1] == recent[-1].number:
+        has_new_messages = len(run) < len(messages)
+        if run[-1] == recent[-1].number and (has_new_messages or _may_be_retry(messages[0], turn)):
             signs += 1
-        if len(run) < len(messages):
+        if has_new_messages:
             signs += 1
         if signs >= _SIGNS_NEEDED and len(run) > len(best):
             best = run
         if len(best) == len(messages):
             break
     return best
+
+
+def _may_be_retry(message: Message, turn: RecentTurn) -> bool:
+    """Someone who says "I took my pill" each morning, and gets the same answer, says something new each time."""
+    said = seconds(message.time) or time.time()
+    return abs(said - (seconds(turn.time) or 0)) < _RETRY_SECONDS

@@ -43,8 +43,8 @@ CREATE UNIQUE INDEX turns_by_id ON turns (scope, conversation, id_hash) WHERE id
 _TURNS = "SELECT number, scope, conversation, speaker, text, time, added_at, digest FROM turns"
 # It gives one value, since Python hands the interpreter to another thread at each row.
 _RECENT = """
-SELECT json_group_array(json_array(number, follows, digest))
-FROM (SELECT number, follows, digest FROM turns WHERE scope = ? AND conversation = ? ORDER BY number DESC LIMIT ?)
+SELECT json_group_array(json_array(number, follows, digest, time))
+FROM (SELECT number, follows, digest, time FROM turns WHERE scope = ? AND conversation = ? ORDER BY number DESC LIMIT ?)
 """
 _BY_ID = """
 SELECT id_hash, number FROM turns INDEXED BY turns_by_id
