@@ -160,9 +160,19 @@ class Memhelper:
         max_tokens: int | None = None,
         as_of: date | str | None = None,
         profile: bool = False,
+        conversation: str | None = None,
     ) -> str:
-        """A Markdown block for a prompt: pinned entries, then those relevant to the context. Empty without any."""
+        """A Markdown block for a prompt: pinned entries, then those relevant to the context. Empty without any.
+
+        The turns that were added to `conversation` are left out, for a prompt that has them already.
+        """
+        if not isinstance(context, str):
+            raise UsageError(f"context must be text, not {type(context).__name__}. Pass the words of the message.")
         asked = question(context, block.LIMIT, view(scope), files, include_global, as_of=as_of, profile=profile)
+        if conversation is not None:
+            from memhelper.client.messages import hash_of_name
+
+            asked = replace(asked, conversation=hash_of_name(conversation, "conversation"))
         if max_tokens is not None:
             _check_number("max_tokens", max_tokens)
         return block.as_block(self._choose(asked), asked, self._config.injection_max_bytes, max_tokens)
@@ -222,7 +232,7 @@ class Memhelper:
         """Ask the worker for one operation, or for a list of `{"op": …}` that apply together or not at all."""
         from memhelper.client.submit import propose
 
-        return propose(self._config, op, scope, fields)
+        return propose(self._config, op, scope, fields, has_own_worker=self._worker_thread is not None)
 
     def erase(self, scope: str) -> "EraseReceipt":
         """Destroy all that the folder has of a scope, with or without a running worker. This cannot be undone."""

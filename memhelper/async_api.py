@@ -115,6 +115,7 @@ class AsyncMemhelper:
         max_tokens: int | None = None,
         as_of: date | str | None = None,
         profile: bool = False,
+        conversation: str | None = None,
     ) -> str:
         """A Markdown block for a prompt: pinned entries, then those relevant to the context. Empty without any."""
         return await self._run(
@@ -127,6 +128,7 @@ class AsyncMemhelper:
                 max_tokens=max_tokens,
                 as_of=as_of,
                 profile=profile,
+                conversation=conversation,
             ),
         )
 

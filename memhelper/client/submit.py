@@ -38,15 +38,20 @@ Caller = Literal["agent", "person"]
 ShowProgress = Callable[[Stage], None]
 
 
-def propose(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
-    """Submit an agent's request. It waits briefly, and only if a worker is there to answer."""
+def propose(
+    config: Config, op: Operations, scope: str | None, fields: dict[str, Any], has_own_worker: bool = False
+) -> Receipt:
+    """Submit an agent's request. It waits briefly, and only if a worker is there to answer.
+
+    A worker that this process has only just started may not have the lock yet.
+    """
     queued = leave_request(config, "agent", op, scope, fields)
     if queued["status"] != "queued":
         return queued
     inbox = open_inbox(config)
     deadline = time.monotonic() + WAIT_SECONDS
     while time.monotonic() < deadline:
-        if open_worker_lock(config).is_taken(patience=0) is False:
+        if not has_own_worker and open_worker_lock(config).is_taken(patience=0) is False:
             return inbox.read_receipt(queued["id"]) or queued | {"reason": _NO_WORKER}
         answer = inbox.wait_for_receipt(queued["id"], _WORKER_CHECK_SECONDS)
         if answer:

@@ -40,11 +40,16 @@ class ChatMemory:
         self._conversation = conversation
         self._max_tokens = max_tokens
 
-    def recall(self, messages: Sequence[Message], context: object) -> str:
-        """Return the block for what the user has just said, with their profile."""
+    def recall(self, messages: Sequence[Message], context: object, default_conversation: str | None = None) -> str:
+        """Return the block for what the user has just said, with their profile and without this chat's own turns."""
         said = [message["content"] for message in latest_exchange(messages) if message["role"] == "user"]
-        scope = self._scope_in(context)
-        return self._opened().inject("\n\n".join(said), scope=scope, max_tokens=self._max_tokens, profile=True)
+        return self._opened().inject(
+            "\n\n".join(said),
+            scope=self._scope_in(context),
+            max_tokens=self._max_tokens,
+            profile=True,
+            conversation=_resolved(self._conversation, context) or default_conversation,
+        )
 
     def add(self, messages: Sequence[Message], context: object, default_conversation: str | None = None) -> None:
         """Add the latest exchange. Earlier ones were added in their own turns, and may have been erased since."""

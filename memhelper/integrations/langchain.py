@@ -44,14 +44,11 @@ class MemhelperMiddleware(AgentMiddleware[Any, Any, Any]):
 
     def inject(self, state: State, runtime: Runtime[Any]) -> str:
         """Return the block for the state's latest user message, for a node that calls a model itself."""
-        return self._chat.recall(_messages_of(state["messages"]), runtime.context)
+        return self._chat.recall(_messages_of(state["messages"]), runtime.context, _thread_of(runtime))
 
     def add(self, state: State, runtime: Runtime[Any]) -> None:
         """Add the state's latest exchange. It serves as a graph's last node."""
-        thread = None
-        if runtime.execution_info:
-            thread = runtime.execution_info.thread_id
-        self._chat.add(_messages_of(state["messages"]), runtime.context, thread)
+        self._chat.add(_messages_of(state["messages"]), runtime.context, _thread_of(runtime))
 
     def wrap_model_call(self, request: Request, handler: Callable[[Request], Response]) -> Response:
         recalled = self.inject(request.state, request.runtime)
@@ -66,6 +63,12 @@ class MemhelperMiddleware(AgentMiddleware[Any, Any, Any]):
 
     async def aafter_agent(self, state: Any, runtime: Runtime[Any]) -> None:
         await asyncio.to_thread(self.add, state, runtime)
+
+
+def _thread_of(runtime: Runtime[Any]) -> str | None:
+    if runtime.execution_info:
+        return runtime.execution_info.thread_id
+    return None
 
 
 def _with_block(request: Request, recalled: str) -> Request:

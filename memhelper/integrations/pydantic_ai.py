@@ -50,7 +50,7 @@ class MemhelperCapability(AbstractCapability[Any]):
         return result
 
     async def _recall(self, ctx: RunContext[Any]) -> str:
-        return await asyncio.to_thread(self._chat.recall, [_prompt_of(ctx)], ctx.deps)
+        return await asyncio.to_thread(self._chat.recall, [_prompt_of(ctx)], ctx.deps, ctx.conversation_id)
 
     async def _grab(self, ctx: RunContext[Any], query: str) -> str:
         return await asyncio.to_thread(self._chat.grab, query, ctx.deps)

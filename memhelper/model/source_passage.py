@@ -79,3 +79,8 @@ class SourcePassage(Struct, frozen=True, array_like=True):
         if source_id.is_row(self.source):
             return source_id.table_of(self.source)
         return " > ".join((source_id.name_of(self.source), *self.headings))
+
+
+def conversation_hash(source: str, name: str) -> str:
+    """Return the hash by which a source's passages name their conversation. Other origins may use the same name."""
+    return fingerprint(f"{source_id.origin_of(source)} {name}")

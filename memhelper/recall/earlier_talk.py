@@ -1,9 +1,9 @@
-"""Decides which turns of conversations a hook may tell unasked. `grab` finds all of them."""
+"""Decides which turns a conversation may be told unasked. `grab` finds all of them."""
 
 from memhelper.config import Config
 from memhelper.model import clock, dates
-from memhelper.model.source_id import is_conversation
-from memhelper.model.source_passage import SLUG_PREFIX, SourcePassage
+from memhelper.model.source_id import is_added, is_conversation
+from memhelper.model.source_passage import SLUG_PREFIX, SourcePassage, conversation_hash
 from memhelper.recall.question import Hit, Question
 
 _SHORTEST = 16  # bytes; "yes, do that" means something else each time
@@ -16,6 +16,8 @@ def may_be_told(passage: SourcePassage, question: Question, config: Config) -> b
     """A conversation knows its own turns. Of other captured ones, it gets what the user typed."""
     if question.conversation is None or not passage.speaker:
         return True
+    if is_added(passage.source) and passage.conversation == conversation_hash(passage.source, question.conversation):
+        return False
     if is_conversation(passage.source, question.conversation):
         return False
     if not _captures(config):

@@ -66,7 +66,8 @@ class Question(Struct, frozen=True):
     explain: bool = False
     as_of: float | None = None  # the moment that is asked about, in seconds since 1970
     profile: bool = False  # only for `inject`
-    conversation: str | None = None  # from a hook: its client's id for the conversation, or "" if there is none
+    # The conversation that asks. A hook gives its client's id or "", and `inject` the hash that its added turns have.
+    conversation: str | None = None
     elsewhere: TermCounts | None = None  # of another store that is asked too, so that the two stores' scores compare
     # `pipeline.prepare` fills these in before the snapshot is taken, because they are slow to work out.
     vector: QuestionVector | None = None

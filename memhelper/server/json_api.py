@@ -1,5 +1,6 @@
 """The routes under /api, which are Memhelper's methods for programs. Those that are also tools share their schemas."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypedDict, get_args
 
@@ -43,12 +44,15 @@ class Route(NamedTuple):
 
 
 _SCOPE = TOOLS["grab"].arguments["scope"]
+_CONVERSATION = {"anyOf": [{"type": "string"}, {"type": "integer"}], "description": "Your name for it."}
+# An agent adds no turns, so its tool does without a conversation.
+_INJECT = replace(TOOLS["inject"], arguments=TOOLS["inject"].arguments | {"conversation": _CONVERSATION})
 _ADD = Tool(
     "Keep the turns of a conversation, for the worker to learn from. They are on disk when the answer comes.",
     {
         "messages": {"type": "array", "items": {"type": "object"}},
         "scope": _SCOPE,
-        "conversation": {"anyOf": [{"type": "string"}, {"type": "integer"}], "description": "Your name for it."},
+        "conversation": _CONVERSATION,
         "wait": {"type": "boolean", "description": "Answer only when the facts are there."},
     },
     ("messages",),
@@ -79,7 +83,7 @@ _ERASE = Tool(
 
 ROUTES = {
     "grab": Route(TOOLS["grab"], Facts),
-    "inject": Route(TOOLS["inject"], Block),
+    "inject": Route(_INJECT, Block),
     "show": Route(TOOLS["show"], Shown),
     "entries": Route(_ENTRIES, Facts),
     "scopes": Route(_SCOPES, Scopes),
@@ -117,11 +121,13 @@ class JsonApi:
         return router
 
     def _answer(self, name: str, given: dict[str, Any], access: Access) -> Any:
-        if name in TOOLS:
+        if ROUTES[name].tool is TOOLS.get(name):
             return self._tools.call(name, given, access)
         arguments = checked(name, ROUTES[name].tool, given)
         if name == "scopes":
             return Scopes(result=[scope for scope in self._memory.scopes() if access.reaches(scope)])
+        if name == "inject":
+            return Block(result=self._memory.inject(**confined(access, arguments, self._default_scope)))
         if name == "entries":
             return Facts(result=self._memory.entries(**confined(access, arguments, self._default_scope)))
         if name == "erase":

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -16,6 +17,7 @@ from openai.types.responses import ResponseFunctionToolCall, ResponseOutputMessa
 from memhelper import ConfigError, Memhelper, MemhelperError
 from memhelper.store.lock import FolderLock
 from memhelper.worker.ingest import input_pass
+from memhelper.worker.runtime.loop import Worker
 from tests.api.test_add import ALLERGY, FACT, assistant, sent, user
 from tests.home import eventually
 
@@ -50,6 +52,20 @@ def test_a_mapping_a_fresh_folder_and_a_worker_in_a_thread(tmp_path, monkeypatch
         assert FolderLock(tmp_path / "memory").is_taken()
     assert not FolderLock(tmp_path / "memory").is_taken()
     eventually(lambda: set(threading.enumerate()) <= threads)
+
+
+def test_a_proposal_waits_for_the_worker_that_was_just_started(home, monkeypatch):
+    forever = Worker.forever
+
+    def slow_to_start(worker, wait_for_lock):
+        eventually(lambda: files_with(home, ALLERGY))
+        time.sleep(0.3)
+        forever(worker, wait_for_lock)
+
+    monkeypatch.setattr(Worker, "forever", slow_to_start)
+    with Memhelper(home.config) as memory:
+        memory.start_worker()
+        assert memory.propose("remember", content=ALLERGY, scope="ann")["status"] == "applied"
 
 
 @pytest.mark.parametrize(

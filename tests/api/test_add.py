@@ -84,6 +84,32 @@ def test_history_that_is_sent_again_is_not_doubled(memory, calls, added):
     assert counts == added
 
 
+def test_the_same_exchange_is_a_retry_now_and_new_on_another_day(memory):
+    def add(**time):
+        return memory.add([user("I took my pill.", **time), assistant("Noted.")], scope="ann")["added"]
+
+    assert [add(at="2024-03-01T08:00:00Z"), add(at="2024-03-01T08:00:00Z"), add(at="2024-03-02T08:00:00Z")] == [2, 0, 2]
+    assert [add(), add()] == [2, 0]
+
+
+@pytest.fixture
+def with_passages(home):
+    home.configure(passages=True)
+
+
+def test_a_chat_is_not_told_its_own_turns(with_passages, memory):
+    memory.add("My oven runs too hot.", scope="ann", conversation="earlier", wait=True)
+    memory.add("The oven has a new door.", scope="ann", conversation=17, wait=True)
+    block = memory.inject("oven", scope="ann", conversation=17)
+    assert "too hot" in block and "new door" not in block
+    assert "new door" in memory.inject("oven", scope="ann")
+
+
+def test_a_number_as_scope_is_not_sent_to_the_global_store(memory):
+    with pytest.raises(MemhelperError, match=r"Pass str\(\) of an id"):
+        memory.add("I keep bees.", scope=42)
+
+
 def test_only_what_was_said_is_kept(memory, home, model):
     home.note("tea", "Ann drinks oolong tea.", pinned=True)
     block = memory.inject("tea")

@@ -170,6 +170,21 @@ def test_what_was_said_is_added_once_without_tools_and_blocks(memory, home, mode
     ]
 
 
+@pytest.mark.parametrize("chat", [with_langchain, with_pydantic_ai])
+def test_a_chats_own_turns_are_not_injected_beside_its_history(home, chat):
+    home.configure(passages=True)
+
+    def script(body):
+        home.work()
+        return reply(body, "Done.")
+
+    with Memhelper(home.config) as memory, OpenAIStandIn(script) as server:
+        memory.add("My oboe needs a reed.", scope="ann", conversation="earlier")
+        asyncio.run(chat(memory, server.url, "ann", ["I play the oboe.", "Hello.", "What about my oboe?"]))
+    block = system_text(server.requests[-1].body)
+    assert "needs a reed" in block and "I play the oboe" not in block
+
+
 @in_each_framework
 def test_the_model_cannot_choose_the_scope(memory, chat):
     with OpenAIStandIn(lambda body: searching_once(body, scope="bob", runtime={"context": {"user": "bob"}})) as server:

@@ -7,6 +7,8 @@ import memhelper
 from memhelper.cli import mcp, worker
 from memhelper.cli.commands import COMMANDS
 from memhelper.cli.main import command_parser
+from memhelper.client.add import AddReceipt
+from memhelper.client.erase import EraseReceipt
 from memhelper.guard.check import CheckResult
 from memhelper.recall.show import Shown
 from memhelper.server.json_api import ROUTES
@@ -40,7 +42,7 @@ def _python():
     }
     for name, adapter in adapters.items():
         yield from _parameters(f"integrations.{name}", adapter)
-    for result in (memhelper.Fact, Shown, CheckResult, Receipt, TickReport):
+    for result in (memhelper.Fact, Shown, CheckResult, Receipt, AddReceipt, EraseReceipt, TickReport):
         yield from (f"result {result.__name__} {key}" for key in result.__required_keys__)
 
 

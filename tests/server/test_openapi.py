@@ -12,7 +12,8 @@ def test_schemathesis_finds_no_fault(home):
         described = server.request("GET", "/openapi.json").json["paths"]
         for name in ("grab", "inject", "show", "check", "propose"):
             schema = described[f"/api/{name}"]["post"]["requestBody"]["content"]["application/json"]["schema"]
-            assert schema["properties"].keys() == TOOLS[name].arguments.keys()
+            for_programs = {"conversation"} if name == "inject" else set()
+            assert schema["properties"].keys() == TOOLS[name].arguments.keys() | for_programs
         command = [PROGRAMS / "schemathesis", "run", f"{server.url}/openapi.json", "--checks", "all"]
         command += ["--header", f"Authorization: Bearer {token}", "--phases", "fuzzing", "--max-examples", "10"]
         ran = subprocess.run(

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from memhelper.config import Config
 from memhelper.model.entry import fingerprint
-from memhelper.model.source_id import is_file, origin_of
+from memhelper.model.source_id import is_file
+from memhelper.model.source_passage import conversation_hash
 from memhelper.redact import redact
 from memhelper.sources.added.input import AddedInput
 from memhelper.sources.formats.limits import TEXT_BYTES
@@ -120,7 +121,7 @@ def _conversation_of(source_id: str, part: Part) -> str:
         return ""
     if _is_shared_between_files(source_id, part):
         return fingerprint(part.conversation)
-    return fingerprint(f"{origin_of(source_id)} {part.conversation}")
+    return conversation_hash(source_id, part.conversation)
 
 
 def _is_shared_between_files(source_id: str, part: Part) -> bool:
