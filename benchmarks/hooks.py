@@ -22,6 +22,7 @@ from memhelper import Memhelper
 from memhelper.config import load_config
 from memhelper.integrations.hooks.answer import answer
 from memhelper.integrations.hooks.event import HookEvent
+from memhelper.together.opening import Stores
 
 SETS = sorted(Path(__file__).with_name("hook_sets").glob("*.json"))
 
@@ -46,7 +47,7 @@ def shown_for(config, root, labelled):
         event = HookEvent("PreToolUse", tool_name="Write", tool_input=written)
     else:
         event = HookEvent("UserPromptSubmit", prompt=labelled["prompt"])
-    block = answer(config, event, str(root), None).get("additionalContext", "")
+    block = answer(Stores(config, None), event, str(root), None).get("additionalContext", "")
     return set(re.findall(r"(?m)^## (\S+)", block))
 
 

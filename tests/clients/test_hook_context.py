@@ -6,6 +6,7 @@ from benchmarks.hooks import SETS, measure
 from memhelper.config import load_config
 from memhelper.integrations.hooks.answer import answer
 from memhelper.integrations.hooks.event import HookEvent
+from memhelper.together.opening import Stores
 
 RULE = "Never call requests directly. Go through the wrapper, which retries."
 QUESTION = "may I call requests directly?"
@@ -13,7 +14,7 @@ QUESTION = "may I call requests directly?"
 
 def told(shop, name, **fields):
     config = load_config(shop.root / "memhelper.yaml")
-    return answer(config, HookEvent(name, **fields), str(shop.root), None).get("additionalContext", "")
+    return answer(Stores(config, None), HookEvent(name, **fields), str(shop.root), None).get("additionalContext", "")
 
 
 def slugs_for_edit(shop, old, new):
