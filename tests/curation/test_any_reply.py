@@ -76,4 +76,5 @@ def test_any_reply(home, model, seed, tmp_path):
         "notes",
         "memhelper.yaml",
     }
-    assert {path.name for path in home.folder.iterdir() if path.suffix != ".md"} <= {".data", ".archive", "scopes"}
+    folders = {".data", ".archive", ".distilled", "scopes"}
+    assert {path.name for path in home.folder.iterdir() if path.suffix != ".md"} <= folders

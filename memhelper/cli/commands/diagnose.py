@@ -10,7 +10,7 @@ from typing import Any
 
 from memhelper.cli.doctor import inputs, store
 from memhelper.cli.doctor.clients import check_clients
-from memhelper.cli.doctor.git import check_git
+from memhelper.cli.doctor.git import check_git, check_merge_driver
 from memhelper.cli.doctor.personal import check_personal
 from memhelper.cli.doctor.result import Result, failure, failure_from, ok
 from memhelper.cli.invocation import Handler, Invocation, add_json
@@ -64,6 +64,7 @@ def _checks(call: Invocation) -> dict[str, Check]:
         "project": partial(inputs.check_projects, config),
         "guard": partial(store.check_guard, memory),
         "git": partial(check_git, config),
+        "merging": partial(check_merge_driver, config),
         "provider": partial(inputs.check_provider, memory, call.args.ask_model),
         "personal": list if config.is_personal else personal,
         "client": partial(check_clients, config),

@@ -26,8 +26,6 @@ def check_git(config: Config) -> Iterator[Result]:
     if repository and repository.is_writing():
         fix = "If no git command is running, delete that file."
         yield warning(f"Commits and the recording of deletions wait for {repository.lock}.", fix)
-    if repository:
-        yield from _check_merge_driver(config.folder, repository)
     places = [Path.cwd(), *(root for _, root in every_project(config))]
     checkouts = (checkout_of(os.path.realpath(place)) for place in places)
     for top in dict.fromkeys(checkout.top for checkout in checkouts if checkout):
@@ -39,7 +37,11 @@ def check_git(config: Config) -> Iterator[Result]:
             yield from _check_hook(hook)
 
 
-def _check_merge_driver(folder: Path, repository: Repository) -> Iterator[Result]:
+def check_merge_driver(config: Config) -> Iterator[Result]:
+    folder = config.folder
+    repository = Repository.around(folder)
+    if repository is None:
+        return
     if not merge_driver.names_driver(folder):
         if repository.has_folder_at_head() and not (folder / merge_driver.ATTRIBUTES).exists():
             fix = f"Commit the {merge_driver.ATTRIBUTES} that memhelper writes with the next change to the memories."
