@@ -88,7 +88,7 @@ class WordStatistics(NamedTuple):
     terms: list[str]  # as the index spells it, with its other forms and corrections
     exact_terms: list[str]
     row_count: int
-    scope_size: int  # in rows, with the passages
+    scope_size: int  # in rows
 
 
 class QuestionEmbedder(Protocol):
@@ -149,9 +149,12 @@ class Retriever(Protocol):
         """Return each row's terms, with a space after each and a bar between those of its labels and the others."""
 
     def word_statistics(
-        self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False
+        self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False, alone: bool = False
     ) -> list[WordStatistics]:
-        """Describe each distinct word of the text that is no stop word."""
+        """Describe each distinct word of the text that is no stop word.
+
+        A scope's entries and the passages of its sources are counted together, unless one kind is wanted `alone`.
+        """
 
     def term_counts(self, scopes: Iterable[str | None], text: str) -> TermCounts:
         """Count the rows of these scopes, and those with each term of the text, for a search in another store."""

@@ -59,14 +59,18 @@ def anchored_hits(catalog: Catalog, question: Question, hits: list[Hit]) -> list
     return [hit for hit in hits if hit.via == "file" or hit.entry.path in paths]
 
 
-def matches_of(catalog: Catalog, question: Question, hits: list[Hit], emphasis: Mapping[str, float]) -> list[Match]:
+def matches_of(
+    catalog: Catalog, question: Question, hits: list[Hit], emphasis: Mapping[str, float], entries_alone: bool = False
+) -> list[Match]:
+    """With `entries_alone`, an entry's words are counted as if its scope had no passages of sources."""
     retriever = catalog.retriever
     context = both_ends(question.query, MAX_CHARACTERS)
     texts = retriever.texts(row_id for hit in hits for row_id in _row_ids(hit))
 
     @cache
     def topic_in(scope: str | None, of_sources: bool, of_archive: bool) -> Topic:
-        return Topic(context, retriever.word_statistics(scope, context, of_sources, of_archive), emphasis)
+        alone = entries_alone and not of_sources
+        return Topic(context, retriever.word_statistics(scope, context, of_sources, of_archive, alone), emphasis)
 
     matches = []
     for hit in hits:

@@ -88,24 +88,34 @@ def outstanding_for_code(catalog: Catalog, question: Question, hits: list[Hit], 
 
 
 def _candidates(catalog: Catalog, question: Question, hits: list[Hit], emphasis: Mapping[str, float]) -> list[Match]:
-    matches = matches_of(catalog, question, [hit for hit in hits if hit.row_id is not None], emphasis)
+    # One captured conversation has dozens of passages, which would make a store of three lessons a large one.
+    matched = [hit for hit in hits if hit.row_id is not None]
+    matches = matches_of(catalog, question, matched, emphasis, entries_alone=True)
     return [match for match in matches if not match.topic.is_talk]
 
 
 def _standing_out(weighed: list[_Weighed], bar: _Bar, config: Config) -> list[Hit]:
     """Return the sure hits, then the hits whose evidence beats that of their rivals, the best first."""
-    if not weighed:
-        return []
-    best = max(each.evidence for each in weighed)
-    rivals = best + math.log(sum(math.exp(each.evidence - best) for each in weighed))
+    of_all = _together(weighed)
+    of_entries = _together([each for each in weighed if each.match.hit.via != "source"])
     clear = []
     for match, evidence, is_sure in sorted(weighed, key=lambda each: (not each.is_sure, -each.evidence)):
+        # The talk that a lesson was learned from has its words too, and must not outweigh it.
+        rivals = of_all if match.hit.via == "source" else of_entries
         standing = evidence - bar.rivalry * rivals + _prior(match.topic, bar)
         if standing < _LEAST_FOR_EARLIER_PROMPT and is_earlier_prompt(match.hit, config):
             continue
         if is_sure or (standing >= bar.least and not match.topic.is_vague):
             clear.append(match.hit)
     return with_few_prompts(clear, config)
+
+
+def _together(weighed: list[_Weighed]) -> float:
+    """Return the evidence that the context is about any of these hits."""
+    if not weighed:
+        return 0
+    best = max(each.evidence for each in weighed)
+    return best + math.log(sum(math.exp(each.evidence - best) for each in weighed))
 
 
 def _evidence(match: Match, bar: _Bar, ignored: set[str]) -> float:

@@ -132,12 +132,13 @@ class SqliteRetriever:
         return sorted(found, key=lambda row_id: (found[row_id], row_id), reverse=True)[:limit]
 
     def word_statistics(
-        self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False
+        self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False, alone: bool = False
     ) -> list[WordStatistics]:
         own = source_corpus_of(scope) if of_sources else corpus_of(scope)
         if of_archive:
             own = archive_corpus_of(scope)
-        return self._corpus(own, self._corpora_beside(own, (scope,))).parser.word_statistics(text)
+        others = () if alone else self._corpora_beside(own, (scope,))
+        return self._corpus(own, others).parser.word_statistics(text)
 
     def term_counts(self, scopes: Iterable[str | None], text: str) -> TermCounts:
         corpora = self._corpora_beside(None, tuple(scopes))
