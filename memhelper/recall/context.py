@@ -18,7 +18,7 @@ from memhelper.index.catalog import Catalog, View
 from memhelper.index.reader import Reader
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_current
-from memhelper.model.work import CLOSED
+from memhelper.model.work import CLOSED, WORK_KINDS
 from memhelper.recall.added_code import CodeContext, context_of
 from memhelper.recall.code_names import RULE_KINDS
 from memhelper.recall.facts import Draft, Groups, check_groups, present
@@ -36,6 +36,7 @@ _MAX_FOR_CODE = 3
 _MAX_RANKED = 15
 _MAX_TODOS = 50
 _MAX_PREFERENCES = 30
+_MAX_LESSONS = 5
 # A brief starts with no more than these, so that a flood of one kind leaves room for the others.
 _FIRST_PINNED = 6
 _FIRST_TODOS = 3
@@ -49,7 +50,7 @@ class Brief(NamedTuple):
 
 
 def brief(reader: Reader, scope: str | None) -> Brief:
-    """Return the pinned entries, the scope's latest handoff, its open todos and the user's standing preferences."""
+    """Return the pinned entries, the scope's latest handoff and open todos, and the user's preferences and lessons."""
     drafts, essential = reader.read(lambda catalog: _draft_brief(catalog, scope))
     return Brief(check_groups(reader.config, drafts), essential)
 
@@ -114,13 +115,23 @@ def _draft_brief(catalog: Catalog, scope: str | None) -> tuple[list[list[Draft]]
     todos = _newest(catalog, scope, "todo", _MAX_TODOS, unless=CLOSED)
     preferences = preference_hits(catalog, _MAX_PREFERENCES)
     first = [*pinned[:_FIRST_PINNED], *preferences[:_FIRST_PREFERENCES], *handoff, *todos[:_FIRST_TODOS]]
-    groups = present(catalog, [*first, *pinned, *preferences, *todos], question)
+    lessons = _latest_lessons(catalog, scope)
+    groups = present(catalog, [*first, *pinned, *lessons, *preferences, *todos], question)
     todo_paths = {hit.entry.path for hit in todos}
     for group in groups:
         for entry, fact in group:
             if entry.path in todo_paths and entry.status:
                 fact["kind"] = f"todo, {entry.status}"
     return groups, len(first)
+
+
+def _latest_lessons(catalog: Catalog, scope: str | None) -> list[Hit]:
+    """Return what the user's own store learned last in this project. The next prompt may have none of its words."""
+    if not catalog.config.is_personal or scope is None:
+        return []
+    entries = (entry for entry in catalog.newest(scope) if entry.kind not in WORK_KINDS and not entry.pinned)
+    current = (entry for entry in entries if is_current(catalog, entry))
+    return [Hit(entry, 1.0) for entry in islice(current, _MAX_LESSONS)]
 
 
 def _newest(catalog: Catalog, scope: str | None, kind: str, limit: int, unless: Sequence[str] = ()) -> list[Hit]:
