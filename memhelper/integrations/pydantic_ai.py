@@ -1,12 +1,12 @@
 """Gives memory to a Pydantic AI agent. It needs the `pydantic-ai` extra."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from pydantic_ai import AgentRunResult, FunctionToolset, RunContext, Tool
 from pydantic_ai.capabilities import AbstractCapability
-from pydantic_ai.messages import ModelResponse, TextContent
+from pydantic_ai.messages import ModelResponse, TextContent, ToolReturnPart, UserContent, UserPromptPart
 
 from memhelper.api import Memhelper
 from memhelper.async_api import AsyncMemhelper
@@ -57,12 +57,28 @@ class MemhelperCapability(AbstractCapability[Any]):
 
 
 def _prompt_of(ctx: RunContext[Any]) -> Message:
-    """Return the words of the run's prompt. In the history, what a tool returns can look like a user's message too."""
-    items = [ctx.prompt] if isinstance(ctx.prompt, str) else ctx.prompt or []
+    """Return the words that the run answers."""
+    prompts = [ctx.prompt] if ctx.prompt else _unanswered_prompts(ctx)
     texts = []
-    for item in items:
-        if isinstance(item, str):
-            texts.append(item)
-        elif isinstance(item, TextContent):
-            texts.append(item.content)
+    for prompt in prompts:
+        items = [prompt] if isinstance(prompt, str) else prompt
+        for item in items:
+            if isinstance(item, str):
+                texts.append(item)
+            elif isinstance(item, TextContent):
+                texts.append(item.content)
     return Message(role="user", content="\n\n".join(texts))
+
+
+def _unanswered_prompts(ctx: RunContext[Any]) -> list[str | Sequence[UserContent]]:
+    """Return the prompts with which the given history ends. A web front end passes the user's message in this way."""
+    prompts: list[str | Sequence[UserContent]] = []
+    for message in ctx.messages:
+        if isinstance(message, ModelResponse):
+            if message.run_id == ctx.run_id:
+                break
+            prompts = []
+        # What a tool returns can look like a user's message too.
+        elif not any(isinstance(part, ToolReturnPart) for part in message.parts):
+            prompts += [part.content for part in message.parts if isinstance(part, UserPromptPart)]
+    return prompts

@@ -108,6 +108,17 @@ async def streamed_by_pydantic_ai(memory, url, user, turns):
         history = result.all_messages()
 
 
+async def with_pydantic_ai_and_no_prompt(memory, url, user, turns):
+    """The user's message ends the history, as Pydantic AI's adapters for web front ends pass it."""
+    from pydantic_ai.messages import ModelRequest
+
+    agent = pydantic_agent(memory, url)
+    history = []
+    for said in turns:
+        result = await agent.run(deps={"user": user}, message_history=[*history, ModelRequest.user_text_prompt(said)])
+        history = result.all_messages()
+
+
 async def with_pydantic_ai(memory, url, user, turns):
     agent = pydantic_agent(memory, url)
     history = []
@@ -119,7 +130,7 @@ async def with_pydantic_ai(memory, url, user, turns):
 WHOLE = [with_openai_agents, with_langchain, with_langchain_awaited, with_pydantic_ai]
 STREAMED = [streamed_by_openai_agents, streamed_by_langchain, streamed_by_pydantic_ai]
 in_each_framework = pytest.mark.parametrize("chat", WHOLE)
-streamed_or_not = pytest.mark.parametrize("chat", WHOLE + STREAMED)
+in_each_kind_of_run = pytest.mark.parametrize("chat", [*WHOLE, *STREAMED, with_pydantic_ai_and_no_prompt])
 
 
 @pytest.fixture
@@ -144,7 +155,7 @@ def learned(home, model):
     return re.findall(r"<source [^>]*>\n(.*?)\n</source>", "".join(model.prompts), re.S)
 
 
-@streamed_or_not
+@in_each_kind_of_run
 def test_each_turn_gets_the_profile_and_what_it_is_about(memory, chat):
     with OpenAIStandIn(lambda body: reply(body, "Done.")) as server:
         asyncio.run(chat(memory, server.url, "ann", ["Suggest a snack.", "How hot does my oven run?"]))
@@ -156,7 +167,7 @@ def test_each_turn_gets_the_profile_and_what_it_is_about(memory, chat):
     assert "wood stove" not in second
 
 
-@streamed_or_not
+@in_each_kind_of_run
 def test_what_was_said_is_added_once_without_tools_and_blocks(memory, home, model, chat):
     with OpenAIStandIn(searching_once) as server:
         asyncio.run(chat(memory, server.url, "ann", ["I moved to Dresden.", "I play the oboe."]))
