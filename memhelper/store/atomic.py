@@ -22,6 +22,18 @@ def replace_file(path: Path, data: bytes, limit: int = EVERYONE, *, only_if: Cal
 
     `only_if` is asked at the last moment, and its answer is returned.
     """
+    draft = write_draft(path, data, limit)
+    try:
+        if not only_if():
+            return False
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return True
+
+
+def write_draft(path: Path, data: bytes, limit: int = EVERYONE) -> Path:
+    """Write and flush a temporary file that is ready to take the place of `path`, and return it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
@@ -37,12 +49,10 @@ def replace_file(path: Path, data: bytes, limit: int = EVERYONE, *, only_if: Cal
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if not only_if():
-            return False
-        os.replace(temporary, path)
-    finally:
+    except BaseException:
         temporary.unlink(missing_ok=True)
-    return True
+        raise
+    return temporary
 
 
 def _keep_access(file: Path, old: os.stat_result, limit: int) -> None:

@@ -14,10 +14,16 @@ def terms_of(text: str) -> frozenset[str]:
     return frozenset(terms(text))
 
 
+@lru_cache(maxsize=128)
+def _terms_of_body(body: str) -> frozenset[str]:
+    """Return a body's distinct terms. One body is compared with many, and may be long, so few are kept."""
+    return frozenset(terms(body))
+
+
 def likeness(first: Entry, second: Entry) -> float:
     """Return the share of the shorter body's words that the other body has too."""
-    first_words = set(terms(first.body))
-    second_words = set(terms(second.body))
+    first_words = _terms_of_body(first.body)
+    second_words = _terms_of_body(second.body)
     shared = len(first_words & second_words)
     is_chance = shared == 1 and len(first_words | second_words) > _FEW_WORDS
     if shared == 0 or is_chance:

@@ -22,6 +22,7 @@ class Context:
 
     changes: Changes
     request: Request
+    earlier: list[Entry] = field(default_factory=list)  # what other requests have staged in the scope, not yet indexed
     position: int = 0  # of the operation that is being applied
     given_slugs: dict[str, str] = field(default_factory=dict)  # the slug that each earlier operation asked for, and got
     # These go into the receipt.

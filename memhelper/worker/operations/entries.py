@@ -2,7 +2,6 @@
 
 import re
 from datetime import datetime
-from itertools import islice
 from typing import Any
 
 from memhelper.index.analysis.likeness import likeness
@@ -139,9 +138,12 @@ def _entry_with_text(context: Context, body: str) -> Entry | None:
 
 
 def _similar_slugs(context: Context, entry: Entry, body: str) -> list[str]:
-    related = context.changes.catalog.related(context.scope, body, 2 * _SIMILAR_SHOWN)
-    similar = (other for other in related if policy.is_visible(other) and likeness(entry, other) >= _SIMILAR_FROM)
-    return [other.slug for other in islice(similar, _SIMILAR_SHOWN)]
+    """Name the entries that resemble a new one, the closest first."""
+    indexed = context.changes.catalog.related(context.scope, body, 2 * _SIMILAR_SHOWN)
+    scores = {other.slug: likeness(entry, other) for other in (*indexed, *context.earlier) if policy.is_visible(other)}
+    similar = [slug for slug, score in scores.items() if score >= _SIMILAR_FROM]
+    similar.sort(key=lambda slug: scores[slug], reverse=True)
+    return similar[:_SIMILAR_SHOWN]
 
 
 def _remember_again(context: Context, entry: Entry, op: ops.Remember, fields: dict[str, Any]) -> Entry:

@@ -12,7 +12,7 @@ import msgspec
 
 from memhelper.model import operations as ops
 from memhelper.model import policy
-from memhelper.model.entry import Entry, united
+from memhelper.model.entry import Entry, fingerprint, united
 from memhelper.redact import redact
 from memhelper.store import inbox
 from memhelper.store.inbox import Receipt, Request, UnreadableRequestError
@@ -87,11 +87,27 @@ def _take_group(workspace: Workspace, waiting: deque[str], syncs: dict[str, ops.
 
 
 def _can_share_a_write(requests: list[Request]) -> bool:
-    """Whether each gets the answer that it would get alone. That holds if none can see what another changes."""
+    """Whether the last request can join the others. It must not depend on the index to see what they change."""
     operations = [operation for request in requests for operation in request.operations]
     if len(operations) > _MAX_GROUPED or not all(isinstance(operation, _WITHIN_SCOPE) for operation in operations):
         return False
-    return len({request.scope for request in requests}) == len(requests)
+    newest = requests[-1]
+    of_its_scope = [request for request in requests if request.scope == newest.scope]
+    return len(of_its_scope) == 1 or _only_add_texts(of_its_scope)
+
+
+def _only_add_texts(requests: list[Request]) -> bool:
+    """Whether all remember different texts, and leave alone what is superseded, which only the index can tell."""
+    texts = set()
+    for request in requests:
+        for operation in request.operations:
+            if not isinstance(operation, ops.Remember) or operation.links or operation.valid_until:
+                return False
+            text = fingerprint(operation.content)
+            if text in texts:
+                return False
+            texts.add(text)
+    return True
 
 
 def answer_syncs(workspace: Workspace, syncs: dict[str, ops.Sync], report: TickReport, pause: str | None) -> None:
@@ -132,7 +148,7 @@ def _serve(request_id: str, request: Request, changes: Changes) -> None:
 
 def _apply(request_id: str, request: Request, changes: Changes) -> Receipt:
     """Stage the request's operations in order. Raises Refusal if any of them is refused."""
-    context = Context(changes, request)
+    context = Context(changes, request, earlier=changes.staged_in(request.scope))
     touched = []
     for position, operation in enumerate(request.operations):
         context.position = position

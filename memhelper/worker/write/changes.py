@@ -100,8 +100,12 @@ class Changes:
         """Return the scope's entries that have this text."""
         wanted = fingerprint(body)
         indexed = [entry for entry in self.catalog.with_body(body) if entry.path not in self._staged]
-        staged = [entry for entry in self._staged.values() if entry and fingerprint(entry.body) == wanted]
+        staged = [entry for entry in self.staged_in(scope) if fingerprint(entry.body) == wanted]
         return [entry for entry in (*indexed, *staged) if entry.scope == scope]
+
+    def staged_in(self, scope: str | None) -> list[Entry]:
+        """Return the scope's entries that this plan adds or changes."""
+        return [entry for entry in self._staged.values() if entry and entry.scope == scope]
 
     def free_slug(self, scope: str | None, wanted: str, text: str = "") -> str:
         """Return the wanted slug if it is free, else with a number, else with a hash of the entry's text."""

@@ -18,11 +18,12 @@ from memhelper.model.entry import revision_of
 from memhelper.model.event import Event
 from memhelper.sources.added.backend import open_turn_store
 from memhelper.store import archive, inbox, modes, token_file
-from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_file
+from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_draft, write_file
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, FileChange
 from memhelper.worker.write.erasure import UNWIPED, Erasure, ScopeErasure
 from memhelper.worker.write.ledger import Ledger, SettledPart, Written
+from memhelper.worker.write.overlap import overlapped
 from memhelper.worker.write.purged_turns import purge_turns
 
 JOURNAL = f"{DATA}/journal"
@@ -100,7 +101,8 @@ class Writer:
             for path, change in journal.files.items():
                 if path not in entries and path not in answers:
                     self._write(path, change.data, change.mode_limit)
-        for path, change in (_writes(entries) | _removals(entries)).items():
+        overlapped(lambda path: self._write_entry(path, entries[path]), _writes(entries))
+        for path, change in _removals(entries).items():
             self._write_entry(path, change)
         self._index.sync(entries, own=True)
         self._index.forget_vanished(journal.explained)
@@ -112,15 +114,23 @@ class Writer:
             self._flush(journal)
             answers = _removals(answers) | _writes(answers)
             write_file(self._folder / JOURNAL, msgspec.msgpack.encode(Journal(answers, settled=[], explained=[])))
-        for path, change in answers.items():
-            self._write(path, change.data)
+        self._answer(answers)
         self._flush(journal)
         if journal.files:
             self._write(JOURNAL, None)
 
+    def _answer(self, answers: dict[str, FileChange]) -> None:
+        """Write receipts and remove requests, in the order given. The journal's replay clears up after a failure."""
+        receipts = {path: change.data for path, change in answers.items() if change.data is not None}
+        drafts = overlapped(lambda path: write_draft(self._folder / path, receipts[path]), receipts)
+        for path in answers:
+            if path in drafts:
+                os.replace(drafts[path], self._folder / path)
+            else:
+                self._write(path, None)
+
     def _flush(self, journal: Journal) -> None:
-        for folder in {(self._folder / path).parent for path in journal.files}:
-            flush_folder(folder)
+        overlapped(flush_folder, {(self._folder / path).parent for path in journal.files})
 
     def _record(self, journal: Journal) -> None:
         """Record the write in the ledger, and take a purged entry out of the databases."""
