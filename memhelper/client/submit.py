@@ -19,7 +19,7 @@ from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation, Syn
 from memhelper.model.stage import Stage
 from memhelper.redact import find_secrets, redact
 from memhelper.store.heartbeat import read_heartbeat
-from memhelper.store.inbox import VERSION, Receipt, Request, open_inbox, receipt
+from memhelper.store.inbox import VERSION, Inbox, Receipt, Request, open_inbox, receipt
 from memhelper.store.layout import checked_scope
 from memhelper.store.lock import open_worker_lock
 from memhelper.text import did_you_mean, normalize, one_line
@@ -45,18 +45,28 @@ def propose(
 
     A worker that this process has only just started may not have the lock yet.
     """
-    queued = leave_request(config, "agent", op, scope, fields)
+    # The worker's journal makes an answered request durable, so only one that stays in the inbox needs a flush.
+    queued = leave_request(config, "agent", op, scope, fields, flush=False)
     if queued["status"] != "queued":
         return queued
     inbox = open_inbox(config)
     deadline = time.monotonic() + WAIT_SECONDS
     while time.monotonic() < deadline:
         if not has_own_worker and open_worker_lock(config).is_taken(patience=0) is False:
-            return inbox.read_receipt(queued["id"]) or queued | {"reason": _NO_WORKER}
+            return inbox.read_receipt(queued["id"]) or _left_waiting(inbox, queued, _NO_WORKER)
         answer = inbox.wait_for_receipt(queued["id"], _WORKER_CHECK_SECONDS)
         if answer:
             return answer
-    return queued | {"reason": _NO_ANSWER}
+    return _left_waiting(inbox, queued, _NO_ANSWER)
+
+
+def _left_waiting(inbox: Inbox, queued: Receipt, reason: str) -> Receipt:
+    """Flush a request that has no answer yet, before its caller is told that it is safe."""
+    try:
+        inbox.flush_request(queued["id"])
+    except OSError as error:
+        reason = f"The request waits in the inbox, but a power cut may lose it: {error.strerror}. Check the disk."
+    return queued | {"reason": reason}
 
 
 def command(config: Config, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
@@ -107,13 +117,15 @@ def _await_receipt(config: Config, queued: Receipt, needs_tick: bool, progress: 
             return inbox.read_receipt(queued["id"]) or queued | {"reason": " ".join(report["problems"])}
 
 
-def leave_request(config: Config, by: Caller, op: Operations, scope: str | None, fields: dict[str, Any]) -> Receipt:
+def leave_request(
+    config: Config, by: Caller, op: Operations, scope: str | None, fields: dict[str, Any], flush: bool = True
+) -> Receipt:
     """Put a request in the inbox. The receipt says "queued", or why the request was rejected before that."""
     inbox = open_inbox(config)
     request_id = inbox.new_id()
     try:
         request = _RequestBuilder(config, by, checked_scope(scope)).build(op, fields)
-        inbox.leave(request_id, request)
+        inbox.leave(request_id, request, flush=flush)
     except MemhelperError as error:
         return receipt(request_id, "rejected", redact(str(error)))
     return receipt(request_id, "queued") | {"redacted": list(request.redacted)}
@@ -204,7 +216,10 @@ class _RequestBuilder:
         return text
 
     def _redacted(self, text: str) -> str:
-        self._secret_types.update(secret.type for secret in find_secrets(text, self._config.redact))
+        secrets = find_secrets(text, self._config.redact)
+        if not secrets:
+            return text
+        self._secret_types.update(secret.type for secret in secrets)
         return redact(text, self._config.redact)
 
     def _anchored_files(self, slug: str) -> list[str] | None:

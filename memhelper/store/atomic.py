@@ -32,8 +32,18 @@ def replace_file(path: Path, data: bytes, limit: int = EVERYONE, *, only_if: Cal
     return True
 
 
-def write_draft(path: Path, data: bytes, limit: int = EVERYONE) -> Path:
-    """Write and flush a temporary file that is ready to take the place of `path`, and return it."""
+def write_unflushed(path: Path, data: bytes, limit: int = EVERYONE) -> None:
+    """Replace a file so that others see it whole. A power cut may leave it empty until `flush_file` is called."""
+    draft = write_draft(path, data, limit, flush=False)
+    try:
+        os.replace(draft, path)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def write_draft(path: Path, data: bytes, limit: int = EVERYONE, *, flush: bool = True) -> Path:
+    """Write a temporary file that is ready to take the place of `path`, and return it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.tmp")
     try:
@@ -47,8 +57,9 @@ def write_draft(path: Path, data: bytes, limit: int = EVERYONE) -> Path:
             if old:
                 _keep_access(temporary, old, limit)
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+            if flush:
+                file.flush()
+                os.fsync(file.fileno())
     except BaseException:
         temporary.unlink(missing_ok=True)
         raise
@@ -71,6 +82,13 @@ def remove_leftovers(path: Path) -> None:
     """Remove the temporary files that a killed write of this path left."""
     for leftover in path.parent.glob(f".{glob.escape(path.name[:40])}.????????.tmp"):
         leftover.unlink(missing_ok=True)
+
+
+def flush_file(path: Path) -> None:
+    """Make a file and its name durable."""
+    with open(path, "r+b") as file:  # Windows flushes only what is open for writing
+        os.fsync(file.fileno())
+    flush_folder(path.parent)
 
 
 def flush_folder(folder: Path) -> None:

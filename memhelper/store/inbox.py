@@ -13,7 +13,7 @@ from memhelper.config import Config
 from memhelper.errors import StoreError
 from memhelper.model import clock
 from memhelper.model.operations import AnyOperation
-from memhelper.store.atomic import read_if_there, write_file
+from memhelper.store.atomic import flush_file, read_if_there, write_file, write_unflushed
 from memhelper.store.layout import DATA, IGNORE_ALL
 from memhelper.store.modes import request_limit
 
@@ -71,8 +71,14 @@ class Inbox(Protocol):
     def new_id(self) -> str:
         """Return an id that sorts after those that wait. Requests are applied in that order."""
 
-    def leave(self, request_id: str, request: Request) -> None:
-        """Store a request durably. Raises StoreError if it is too large, or the inbox is full or cannot be written."""
+    def leave(self, request_id: str, request: Request, *, flush: bool = True) -> None:
+        """Store a request durably. Raises StoreError if it is too large, or the inbox is full or cannot be written.
+
+        Without `flush`, a power cut may lose it until it has a receipt or `flush_request` has been called.
+        """
+
+    def flush_request(self, request_id: str) -> None:
+        """Make a request durable, unless it has been answered. Raises OSError."""
 
     def waiting(self) -> list[str]:
         """Return the ids of the requests that have no receipt yet, oldest first."""
@@ -128,7 +134,7 @@ class FolderInbox(Inbox):
                 return new_request_id(earliest=int(stamp) + 1)
         return new_request_id()
 
-    def leave(self, request_id: str, request: Request) -> None:
+    def leave(self, request_id: str, request: Request, *, flush: bool = True) -> None:
         data = msgspec.json.encode(request)
         if len(data) > MAX_REQUEST_BYTES:
             raise StoreError(f"The request is larger than {MAX_REQUEST_BYTES:,} bytes. Split it.")
@@ -136,12 +142,17 @@ class FolderInbox(Inbox):
             raise StoreError(
                 f"The inbox is full: {MAX_WAITING:,} requests wait. Start the worker, or run 'memhelper sync'."
             )
+        write = write_file if flush else write_unflushed
         try:
             prepare(self._folder)
-            write_file(self._folder / request_path(request_id), data, request_limit(self._folder))
+            write(self._folder / request_path(request_id), data, request_limit(self._folder))
         except OSError as error:
             message = f"Cannot write to {self._folder / INBOX}: {error.strerror}. Free space or fix access."
             raise StoreError(message) from None
+
+    def flush_request(self, request_id: str) -> None:
+        with suppress(FileNotFoundError):
+            flush_file(self._folder / request_path(request_id))
 
     def waiting(self) -> list[str]:
         try:

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from memhelper.config import load_config
-from memhelper.store.inbox import open_inbox
+from memhelper.store.inbox import open_inbox, request_path
 from memhelper.worker.write.writer import Writer
 
 
@@ -91,3 +91,15 @@ def test_a_group_that_meets_a_full_disk_is_answered_only_when_it_is_whole(home, 
     home.work()
     assert [inbox.read_receipt(each["id"])["slug"] for each in queued] == [f"room-{n}-is-free" for n in range(12)]
     assert len(home.slugs()) == 12
+
+
+def test_a_proposal_that_is_called_safe_has_been_flushed(home, monkeypatch):
+    home.work()
+    flushed = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: flushed.append(os.fstat(descriptor).st_ino))
+
+    queued = home.memory.propose("remember", content="Lunch is at noon.")
+
+    file = home.folder / request_path(queued["id"])
+    assert "safe in the inbox" in queued["reason"]
+    assert flushed == [file.stat().st_ino, file.parent.stat().st_ino]
