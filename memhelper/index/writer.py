@@ -59,7 +59,7 @@ class IndexWriter(Protocol):
         """Drop all of a scope whose files, at these paths, are gone. No other scope is indexed again."""
 
     def wipe(self) -> bool:
-        """Leave no trace of deleted rows in storage. Returns False if a reader prevents that for now."""
+        """Leave no trace of deleted rows in storage. Returns False if a reader still prevents that."""
 
     def set_quote_states(self, states: Iterable[tuple[Evidence, Freshness]]) -> None:
         """Record whether each quote is still in its source."""

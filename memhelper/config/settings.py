@@ -1,26 +1,22 @@
-"""Describes and loads the config file.
+"""Describes the keys of the config.
 
 `~` and `${ENV}` stay as typed until a value is used, so a missing variable never fails a reader.
 """
 
 import os
 import re
-import shlex
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
-from msgspec import inspect as schema
 
-from memhelper import plain_yaml
-from memhelper.errors import ConfigError, NoConfigError
+from memhelper.errors import ConfigError
 from memhelper.filenames import from_os, os_path
 from memhelper.log import Log
-from memhelper.text import decode, did_you_mean
 
 Positive = Annotated[int, Meta(gt=0)]
 Filled = Annotated[str, Meta(min_length=1)]
@@ -30,32 +26,8 @@ Provider = Literal[
 ]  # fmt: skip
 
 DEFAULT_NAMES = ("memhelper.yaml", "config.yaml")
-_MAPPING_NAME = "(mapping)"  # stands for the file of a config that has none
+MAPPING_NAME = "(mapping)"  # stands for the file of a config that has none
 _VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)\}")
-_BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_OTHER_SPELLINGS = {"postgresql": "postgres", "pgsql": "postgres", "mariadb": "mysql", "sqlite3": "sqlite"}
-_NOT_KEYS = ("file", "log", "working_folder", "relocation")
-_NUMBER_DECORATION = r"^\+|(?<=\d)[_ ](?=\d{3}\b)|^0+(?=\d)"  # as in +5, 20 000 and 007
-_PLAIN_WORDS = {  # for the terms of msgspec's messages, which are replaced in this order
-    "Object missing required field": "add the key",
-    "Expected": "must be",
-    "`str` of length >= 1": "non-empty text",
-    ", got `str`": "",
-    ", got": ", not",
-    "`int`": "a whole number",
-    "`float`": "a number",
-    "`bool`": "true or false",
-    "`str`": "text",
-    "`array`": "a list",
-    "`object`": "a mapping of keys to values",
-    "`": "'",
-}
-_UNREADABLE = (
-    (r"(?m)^<{7}(?: |$)", "git conflict markers. Keep one side."),
-    (r"\A\{\\rtf|\0", "this is no plain text. Save it as plain text, in UTF-8."),
-    (r"(?m)^```", "a Markdown fence was copied with the settings. Remove the ``` lines."),
-    (r"(?im)^[ \t-]*+scope: ++#\S", "the scope starts with #, which makes it a comment. Put it in quotes."),
-)
 
 
 class Ai(Struct, frozen=True):
@@ -261,7 +233,7 @@ class Config(Struct, frozen=True):
     @property
     def is_mapping(self) -> bool:
         """Whether a program gave these settings in place of a file."""
-        return os.path.basename(self.file) == _MAPPING_NAME
+        return os.path.basename(self.file) == MAPPING_NAME
 
     @property
     def is_personal(self) -> bool:
@@ -328,181 +300,3 @@ def personal_config_file() -> Path:
 @lru_cache(maxsize=64)  # each search of passages asks
 def _is_same_file(first: str, second: Path) -> bool:
     return os.path.realpath(first) == os.path.realpath(second)
-
-
-def find_config(given: str | os.PathLike[str] | None, start: Path | None = None) -> Path:
-    """The given file, else MEMHELPER_CONFIG, else the memhelper.yaml nearest to `start`, else config.yaml there."""
-    named = given or os.environ.get("MEMHELPER_CONFIG")
-    if named:
-        return os_path(os.path.abspath(os.path.expanduser(named)))
-    here = start or Path.cwd()
-    for file in (folder / DEFAULT_NAMES[0] for folder in (here, *here.parents)):
-        if file.is_file():
-            return file
-    file = here / DEFAULT_NAMES[1]
-    if file.is_file() and _has_mostly_our_keys(file):
-        return file
-    raise NoConfigError("No config file found. Run 'memhelper init', pass --config FILE or set MEMHELPER_CONFIG.")
-
-
-def _has_mostly_our_keys(file: Path) -> bool:
-    """Tell our config.yaml, even one with a mistake in it, from the file of that name that many programs have."""
-    from difflib import get_close_matches  # which few hooks need
-
-    try:
-        settings = plain_yaml.load(read_yaml(file))
-    except (ConfigError, plain_yaml.YamlError):
-        settings = dict.fromkeys(re.findall(r"(?m)^([\w-]+) *:", decode(file.read_bytes())))
-    if not isinstance(settings, dict):
-        return False
-    known = [name.replace("_", "") for name in Config.__struct_fields__ if name not in _NOT_KEYS]
-    keys = [re.sub("[-_ ]", "", key.lower()) for key in settings]
-    ours = [key for key in keys if get_close_matches(key, known, cutoff=0.8)]
-    if "output" in keys:
-        return 2 * len(ours) >= len(keys)
-    return 2 * len(ours) > len(keys)
-
-
-def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = None) -> Config:
-    """Find, read and check the config file. Raises ConfigError, which names the file, the cause and the fix."""
-    file = find_config(given)
-    try:
-        values = _read_values(read_yaml(file))
-        return msgspec.convert(values | {"file": str(file), "log": log or Log()}, Config, strict=False)
-    except OSError as error:
-        raise ConfigError(f"{file}: {error.strerror}. Check the path, or run 'memhelper init'.") from None
-    except plain_yaml.YamlError as error:
-        advice = "Indent with spaces, and put single quotes round a value with ': ', '*', '\\' or '${…}' in it."
-        raise ConfigError(f"{file}: {error}. {advice}") from None
-    except msgspec.ValidationError as error:
-        raise ConfigError(f"{file}: {explain(error)}.") from None
-    except ConfigError as error:
-        raise ConfigError(f"{file}: {error}") from None
-
-
-def config_of(settings: Mapping[str, Any], folder: str, log: Log) -> Config:
-    """Check a mapping with a config file's keys, whose relative paths start at `folder`. Raises ConfigError."""
-    try:
-        plain = msgspec.json.decode(msgspec.json.encode(settings, enc_hook=_as_plain))
-        values = _tidy(plain, schema.type_info(Config), "")
-        file = os.path.join(folder, _MAPPING_NAME)
-        return msgspec.convert(values | {"file": file, "log": log}, Config, strict=False)
-    except msgspec.ValidationError as error:
-        raise ConfigError(f"The config: {explain(error)}.") from None
-    except (ConfigError, TypeError, ValueError, RecursionError) as error:
-        raise ConfigError(f"The config: {error}") from None
-
-
-def _as_plain(value: object) -> object:
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if isinstance(value, Mapping):
-        return dict(value)
-    raise ConfigError(f"a value cannot be a {type(value).__name__}. Give text, a number, a path, a list or a mapping.")
-
-
-def explain(error: msgspec.ValidationError) -> str:
-    """msgspec's message in a person's words, led by the key."""
-    problem, _, key = str(error).partition(" - at `$")
-    problem = problem.replace(" | null`", "`")
-    for term, words in _PLAIN_WORDS.items():
-        problem = problem.replace(term, words)
-    if key:
-        return f"{key.strip('.`')}: {problem}"
-    return problem
-
-
-def read_yaml(file: Path) -> str:
-    """The text of the file, with its typos mended."""
-    text = decode(file.read_bytes())
-    for pattern, problem in _UNREADABLE:
-        found = re.search(pattern, text)
-        if found:
-            line = text.count("\n", 0, found.start()) + 1
-            raise ConfigError(f"line {line}: {problem}")
-    # A scope must read exactly as it does in an entry's header.
-    return plain_yaml.mend(text, paths=lambda key: key.lower() != "scope")
-
-
-def _read_values(text: str) -> dict[str, Any]:
-    """The settings in a YAML text, in the shape that msgspec expects."""
-    document = plain_yaml.load_document(text)
-    if document.repeated_keys:
-        raise ConfigError(f"the key '{document.repeated_keys[0]}' is given twice. Keep one.")
-    if not isinstance(document.value, dict):
-        raise ConfigError("expected 'key: value' lines. Start with 'output: memory'.")
-    wanted = schema.type_info(Config)
-    values: dict[str, Any] = _tidy(document.value, wanted, "")
-    if isinstance(values.get("ai"), dict) and "extra_body" in values["ai"]:
-        # It has no schema to say what is a number, so there the quotes decide, as in JSON.
-        typed = _tidy(plain_yaml.load_typed(text), wanted, "")
-        values["ai"]["extra_body"] = typed["ai"]["extra_body"]
-    return values
-
-
-def _tidy(value: Any, wanted: schema.Type, key: str) -> Any:
-    """Bring what people type into the wanted shape. What does not fit is left for msgspec to report."""
-    match wanted, value:
-        case schema.UnionType(), _:  # each union names its main type first
-            return _tidy(value, wanted.types[0], key)
-        case schema.BoolType(), str():
-            return _BOOLEANS.get(value.lower(), value)
-        case schema.IntType() | schema.FloatType(), str():
-            return re.sub(_NUMBER_DECORATION, "", value)
-        case schema.LiteralType(), str():
-            return _choice(value, [str(known) for known in wanted.values], key)
-        case schema.VarTupleType(), _:
-            items = enumerate(_as_items(value, key))
-            return [_tidy(item, wanted.item_type, f"{key}[{number}]") for number, item in items if item is not None]
-        case schema.StructType(), str() if wanted.cls in (InputFolder, Project):
-            return {"path": _portable(value)}
-        case schema.StructType(), dict():
-            return _tidy_mapping(value, wanted, key)
-    return value
-
-
-def _tidy_mapping(values: dict[str, Any], wanted: schema.StructType, outer_key: str) -> dict[str, Any]:
-    """Give each key its one spelling, and report those that are unknown or given twice."""
-    prefix = f"{outer_key}." if outer_key else ""
-    types = {field.name: field.type for field in wanted.fields if field.name not in _NOT_KEYS}
-    names = {name.replace("_", ""): name for name in types}
-    tidied = {}
-    for spelling, value in values.items():
-        name = names.get(re.sub("[-_ ]", "", spelling.lower()))
-        if name is None:
-            raise ConfigError(f"unknown key '{prefix}{spelling}'. {did_you_mean(spelling, list(types))}")
-        if name in tidied:
-            raise ConfigError(f"the key '{prefix}{name}' is given twice. Keep one.")
-        if name in ("output", "path") and isinstance(value, str):
-            value = _portable(value)
-        tidied[name] = None if value is None else _tidy(value, types[name], prefix + name)
-    # An empty value means the default, but an empty scope means global.
-    return {name: value for name, value in tidied.items() if value is not None or name == "scope"}
-
-
-def _as_items(value: Any, key: str) -> list[Any]:
-    """One value stands for a list of one, and a command line for the list of its words."""
-    if isinstance(value, list):
-        return value
-    if key == "ai.command" and isinstance(value, str):
-        try:
-            return shlex.split(value, posix=os.name == "posix")
-        except ValueError as error:
-            raise ConfigError(f"{key} cannot be split into words: {error}. Write it as a list.") from None
-    return [value]
-
-
-def _portable(path: str) -> str:
-    """A relative path with forward slashes, so that one typed on Windows works everywhere."""
-    is_absolute = re.match(r"/|\\|[A-Za-z]:", path)
-    if is_absolute:
-        return path
-    return path.replace("\\", "/")
-
-
-def _choice(value: str, known: list[str], key: str) -> str:
-    """The known word that a value spells."""
-    word = _OTHER_SPELLINGS.get(value.lower(), value.lower())
-    if word not in known:
-        raise ConfigError(f"{key} cannot be '{value}'. {did_you_mean(word, known)}")
-    return word
