@@ -64,6 +64,7 @@ class Memhelper:
         self._opening = threading.Lock()  # guards the three below
         self._adder: Adder | None = None
         self._worker_thread: threading.Thread | None = None
+        self._runs_worker = False  # in a thread that is not `_worker_thread`, as a server's console does
         self._stop_worker = threading.Event()
 
     @staticmethod
@@ -232,7 +233,8 @@ class Memhelper:
         """Ask the worker for one operation, or for a list of `{"op": …}` that apply together or not at all."""
         from memhelper.client.submit import propose
 
-        return propose(self._config, op, scope, fields, has_own_worker=self._worker_thread is not None)
+        has_own_worker = self._runs_worker or self._worker_thread is not None
+        return propose(self._config, op, scope, fields, has_own_worker)
 
     def erase(self, scope: str) -> "EraseReceipt":
         """Destroy all that the folder has of a scope, with or without a running worker. This cannot be undone."""

@@ -278,8 +278,12 @@ class Console(Memhelper):
         worker = Worker(self._config, stop)
         if once:
             worker.once()
-        else:
+            return
+        self._runs_worker = True
+        try:
             worker.forever(wait_for_lock=wait_for_lock)
+        finally:
+            self._runs_worker = False
 
     def stores(self) -> list[Console]:
         """The stores behind this memory, each of which has a worker of its own."""

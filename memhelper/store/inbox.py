@@ -182,12 +182,13 @@ class FolderInbox(Inbox):
         start = time.monotonic()
         # Most answers come at once, so look often at first. With many waiting, all that looking would slow the worker.
         first_pause = 0.002 * max(1, len(self.waiting()))
-        while True:
-            answer = self.read_receipt(request_id)
+        file = os.fspath(self._folder / receipt_path(request_id))
+        while not os.access(file, os.F_OK):  # a failed open would cost more
             waited = time.monotonic() - start
-            if answer or waited >= seconds:
-                return answer
+            if waited >= seconds:
+                break
             time.sleep(min(0.05, first_pause + waited / 10))
+        return self.read_receipt(request_id)
 
     def drop_old_receipts(self) -> None:
         # A glob would list a whole day's receipts at once.
