@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -73,7 +74,7 @@ def run_git(
 def _stop(process: subprocess.Popen[bytes], has_own_session: bool) -> None:
     """Ask git to end before killing it, since only then does it remove its lock files."""
     with suppress(ProcessLookupError):
-        if has_own_session:
+        if sys.platform != "win32" and has_own_session:
             os.killpg(process.pid, signal.SIGTERM)
         else:
             process.terminate()
