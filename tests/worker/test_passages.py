@@ -325,3 +325,22 @@ def test_the_passage_of_a_corrected_fact_is_left_out_or_dated(distilled, model, 
 def test_copies_and_passages_do_not_both_answer(diary):
     diary.configure(ai={"provider": "extractive"}).work()
     assert [fact["via"] for fact in diary.memory.grab("greenhouse") if fact["body"] == DOG] == [None]
+
+
+def test_a_neighbour_is_found_without_reading_all_passages_of_the_same_time(home):
+    def steps_among(count):
+        home.write("notes/list.csv", "item\n" + "".join(f"thing {number}\n" for number in range(count)))
+        home.configure(input_files=["notes"], passages=True).work()
+        return home.memory._reader.read(steps_for_the_middle)
+
+    def steps_for_the_middle(catalog):
+        ids = [row_id for (row_id,) in catalog.db.execute("SELECT id FROM source_passages ORDER BY position")]
+        before, middle, after = ids[len(ids) // 2 :][:3]
+        steps = []
+        catalog.db.set_progress_handler(lambda: steps.append(1), 1)
+        assert catalog.passages.adjacent([middle]) == {middle: (before, after)}
+        catalog.db.set_progress_handler(None, 1)
+        return len(steps)
+
+    few = steps_among(10)
+    assert steps_among(500) < 2 * few

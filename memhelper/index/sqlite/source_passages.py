@@ -16,11 +16,12 @@ _MAX_PER_PART = 30  # a short turn may stand in a scope a thousand times
 _MAX_CACHED_SCOPES = 100
 
 # Another export of a chat has a copy of the passage, which is no neighbour.
+# Without the plus signs, SQLite seeks by `moment` alone, and then reads all the passages that share one.
 _NEIGHBOUR = """
 SELECT id FROM source_passages
 WHERE scope = this.scope AND origin = this.origin
     AND (moment, turn_order, source_number, position)
-        {0} (this.moment, this.turn_order, this.source_number, this.position)
+        {0} (+this.moment, +this.turn_order, +this.source_number, +this.position)
     AND (source_number = this.source_number OR (digest, moment) != (this.digest, this.moment))
 ORDER BY moment {1}, turn_order {1}, source_number {1}, position {1} LIMIT 1
 """

@@ -11,12 +11,13 @@ VALUES (?, ?, ?, ?, ifnull(julianday(?), 9e999), ?, ?)
 """
 # ?3 says that the chat was read whole. Other exports may then hold copies of it, even of another branch, so a turn of
 # the same source is preferred.
+# Without the plus signs, SQLite seeks by `moment` alone, and then reads all the turns that share one.
 _BEFORE = """
 SELECT earlier.source, earlier.key FROM turns AS this CROSS JOIN turns AS earlier ON earlier.number IN (
     SELECT number FROM turns
     WHERE conversation = this.conversation AND scope = this.scope
         AND (source = this.source OR key != this.key OR NOT ?3)
-        AND (moment, position, number) < (this.moment, this.position, this.number)
+        AND (moment, position, number) < (+this.moment, +this.position, +this.number)
     ORDER BY moment DESC, position DESC, number DESC LIMIT 20
 )
 WHERE this.source = ?1 AND this.key = ?2
