@@ -25,11 +25,6 @@ _POOL_GROWTH = 8
 Finder = Callable[[Catalog, Question], list[Hit]]
 
 
-def grab(reader: Reader, question: Question, max_tokens: int | None = None) -> list[Fact]:
-    """Return the best facts for the question, as far as they fit."""
-    return as_list(recall(reader, question, find_in_time), max_tokens)
-
-
 def as_list(groups: Groups, max_tokens: int | None) -> list[Fact]:
     """Return the facts of the groups as callers get them, as far as they fit."""
     if max_tokens is not None:

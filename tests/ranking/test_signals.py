@@ -4,10 +4,9 @@ from datetime import date
 
 import pytest
 
-from memhelper.api import question, view
 from memhelper.config import load_config
+from memhelper.console import Console
 from memhelper.index.backend import open_reader
-from memhelper.recall.pipeline import grab
 
 OLD, NEW = "2020-01-01", "2021-01-01"
 
@@ -163,8 +162,7 @@ def test_the_shares_name_every_signal_and_add_up(home):
     home.note("a", "Rotate keys yearly. [[b]]", "key rotation", trust="promoted", created="2020-03-04")
     home.note("b", "Keys live in the vault.")
     home.work()
-    asked = question("key rotation in March 2020", 10, view(None), explain=True)
-    signals = grab(open_reader(load_config(home.config)), asked)[0]["signals"]
+    signals = Console(load_config(home.config)).grab_explained("key rotation in March 2020", 10)[0]["signals"]
     assert set(signals) == {"text", "links", "source", "phrase", "title", "date", "degree", "recency", "trust"}
     assert sum(signals.values()) == pytest.approx(1)
 
