@@ -1,57 +1,14 @@
 import shlex
 import socket
 import subprocess
-from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.curation.test_waiting import hold_back
 from tests.needs import program
-from tests.server import sample
+from tests.server.browsing import expect_title, region, visit
 from tests.server.serving import add_token, served
-
-OFFLINE = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-]
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-
-
-@pytest.fixture
-def shop(home, model):
-    sample.fill(home, model)
-    with served(home, "--scope", "shop") as server:
-        yield server
-
-
-@contextmanager
-def visit(browser, server, place="", **options):
-    """A page that must raise no error, break no rule of its policy and ask nobody but its server."""
-    with browser.new_context(**options) as context:
-        page, faults = context.new_page(), []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("console", lambda line: "Failed to load resource" in line.text or faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(f"{server.url}/") or faults.append(request.url))
-        page.goto(f"{server.url}/{place}")
-        yield page
-        assert faults == []
-
-
-def expect_title(page, words):
-    expect(page.get_by_role("heading", level=1)).to_contain_text(words)
-
-
-def region(page, name):
-    return page.get_by_role("region", name=name)
 
 
 def test_searching_reading_and_going_back(browser, shop):
@@ -119,7 +76,7 @@ def test_the_keyboard_reaches_everything(browser, shop):
 
 def test_the_commands_of_the_review_page_settle_it(browser, shop, home):
     with visit(browser, shop, "#/review", permissions=["clipboard-read", "clipboard-write"]) as page:
-        expect(page.locator("#waiting")).to_have_text("3")
+        expect(page.locator("nav .count:visible")).to_have_text("3")
         for name in ("Candidates", "Conflicts", "Stale"):
             (button := region(page, name).get_by_role("button").first).click()
             expect(button).to_have_text("Copied")

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.server.browsing import expect_title, visit
 from tests.server.serving import add_token, served
-from tests.server.test_explorer import browser, expect_title, visit  # noqa: F401 (browser is a fixture)
 from tests.server.test_results import called
 
 DOG = "My dog Roger sleeps in the greenhouse."
@@ -38,7 +38,7 @@ async def test_a_token_sees_no_passage_of_another_scope(diary):
                     assert (DOG in str(results)) == (holder == "ann"), (holder, tool)
 
 
-def test_the_explorer_opens_a_passage(browser, diary):  # noqa: F811
+def test_the_explorer_opens_a_passage(browser, diary):
     with served(diary, "--scope", "ann") as server, visit(browser, server) as page:
         page.get_by_role("searchbox").fill("greenhouse")
         best = page.locator(".result").first

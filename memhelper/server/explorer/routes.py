@@ -12,9 +12,10 @@ from memhelper.console import Console
 from memhelper.errors import UsageError
 from memhelper.server.access import Access
 from memhelper.server.endpoints import Answer, json_endpoint
-from memhelper.server.explorer import views
+from memhelper.server.explorer.views import memories, review, scopes, status
+from memhelper.server.explorer.views.shared import ScopeArguments
 
-Asked = TypeVar("Asked", bound=views.ScopeArguments)
+Asked = TypeVar("Asked", bound=ScopeArguments)
 
 # Not `mimetypes`: on Windows the registry may call a script text/plain, which a browser will not run.
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -49,11 +50,11 @@ def data_routes(memory: Console, default_scope: str | None) -> APIRouter:
         return answer
 
     answers: dict[str, Answer] = {
-        "search": scoped(views.SearchArguments, views.search),
-        "entry": scoped(views.EntryArguments, views.entry),
-        "review": scoped(views.ScopeArguments, views.review),
-        "scopes": lambda _, access: views.scopes(memory, access, default_scope),
-        "status": lambda _, access: views.status(memory, access),
+        "search": scoped(memories.SearchArguments, memories.search),
+        "entry": scoped(memories.EntryArguments, memories.entry),
+        "review": scoped(ScopeArguments, review.review),
+        "scopes": lambda _, access: scopes.scopes(memory, access, default_scope),
+        "status": lambda _, access: status.status(memory, access),
     }
     router = APIRouter(prefix="/internal", include_in_schema=False)
     for name, answer in answers.items():

@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 import { command, kindBadge, notice, section, titleOf, warnings } from "./parts.js";
 import { entryLink } from "./place.js";
+import { ask } from "./server.js";
 
 const SORTS = [
   ["candidates", "Candidates", "Hidden from agents until you approve them."],
@@ -11,7 +12,15 @@ const SORTS = [
   ["misleading", "Misleading", "Someone who relied on these said that they misled."],
 ];
 
-export function reviewView(queue) {
+export const reviewPage = {
+  path: "review",
+  label: "Review",
+  load: ({ scope }) => ask("review", { scope: scope || null }),
+  view: reviewView,
+  count: async ({ scope }) => (await ask("review", { scope: scope || null })).total,
+};
+
+function reviewView(queue) {
   if (!queue.total) return notice("Nothing needs review", html("p", {}, "This scope has no candidates, conflicts, or suspect or misleading entries."));
   const shown = SORTS.reduce((sum, [key]) => sum + queue[key].length, 0);
   return html("article", {},

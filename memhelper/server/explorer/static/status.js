@@ -3,6 +3,7 @@
 import { html } from "./dom.js";
 import { badge, command, counted, number, section, warnings, when } from "./parts.js";
 import { linkTo } from "./place.js";
+import { ask } from "./server.js";
 
 const WORKER = { true: "Running", false: "Not running", null: "Unknown" };
 
@@ -11,7 +12,15 @@ const figure = (label, value, ...notes) =>
 
 const row = (...cells) => html("li", { class: "labels spread" }, cells);
 
-export function statusView(status, scopes) {
+export const statusPage = {
+  path: "status",
+  label: "Status",
+  load: () => Promise.all([ask("status"), ask("scopes")]),
+  view: ([status, { scopes }]) => statusView(status, scopes),
+  changesByItself: true,
+};
+
+function statusView(status, scopes) {
   const { running } = status.worker;
   const isWhole = "usage" in status;
   return html("article", {},

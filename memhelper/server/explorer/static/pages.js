@@ -1,0 +1,18 @@
+// The pages, in the order of the navigation. A page is an object with these fields:
+//
+//   path, label         Its name in the address, and in the navigation.
+//   load(place)         Asks the server, and gives plain data. It runs again whenever the store may have changed.
+//   view(data, place)   Builds the content. It runs again only if the data or the place is different.
+//   title(data)         Optional. The tab's title, if that is not the label.
+//   count(place)        Optional. Gives the number to show beside the label.
+//   changesByItself     Optional. True if the data can change while the scope's memories do not.
+
+import { memoriesPage } from "./memories.js";
+import { reviewPage } from "./review.js";
+import { statusPage } from "./status.js";
+
+export const PAGES = [
+  memoriesPage,
+  reviewPage,
+  statusPage,
+];
