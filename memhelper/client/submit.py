@@ -224,18 +224,14 @@ class _RequestBuilder:
 
     def _anchored_files(self, slug: str) -> list[str] | None:
         """Return what an entry is anchored to now, as a caller would name it."""
-        from memhelper.code.anchors import present_spec  # the code parsers are slow to import
-        from memhelper.code.doubt.changes import changes_of
-        from memhelper.disk.projects import live_roots
+        from memhelper.code.doubt.changes import present_specs  # the code parsers are slow to import
         from memhelper.index.backend import open_reader
 
         with closing(open_reader(self._config)) as reader:
             entry = reader.read(lambda catalog: catalog.find(self._scope, slug))
         if not entry or not entry.anchors:
             return None
-        moved = {change.anchor: change.moved_to for change in changes_of(self._config, entry)}
-        roots = live_roots(self._config, self._scope)
-        return [present_spec(roots, moved.get(anchor) or anchor) for anchor in entry.anchors]
+        return present_specs(self._config, entry)
 
     def _take_anchors(self, files: list[Any], diff: object) -> list[Anchor]:
         """Hash the code now, as the caller has seen it, however long the request then waits."""

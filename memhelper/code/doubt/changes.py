@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from memhelper.code.anchors import present_spec
 from memhelper.code.doubt import kept
 from memhelper.code.doubt.excerpts import Excerpt, anchored_excerpt
 from memhelper.code.doubt.past import Origin, find_earlier, first_commit_with, is_committed
@@ -39,6 +40,13 @@ def changes_of(config: Config, entry: Entry) -> list[Change]:
     roots = live_roots(config, entry.scope)
     changed = [anchor for anchor in entry.anchors if CHECKER.check(roots, anchor).state in CHANGED]
     return [live_change(config, entry, anchor) for anchor in changed]
+
+
+def present_specs(config: Config, entry: Entry) -> list[str]:
+    """Name what the entry's anchors stand for today, wherever that has moved. Raises AnchorError for lost lines."""
+    moved = {change.anchor: change.moved_to for change in changes_of(config, entry)}
+    roots = live_roots(config, entry.scope)
+    return [present_spec(roots, moved.get(anchor) or anchor) for anchor in entry.anchors]
 
 
 def live_change(config: Config, entry: Entry, anchor: Anchor) -> Change:
