@@ -4,9 +4,11 @@ from typing import Any
 
 import msgspec
 
+from memhelper.config import Ai
 from memhelper.index.catalog import Catalog
+from memhelper.llm.budget import why_over_budget
 from memhelper.store import judge_usage
-from memhelper.store.heartbeat import read_heartbeat
+from memhelper.store.heartbeat import Heartbeat, Usage, read_heartbeat, recent_days
 from memhelper.store.inbox import open_inbox
 from memhelper.store.lock import open_worker_lock
 
@@ -35,8 +37,10 @@ def status(catalog: Catalog) -> dict[str, Any]:
         "worker": {"running": running, "pid": beat.pid if running else None, "heartbeat": beat.at},
         "inbox": len(open_inbox(config).waiting()),
         "provider": ai.provider if ai else None,
+        "model": _model(ai, beat, usage["today"], usage["total"]),
         "budget": {"calls": ai.daily_calls if ai else None, "tokens": ai.daily_tokens if ai else None},
         "usage": msgspec.to_builtins(usage),
+        "usage_by_day": _usage_by_day(beat, usage["today"]),
         "last_tick": beat.last_tick,
         "progress": msgspec.to_builtins(beat.stage) if running else None,
         "pending": beat.pending,
@@ -45,3 +49,27 @@ def status(catalog: Catalog) -> dict[str, Any]:
         "inputs": beat.inputs,
         "problems": beat.problems,
     }
+
+
+def _usage_by_day(beat: Heartbeat, today: Usage) -> list[dict[str, Any]]:
+    days = {day: beat.days.get(day, Usage()) for day in recent_days()}
+    days[max(days)] = today
+    return [{"day": day, "calls": used.calls, "tokens": used.tokens} for day, used in days.items()]
+
+
+def _model(ai: Ai | None, beat: Heartbeat, today: Usage, total: Usage) -> dict[str, Any] | None:
+    """Say how the model is doing, as far as the worker's own calls tell. No call is made to find out."""
+    if ai is None or ai.provider == "extractive":
+        return None
+    trouble = beat.trouble
+    if why_over_budget(ai, today, estimate=1):
+        state = "over_budget"
+    elif trouble.failures:
+        state = "failing"
+    elif trouble.was_held_up:
+        state = "held_up"
+    elif total.calls:
+        state = "working"
+    else:
+        state = "unused"
+    return {"name": ai.model, "state": state, "failures": trouble.failures, "next_try": trouble.until}

@@ -1,6 +1,6 @@
 """Look-ups in the archive that cost the same however large it is, and the keys by which its events are found."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
@@ -39,6 +39,21 @@ class Renaming(NamedTuple):
     at: str
 
 
+class Mark(NamedTuple):
+    """A point in a scope's history. Marks are in order as tuples are, so one also says where a page ends."""
+
+    moment: float
+    slug: str
+    key: str  # the event's `at`, or the entry's path
+    sort: str  # the event's name, or one of the three below
+
+
+# The marks at the start of an entry: of one in the folder, of one there that supersedes another, and of each version.
+ENTRY_START = "entry"
+SUCCESSOR_START = "entry as successor"
+VERSION_START = "archived entry"
+
+
 class VersionLookups(Protocol):
     """Finds earlier versions. `recall/versions.py` decides from the archive's files whether one may be shown."""
 
@@ -53,6 +68,9 @@ class VersionLookups(Protocol):
 
     def renaming(self, scope: str | None, former: str) -> Renaming | None:
         """Tell what became of a slug whose file a person renamed."""
+
+    def marks(self, scope: str | None, sorts: Collection[str], before: Mark, limit: int) -> list[Mark]:
+        """Return the marks of these sorts that come before another, the latest first."""
 
 
 class ArchiveIndex(Protocol):

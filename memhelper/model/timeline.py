@@ -52,6 +52,11 @@ def said_at(entry: Entry) -> float:
     return min(seconds(stamp) or 0 for stamp in (entry.observed or entry.updated, entry.updated))
 
 
+def created_at(entry: Entry) -> float:
+    """Return when the entry began. A file that does not say so counts from its last change."""
+    return seconds(entry.created or entry.updated) or 0
+
+
 def expires_at(entry: Entry) -> float:
     last_day = seconds(entry.valid_until)
     if last_day is None:

@@ -1,7 +1,7 @@
 """Stores what the worker last said of itself, for `status` and `doctor`."""
 
 import os
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import msgspec
@@ -14,6 +14,7 @@ from memhelper.store.layout import DATA
 
 STATUS = f"{DATA}/status.json"
 EVERY_SECONDS = 10
+DAYS_SHOWN = 30
 
 
 class Usage(Struct):
@@ -24,6 +25,14 @@ class Usage(Struct):
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(self.calls + other.calls, self.tokens + other.tokens)
+
+
+class Trouble(Struct):
+    """What keeps the worker from calling the model. The reasons are among the problems, which a purge cleans."""
+
+    failures: int = 0  # of the last calls, in a row
+    until: str | None = None  # when the worker tries again after them
+    was_held_up: bool = False  # the last tick had work for the model, and could not call it
 
 
 class Heartbeat(Struct):
@@ -37,9 +46,17 @@ class Heartbeat(Struct):
     parked: list[dict[str, str]] = []
     today: Usage = msgspec.field(default_factory=Usage)
     total: Usage = msgspec.field(default_factory=Usage)
+    days: dict[str, Usage] = {}  # those of the last `DAYS_SHOWN` with any use, the judge's included
+    trouble: Trouble = msgspec.field(default_factory=Trouble)
     inputs: list[dict[str, object]] = []
     problems: list[str] = []
     stage: Stage | None = None  # during a tick
+
+
+def recent_days() -> list[str]:
+    """Return the days whose use the status shows. Today is the last."""
+    today = date.today()
+    return [(today - timedelta(days=ago)).isoformat() for ago in reversed(range(DAYS_SHOWN))]
 
 
 def read_heartbeat(folder: Path) -> Heartbeat:

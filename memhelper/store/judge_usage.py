@@ -25,14 +25,15 @@ def book(folder: Path, calls: int, tokens: int) -> None:
 
 
 def used_today(folder: Path) -> Usage:
-    return _used_on(folder, date.today().isoformat())
+    return used_on(folder, date.today().isoformat())
 
 
 def used_in_all(folder: Path) -> Usage:
-    return _used_on(folder, "*")
+    return used_on(folder, "*")
 
 
-def _used_on(folder: Path, days: str) -> Usage:
+def used_on(folder: Path, days: str) -> Usage:
+    """`days` is an ISO date, or a pattern for several."""
     used = Usage()
     for file in (folder / _FOLDER).glob(days):
         with suppress(OSError):

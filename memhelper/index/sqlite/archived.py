@@ -18,12 +18,18 @@ from memhelper.filenames import from_os
 from memhelper.index.archived import EventKey, Tombstone, hash_key, keys_of, tombstone_of
 from memhelper.index.source_passages import archived_texts
 from memhelper.index.sqlite.versions import VersionWriter
+from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry
+from memhelper.model.timeline import created_at
 from memhelper.store import archive
 from memhelper.store.layout import ARCHIVE
 
 LISTING_SECONDS = 3600
 
+_INSERT_EVENT = """
+INSERT INTO archive_events (folder, name, event, at, tombstone, scope, slug, moment, created)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+"""
 _UNRESTORED_TOMBSTONES = """
 SELECT tombstone FROM archive_keys CROSS JOIN archive_events AS this USING (id)
 WHERE key = ? AND NOT EXISTS (
@@ -151,8 +157,9 @@ class SqliteArchiveIndex:
         packed = None
         if tombstone:
             packed = msgspec.msgpack.encode(tombstone)
-        sql = "INSERT INTO archive_events (folder, name, event, at, tombstone) VALUES (?, ?, ?, ?, ?)"
-        event_id = self._db.execute(sql, (slug_folder, name, event.event, event.at, packed)).lastrowid
+        created = created_at(entry) if entry else None
+        place = (event.scope or "", event.slug, seconds(event.at), created)
+        event_id = self._db.execute(_INSERT_EVENT, (slug_folder, name, event.event, event.at, packed, *place)).lastrowid
         assert event_id is not None
         if self._version_writer().add(event_id, event, entry) and entry:
             self._restrict_access(entry.mode_limit)

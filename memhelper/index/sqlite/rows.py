@@ -21,6 +21,7 @@ from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, Link, fingerprint
 from memhelper.model.policy import is_candidate
 from memhelper.model.state import state_key
+from memhelper.model.timeline import created_at
 from memhelper.store.layout import stem_of
 
 
@@ -59,6 +60,7 @@ class _EntryRow(NamedTuple):
     kind: str | None
     status: str | None
     pinned: int
+    created: float
     updated: float | None
     valid_until: str | None
     fingerprint: str
@@ -271,6 +273,7 @@ def _entry_row(entry_id: int, entry: Entry) -> _EntryRow:
         kind=entry.kind,
         status=entry.status,
         pinned=int(entry.pinned),
+        created=created_at(entry),
         updated=seconds(entry.updated),
         valid_until=entry.valid_until,
         fingerprint=fingerprint(entry.body),

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 25
+VERSION = 26
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -10,12 +10,13 @@ CREATE TABLE meta (key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 -- One row a file. scope is '' for the global store, and NULL when the entry is withheld.
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, scope TEXT, stem TEXT, slug TEXT,
-    trust TEXT, kind TEXT, status TEXT, pinned INTEGER, updated REAL, valid_until TEXT,
+    trust TEXT, kind TEXT, status TEXT, pinned INTEGER, created REAL, updated REAL, valid_until TEXT,
     fingerprint TEXT, state_key TEXT, flawed INTEGER, source INTEGER, entry BLOB
 );
 CREATE INDEX entries_by_stem ON entries (scope, stem);
 CREATE INDEX entries_by_slug ON entries (scope, slug, kind, status, trust);
 CREATE INDEX entries_by_time ON entries (scope, updated);
+CREATE INDEX entries_by_start ON entries (scope, created, slug);
 CREATE INDEX entries_by_kind ON entries (scope, kind, updated);
 CREATE INDEX entries_by_text ON entries (fingerprint);
 CREATE INDEX entries_pinned ON entries (scope) WHERE pinned;
@@ -31,9 +32,13 @@ CREATE TABLE signatures (path TEXT PRIMARY KEY, signature INTEGER) WITHOUT ROWID
 CREATE TABLE IF NOT EXISTS vanished (path TEXT PRIMARY KEY, entry BLOB, data BLOB, modified REAL, noticed REAL);
 
 -- The archive's events, the hashes that they are found by, and when each scope's were last listed (archived.py).
+-- `moment` is `at` in seconds, and `created` is when the entry began whose version the event keeps.
 CREATE TABLE archive_events (
-    id INTEGER PRIMARY KEY, folder TEXT, name TEXT, event TEXT, at TEXT, tombstone BLOB, UNIQUE (folder, name)
+    id INTEGER PRIMARY KEY, folder TEXT, name TEXT, event TEXT, at TEXT, tombstone BLOB,
+    scope TEXT, slug TEXT, moment REAL, created REAL, UNIQUE (folder, name)
 );
+CREATE INDEX archive_events_by_time ON archive_events (scope, moment);
+CREATE INDEX archive_events_by_start ON archive_events (scope, created);
 CREATE INDEX archive_restorations ON archive_events (folder, at) WHERE event = 'restored';
 CREATE TABLE archive_keys (key TEXT, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
 CREATE INDEX archive_keys_by_event ON archive_keys (id);

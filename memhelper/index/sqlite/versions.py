@@ -1,15 +1,28 @@
 """Keeps the words of archived versions as a corpus of each scope. `index/archived.py` says what the look-ups mean."""
 
 import sqlite3
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from memhelper.index.analysis.documents import Analyser, Document, archive_corpus_of
-from memhelper.index.archived import ArchivedVersion, Renaming
+from memhelper.index.archived import ENTRY_START, SUCCESSOR_START, VERSION_START, ArchivedVersion, Mark, Renaming
 from memhelper.index.sqlite.postings import TextWriter
 from memhelper.index.sqlite.values import as_json
 from memhelper.model import policy
 from memhelper.model.entry import Entry
 from memhelper.model.event import EARLIER_TEXTS, Event
+
+_MARKS = f"""
+SELECT moment, slug, key, sort FROM (
+    SELECT created AS moment, slug, path AS key, CASE
+        WHEN EXISTS (SELECT 1 FROM links WHERE links.id = entries.id AND type = 'supersedes') THEN '{SUCCESSOR_START}'
+        ELSE '{ENTRY_START}'
+    END AS sort FROM entries WHERE scope = ?1
+    UNION ALL SELECT created, slug, at, '{VERSION_START}' FROM archive_events WHERE scope = ?1
+    UNION ALL SELECT moment, slug, at, event FROM archive_events WHERE scope = ?1
+) AS marks
+WHERE moment <= ?2 AND (moment, slug, key, sort) < (?2, ?3, ?4, ?5) AND sort IN (SELECT value FROM json_each(?6))
+ORDER BY moment DESC, slug DESC, key DESC, sort DESC LIMIT ?7
+"""
 
 
 class SqliteVersionLookups:
@@ -37,6 +50,11 @@ class SqliteVersionLookups:
         sql = "SELECT slug, at FROM archive_renamings WHERE corpus = ? AND former = ? ORDER BY at DESC LIMIT 1"
         row = self._db.execute(sql, (archive_corpus_of(scope), former)).fetchone()
         return Renaming(*row) if row else None
+
+    def marks(self, scope: str | None, sorts: Collection[str], before: Mark, limit: int) -> list[Mark]:
+        if self.catch_up:
+            self.catch_up(scope)
+        return [Mark(*row) for row in self._db.execute(_MARKS, (scope or "", *before, as_json(sorts), limit))]
 
 
 class VersionWriter:

@@ -12,13 +12,14 @@ from memhelper.llm.budget import tokens_of, why_over_budget
 from memhelper.llm.model import BadReplyError, ContextOverflowError, ModelError, ModelRequest, ModelUnavailableError
 from memhelper.llm.needs import destination
 from memhelper.llm.providers import open_model
-from memhelper.model import clock
+from memhelper.model import clock, dates
 from memhelper.model.entry import fingerprint
 from memhelper.store import judge_usage
-from memhelper.store.heartbeat import Usage
+from memhelper.store.heartbeat import Trouble, Usage
 from memhelper.worker.curation.actions import MAX_ACTIONS
 from memhelper.worker.mending.answers import retry_mending
 from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write.ledger import Ledger
 from memhelper.worker.write.workspace import Workspace
 
 _LONGEST_WAIT_SECONDS = 3600
@@ -115,7 +116,7 @@ class Calls:
             raise Paused(str(error)) from None
 
     def _check_pause(self, key: str) -> None:
-        pause = self._pause(key)
+        pause = _pause(self._ledger, key)
         began = max(self._ledger.get(f"{key} began", 0), pause.until - _LONGEST_PAUSE_SECONDS)
         if time.time() < pause.until and not clock.is_future(began):
             until = datetime.fromtimestamp(pause.until)
@@ -126,10 +127,6 @@ class Calls:
         reason = why_over_budget(self._ai, own + judge_usage.used_today(self._workspace.folder), estimate)
         if reason:
             raise Paused(reason)
-
-    def _pause(self, key: str) -> _Pause:
-        stored = self._ledger.get(key) or ()
-        return _Pause(*stored)
 
     def _correct_spending(self, estimate: int, tokens: int, progress: TickProgress) -> None:
         """Replace the booked estimate with what the call really took."""
@@ -142,10 +139,23 @@ class Calls:
         if isinstance(error, ContextOverflowError):
             return
         with self._workspace.locked():
-            failures = self._pause(key).failures + 1
+            failures = _pause(self._ledger, key).failures + 1
             until = time.time() + _seconds_to_wait(error, failures)
             self._ledger.put(key, list(_Pause(failures, until, str(error))))
             self._ledger.put(f"{key} began", time.time())
+
+
+def trouble_with_model(ledger: Ledger, was_held_up: bool) -> Trouble:
+    """Describe the last calls for the status."""
+    pause = _pause(ledger, _SHARED_PAUSE)
+    if not pause.failures:
+        return Trouble(was_held_up=was_held_up)
+    return Trouble(pause.failures, dates.stamp(datetime.fromtimestamp(pause.until).astimezone()), was_held_up)
+
+
+def _pause(ledger: Ledger, key: str) -> _Pause:
+    stored = ledger.get(key) or ()
+    return _Pause(*stored)
 
 
 def _as_objects(name: str, items: object) -> list[object]:

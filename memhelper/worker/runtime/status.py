@@ -6,7 +6,8 @@ from datetime import date
 
 from memhelper.model import dates
 from memhelper.model.stage import Stage
-from memhelper.store import heartbeat
+from memhelper.store import heartbeat, judge_usage
+from memhelper.worker.curation.calls import trouble_with_model
 from memhelper.worker.runtime.report import TickProgress, TickReport
 from memhelper.worker.write.ledger import Backlog
 from memhelper.worker.write.workspace import Workspace
@@ -27,6 +28,8 @@ class StatusReporter:
         self._written_at = time.monotonic()
         self._logged_problems: set[str] = set()
         self._erasures_seen = 0
+        self._was_held_up = self._beat.trouble.was_held_up
+        self._past_days: dict[str, heartbeat.Usage] = {}  # a day that is over is counted once
         self._logged_stage: Stage | None = None
         self._stage_logged_at = time.monotonic()
 
@@ -47,6 +50,7 @@ class StatusReporter:
         self._erasures_seen = len(workspace.erasures)
         self._beat.last_tick = dates.stamp()
         self._beat.problems = [*report["problems"], *report["withheld"], *notices]
+        self._was_held_up = progress.pause is not None
         self._beat.unmended = progress.unmended
         self._beat.inputs = [dict(status) for status in list(progress.inputs.values())]
         progress.stage = None
@@ -92,7 +96,19 @@ class StatusReporter:
             self._beat.parked = [failure._asdict() for failure in ledger.parked(_PARKED_SHOWN)]
             self._beat.today = heartbeat.Usage(*ledger.spent(date.today().isoformat()))
             self._beat.total = heartbeat.Usage(*ledger.spent())
+            self._beat.days = self._use_by_day()
+            self._beat.trouble = trouble_with_model(ledger, self._was_held_up)
             heartbeat.write_heartbeat(workspace.folder, self._beat)
+
+    def _use_by_day(self) -> dict[str, heartbeat.Usage]:
+        *past, today = heartbeat.recent_days()
+        self._past_days = {day: self._past_days.get(day) or self._use_on(day) for day in past}
+        days = self._past_days | {today: self._use_on(today)}
+        return {day: used for day, used in days.items() if used.calls}
+
+    def _use_on(self, day: str) -> heartbeat.Usage:
+        own = heartbeat.Usage(*self._workspace.ledger.spent(day))
+        return own + judge_usage.used_on(self._workspace.folder, day)
 
     def _log(self, report: TickReport) -> None:
         """Log what a tick did. A lasting problem is logged once, and not on every tick."""
