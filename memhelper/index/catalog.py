@@ -57,6 +57,14 @@ class Identity(NamedTuple):
     pinned: int
 
 
+class Tally(NamedTuple):
+    """How many entries of a scope have this kind and this trust."""
+
+    kind: str | None
+    trust: str
+    entries: int
+
+
 class BrokenLink(NamedTuple):
     """A link that leads nowhere, in the file at `path`."""
 
@@ -203,6 +211,12 @@ class Inventory(Protocol):
 
     def candidate_counts(self) -> dict[str | None, int]:
         """Count the candidates of each scope that has any."""
+
+    def tallies(self, scope: str | None) -> list[Tally]:
+        """Count the scope's entries by kind and trust."""
+
+    def checksum(self, scope: str | None) -> int:
+        """Return a number that changes with the scope's entries, quotes and passages, and with no other scope's."""
 
     def boards(self) -> list[str]:
         """Return the scopes that are boards."""

@@ -14,6 +14,7 @@ from memhelper.model import clock
 from memhelper.store.layout import LOCK, SCOPE_FILE, SCOPES, walk
 
 SMALL_STORE = 2000  # entries, or scopes
+_WATCHED_STORE = 50_000  # entries, while a person has the explorer open
 _LOOK_EVERY_SECONDS = 1.0
 
 
@@ -38,12 +39,17 @@ class LagDetector:
         self._folder = folder
         self._scopes = ScopesWatch(folder)
         self._look_at = 0.0
+        self._max_files = SMALL_STORE
         self._behind_since_write: int | None = None  # when the index that proved to be behind was written
 
     def reset(self) -> None:
         """Forget the last finding, because the index is another one now."""
         self._look_at = 0.0
         self._behind_since_write = None
+
+    def look_closely(self) -> None:
+        """Have the next look compare the files of a large store too."""
+        self._max_files = _WATCHED_STORE
 
     def is_behind(self, catalog: Catalog, written_ns: Callable[[], int], *, may_have_writer: bool) -> bool:
         """Whether files have changed that no worker is going to index. `written_ns` tells the index's last write."""
@@ -56,8 +62,9 @@ class LagDetector:
         # A worker that was killed leaves the index looking open, so only the lock tells whether one is there.
         if not may_have_writer or _is_unlocked(self._folder):
             last_write = written_ns()
-            if _has_changed_files(catalog, last_write) or _has_changed_scopes(catalog, last_write):
+            if _has_changed_files(catalog, last_write, self._max_files) or _has_changed_scopes(catalog, last_write):
                 self._behind_since_write = last_write
+        self._max_files = SMALL_STORE
         self._look_at = time.monotonic() + _LOOK_EVERY_SECONDS
         return self._behind_since_write is not None
 
@@ -78,10 +85,10 @@ def _is_unlocked(folder: Path) -> bool:
     return True
 
 
-def _has_changed_files(catalog: Catalog, written_ns: int) -> bool:
-    """Look at every file's time. Only a small store is quick enough for that, so a large one counts as unchanged."""
-    indexed = catalog.paths(SMALL_STORE + 1)
-    if len(indexed) > SMALL_STORE:
+def _has_changed_files(catalog: Catalog, written_ns: int, max_files: int) -> bool:
+    """Look at every file's time. That takes a while, so a store with more than `max_files` counts as unchanged."""
+    indexed = catalog.paths(max_files + 1)
+    if len(indexed) > max_files:
         return False
     times = {path: status.st_ctime_ns for path, status in walk(catalog.config.folder, [])}
     # Moving a folder leaves the times of the files in it as they were, so their paths are compared too.

@@ -30,6 +30,9 @@ class Reader(Protocol):
     def read_afresh(self, question: Callable[[Catalog], T]) -> T:
         """Answer from a private copy of the index that has caught up with every edit in the folder."""
 
+    def checksum(self, scope: str | None) -> int:
+        """Give the catalog's checksum of a scope, after a closer look for edits than a read has time for."""
+
     def health(self) -> IndexHealth:
         """Check the whole stored index, and compare it with the folder."""
 

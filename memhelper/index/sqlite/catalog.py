@@ -2,12 +2,13 @@
 
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import cast
 
 from memhelper.config import Config
-from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour, View
+from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour, Tally, View
 from memhelper.index.names import NamedEntry, best_match, name_key, rivals
 from memhelper.index.rating_files import RatingFiles
 from memhelper.index.sqlite.cache import RowCache
@@ -25,6 +26,12 @@ _ENTRY_OVERHEAD = 1500  # bytes that a loaded entry takes besides its body
 _IN_CONFLICT = """
 SELECT id FROM links INDEXED BY links_conflicting WHERE scope = ?1 AND type = 'conflicts'
 UNION ALL SELECT id FROM contradictions WHERE scope = ?1
+"""
+_DOUBTED_QUOTES = """
+SELECT quotes.state, quotes.quote FROM quotes
+JOIN lookup_keys ON lookup_keys.kind = 'source' AND lookup_keys.value = quotes.source
+JOIN entries ON entries.id = lookup_keys.id
+WHERE quotes.state != 'fresh' AND entries.scope = ?
 """
 
 
@@ -45,6 +52,8 @@ class SqliteCatalog(Catalog):
         self._loaded = RowCache(self._load, lambda entry: len(entry.body) + _ENTRY_OVERHEAD, _MAX_CACHED_BYTES)
         self._data_version: int | None = None
         self._has_conflicts: dict[str | None, bool] = {}  # by scope; each search asks, so snapshots share the answer
+        self._checksums: dict[str | None, int] = {}  # by scope; an open explorer asks every few seconds
+        self._checksums_as_of: tuple[int | None, int] | None = None
 
     def begin_snapshot(self) -> None:
         """Read from one state of the index, until a rollback. Use this only on a connection that never writes."""
@@ -271,6 +280,29 @@ class SqliteCatalog(Catalog):
     def candidate_counts(self) -> dict[str | None, int]:
         sql = "SELECT scope, COUNT(*) FROM entries WHERE trust = 'candidate' AND scope IS NOT NULL GROUP BY scope"
         return {scope or None: count for scope, count in self.db.execute(sql)}
+
+    def tallies(self, scope: str | None) -> list[Tally]:
+        sql = "SELECT kind, trust, COUNT(*) FROM entries WHERE scope = ? GROUP BY kind, trust"
+        return [Tally(kind, trust, count) for kind, trust, count in self.db.execute(sql, (scope or "",))]
+
+    def checksum(self, scope: str | None) -> int:
+        # The first number tells of other connections' writes, and the second of this one's.
+        as_of = (self._data_version, self.db.total_changes)
+        if as_of != self._checksums_as_of or len(self._checksums) > _MAX_CACHED_SCOPES:
+            self._checksums = {}
+            self._checksums_as_of = as_of
+        if scope not in self._checksums:
+            self._checksums[scope] = self._add_up(scope or "")
+        return self._checksums[scope]
+
+    def _add_up(self, scope: str) -> int:
+        total = 0
+        for (packed,) in self.db.execute("SELECT entry FROM entries WHERE scope = ?", (scope,)):
+            total += zlib.crc32(packed)
+        for state, quote in self.db.execute(_DOUBTED_QUOTES, (scope,)):
+            total += zlib.crc32(f"{state} {quote}".encode())
+        (passages,) = self.db.execute("SELECT COUNT(*) FROM source_passages WHERE scope = ?", (scope,)).fetchone()
+        return total + int(passages)
 
     def boards(self) -> list[str]:
         # The semicolon is the character after the colon, so this is a search by prefix that can use the index.

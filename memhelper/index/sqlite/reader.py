@@ -86,6 +86,11 @@ class SqliteReader:
             copy.scan()
             return question(copy.catalog)
 
+    def checksum(self, scope: str | None) -> int:
+        with self._lock:
+            self._lag.look_closely()
+            return self.read(lambda catalog: catalog.checksum(scope))
+
     def health(self) -> IndexHealth:
         location = str(self._file.path)
         with self._lock:
