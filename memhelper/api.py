@@ -90,6 +90,7 @@ class Memhelper:
             if self._adder:
                 self._adder.close()
         self._reader.close()
+        self._config.pools.close()
 
     def start_worker(self) -> None:
         """Run the worker in a thread of this process, whenever no other has the lock, until `close`."""

@@ -26,7 +26,23 @@ class AccessError(MemhelperError):
 
 
 class StoreError(MemhelperError):
-    """The memory folder cannot be read or written right now."""
+    """The memory folder or the database cannot be read or written right now."""
+
+
+class DatabaseAwayError(StoreError):
+    """PostgreSQL cannot be reached, or the connection to it was lost."""
+
+
+class NoStoreError(StoreError):
+    """The database has never been used for a store."""
+
+
+class NoFolderError(StoreError):
+    """The memory folder is needed, and this host has only the database."""
+
+
+class NewerFormatError(StoreError):
+    """A newer memhelper wrote the ledger or the database, so this one must leave it alone."""
 
 
 class WorkerRunningError(MemhelperError):

@@ -18,6 +18,7 @@ import textwrap
 import time
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import quote
 
 import psycopg
 import pymysql
@@ -199,6 +200,27 @@ class Database:
 
     def start(self):
         self.server.start()
+
+
+class StoreDatabase(Database):
+    """An empty database for a store. Its `url` names a role that is no superuser and may only create a schema there."""
+
+    def __init__(self, server=None):
+        super().__init__(server or _server(Postgres))
+        self.role = f"{self.name}_role"
+        self.sql(
+            f"CREATE ROLE {self.role} LOGIN PASSWORD '{PASSWORD}'",
+            f"GRANT CREATE ON DATABASE {self.name} TO {self.role}",
+        )
+        self.url = self.url_at("127.0.0.1", self.server.port)
+
+    def url_at(self, host, port):
+        return f"postgresql://{self.role}:{quote(PASSWORD, safe='')}@{host}:{port}/{self.name}"
+
+    def close(self):
+        self.server.start()
+        with closing(self.server.connect(None)) as connection:
+            connection.execute(f"DROP DATABASE {self.name} WITH (FORCE)")
 
 
 @functools.cache

@@ -14,7 +14,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from memhelper.errors import ConfigError
+from memhelper.config.pools import Pools
+from memhelper.errors import ConfigError, NoFolderError
 from memhelper.filenames import from_os, os_path
 from memhelper.log import Log
 
@@ -194,7 +195,8 @@ def _no_folder() -> None:
 class Config(Struct, frozen=True):
     """The settings of one store."""
 
-    output: Filled
+    output: Filled | None = None  # a host that only uses the database has none
+    database: Filled | None = None  # the URL of PostgreSQL; without it, SQLite in the folder
     ai: Ai | None = None
     max_source_bytes: Annotated[int, Meta(ge=100)] = 20000
     existing_memory_limit: Annotated[int, Meta(ge=0)] = 200
@@ -218,6 +220,11 @@ class Config(Struct, frozen=True):
     # Tells which folder the caller works in, and so which git worktree is meant. A way in sets it; not a key.
     working_folder: Callable[[], str | None] = _no_folder
     relocation: Relocation | None = None  # not a key
+    pools: Pools = msgspec.field(default_factory=Pools)  # not a key
+
+    def __post_init__(self) -> None:
+        if self.output is None and self.database is None:
+            raise ValueError("add the key 'output'")
 
     @property
     def base(self) -> Path:
@@ -227,7 +234,16 @@ class Config(Struct, frozen=True):
         return folder
 
     @property
+    def has_folder(self) -> bool:
+        return self.output is not None
+
+    @property
     def folder(self) -> Path:
+        """The memory folder. Raises NoFolderError on a host that has none."""
+        if self.output is None:
+            raise NoFolderError(
+                "This needs the memory folder, and this host's config has only 'database'. Do it on a worker's host."
+            )
         return self.path(self.output, "output")
 
     @property

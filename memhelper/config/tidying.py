@@ -13,7 +13,7 @@ from memhelper.text import did_you_mean
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _OTHER_SPELLINGS = {"postgresql": "postgres", "pgsql": "postgres", "mariadb": "mysql", "sqlite3": "sqlite"}
-NOT_KEYS = ("file", "log", "working_folder", "relocation")
+NOT_KEYS = ("file", "log", "working_folder", "relocation", "pools")
 _NUMBER_DECORATION = r"^\+|(?<=\d)[_ ](?=\d{3}\b)|^0+(?=\d)"  # as in +5, 20 000 and 007
 
 

@@ -29,7 +29,7 @@ def config_for(
 
     found = load_config(_find(given, start, here), log)
     home = checkout_of(os.path.realpath(found.base))
-    if home is None or home.repository != here.repository:
+    if not found.has_folder or home is None or home.repository != here.repository:
         return found
     if home == here:
         return _own_or_shared(found, here, log)

@@ -9,9 +9,9 @@ import pytest
 
 from memhelper.config import load_config
 from memhelper.index.backend import open_writer, scratch_index
+from memhelper.index.sql.features import features_cache
+from memhelper.index.sql.postings import BLOCK
 from memhelper.index.sqlite import warming
-from memhelper.index.sqlite.features import features_cache
-from memhelper.index.sqlite.postings import BLOCK
 from tests.home import eventually
 
 WORDS = ["deploy", "backups", "the", "Verträge", "und", "maxPoolSize", "部署", "lunch"]

@@ -10,10 +10,10 @@ from memhelper.config import load_config
 from memhelper.index.analysis.documents import FULL_IMPACT, K1, corpus_of, passage_corpus_of
 from memhelper.index.analysis.query import QueryParser
 from memhelper.index.backend import scratch_index
-from memhelper.index.sqlite.array_scores import ArrayScores
+from memhelper.index.sql.array_scores import ArrayScores
+from memhelper.index.sql.postings import ScopePostings
+from memhelper.index.sql.scores import Fts5Scores
 from memhelper.index.sqlite.fts5 import Fts5
-from memhelper.index.sqlite.postings import ScopePostings
-from memhelper.index.sqlite.scores import Fts5Scores
 from memhelper.recall.pipeline import find_hits
 
 WORDS = "deploy deployment postgres postgresql the and Verträge und maxPoolSize 部署 C++ C# .NET e-mail v2".split()

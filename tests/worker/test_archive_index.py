@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from memhelper.index.sqlite import archived
+from memhelper.index.sql import archived
 from memhelper.store import archive
 from tests.curation.replies import add, chat, retire
 

@@ -291,7 +291,7 @@ def test_the_review_queue_is_read_once_until_the_index_changes(home, model):
     model.reply = [add("pay", "The user is well paid.", quote=SALARY)]
     home.work()
     memory = home.memory
-    with mock.patch("memhelper.index.sqlite.source_passages.texts_of_removed", side_effect=texts_of_removed) as read:
+    with mock.patch("memhelper.index.sql.source_passages.texts_of_removed", side_effect=texts_of_removed) as read:
         for _ in range(3):
             assert [fact["body"] for fact in memory.grab("zorkmids greenhouse")] == [DOG]
     assert read.call_count == 1

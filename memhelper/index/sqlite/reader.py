@@ -17,8 +17,8 @@ from memhelper.errors import StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.index.lag import LagDetector, ScopesWatch
 from memhelper.index.reader import IndexHealth
-from memhelper.index.sqlite import schema
-from memhelper.index.sqlite.catalog import SqliteCatalog
+from memhelper.index.sql import schema
+from memhelper.index.sql.catalog import SqliteCatalog
 from memhelper.index.sqlite.file import FileState, IndexFile
 from memhelper.index.sqlite.warming import warm_in_background
 from memhelper.store.layout import walk

@@ -11,13 +11,13 @@ from msgspec import structs
 from memhelper.config import Config
 from memhelper.disk.sqlite import inode_of, is_corrupt, wipe
 from memhelper.index.files import EntryFile, changed_paths, read_in_batches
-from memhelper.index.sqlite import erasing, schema
-from memhelper.index.sqlite.archived import SqliteArchiveIndex
-from memhelper.index.sqlite.catalog import SqliteCatalog
+from memhelper.index.sql import erasing, schema
+from memhelper.index.sql.archived import SqliteArchiveIndex
+from memhelper.index.sql.catalog import SqliteCatalog
+from memhelper.index.sql.rows import IndexedEntry, RowWriter
+from memhelper.index.sql.source_writer import SqlitePassageWriter
+from memhelper.index.sql.values import as_json, pack, unpack
 from memhelper.index.sqlite.file import IndexFile
-from memhelper.index.sqlite.rows import IndexedEntry, RowWriter
-from memhelper.index.sqlite.source_writer import SqlitePassageWriter
-from memhelper.index.sqlite.values import as_json, pack, unpack
 from memhelper.index.writer import Vanished
 from memhelper.model.entry import Anchor, Entry, Evidence, Freshness
 from memhelper.store import modes
@@ -151,7 +151,7 @@ class SqliteIndex:
     def embed_rows(self, lock: AbstractContextManager[object], stopping: Callable[[], bool]) -> None:
         if not self._config.semantic:
             return
-        from memhelper.index.sqlite.embedding import embed_pending  # it needs numpy
+        from memhelper.index.sql.embedding import embed_pending  # it needs numpy
 
         @contextmanager
         def writing() -> Iterator[sqlite3.Connection]:

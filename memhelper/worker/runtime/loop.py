@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from memhelper.config import Config, load_config
 from memhelper.disk.sqlite import inode_of
-from memhelper.errors import ConfigError, StoreError, WorkerRunningError
+from memhelper.errors import ConfigError, NewerFormatError, StoreError, WorkerRunningError
 from memhelper.model.operations import Sync
 from memhelper.store import erased
 from memhelper.store.layout import LEDGER
@@ -19,7 +19,6 @@ from memhelper.store.lock import open_worker_lock
 from memhelper.worker import tick
 from memhelper.worker.runtime.report import ProgressCallback, TickProgress, TickReport
 from memhelper.worker.runtime.session import Session
-from memhelper.worker.write.ledger import NewerLedgerError
 from memhelper.worker.write.workspace import Interrupted, Workspace, is_bug
 
 PATIENCE_SECONDS = 2.0  # how long to wait for the lock
@@ -82,7 +81,7 @@ class Worker:
                     session.run(progress)
             except Interrupted:
                 pass
-            except NewerLedgerError:
+            except NewerFormatError:
                 raise
             except WorkerRunningError:
                 if not wait_for_lock:

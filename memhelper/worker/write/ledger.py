@@ -9,16 +9,11 @@ from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct, structs
 
-from memhelper.errors import StoreError
 from memhelper.model.entry import Entry
 from memhelper.worker.write.erasure import Erasure, ScopeErasure
 
 PARKED_AFTER = 5  # failed attempts
 OMISSION = "[…]"  # stands for turns that the model is not shown, so that no answer seems to follow another question
-
-
-class NewerLedgerError(StoreError):
-    """A newer memhelper wrote the ledger, so this one must leave it alone."""
 
 
 def digest_of(key: str) -> str:

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from memhelper.config import Config
 from memhelper.disk.sqlite import inode_of, is_corrupt, read_only_uri, remove_orphaned_log
-from memhelper.errors import StoreError
+from memhelper.errors import NewerFormatError, StoreError
 from memhelper.store.atomic import read_if_there
 from memhelper.store.layout import LEDGER
 from memhelper.worker.write.erasure import COMMIT_NOTE, ERASE_NOTE, Erasure, ScopeErasure
-from memhelper.worker.write.ledger import Ledger, NewerLedgerError
+from memhelper.worker.write.ledger import Ledger
 from memhelper.worker.write.sqlite_ledger.sources import SourceTables
 from memhelper.worker.write.sqlite_ledger.tables import LATER_TABLES, TABLES, VERSION, Guard
 
@@ -53,7 +53,7 @@ def scratch_ledger(copy_from: Path | None = None) -> Ledger:
 
 
 def check_ledger_version(folder: Path) -> None:
-    """Raise NewerLedgerError for a ledger from a newer memhelper. The worker mends other faults by itself."""
+    """Raise NewerFormatError for a ledger from a newer memhelper. The worker mends other faults by itself."""
     file = folder / LEDGER
     uri = f"{read_only_uri(file)}&immutable=1"  # which leaves no file beside it
     with suppress(sqlite3.Error), closing(sqlite3.connect(uri, uri=True)) as db:
@@ -63,7 +63,7 @@ def check_ledger_version(folder: Path) -> None:
 def _checked_version(db: sqlite3.Connection, file: Path | None) -> int:
     version = int(db.execute("PRAGMA user_version").fetchone()[0])
     if version > VERSION:
-        raise NewerLedgerError(
+        raise NewerFormatError(
             f"{file} has format version {version}, from a newer memhelper than this one. Upgrade it."
         )
     return version

@@ -8,7 +8,7 @@ import msgspec
 
 from memhelper.index.removed_words import RemovedWords
 from memhelper.index.source_passages import Adjacent, ArchivedText, Place, texts_of_removed
-from memhelper.index.sqlite.values import as_json, unpack
+from memhelper.index.sql.values import as_json, unpack
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.source_passage import SourcePassage
 

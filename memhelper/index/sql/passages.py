@@ -8,9 +8,9 @@ from heapq import heappop, heappush, nlargest
 from memhelper.index.analysis.documents import Analyser, Document
 from memhelper.index.analysis.passages import MAX_UNCUT, split_passages
 from memhelper.index.retriever import MAX_PASSAGES, NearRow, Passage
-from memhelper.index.sqlite.postings import TextWriter
-from memhelper.index.sqlite.scores import Scores
-from memhelper.index.sqlite.values import as_json
+from memhelper.index.sql.postings import TextWriter
+from memhelper.index.sql.scores import Scores
+from memhelper.index.sql.values import as_json
 from memhelper.model.entry import Entry
 
 _CANDIDATES = 100  # of the best entries, and as many of the best passages

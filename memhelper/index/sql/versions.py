@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable
 
 from memhelper.index.analysis.documents import Analyser, Document, archive_corpus_of
 from memhelper.index.archived import ENTRY_START, SUCCESSOR_START, VERSION_START, ArchivedVersion, Mark, Renaming
-from memhelper.index.sqlite.postings import TextWriter
-from memhelper.index.sqlite.values import as_json
+from memhelper.index.sql.postings import TextWriter
+from memhelper.index.sql.values import as_json
 from memhelper.model import policy
 from memhelper.model.entry import Entry
 from memhelper.model.event import EARLIER_TEXTS, Event

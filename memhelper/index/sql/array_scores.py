@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from memhelper.index.analysis.query import WeightedTerms
 from memhelper.index.retriever import MAX_TIES
-from memhelper.index.sqlite.postings import Postings
+from memhelper.index.sql.postings import Postings
 
 _Ids = NDArray[np.intp]
 

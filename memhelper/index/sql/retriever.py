@@ -25,15 +25,15 @@ from memhelper.index.retriever import (
     TextSearch,
     WordStatistics,
 )
-from memhelper.index.sqlite.features import features_cache
+from memhelper.index.sql.features import features_cache
+from memhelper.index.sql.passages import PassageMatches
+from memhelper.index.sql.postings import Postings, ScopePostings
+from memhelper.index.sql.scores import Fts5Scores, Scores
+from memhelper.index.sql.values import as_json
 from memhelper.index.sqlite.fts5 import Fts5
-from memhelper.index.sqlite.passages import PassageMatches
-from memhelper.index.sqlite.postings import Postings, ScopePostings
-from memhelper.index.sqlite.scores import Fts5Scores, Scores
-from memhelper.index.sqlite.values import as_json
 
 if TYPE_CHECKING:
-    from memhelper.index.sqlite.vectors import VectorSearch
+    from memhelper.index.sql.vectors import VectorSearch
 
 _FEW_ROWS = 20  # below this FTS5 is as quick as the arrays
 _ROWS_PER_IMPORT = 20_000  # FTS5 scores about this many rows in the time that it takes to import numpy
@@ -54,7 +54,7 @@ class _Rows:
     def scores(self, query: Query, by_arrays: bool) -> Scores:
         if not by_arrays:
             return Fts5Scores(self.fts5, query.words)
-        from memhelper.index.sqlite.array_scores import ArrayScores
+        from memhelper.index.sql.array_scores import ArrayScores
 
         terms = query.terms
         return ArrayScores(dict(zip(terms, self.terms.postings(terms), strict=True)), query.words)
@@ -150,7 +150,7 @@ class SqliteRetriever:
 
     def vectors(self) -> "VectorSearch":
         if self._vectors is None:
-            from memhelper.index.sqlite.vectors import VectorSearch
+            from memhelper.index.sql.vectors import VectorSearch
 
             self._vectors = VectorSearch(self._db, self._config)
         return self._vectors

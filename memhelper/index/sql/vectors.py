@@ -10,8 +10,8 @@ from memhelper.config import Config
 from memhelper.errors import MemhelperError
 from memhelper.index.embeddings import ModelFiles, Vector, load_embedder, model_name, near_rows, signs, unit
 from memhelper.index.retriever import NearRow, QuestionVector
-from memhelper.index.sqlite.postings import Postings
-from memhelper.index.sqlite.values import as_json
+from memhelper.index.sql.postings import Postings
+from memhelper.index.sql.values import as_json
 
 # The rows of a table of sign bits.
 _NUMBER = 0

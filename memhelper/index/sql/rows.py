@@ -10,13 +10,13 @@ from msgspec import structs
 
 from memhelper.index.analysis.documents import Analyser, source_of
 from memhelper.index.names import name_key, names_of, slugs_for
-from memhelper.index.sqlite.catalog import resolve_name
-from memhelper.index.sqlite.contradictions import ContradictionWriter
-from memhelper.index.sqlite.features import write_features
-from memhelper.index.sqlite.passages import PassageWriter
-from memhelper.index.sqlite.postings import TextWriter
-from memhelper.index.sqlite.source_passages import quote_key
-from memhelper.index.sqlite.values import as_json, pack, unpack
+from memhelper.index.sql.catalog import resolve_name
+from memhelper.index.sql.contradictions import ContradictionWriter
+from memhelper.index.sql.features import write_features
+from memhelper.index.sql.passages import PassageWriter
+from memhelper.index.sql.postings import TextWriter
+from memhelper.index.sql.source_passages import quote_key
+from memhelper.index.sql.values import as_json, pack, unpack
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, Link, fingerprint
 from memhelper.model.policy import is_candidate

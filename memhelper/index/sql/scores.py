@@ -5,8 +5,8 @@ from typing import Protocol
 
 from memhelper.index.analysis.query import WeightedTerms
 from memhelper.index.retriever import MAX_TIES
+from memhelper.index.sql.postings import Postings
 from memhelper.index.sqlite.fts5 import Fts5
-from memhelper.index.sqlite.postings import Postings
 
 
 class Scores(Protocol):

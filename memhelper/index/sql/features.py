@@ -7,8 +7,8 @@ from functools import partial
 import msgspec
 
 from memhelper.index.retriever import MAX_NEIGHBOURS, RankFeatures
-from memhelper.index.sqlite.cache import RowCache
-from memhelper.index.sqlite.values import as_json
+from memhelper.index.sql.cache import RowCache
+from memhelper.index.sql.values import as_json
 
 _MAX_CACHED = 300_000  # neighbours, or about 12 MB
 _OVERHEAD = 8  # a row takes about as much room as this many neighbours

@@ -11,11 +11,11 @@ from memhelper.config import Config
 from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour, Tally, View
 from memhelper.index.names import NamedEntry, best_match, name_key, rivals
 from memhelper.index.rating_files import RatingFiles
-from memhelper.index.sqlite.cache import RowCache
-from memhelper.index.sqlite.retriever import SqliteRetriever
-from memhelper.index.sqlite.source_passages import SqlitePassageLookups
-from memhelper.index.sqlite.values import as_json, unpack
-from memhelper.index.sqlite.versions import SqliteVersionLookups
+from memhelper.index.sql.cache import RowCache
+from memhelper.index.sql.retriever import SqliteRetriever
+from memhelper.index.sql.source_passages import SqlitePassageLookups
+from memhelper.index.sql.values import as_json, unpack
+from memhelper.index.sql.versions import SqliteVersionLookups
 from memhelper.model.entry import Entry, Evidence, Freshness, Link, fingerprint
 from memhelper.model.links import target_of
 from memhelper.text import normalize

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from memhelper.index.analysis.claims import claim_of, contradict, keys_of
-from memhelper.index.sqlite.values import as_json, unpack
+from memhelper.index.sql.values import as_json, unpack
 from memhelper.model.entry import Entry
 
 _MAX_COMPARED = 12  # entries with one key

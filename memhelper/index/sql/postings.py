@@ -12,8 +12,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memhelper.index.analysis.documents import LANGUAGE_PREFIX, Document
+from memhelper.index.sql.values import as_json
 from memhelper.index.sqlite import fts5
-from memhelper.index.sqlite.values import as_json
 
 BLOCK = 32_768  # postings are stored by ranges of this many ids, so that an edit rewrites a bounded amount
 

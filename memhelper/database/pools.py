@@ -1,0 +1,127 @@
+"""Lends connections to all but the worker, which has one of its own.
+
+Nothing is kept in a session, so a pooler such as PgBouncer may give each transaction to another.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+
+import psycopg
+from psycopg_pool import ConnectionPool
+
+from memhelper.config import Config
+from memhelper.database import schema
+from memhelper.database.postgres import (
+    SETTINGS,
+    PostgresConnection,
+    Session,
+    explained,
+    is_pooled,
+    parameters,
+    place_of,
+)
+from memhelper.errors import DatabaseAwayError, NoStoreError
+
+MAX_CONNECTIONS = 10  # for reads, and as many for writes
+PATIENCE_SECONDS = 5.0  # for a free connection, and for each answer
+
+_CLOSING_SECONDS = 0.2  # for the threads of a pool that is given up
+_SET_LOCAL = ";".join(f"SET LOCAL {name} = {value}" for name, value in SETTINGS.items())
+_BEGIN_READING = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_LOCAL}"
+_BEGIN_WRITING = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_LOCAL}"
+
+
+def reading(config: Config) -> AbstractContextManager[PostgresConnection]:
+    """Give a `with` block one snapshot. Raises DatabaseAwayError, or NoStoreError if nothing was ever stored."""
+    return _transaction(config, writes=False)
+
+
+def writing(config: Config) -> AbstractContextManager[PostgresConnection]:
+    """Give a `with` block one transaction on the primary server. The store is made if there is none."""
+    return _transaction(config, writes=True)
+
+
+@contextmanager
+def _transaction(config: Config, writes: bool) -> Iterator[PostgresConnection]:
+    with ExitStack() as stack:
+        was_open = _key(writes) in config.pools.open
+        try:
+            db = stack.enter_context(_begun(config, writes))
+        except DatabaseAwayError:
+            if not was_open:
+                raise
+            # The server may have been restarted since the pool's connections were made.
+            db = stack.enter_context(_begun(config, writes))
+        yield db
+
+
+@contextmanager
+def _begun(config: Config, writes: bool) -> Iterator[PostgresConnection]:
+    pool = _pool(config, writes)
+    try:
+        with explained(pool.name):
+            session = pool.getconn()
+        try:
+            session.patience = PATIENCE_SECONDS
+            db = PostgresConnection(session, pool.name)
+            with db.transaction(_BEGIN_WRITING if writes else _BEGIN_READING):
+                _check_store(db)
+                yield db
+        finally:
+            pool.putconn(session)
+    except DatabaseAwayError:
+        # Without a pool, the next call connects by itself, and so learns at once whether the server is back.
+        if config.pools.open.get(_key(writes)) is pool:
+            config.pools.open.pop(_key(writes), None)
+            pool.close(timeout=_CLOSING_SECONDS)
+        raise
+
+
+def _check_store(db: PostgresConnection) -> None:
+    try:
+        (version,) = db.execute("SELECT version FROM store").fetchone()
+    except psycopg.errors.UndefinedTable:
+        raise NoStoreError(
+            f"The database {db.place} holds no store that this role may read. "
+            "Start a worker on it, run 'memhelper migrate', or correct 'database'."
+        ) from None
+    schema.check_version(db.place, version)
+
+
+def _pool(config: Config, writes: bool) -> ConnectionPool[Session]:
+    pool: ConnectionPool[Session] | None = config.pools.open.get(_key(writes))
+    if pool is None:
+        new = _open_pool(config, writes)
+        pool = config.pools.open.setdefault(_key(writes), new)
+        if pool is not new:  # another thread was quicker
+            new.close(timeout=_CLOSING_SECONDS)
+    return pool
+
+
+def _open_pool(config: Config, writes: bool) -> ConnectionPool[Session]:
+    """Try the server first. A pool would keep trying until its time is up, and then not say what went wrong."""
+    place = place_of(config)
+    arguments = parameters(config, writes=writes)
+    with explained(place), closing(Session.connect(**arguments, prepare_threshold=None)) as session:
+        session.patience = PATIENCE_SECONDS
+        if is_pooled(session):
+            arguments["prepare_threshold"] = None  # a prepared statement belongs to one session
+        if writes:
+            schema.create_if_missing(PostgresConnection(session, place))
+    return ConnectionPool(
+        connection_class=Session,
+        kwargs=arguments,
+        name=place,
+        min_size=1,
+        max_size=MAX_CONNECTIONS,
+        timeout=PATIENCE_SECONDS,
+        reconnect_timeout=PATIENCE_SECONDS,
+        num_workers=1,
+        open=True,
+    )
+
+
+def _key(writes: bool) -> tuple[int, bool]:
+    """A forked child must not use its parent's connections."""
+    return os.getpid(), writes
