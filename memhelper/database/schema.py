@@ -14,6 +14,8 @@ VERSION = 1
 WORKER_LOCK = (0x6D656D68, 1)
 _CREATION_LOCK = (0x6D656D68, 2)
 
+WAKE_CHANNEL = "memhelper_requests"  # the worker listens here for new requests and turns
+
 _STORE = """
 CREATE TABLE store (version INTEGER NOT NULL, id TEXT NOT NULL);
 """

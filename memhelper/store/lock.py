@@ -1,9 +1,10 @@
 """Makes one process the writer. The lock is freed when that process dies."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from filelock import FileLock, Timeout
 
@@ -12,11 +13,17 @@ from memhelper.errors import StoreError, WorkerRunningError
 from memhelper.store import inbox
 from memhelper.store.layout import LOCK
 
+if TYPE_CHECKING:
+    from memhelper.database.postgres import PostgresConnection
+
 _LOOK_SECONDS = 0.05
 
 
 class WorkerLock(Protocol):
     """The right to write to a store, which one process has at a time."""
+
+    connection: "PostgresConnection | None"  # with PostgreSQL, the holder writes through this and nothing else
+    wake: threading.Event  # is set when the holder has something to look at
 
     def hold(self, patience: float) -> AbstractContextManager[None]:
         """Hold the lock for a `with` block. Raises WorkerRunningError if it stays taken for `patience` seconds.
@@ -36,6 +43,10 @@ class WorkerLock(Protocol):
 
 def open_worker_lock(config: Config) -> WorkerLock:
     """Return the lock of the config's store, without taking it."""
+    if config.database:
+        from memhelper.store.database_lock import DatabaseLock  # psycopg is slow to import
+
+        return DatabaseLock(config)
     return FolderLock(config.folder)
 
 
@@ -46,6 +57,8 @@ class FolderLock(WorkerLock):
         self._folder = folder
         self._file = folder / LOCK
         self._held_inode: int | None = None
+        self.connection = None
+        self.wake = threading.Event()
 
     @contextmanager
     def hold(self, patience: float) -> Iterator[None]:
