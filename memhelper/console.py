@@ -30,13 +30,16 @@ from memhelper.recall.question import Preset
 from memhelper.text import one_line
 
 if TYPE_CHECKING:
+    from memhelper.client.decisions import Outcome
     from memhelper.client.estimate import Estimate
     from memhelper.code.diffs.git import Diff
     from memhelper.exchange.export import Export
     from memhelper.guard.check import CheckResult
     from memhelper.guard.edit_check import EditVerdict
+    from memhelper.model.decision import Decision
     from memhelper.model.operations import Sync
     from memhelper.recall.attention import Listed
+    from memhelper.recall.cards import Card, Sort
     from memhelper.recall.context import Brief
     from memhelper.recall.listing import ReviewQueue, StateHistory
     from memhelper.recall.show import HistoryItem, ShownEntry
@@ -182,6 +185,12 @@ class Console(Memhelper):
 
         return self._reader.read(lambda catalog: review_queue(catalog, scope))
 
+    def card(self, sort: Sort, slugs: Sequence[str], scope: Scope) -> Card:
+        """What a person needs for deciding about one item of the queue, and what they may decide."""
+        from memhelper.recall.cards import card
+
+        return self._reader.read(lambda catalog: card(catalog, sort, slugs, scope))
+
     def scope_sizes(self) -> dict[Scope, int]:
         return self._reader.read(lambda catalog: catalog.scope_sizes())
 
@@ -248,6 +257,17 @@ class Console(Memhelper):
         from memhelper.client.submit import command
 
         return command(self._config, op, scope, fields)
+
+    def decide(self, decision: Decision, scope: Scope) -> Outcome:
+        """Apply a choice from a card, if what the card showed is still there."""
+        from memhelper.client.decisions import Outcome, decide
+
+        if decision.action == "share":
+            return Outcome(self.share(decision.slug, scope, decision.revision))
+        if decision.action == "keep_personal":
+            self.keep_personal(decision.slug)
+            return Outcome(None)
+        return decide(self._config, self._reader, decision, scope)
 
     def estimate(self, *, warns_without_index: bool = True) -> Estimate:
         """What the next tick would send to the model."""

@@ -17,7 +17,7 @@ Line = Annotated[str, Meta(max_length=1000)]
 Text = Annotated[str, Meta(max_length=100_000)]
 LinkType = Annotated[str, Meta(pattern=r"^[a-z][a-z_-]{0,39}$")]
 Depth = Annotated[int, Meta(ge=0, le=3)]
-Verdict = Literal["approve", "reject", "promote", "demote"]
+Verdict = Literal["approve", "reject", "promote", "demote", "reopen"]
 
 
 class Operation(Struct, frozen=True, tag_field="op", tag=str.lower, forbid_unknown_fields=True, omit_defaults=True):
@@ -144,8 +144,15 @@ class Absorb(Operation, frozen=True):
     on_clash: Literal["keep", "reject", "rename"] = "reject"
 
 
+class Expect(Operation, frozen=True):
+    """Changes nothing, but has its request refused unless an entry is still as the person saw it."""
+
+    slug: Name
+    revision: Name | None = None  # None: there is no such entry
+
+
 class Trust(Operation, frozen=True):
-    """Gives a person's verdict on an entry."""
+    """Gives a person's verdict on an entry. `reopen` takes an approval back."""
 
     slug: Name
     verdict: Verdict
@@ -216,7 +223,7 @@ class Sync(Operation, frozen=True):
 
 
 AgentOperation = Remember | Update | Forget | Link | Status | Assert | Confirm | Reserve | Release | Absorb | Rate
-AnyOperation = AgentOperation | Trust | Attach | Resolve | Restore | Override | Purge | Erase | Import | Sync
+AnyOperation = AgentOperation | Expect | Trust | Attach | Resolve | Restore | Override | Purge | Erase | Import | Sync
 
 FOR_AGENTS: dict[str, type[Operation]] = {kind.__name__.lower(): kind for kind in get_args(AgentOperation)}
 FOR_PEOPLE: dict[str, type[Operation]] = {kind.__name__.lower(): kind for kind in get_args(AnyOperation)}

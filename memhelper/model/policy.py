@@ -159,7 +159,7 @@ def why_not_ask(who: Requester, operation: ops.Operation) -> str | None:
     """Refuse an agent the operations that are for people, and the pinning of an entry."""
     pins = isinstance(operation, ops.Remember) and operation.pinned
     if who.is_agent and (operation.name not in ops.FOR_AGENTS or pins):
-        return f"Only a person can ask for {operation.name}, on the command line."
+        return f"Only a person can ask for {operation.name}, on the command line or in the explorer."
     return None
 
 
@@ -215,11 +215,27 @@ def why_not_release(who: Requester, lease: LeaseTerms) -> str | None:
 
 
 def why_not_judge(entry: Entry, verdict: ops.Verdict) -> str | None:
-    """Refuse to approve or reject what is no candidate, and to demote what is not promoted."""
+    """Refuse to approve or reject what is no candidate, to reopen what is one, and to demote what is not promoted."""
+    if verdict == "reopen" and is_candidate(entry):
+        return f"{entry.slug} is a candidate already."
     if verdict in ("approve", "reject") and not is_candidate(entry):
         return f"{entry.slug} is {entry.trust}, and '{verdict}' is for a candidate entry."
     if verdict == "demote" and not is_promoted(entry):
         return f"{entry.slug} is {entry.trust}, and '{verdict}' is for a promoted entry."
+    return None
+
+
+def why_not_prefer(kept: Entry, other: Entry) -> str | None:
+    """Refuse to settle a conflict for a side that lacks the rank to take the other's place."""
+    if not may_replace(kept, other):
+        return f"{other.slug} is promoted. Demote it first, or promote {kept.slug}."
+    return None
+
+
+def why_not_write(entry: Entry) -> str | None:
+    """Refuse to write a file that is only partly readable, since the rest would be lost."""
+    if entry.damaged:
+        return f"{entry.slug} cannot be changed. {entry.warnings[0]}"
     return None
 
 

@@ -189,7 +189,7 @@ def held_of(span: Span) -> Held:
 def has_changed(catalog: Catalog, entry: Entry) -> bool:
     """Whether the entry is stale or orphaned. Every anchor must hold, while one quote is enough."""
     freshness, _ = _check_evidence(catalog, entry)
-    if freshness in _CHANGED or _gone_paths(catalog.config, entry):
+    if freshness in _CHANGED or gone_paths_of(catalog.config, entry):
         return True
     return any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry))
 
@@ -197,7 +197,7 @@ def has_changed(catalog: Catalog, entry: Entry) -> bool:
 def is_suspect(catalog: Catalog, entry: Entry) -> bool:
     """Whether a change to the entry's code or source probably made it wrong."""
     _, warnings = _check_evidence(catalog, entry)
-    if warnings or _gone_paths(catalog.config, entry):
+    if warnings or gone_paths_of(catalog.config, entry):
         return True
     if has_objection(catalog.config.folder, entry) and has_changed(catalog, entry):
         return True
@@ -343,7 +343,7 @@ def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:
 
 
 def _add_gone_paths(config: Config, entry: Entry, fact: Fact) -> None:
-    gone = _gone_paths(config, entry, is_passage=fact["via"] == "source")
+    gone = gone_paths_of(config, entry, is_passage=fact["via"] == "source")
     if not gone:
         return
     names = one_line(", ".join(gone))
@@ -354,7 +354,7 @@ def _add_gone_paths(config: Config, entry: Entry, fact: Fact) -> None:
         fact["freshness"] = "stale"
 
 
-def _gone_paths(config: Config, entry: Entry, is_passage: bool = False) -> list[str]:
+def gone_paths_of(config: Config, entry: Entry, is_passage: bool = False) -> list[str]:
     """List the vanished paths in a source's own words. Any other entry is tied to code by its anchors."""
     if not (is_passage or entry.copied_body_hash) or not config.projects or "/" not in entry.body:
         return []

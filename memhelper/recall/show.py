@@ -12,7 +12,7 @@ from memhelper.recall.facts import Fact, check_anchors, current_state, fact_of, 
 from memhelper.recall.passage_standing import PassageFilter
 from memhelper.recall.versions import Timelines
 from memhelper.store import archive
-from memhelper.store.leases import current_leases
+from memhelper.store.leases import Lease, current_leases
 from memhelper.text import one_line
 
 _MAX_HISTORY = 50
@@ -265,10 +265,13 @@ def _nearby(entry: Entry, distance: int) -> Nearby:
     return Nearby(slug=entry.slug, description=description, kind=entry.kind, status=entry.status, distance=distance)
 
 
+def leases_on(catalog: Catalog, entry: Entry) -> list[Lease]:
+    return [lease for lease in current_leases(catalog.config.folder) if lease.covers(entry)]
+
+
 def _reservation(catalog: Catalog, entry: Entry) -> Reservation | None:
-    for lease in current_leases(catalog.config.folder):
-        if lease.covers(entry):
-            return Reservation(holder=lease.holder, until=lease.until)
+    for lease in leases_on(catalog, entry):
+        return Reservation(holder=lease.holder, until=lease.until)
     return None
 
 

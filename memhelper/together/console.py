@@ -38,12 +38,15 @@ from memhelper.together.places import (
 )
 
 if TYPE_CHECKING:
+    from memhelper.client.decisions import Outcome
     from memhelper.client.estimate import Estimate
     from memhelper.guard.check import CheckResult
     from memhelper.guard.edit_check import EditVerdict
     from memhelper.index.retriever import TermCounts
+    from memhelper.model.decision import Decision
     from memhelper.model.operations import Sync
     from memhelper.recall.attention import Listed
+    from memhelper.recall.cards import Card, Sort
     from memhelper.recall.listing import ReviewQueue, StateHistory
     from memhelper.recall.show import HistoryItem, Shown, ShownEntry
     from memhelper.store.inbox import Receipt
@@ -217,6 +220,11 @@ class Together(Console):
                 joined.setdefault(name, []).extend(all_marked(places, place, items))
         return cast("ReviewQueue", joined)
 
+    def card(self, sort: Sort, slugs: Sequence[str], scope: Scope) -> Card:
+        from memhelper.together.reviewing import card
+
+        return card(self._places(scope), sort, slugs)
+
     def scope_sizes(self) -> dict[Scope, int]:
         return self.team.scope_sizes() if self.team else {}
 
@@ -324,6 +332,13 @@ class Together(Console):
             return place.memory.command(op, place.scope, **fields)
 
         return self._router(scope, new_is_mine=False).submit(op, fields, send)
+
+    def decide(self, decision: Decision, scope: Scope) -> Outcome:
+        from memhelper.together.reviewing import decide
+
+        if decision.action in ("share", "keep_personal"):
+            return super().decide(decision, scope)
+        return decide(self._places(scope), decision)
 
     def _router(self, scope: Scope, new_is_mine: bool) -> Router:
         from memhelper.together.routing import Router

@@ -5,21 +5,39 @@ import textwrap
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
 
 from memhelper.cli.invocation import Handler, Invocation, add_json, add_scope_and_json, add_slug, receipt_lines, say
 from memhelper.cli.lines import basis_lines, fact_lines
 from memhelper.cli.progress import sync_with_progress
 from memhelper.errors import NotFoundError, UsageError
+from memhelper.model.decision import Decision
 from memhelper.model.entry import united
 from memhelper.model.operations import Sync
 from memhelper.recall.listing import ReviewQueue
-from memhelper.recall.show import Shown, ShownEntry
-from memhelper.store.inbox import Receipt
+from memhelper.recall.show import ShownEntry
 from memhelper.text import counted, printable
 
-Choices = dict[str, dict[str, Any]]  # each answer, whose first character is its key, with its operation
+if TYPE_CHECKING:
+    from memhelper.recall.cards import Card, Sort
 
+_TITLES = {
+    "candidates": "Candidate",
+    "conflicts": "Conflict",
+    "stale": "Stale",
+    "misleading": "Misleading",
+    "unshared": "Personal",
+}
+_ANSWERS = {  # any other is the name of its action
+    "keep": "{position} keep {slug}",
+    "keep_both": "both",
+    "demote": "demote {slug}",
+    "reanchor": "new anchor",
+    "share": "team: share it",
+    "keep_personal": "mine: keep it",
+}
 _DONE = {"approve": "Approved", "reject": "Rejected", "promote": "Promoted", "demote": "Demoted"}
 
 
@@ -34,8 +52,6 @@ def review(call: Invocation) -> None:
         return
     with suppress(EOFError):  # the person quit, or the input ended
         _walk_through(call, queue)
-        for entry in call.memory.unshared(call.scope):  # the answers so far may have changed the list
-            _offer_to_share(call, entry)
 
 
 def _mention_other_scopes(call: Invocation) -> None:
@@ -46,79 +62,72 @@ def _mention_other_scopes(call: Invocation) -> None:
 
 
 def _walk_through(call: Invocation, queue: ReviewQueue) -> None:
-    choices: Choices
     for entry in queue["candidates"]:
-        choices = {verdict: _trust_operation(entry["slug"], verdict) for verdict in ("approve", "promote", "reject")}
-        _ask(call, "Candidate", [entry], choices)
+        _ask(call, "candidates", [entry])
     for pair in queue["conflicts"]:
-        first, second = (side["slug"] for side in pair)
-        choices = {
-            f"1 keep {first}": {"op": "resolve", "slug": first, "other": second},
-            f"2 keep {second}": {"op": "resolve", "slug": second, "other": first},
-            "both": {"op": "resolve", "slug": first, "other": second, "both": True},
-        }
-        _ask(call, "Conflict", pair, choices)
+        _ask(call, "conflicts", pair)
     for entry in queue["stale"]:
-        choices = {op: {"op": op, "slug": entry["slug"]} for op in ("confirm", "forget")}
-        _ask(call, "Stale", [entry], choices)
-    for entry in call.memory.review_queue(call.scope)["misleading"]:  # the answers so far may have settled some
-        choices = {op: {"op": op, "slug": entry["slug"]} for op in ("confirm", "forget")}
-        _ask(call, "Misleading", [entry], choices, warnings=entry["warnings"])
+        _ask(call, "stale", [entry])
+    # The answers so far may have changed these two lists.
+    for entry in call.memory.review_queue(call.scope)["misleading"]:
+        _ask(call, "misleading", [entry], warnings=entry["warnings"])
+    for entry in call.memory.unshared(call.scope):
+        _ask(call, "unshared", [entry])
 
 
-def _ask(
-    call: Invocation, title: str, entries: list[ShownEntry], choices: Choices, warnings: Sequence[str] = ()
-) -> None:
-    """Show the entries as they are now, with any further warnings, and submit the operation that the person chooses."""
+def _ask(call: Invocation, sort: "Sort", entries: list[ShownEntry], warnings: Sequence[str] = ()) -> None:
+    """Show the entries as they are now, with any further warnings, and apply what the person chooses."""
     try:
-        current = [call.memory.show(entry["slug"], scope=call.scope) for entry in entries]
+        card = call.memory.card(sort, [entry["slug"] for entry in entries], call.scope)
     except NotFoundError:  # an earlier answer has settled it
         return
-    say(f"\n== {title}")
-    for shown in current:
-        shown["entry"]["warnings"] = united(shown["entry"]["warnings"], warnings)
-        say(*fact_lines(shown["entry"], whole=True), *basis_lines(shown), *_effect_lines(call, shown))
-
-    operation = _choose(choices)
-    if operation is None:
+    if not card.choices:
         return
-    # The answer is about the text that was shown, whatever an agent has written since.
-    revisions = {shown["entry"]["slug"]: shown["entry"]["revision"] for shown in current}
-    _say_outcome(call.submit([operation | {"revision": revisions[operation["slug"]]}]))
-
-
-def _offer_to_share(call: Invocation, entry: ShownEntry) -> None:
-    """Ask whether the team should have a personal entry. Its quote is not shown, as that stays behind."""
-    say("\n== Personal", *fact_lines(entry, whole=True))
-    operation = _choose(
-        {"team: share it": {"op": "share"}, "mine: keep it": {"op": "keep"}, "forget": {"op": "forget"}}
-    )
-    if operation is None:
+    say(f"\n== {_TITLES[sort]}", *_card_lines(sort, card, warnings))
+    decision = _choose(_answers(card))
+    if decision is None:
         return
-    if operation["op"] == "keep":
-        call.memory.keep_personal(entry["slug"])
-    elif operation["op"] == "forget":
-        _say_outcome(call.submit("forget", slug=entry["slug"], revision=entry["revision"]))
-    else:
-        try:
-            receipt = call.memory.share(entry["slug"], call.scope, entry["revision"])
-        except (UsageError, NotFoundError) as error:
-            say(f"Not done. {error}")
-        else:
-            say(*receipt_lines("Shared" if receipt["status"] == "applied" else "Not shared", receipt))
+    if decision.action == "reanchor":
+        decision = _with_new_anchors(card, decision)
+    if decision:
+        _apply(call, decision)
+    if decision and decision.action == "demote":  # the conflict is still open
+        _ask(call, sort, entries)
 
 
-def _say_outcome(receipt: Receipt) -> None:
-    if receipt["status"] == "applied":
-        say("Done.")
-    else:
-        say(f"Not done. {receipt['reason']}")
+def _card_lines(sort: "Sort", card: "Card", warnings: Sequence[str]) -> Iterator[str]:
+    for side in card.sides:
+        entry = side.shown["entry"]
+        yield from fact_lines(entry | {"warnings": united(entry["warnings"], warnings)}, whole=True)
+        if sort == "unshared":  # its quote is not shown, as that stays behind
+            continue
+        if side.origin:
+            yield f"  {side.origin}"
+        yield from basis_lines(side.shown)
+        for link_type, targets in side.entry.typed_links.items():
+            yield f"  It {link_type} {', '.join(targets)}"
+    for old in card.replaced:
+        yield textwrap.indent(old.entry.body, "    - ")
+    refusals = united(choice.refusal for choice in card.choices if choice.refusal)
+    for note in (*card.effects, *refusals):
+        yield f"  ! {note}"
 
 
-def _choose(choices: Choices) -> dict[str, Any] | None:
+def _answers(card: "Card") -> dict[str, Decision]:
+    """Word each decision that would be accepted. The first character of an answer is its key."""
+    answers = {}
+    for position, (decision, refusal) in enumerate(card.choices, start=1):
+        if refusal or decision.action == "edit":
+            continue
+        wording = _ANSWERS.get(decision.action, decision.action)
+        answers[wording.format(position=position, slug=decision.slug)] = decision
+    return answers
+
+
+def _choose(answers: dict[str, Decision]) -> Decision | None:
     """Ask until a known key is typed. Returns None for skip, and raises EOFError for quit."""
-    by_key = {answer[0]: operation for answer, operation in choices.items()}
-    say(", ".join(f"[{answer[0]}]{answer[1:]}" for answer in (*choices, "skip", "quit")))
+    by_key = {answer[0]: decision for answer, decision in answers.items()}
+    say(", ".join(f"[{answer[0]}]{answer[1:]}" for answer in (*answers, "skip", "quit")))
     while True:
         key = input("> ").strip().lower()[:1]
         if key in by_key:
@@ -130,15 +139,32 @@ def _choose(choices: Choices) -> dict[str, Any] | None:
         say("Type one of the keys in brackets.")
 
 
-def _effect_lines(call: Invocation, shown: Shown) -> Iterator[str]:
-    """List the entry's typed links, with the text of each entry that it puts out of sight."""
-    for link in shown["neighbourhood"]["links"]:
-        if link["source"] != shown["entry"]["slug"] or link["type"] == "link":
-            continue
-        yield f"  It {link['type']} {link['target']}"
-        if link["type"] == "supersedes":
-            old = call.memory.get(link["target"], call.scope)
-            yield textwrap.indent(old.body, "    - ")
+def _with_new_anchors(card: "Card", decision: Decision) -> Decision | None:
+    """Ask for the code that the entry is about now. Returns None if the person names none."""
+    suggestions = [spec for change in card.sides[0].code for spec in change["suggestions"]]
+    if suggestions:
+        say(f"Its file still has: {', '.join(suggestions)}")
+    say("Name all its code as PATH[::SYMBOL], from the project's root, with commas between.")
+    files = tuple(filter(None, (spec.strip() for spec in input("> ").split(","))))
+    if not files:
+        return None
+    return replace(decision, files=files)
+
+
+def _apply(call: Invocation, decision: Decision) -> None:
+    try:
+        receipt = call.memory.decide(decision, call.scope).receipt
+    except (UsageError, NotFoundError) as error:
+        say(f"Not done. {error}")
+        return
+    if receipt is None:
+        return
+    if receipt["status"] != "applied":
+        say(f"Not done. {receipt['reason']}")
+    elif decision.action == "share":
+        say(*receipt_lines("Shared", receipt))
+    else:
+        say("Done.")
 
 
 def rate_arguments(parser: ArgumentParser) -> None:

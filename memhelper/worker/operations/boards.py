@@ -69,6 +69,8 @@ def absorb(context: Context, op: ops.Absorb) -> Entry | None:
             to_copy.append(entry)
     for entry in to_copy:
         changes.create_from(context.scope, slugs[entry.path], _copy(context, entry, slugs), origin=entry)
+        if policy.absorbed_needs_review(context.scope):
+            changes.record(context.scope, slugs[entry.path], "proposed", f"by {context.who}, from a board")
     if to_copy and policy.absorbed_needs_review(context.scope):
         context.notes.append("They are candidates, hidden until a person approves them.")
     context.slugs += slugs.values()

@@ -5,7 +5,7 @@ from memhelper.model import dates, policy
 from memhelper.model import operations as ops
 from memhelper.model.entry import Entry
 from memhelper.model.rivals import holder_path, holder_slug, rivals_in
-from memhelper.worker.operations.context import Context
+from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.links import with_link, without_link
 from memhelper.worker.write.changes import Refusal
 
@@ -32,8 +32,8 @@ def resolve(context: Context, op: ops.Resolve) -> Entry:
 
 
 def _resolve_by_link(context: Context, entry: Entry, other: Entry, keeps_both: bool) -> Entry:
-    if not keeps_both and not policy.may_replace(entry, other):
-        raise Refusal(f"{other.slug} is promoted. Demote it first, or promote {entry.slug}.")
+    if not keeps_both:
+        refuse_if(policy.why_not_prefer(entry, other))
     without_link(context, other, "conflicts", entry.slug)
     entry = without_link(context, entry, "conflicts", other.slug)
     return with_link(context, entry, "compatible" if keeps_both else "supersedes", other.slug)

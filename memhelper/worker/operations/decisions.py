@@ -12,12 +12,21 @@ from memhelper.worker.operations.context import Context, refuse_if
 from memhelper.worker.operations.links import with_link
 from memhelper.worker.write.changes import Refusal
 
-_EVENTS = {"approve": "approved", "promote": "promoted", "demote": "demoted"}
+_EVENTS = {"approve": "approved", "promote": "promoted", "demote": "demoted", "reopen": "reopened"}
+_TRUST = {"promote": "promoted", "reopen": "candidate"}
 _ENDLESS = "Its valid_until of {} was removed, or it would expire again."
 
 
+def expect(context: Context, op: ops.Expect) -> None:
+    """Refuse the request if the entry has changed, come or gone since the person saw it."""
+    if op.revision:
+        context.as_read(op.slug, op.revision)
+    elif context.changes.named(context.scope, op.slug):
+        raise Refusal(f"There is an entry {op.slug} again. Read that one first.")
+
+
 def set_trust(context: Context, op: ops.Trust) -> Entry:
-    """Approve, reject, promote or demote the entry."""
+    """Approve, reject, promote, demote or reopen the entry."""
     entry = context.as_read(op.slug, op.revision)
     refuse_if(policy.why_not_judge(entry, op.verdict))
     if op.verdict == "reject":
@@ -26,8 +35,7 @@ def set_trust(context: Context, op: ops.Trust) -> Entry:
     if policy.is_candidate(entry):
         entry = _with_conflicts_among_successors(context, entry)
     context.changes.record(entry.scope, entry.slug, _EVENTS[op.verdict], "by a person")
-    trust = "promoted" if op.verdict == "promote" else None
-    return context.changes.update(entry, {"trust": trust})
+    return context.changes.update(entry, {"trust": _TRUST.get(op.verdict)})
 
 
 def restore(context: Context, op: ops.Restore) -> Entry:

@@ -39,6 +39,7 @@ _HANDLERS: dict[type[ops.Operation], Callable[[Context, Any], Entry | None]] = {
     ops.Reserve: boards.reserve,
     ops.Release: boards.release,
     ops.Absorb: boards.absorb,
+    ops.Expect: decisions.expect,
     ops.Trust: decisions.set_trust,
     ops.Resolve: conflicts.resolve,
     ops.Restore: decisions.restore,
@@ -150,12 +151,13 @@ def _apply(request_id: str, request: Request, changes: Changes) -> Receipt:
     """Stage the request's operations in order. Raises Refusal if any of them is refused."""
     context = Context(changes, request, earlier=changes.staged_in(request.scope))
     touched = []
+    steps = [operation for operation in request.operations if not isinstance(operation, ops.Expect)]
     for position, operation in enumerate(request.operations):
         context.position = position
         try:
             entry = _apply_one(context, operation)
         except Refusal as refusal:
-            if len(request.operations) == 1:
+            if len(steps) <= 1:
                 raise
             raise Refusal(f"Nothing was applied. Operation {position + 1}, {operation.name}: {refusal}") from None
         if entry:

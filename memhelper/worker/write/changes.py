@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 
 from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.catalog import Catalog
-from memhelper.model import dates
+from memhelper.model import dates, policy
 from memhelper.model.entry import Entry, fingerprint, is_board, revision_of
 from memhelper.model.event import REMOVALS, Event
 from memhelper.model.links import loose_key
@@ -153,8 +153,9 @@ class Changes:
         """Change fields in place. With a reason, the version before goes to the archive."""
         if (self.folder / entry.path).is_symlink():
             raise Refusal(f"{entry.slug} is a symbolic link, which memhelper does not write through. Edit it by hand.")
-        if entry.damaged:
-            raise Refusal(f"{entry.slug} cannot be changed. {entry.warnings[0]}")
+        refusal = policy.why_not_write(entry)
+        if refusal:
+            raise Refusal(refusal)
         try:
             data = splice(self.read(entry), fields, body)
         except StoreError as error:

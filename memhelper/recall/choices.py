@@ -1,0 +1,142 @@
+"""Works out which decisions about an entry the worker would accept, and why it would refuse the others."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from memhelper.code.anchors import take_anchor
+from memhelper.code.doubt.changes import present_specs
+from memhelper.disk.projects import live_roots
+from memhelper.errors import MemhelperError
+from memhelper.index.catalog import Catalog
+from memhelper.index.neighbourhood import opponents
+from memhelper.model import policy
+from memhelper.model.decision import Action, Decision, code_hash
+from memhelper.model.entry import Entry
+from memhelper.model.operations import Verdict
+from memhelper.model.rivals import holder_path
+from memhelper.recall.facts import gone_paths_of, has_changed
+from memhelper.recall.sharing import why_not_shareable
+from memhelper.recall.show import leases_on
+
+_PERSON = policy.Requester(is_agent=False, holder=None)
+_CODE_IS_LOST = "The code that it is anchored to is gone or cannot be read, so there is nothing to confirm it against."
+_NAMES_GONE_PATH = "Confirming cannot clear a path that is gone. Correct the text or its source."
+
+
+class Choice(NamedTuple):
+    """A decision, with the reason why it would be refused if there is one."""
+
+    decision: Decision
+    refusal: str | None
+
+
+def for_candidate(catalog: Catalog, entry: Entry, replaced: list[Entry]) -> list[Choice]:
+    also_seen = {old.slug: old.revision for old in replaced}
+    return [
+        _verdict(entry, "approve", also_seen),
+        _verdict(entry, "promote", also_seen),
+        _verdict(entry, "reject", {}),
+        _edit(catalog, entry),
+    ]
+
+
+def for_conflict(catalog: Catalog, first: Entry, second: Entry) -> list[Choice]:
+    """There are no choices if the two are no longer in conflict."""
+    if second.path not in [other.path for other in opponents(catalog, first)]:
+        return []
+    choices = [_resolve("keep", first, second), _resolve("keep", second, first), _resolve("keep_both", first, second)]
+    for side, other in ((first, second), (second, first)):
+        if not _share_a_file(side, other) and not policy.may_replace(other, side):
+            choices.append(_verdict(side, "demote", {}))
+    return choices
+
+
+def for_doubted(catalog: Catalog, entry: Entry) -> list[Choice]:
+    """For an entry that is suspect, or that has misled someone."""
+    confirm = _confirm(catalog, entry)
+    choices = [confirm]
+    if entry.anchors:
+        choices.append(Choice(_about(entry, "reanchor"), _why_not_update(catalog, entry)))
+    edit = _edit(catalog, entry)
+    # The new text is written with today's code in view, so it is anchored to that.
+    anchored = replace(edit.decision, files=confirm.decision.files, code_hash=confirm.decision.code_hash)
+    return [*choices, Choice(anchored, edit.refusal), _forget(catalog, entry)]
+
+
+def for_personal(catalog: Catalog, entry: Entry) -> list[Choice]:
+    return [
+        Choice(_about(entry, "share"), why_not_shareable(catalog, entry)),
+        Choice(_about(entry, "keep_personal"), None),
+        _edit(catalog, entry),
+        _forget(catalog, entry),
+    ]
+
+
+def for_any(catalog: Catalog, entry: Entry) -> list[Choice]:
+    """For an entry that a person has looked up. A candidate is judged on its card, beside what it replaces."""
+    if holder_path(entry):
+        return []
+    if policy.is_candidate(entry):
+        return [_edit(catalog, entry), _verdict(entry, "reject", {})]
+    trust = _verdict(entry, "demote" if policy.is_promoted(entry) else "promote", {})
+    if has_changed(catalog, entry):
+        return [*for_doubted(catalog, entry), trust]
+    return [_edit(catalog, entry), _forget(catalog, entry), trust]
+
+
+def _about(entry: Entry, action: Action) -> Decision:
+    return Decision(action, entry.slug, entry.revision)
+
+
+def _verdict(entry: Entry, verdict: Verdict, also_seen: dict[str, str]) -> Choice:
+    refusal = policy.why_not_judge(entry, verdict)
+    if verdict != "reject":  # which moves the file whole
+        refusal = refusal or policy.why_not_write(entry)
+    return Choice(replace(_about(entry, verdict), also_seen=also_seen), refusal)
+
+
+def _resolve(action: Action, kept: Entry, other: Entry) -> Choice:
+    decision = replace(_about(kept, action), other=other.slug)
+    refusal = policy.why_not_write(kept)
+    if _share_a_file(kept, other):
+        return Choice(decision, refusal)
+    if other.linked("conflicts"):
+        refusal = refusal or policy.why_not_write(other)
+    if action == "keep":
+        refusal = refusal or policy.why_not_prefer(kept, other)
+    was_linked = bool(kept.linked("conflicts") or other.linked("conflicts"))
+    return Choice(replace(decision, also_seen={other.slug: other.revision}, was_linked=was_linked), refusal)
+
+
+def _share_a_file(first: Entry, second: Entry) -> bool:
+    return (holder_path(first) or first.path) == (holder_path(second) or second.path)
+
+
+def _confirm(catalog: Catalog, entry: Entry) -> Choice:
+    """Take the anchors as a request would, which shows whether it can."""
+    decision = _about(entry, "confirm")
+    refusal = _why_not_update(catalog, entry)
+    if gone_paths_of(catalog.config, entry):
+        refusal = refusal or _NAMES_GONE_PATH
+    if not entry.anchors:
+        return Choice(decision, refusal)
+    roots = live_roots(catalog.config, entry.scope)
+    try:
+        specs = present_specs(catalog.config, entry)
+        anchors = [take_anchor(roots, spec) for spec in specs]
+    except MemhelperError:
+        return Choice(decision, refusal or _CODE_IS_LOST)
+    return Choice(replace(decision, files=tuple(specs), code_hash=code_hash(anchors)), refusal)
+
+
+def _edit(catalog: Catalog, entry: Entry) -> Choice:
+    return Choice(_about(entry, "edit"), _why_not_update(catalog, entry) or policy.why_not_rewrite(entry))
+
+
+def _forget(catalog: Catalog, entry: Entry) -> Choice:
+    return Choice(_about(entry, "forget"), policy.why_not_remove(_PERSON, entry, leases_on(catalog, entry)))
+
+
+def _why_not_update(catalog: Catalog, entry: Entry) -> str | None:
+    return policy.why_not_change(_PERSON, entry, leases_on(catalog, entry)) or policy.why_not_write(entry)
