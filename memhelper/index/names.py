@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from memhelper.index.keys import bounded
 from memhelper.model.entry import Entry
 from memhelper.model.links import link_key, loose_key
 from memhelper.store.layout import scope_folder_of, stem_of
@@ -52,7 +53,7 @@ def names_of(entry: Entry) -> Iterator[EntryName]:
 
 def name_key(name: str) -> str:
     """Make the key under which a name is indexed. A path goes by its last part."""
-    return loose_key(posixpath.basename(name))
+    return bounded(loose_key(posixpath.basename(name)))
 
 
 def slugs_for(paths: list[str]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from memhelper.index.analysis.detection import language_of
 from memhelper.index.analysis.passages import Span, is_listing
 from memhelper.index.analysis.periods import date_terms
 from memhelper.index.analysis.words import TermCache, fold, joined_words, split_words
+from memhelper.index.keys import bounded
 from memhelper.model.entry import Entry
 from memhelper.model.policy import is_candidate
 from memhelper.store.layout import stem_of
@@ -132,9 +133,9 @@ def title_opening_term(term: str) -> str:
 
 
 def kind_and_tag_terms(kind: str | None, tags: Iterable[str]) -> list[str]:
-    terms = [f"+tag {tag}" for tag in tags]
+    terms = [bounded(f"+tag {tag}") for tag in tags]
     if kind:
-        terms.append(f"+kind {kind}")
+        terms.append(bounded(f"+kind {kind}"))
     return terms
 
 

@@ -17,7 +17,7 @@ import msgspec
 from memhelper.filenames import from_os
 from memhelper.index.archived import EventKey, Tombstone, hash_key, keys_of, tombstone_of
 from memhelper.index.source_passages import archived_texts
-from memhelper.index.sql.versions import VersionWriter
+from memhelper.index.sql.version_writer import VersionWriter
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry
 from memhelper.model.timeline import created_at

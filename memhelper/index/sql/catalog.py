@@ -120,7 +120,8 @@ class SqliteCatalog(Catalog):
         return self._entries(where, view.scope or "", after, view.kind, status, trust)
 
     def pinned(self, scope: str | None) -> list[Entry]:
-        return list(self._entries("INDEXED BY entries_pinned WHERE scope = ? AND pinned ORDER BY slug", scope or ""))
+        where = "INDEXED BY entries_pinned WHERE scope = ? AND pinned = 1 ORDER BY slug"
+        return list(self._entries(where, scope or ""))
 
     def look_up(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
         if kind == "profile":
@@ -146,7 +147,7 @@ class SqliteCatalog(Catalog):
         return list(self._entries("WHERE valid_until < ?", date.today().isoformat()))
 
     def flawed(self) -> list[Entry]:
-        return list(self._entries("WHERE flawed ORDER BY path"))
+        return list(self._entries("WHERE flawed = 1 ORDER BY path"))
 
     def just_vanished(self) -> list[Entry]:
         return [unpack(packed) for (packed,) in self.db.execute("SELECT entry FROM vanished")]

@@ -12,10 +12,10 @@ from memhelper.index.analysis.documents import Analyser, source_of
 from memhelper.index.names import name_key, names_of, slugs_for
 from memhelper.index.sql.catalog import resolve_name
 from memhelper.index.sql.contradictions import ContradictionWriter
-from memhelper.index.sql.features import write_features
-from memhelper.index.sql.passages import PassageWriter
-from memhelper.index.sql.postings import TextWriter
+from memhelper.index.sql.feature_writer import write_features
+from memhelper.index.sql.passage_writer import PassageWriter
 from memhelper.index.sql.source_passages import quote_key
+from memhelper.index.sql.text_writer import TextWriter
 from memhelper.index.sql.values import as_json, pack, unpack
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, Evidence, Link, fingerprint

@@ -12,8 +12,8 @@ from memhelper.index.analysis.documents import Analyser, Document, source_corpus
 from memhelper.index.analysis.periods import date_terms
 from memhelper.index.archived import ArchiveIndex
 from memhelper.index.source_passages import Purged, SourceText
-from memhelper.index.sql.postings import TextWriter
 from memhelper.index.sql.source_passages import unpack_passage
+from memhelper.index.sql.text_writer import TextWriter
 from memhelper.index.sql.values import as_json
 from memhelper.model.entry import fingerprint
 from memhelper.model.source_passage import SourcePassage

@@ -1,15 +1,11 @@
-"""Keeps the words of archived versions as a corpus of each scope. `index/archived.py` says what the look-ups mean."""
+"""Looks up archived versions, whose words are a corpus of each scope. `index/archived.py` says what each means."""
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterable
 
-from memhelper.index.analysis.documents import Analyser, Document, archive_corpus_of
+from memhelper.index.analysis.documents import archive_corpus_of
 from memhelper.index.archived import ENTRY_START, SUCCESSOR_START, VERSION_START, ArchivedVersion, Mark, Renaming
-from memhelper.index.sql.postings import TextWriter
 from memhelper.index.sql.values import as_json
-from memhelper.model import policy
-from memhelper.model.entry import Entry
-from memhelper.model.event import EARLIER_TEXTS, Event
 
 _MARKS = f"""
 SELECT moment, slug, key, sort FROM (
@@ -55,37 +51,3 @@ class SqliteVersionLookups:
         if self.catch_up:
             self.catch_up(scope)
         return [Mark(*row) for row in self._db.execute(_MARKS, (scope or "", *before, as_json(sorts), limit))]
-
-
-class VersionWriter:
-    """Follows the archive's events in one transaction. Call `flush` after the last, and write no other text between."""
-
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._text = TextWriter(db)
-        self._analyser = Analyser()
-        self._documents: list[tuple[int, Document]] = []
-
-    def add(self, event_id: int, event: Event, entry: Entry | None) -> bool:
-        """Returns whether the entry's words are stored."""
-        corpus = archive_corpus_of(event.scope)
-        if event.former:
-            sql = "INSERT INTO archive_renamings (event_id, corpus, former, slug, at) VALUES (?, ?, ?, ?, ?)"
-            self._db.execute(sql, (event_id, corpus, event.former, event.slug, event.at))
-        if entry is None or event.event not in EARLIER_TEXTS or not policy.was_ever_visible(entry):
-            return False
-        row = self._text.new_id()
-        sql = "INSERT INTO archive_versions (id, event_id, corpus, slug, at, revision) VALUES (?, ?, ?, ?, ?, ?)"
-        self._db.execute(sql, (row, event_id, corpus, event.slug, event.at, entry.revision))
-        self._documents.append((row, self._analyser.document(entry)._replace(corpus=corpus)))
-        return True
-
-    def remove(self, event_id: int) -> None:
-        self._db.execute("DELETE FROM archive_renamings WHERE event_id = ?", (event_id,))
-        sql = "DELETE FROM archive_versions WHERE event_id = ? RETURNING id"
-        for (row,) in self._db.execute(sql, (event_id,)).fetchall():
-            self._text.remove(row)
-
-    def flush(self) -> None:
-        self._text.add(self._documents)
-        self._text.flush()

@@ -17,8 +17,9 @@ from memhelper.errors import StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.index.lag import LagDetector, ScopesWatch
 from memhelper.index.reader import IndexHealth
-from memhelper.index.sql import schema
 from memhelper.index.sql.catalog import SqliteCatalog
+from memhelper.index.sql.schema import VERSION
+from memhelper.index.sqlite import schema
 from memhelper.index.sqlite.file import FileState, IndexFile
 from memhelper.index.sqlite.warming import warm_in_background
 from memhelper.store.layout import walk
@@ -145,7 +146,7 @@ class SqliteReader:
         db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
         self._stored = SqliteCatalog(db, self.config)
         db.execute("PRAGMA cache_size = -16000")
-        if schema.version_of(db) != schema.VERSION:
+        if schema.version_of(db) != VERSION:
             self._give_up("the index is from another version of memhelper")
         elif not self._stored.is_whole():
             self._give_up("the worker has not finished its first index")

@@ -11,12 +11,14 @@ from msgspec import structs
 from memhelper.config import Config
 from memhelper.disk.sqlite import inode_of, is_corrupt, wipe
 from memhelper.index.files import EntryFile, changed_paths, read_in_batches
-from memhelper.index.sql import erasing, schema
+from memhelper.index.sql import erasing
 from memhelper.index.sql.archived import SqliteArchiveIndex
 from memhelper.index.sql.catalog import SqliteCatalog
 from memhelper.index.sql.rows import IndexedEntry, RowWriter
+from memhelper.index.sql.schema import VERSION
 from memhelper.index.sql.source_writer import SqlitePassageWriter
 from memhelper.index.sql.values import as_json, pack, unpack
+from memhelper.index.sqlite import schema
 from memhelper.index.sqlite.file import IndexFile
 from memhelper.index.writer import Vanished
 from memhelper.model.entry import Anchor, Entry, Evidence, Freshness
@@ -177,7 +179,7 @@ class SqliteIndex:
         """Set up the connection, and make the tables anew unless they are of this version."""
         for setting in _SETTINGS:
             self._db.execute(f"PRAGMA {setting}")
-        if schema.version_of(self._db) == schema.VERSION:
+        if schema.version_of(self._db) == VERSION:
             return
         with self._transaction():
             with suppress(sqlite3.OperationalError):  # a new file, or tables that we do not know
