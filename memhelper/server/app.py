@@ -15,10 +15,10 @@ from memhelper.server.explorer.routes import data_routes, page_routes
 from memhelper.server.gate import Gate, Keys, json_response
 from memhelper.server.json_api import ROUTES, JsonApi
 from memhelper.server.mcp import build_server
+from memhelper.server.metrics import MeasuredRequests, MeasuredTools, Metrics
 from memhelper.server.oauth import METADATA_PATH, Issuer
 from memhelper.server.openapi import result_schemas
 from memhelper.server.step_up import StepUp
-from memhelper.server.tools import Tools
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
 
@@ -26,7 +26,8 @@ MAX_REQUEST_BYTES = 4 * 1024 * 1024
 def build_app(memory: Console, keys: Keys, hosts: Collection[str], scope: str | None, allow_propose: bool) -> ASGIApp:
     """Put the MCP server, the JSON routes and the explorer behind the gate. `scope` is for calls that name none."""
     log = memory.config.log
-    tools = Tools(memory, scope, allow_propose)
+    metrics = Metrics(memory)
+    tools = MeasuredTools(memory, scope, allow_propose, metrics)
     # Without sessions every request stands on its own token, so revoking one takes effect at once.
     sessions = StreamableHTTPSessionManager(
         build_server(tools, lambda context: context.request.state.access, log),
@@ -43,24 +44,28 @@ def build_app(memory: Console, keys: Keys, hosts: Collection[str], scope: str | 
         docs_url=None,  # these two pages would load scripts from another site
         redoc_url=None,
     )
-    app.include_router(JsonApi(memory, tools, scope).router())
     mcp: ASGIApp = StreamableHTTPASGIApp(sessions)
     if allow_propose:
         mcp = StepUp(mcp)
     app.router.routes.append(Route("/mcp", mcp))
-    app.include_router(data_routes(memory, scope))
 
+    guarded = [JsonApi(memory, tools, scope).router(), data_routes(memory, scope), metrics.router()]
     public = [_probes(memory, keys), page_routes()]
     issuer = None
     if memory.config.oauth:
         issuer = Issuer(memory.config.oauth, allow_propose, log)
         public.append(_oauth_metadata(issuer))
-    public_paths = {"/openapi.json"}
-    for router in public:
+    for router in (*guarded, *public):
         app.include_router(router)
-        public_paths.update(route.path for route in router.routes if isinstance(route, Route))
     app.openapi()["components"]["schemas"] = result_schemas(route.result for route in ROUTES.values())
-    return Gate(RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES), keys, issuer, hosts, public_paths)
+
+    public_paths = {"/openapi.json", *_paths(public)}
+    gate = Gate(RequestBodyLimitMiddleware(app, MAX_REQUEST_BYTES), keys, issuer, hosts, public_paths)
+    return MeasuredRequests(gate, metrics, {"/mcp", *_paths(guarded), *public_paths})
+
+
+def _paths(routers: list[APIRouter]) -> list[str]:
+    return [route.path for router in routers for route in router.routes if isinstance(route, Route)]
 
 
 def _probes(memory: Console, keys: Keys) -> APIRouter:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import httpx2
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+from prometheus_client.parser import text_string_to_metric_families
 
 from tests.home import PROGRAMS
 
@@ -109,3 +110,14 @@ def slugs(found):
 
 def add_token(home, name, *grant):
     return home.ok("token", "add", name, *grant).strip()
+
+
+def scrape(server, token=None):
+    """The server's metrics as Prometheus's own parser reads them, by name and then the values of the labels."""
+    answer = server.request("GET", "/metrics", token=token)
+    assert answer.status == 200, answer
+    values = {}
+    for family in text_string_to_metric_families(answer.text):
+        for sample in family.samples:
+            values[" ".join([sample.name, *sample.labels.values()])] = sample.value
+    return values
