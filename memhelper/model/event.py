@@ -4,6 +4,8 @@ from msgspec import Struct
 
 # After these a person wants the entry gone, so the same evidence must not bring it back.
 REMOVALS = ("deleted", "forgotten", "rejected", "purged")
+# After these the entry is no longer in the folder.
+ENDINGS = ("replaced", "retired", "expired", *REMOVALS)
 # These keep a text that was true once, and that a question about the past may get.
 EARLIER_TEXTS = ("updated", "replaced", "retired", "outdated", "expired")
 

@@ -143,6 +143,12 @@ def target_of(link: str) -> str:
     return re.sub(_NOTE, "", name)
 
 
+def split_fragment(link: str) -> tuple[str, str]:
+    """Divide `Run Book.md#Steps` into the name and the heading. A block's id keeps its `^`."""
+    name = re.split(_FRAGMENT, link)[0]
+    return target_of(name), link[len(name) :].removeprefix("#")
+
+
 def link_key(name: str) -> str:
     """Return what two names must share for one to resolve the other."""
     if name.isascii():

@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 
 const TONES = { fresh: "good", promoted: "good", stale: "warn", candidate: "warn", orphaned: "bad", blocked: "bad" };
 const UNITS = [["year", 31536000], ["month", 2592000], ["day", 86400], ["hour", 3600], ["minute", 60]];
+const RELATIVE = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 
 export const badge = (word, tone = TONES[word]) => word && html("span", { class: `badge ${tone ?? ""}` }, word.replace("_", " "));
 
@@ -22,11 +23,22 @@ export const section = (title, ...content) => html("section", { "aria-label": ti
 export const notice = (title, ...content) => html("div", { class: "notice" }, html("h1", {}, title), content);
 
 export function when(stamp) {
+  if (Number.isNaN(new Date(stamp).getTime())) return stamp;
+  return html("time", { datetime: stamp, title: stamp, class: "relative" }, relative(stamp));
+}
+
+// "Just now" does not stay true on a page that is left open.
+export function updateTimes() {
+  for (const time of document.querySelectorAll("time.relative")) {
+    const words = relative(time.dateTime);
+    if (time.textContent !== words) time.textContent = words;
+  }
+}
+
+function relative(stamp) {
   const seconds = (new Date(stamp) - Date.now()) / 1000;
-  if (Number.isNaN(seconds)) return stamp;
   const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) >= size) ?? [];
-  const words = unit ? new Intl.RelativeTimeFormat("en", { numeric: "auto" }).format(Math.trunc(seconds / size), unit) : "just now";
-  return html("time", { datetime: stamp, title: stamp }, words);
+  return unit ? RELATIVE.format(Math.trunc(seconds / size), unit) : "just now";
 }
 
 export function command(label, line) {

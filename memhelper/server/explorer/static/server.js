@@ -2,6 +2,15 @@
 
 export class TokenNeeded extends Error {}
 
+// A status of 0 says that no answer came.
+class Failure extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+    this.isPassing = status === 0 || status >= 500; // the same request may succeed later
+  }
+}
+
 export const token = {
   get: () => sessionStorage.getItem("token"),
   set: (secret) => sessionStorage.setItem("token", secret),
@@ -12,11 +21,11 @@ export async function ask(route, question = {}) {
   const headers = { "Content-Type": "application/json" };
   if (token.get()) headers.Authorization = `Bearer ${encodeURIComponent(token.get())}`;
   const response = await fetch(`internal/${route}`, { method: "POST", headers, body: JSON.stringify(question) }).catch(() => {
-    throw new Error("The server does not answer. Is 'memhelper serve' still running?");
+    throw new Failure("The server does not answer. Is 'memhelper serve' still running?", 0);
   });
   if (response.status === 401) throw new TokenNeeded();
   const answer = await response.json().catch(() => ({ error: `The server answered with status ${response.status}.` }));
-  if (!response.ok) throw new Error(answer.error);
+  if (!response.ok) throw new Failure(answer.error, response.status);
   return answer;
 }
 
