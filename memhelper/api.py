@@ -177,7 +177,7 @@ class Memhelper:
             asked = replace(asked, conversation=hash_of_name(conversation, "conversation"))
         if max_tokens is not None:
             _check_number("max_tokens", max_tokens)
-        return block.as_block(self._choose(asked), asked, self._config.injection_max_bytes, max_tokens)
+        return block.as_block(self._choose(asked), asked, self._config.injection_max_bytes, max_tokens).text
 
     def _choose(self, asked: Question) -> block.Chosen:
         return block.choose(self._reader, asked)

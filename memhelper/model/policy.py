@@ -68,6 +68,11 @@ def may_show_versions(entry: Entry) -> bool:
     return was_ever_visible(entry) and not entry.has_private
 
 
+def may_review_versions(entry: Entry) -> bool:
+    """Whether the timeline shows the texts that led up to this one. Unlike a search, it shows a candidate's too."""
+    return not (entry.withheld or entry.has_private)
+
+
 def is_in_profile(marked: Entry, standing: Entry) -> bool:
     """Whether the profile shows `standing`, which is the marked entry itself or has superseded it."""
     return bool(marked.profile) and standing.profile is not False and is_visible(standing)

@@ -35,6 +35,7 @@ _WEAK_PASSAGE = 0.55
 class Block(NamedTuple):
     text: str
     facts: list[Fact]  # those that it shows
+    pieces: Sequence[str] = ()  # what it says of each of them; they follow each other in the text
 
 
 @dataclass
@@ -91,8 +92,10 @@ def fit_block(
     shown = [item for group in item_groups for item in group if item.text]
     if not shown and not last_line:
         return Block("", [])
-    text = "".join(item.text for item in _in_reading_order(shown, places or {}))
-    return Block(f"{OPEN}\n{INTRODUCTION}\n{text}{last_line}{CLOSE}", [item.fact for item in shown])
+    shown = _in_reading_order(shown, places or {})
+    pieces = [item.text for item in shown]
+    text = f"{OPEN}\n{INTRODUCTION}\n{''.join(pieces)}{last_line}{CLOSE}"
+    return Block(text, [item.fact for item in shown], pieces)
 
 
 def _in_reading_order(items: list[_Item], places: Mapping[str, Place]) -> list[_Item]:

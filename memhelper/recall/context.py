@@ -25,11 +25,14 @@ from memhelper.recall.facts import Draft, Groups, check_groups, present
 from memhelper.recall.inject import pinned_hits, preference_hits
 from memhelper.recall.outstanding import outstanding_for_code, outstanding_for_prompt
 from memhelper.recall.pipeline import find_hits, recall
-from memhelper.recall.question import Hit, Question
+from memhelper.recall.question import Choice, Hit, Question, Witness
 from memhelper.recall.repeats import with_repeats_cut
 from memhelper.recall.topic import MAX_CHARACTERS
 from memhelper.store.block import strip_blocks
 from memhelper.text import normalize
+
+BRIEF_TOKENS = 800  # at the start of a conversation
+TOKENS = 400  # for a prompt or an edit
 
 _MAX_RELEVANT = 5
 _MAX_FOR_CODE = 3
@@ -49,24 +52,37 @@ class Brief(NamedTuple):
     essential: int  # this many of the first groups matter most
 
 
-def brief(reader: Reader, scope: str | None) -> Brief:
+def brief(reader: Reader, scope: str | None, witness: Witness | None = None) -> Brief:
     """Return the pinned entries, the scope's latest handoff and open todos, and the user's preferences and lessons."""
-    drafts, essential = reader.read(lambda catalog: _draft_brief(catalog, scope))
+    drafts, essential = reader.read(lambda catalog: _draft_brief(catalog, scope, witness))
     return Brief(check_groups(reader.config, drafts), essential)
 
 
 def for_prompt(reader: Reader, scope: str | None, prompt: str, conversation: str = "") -> Groups:
     """Return the few entries that the prompt's words, files or meaning point to."""
+    return for_question(reader, prompt_question(prompt, scope, reader.config.working_folder(), conversation))
+
+
+def prompt_question(prompt: str, scope: str | None, folder: str | None, conversation: str = "") -> Question:
+    """Make the question for a prompt that was typed in this folder."""
     text = both_ends(strip_blocks(normalize(prompt)), MAX_CHARACTERS)
-    if not text.strip():
+    files = _files_in(text, folder)
+    return Question(text, View(scope), _MAX_RANKED, files, include_global=True, conversation=conversation)
+
+
+def for_question(reader: Reader, question: Question, witness: Witness | None = None) -> Groups:
+    """Answer the question that a prompt gave."""
+    if not question.has_words:
         return []
-    files = _files_in(text, reader.config.working_folder())
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
-        clear = outstanding_for_prompt(catalog, question, find_hits(catalog, question))
-        return with_repeats_cut(clear[:_MAX_RELEVANT])
+        found = find_hits(catalog, question)
+        clear = outstanding_for_prompt(catalog, question, found)
+        hits = with_repeats_cut(clear[:_MAX_RELEVANT])
+        if witness:
+            witness(catalog, question, Choice(hits, found, clear))
+        return hits
 
-    question = Question(text, View(scope), _MAX_RANKED, files, include_global=True, conversation=conversation)
     return recall(reader, question, find)
 
 
@@ -108,7 +124,7 @@ def for_entries(reader: Reader, scope: str | None, entries: Sequence[Entry]) -> 
     return recall(reader, Question("", View(scope)), find)
 
 
-def _draft_brief(catalog: Catalog, scope: str | None) -> tuple[list[list[Draft]], int]:
+def _draft_brief(catalog: Catalog, scope: str | None, witness: Witness | None) -> tuple[list[list[Draft]], int]:
     question = Question("", View(scope), include_global=True)
     pinned = pinned_hits(catalog, question)
     handoff = [hit for hit in _newest(catalog, scope, "handoff", 1) if hit.entry.status not in CLOSED]
@@ -116,7 +132,10 @@ def _draft_brief(catalog: Catalog, scope: str | None) -> tuple[list[list[Draft]]
     preferences = preference_hits(catalog, _MAX_PREFERENCES)
     first = [*pinned[:_FIRST_PINNED], *preferences[:_FIRST_PREFERENCES], *handoff, *todos[:_FIRST_TODOS]]
     lessons = _latest_lessons(catalog, scope)
-    groups = present(catalog, [*first, *pinned, *lessons, *preferences, *todos], question)
+    hits = [*first, *pinned, *lessons, *preferences, *todos]
+    if witness:
+        witness(catalog, question, Choice(hits, standing=hits))
+    groups = present(catalog, hits, question)
     todo_paths = {hit.entry.path for hit in todos}
     for group in groups:
         for entry, fact in group:

@@ -7,11 +7,11 @@ from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.index.source_passages import Place
 from memhelper.model.policy import PREFERENCE, is_current
-from memhelper.recall.block import fit_block
+from memhelper.recall.block import Block, fit_block
 from memhelper.recall.facts import Groups
 from memhelper.recall.pipeline import find_in_time, recall
 from memhelper.recall.profile import is_limit, profile_hits
-from memhelper.recall.question import Hit, Question
+from memhelper.recall.question import Choice, Hit, Question, Witness
 from memhelper.recall.relevance import relevant
 from memhelper.recall.repeats import with_repeats_cut
 
@@ -30,14 +30,15 @@ class Chosen(NamedTuple):
     profile: Groups = []  # these come before all the others
 
 
-def choose(reader: Reader, question: Question) -> Chosen:
+def choose(reader: Reader, question: Question, witness: Witness | None = None) -> Chosen:
     """Return the profile, the pinned entries and the standing preferences, then what is relevant to the question."""
     profile: list[Hit] = []
     standing: list[Hit] = []
     places: dict[str, Place] = {}
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
-        matches = relevant(catalog, question, find_in_time(catalog, question))
+        found = find_in_time(catalog, question)
+        matches = relevant(catalog, question, found)
         always = pinned_hits(catalog, question) + preference_hits(catalog, _MAX_PREFERENCES)
         always = _at_the_time(catalog, question, always)
         if question.profile:
@@ -46,6 +47,8 @@ def choose(reader: Reader, question: Question) -> Chosen:
         standing[:] = [hit for hit in always if hit.entry.path not in in_profile]
         hits = with_repeats_cut(profile + standing + matches)
         places.update(catalog.passages.places(hit.row_id for hit in hits if hit.via == "source" and hit.row_id))
+        if witness:
+            witness(catalog, question, Choice(hits, found, matches, standing, profile))
         return hits
 
     groups = recall(reader, question, find)
@@ -72,12 +75,10 @@ def _at_the_time(catalog: Catalog, question: Question, hits: list[Hit]) -> list[
     return entries_as_of(catalog, hits, question.as_of)
 
 
-def as_block(chosen: Chosen, question: Question, max_bytes: int, max_tokens: int | None) -> str:
+def as_block(chosen: Chosen, question: Question, max_bytes: int, max_tokens: int | None) -> Block:
     """Write as much of it as fits."""
     essential = min(chosen.standing + 1, _MAX_ESSENTIAL)  # the best match has a place beside the pinned entries
-    return fit_block(
-        chosen.groups, essential, max_tokens, max_bytes, question.query, chosen.places, chosen.profile
-    ).text
+    return fit_block(chosen.groups, essential, max_tokens, max_bytes, question.query, chosen.places, chosen.profile)
 
 
 def pinned_hits(catalog: Catalog, question: Question) -> list[Hit]:

@@ -1,11 +1,11 @@
 """The two ends of a search: the question with the weights that rank its answers, and the hit."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
 
-from memhelper.index.catalog import View
+from memhelper.index.catalog import Catalog, View
 from memhelper.index.retriever import Passage, QuestionVector, TermCounts
 from memhelper.model.entry import Entry
 from memhelper.model.timeline import Span
@@ -110,3 +110,17 @@ class Hit(NamedTuple):
     span: Span | None = None  # the time in which the text held
     changes: tuple[Entry, ...] = ()  # the assertions that the value was made of then
     is_archived_row: bool = False  # the row that matched is an earlier version's
+
+
+class Choice(NamedTuple):
+    """The steps by which the hits for a block were chosen."""
+
+    given: Sequence[Hit]  # in the end
+    found: Sequence[Hit] = ()  # by the search
+    relevant: Sequence[Hit] = ()  # those of them that passed the judgement
+    standing: Sequence[Hit] = ()  # given whatever the question is
+    profile: Sequence[Hit] = ()
+
+
+# It is told of a choice inside the snapshot, and told anew if that is run again.
+Witness = Callable[[Catalog, Question, Choice], None]

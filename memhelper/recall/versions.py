@@ -29,6 +29,14 @@ class _Life(NamedTuple):
     ending: Event | None
 
 
+class Story(NamedTuple):
+    """What happened to one entry, under all the slugs that a person gave it."""
+
+    events: list[Event]
+    entry: Entry | None  # while it is in the folder
+    ending: Event | None
+
+
 class Timelines:
     """Tells when the texts of one scope held, for one read."""
 
@@ -59,6 +67,27 @@ class Timelines:
             elif renamed := self._catalog.archived.renaming(self._scope, life.slug):
                 life = self._life_at(renamed.slug, renamed.at)
         return []
+
+    def story(self, slug: str, at: str = NOT_ARCHIVED) -> Story:
+        """Return the story of the entry that had this slug at an event's time, or else has it now."""
+        life = self._life_at(slug, at)
+        seen = {life.slug}
+        while life.ending is None and self._entry_named(life.slug) is None:
+            renamed = self._catalog.archived.renaming(self._scope, life.slug)
+            if renamed is None or renamed.slug in seen:
+                break
+            seen.add(renamed.slug)
+            life = self._life_at(renamed.slug, renamed.at)
+        entry = None if life.ending else self._entry_named(life.slug)
+        return Story(self._events_with_former(life, {life.slug}), entry, life.ending)
+
+    def _events_with_former(self, life: _Life, seen: set[str]) -> list[Event]:
+        events = list(life.events)
+        for event in life.events:
+            if event.former and event.former not in seen:
+                seen.add(event.former)
+                events += self._events_with_former(self._life_at(event.former, event.at), seen)
+        return sorted(events, key=lambda event: event.at)
 
     def alternatives(self, entry: Entry) -> list[Entry]:
         """Return the entries in the folder that stand in this one's place at other times."""
@@ -109,7 +138,7 @@ class Timelines:
     def _work_out(self, life: _Life, entry: Entry | None) -> list[Span]:
         last = entry
         if life.ending and policy.is_past_kept_after(life.ending):
-            last = self._archived(life.ending)
+            last = self.archived(life.ending)
         if last is None or not policy.was_ever_visible(last):
             return []
         versions = []
@@ -136,7 +165,7 @@ class Timelines:
     def _versions(self, life: _Life, heirs: dict[str, str], last: Entry) -> Iterator[Version]:
         """Yield the life's archived versions, and those of the entries that went into it."""
         for event in life.events[-_MAX_VERSIONS:]:
-            entry = self._archived(event) if event.event in EARLIER_TEXTS else None
+            entry = self.archived(event) if event.event in EARLIER_TEXTS else None
             if entry and policy.was_ever_visible(entry):
                 was_compacted = self._is_by_compaction(event)
                 own_heirs = heirs | {life.slug: event.at}
@@ -190,7 +219,7 @@ class Timelines:
             return entry
         return None
 
-    def _archived(self, event: Event) -> Entry | None:
+    def archived(self, event: Event) -> Entry | None:
         """Read a version, without what would be checked against today's code and sources."""
         with suppress(PermissionError):
             entry = archive.version(self._folder, event)

@@ -9,16 +9,15 @@ from memhelper.disk.checkouts import checkout_of
 from memhelper.disk.projects import locate, working_root
 from memhelper.disk.worktrees import config_for
 from memhelper.integrations.hooks.event import HookEvent
-from memhelper.integrations.hooks.loaded import LoadedFiles
 from memhelper.integrations.hooks.told import already_told, digest
 from memhelper.recall.block import fit_block
+from memhelper.recall.context import BRIEF_TOKENS, TOKENS
 from memhelper.recall.facts import Fact, Groups
+from memhelper.recall.loaded import LoadedFiles
 from memhelper.store.block import defuse
 from memhelper.text import count_tokens
 from memhelper.together.opening import Stores
 
-BRIEF_TOKENS = 800  # at the start of a conversation
-TOKENS = 400  # for a prompt or an edit
 _VERDICT_TOKENS = 200
 _DENIED = "memhelper blocks this edit. Keep to the decision, or ask the user, who alone can change it."
 _ADVISED = "memhelper advises:"
@@ -104,9 +103,8 @@ def _worktree_of(config: Config, scope: str | None, files: Sequence[str]) -> str
 
 
 def _unloaded(config: Config, event: HookEvent, folder: str, groups: Groups) -> Groups:
-    """Leave out what the client has put into the conversation itself."""
-    loaded = LoadedFiles(config, event, folder)
-    return [group for group in groups if not loaded.repeat(group)]
+    is_codex = bool(event.turn_id) or event.tool_name == "apply_patch"  # only Codex names its turns
+    return LoadedFiles(config, folder, is_codex).news_among(groups)
 
 
 def _untold(
@@ -135,9 +133,9 @@ def _untold(
             if facts:
                 new_groups.append(facts)
         room = tokens - count_tokens(verdict)
-        block, shown = fit_block(new_groups, essential, room, config.injection_max_bytes, context)
-        told.update(map(digest, lines), map(_key, shown))
-    return (verdict + block).strip()
+        block = fit_block(new_groups, essential, room, config.injection_max_bytes, context)
+        told.update(map(digest, lines), map(_key, block.facts))
+    return (verdict + block.text).strip()
 
 
 def _fitting_lines(lines: Sequence[str]) -> list[str]:

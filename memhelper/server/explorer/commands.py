@@ -29,6 +29,11 @@ def command_line(
     return " ".join(map(_quoted, [*program, verb, *arguments]))
 
 
+def worker_line(config: Config) -> str:
+    """Spell the command that runs the worker. Only a token without limits may get it."""
+    return f"memhelper-worker {_quoted(config.file)}"
+
+
 def _quoted(word: str) -> str:
     """Quote a word for a shell. A control character is spelled out, since pasting one could end the quotes."""
     if word.isprintable():

@@ -7,10 +7,9 @@ from pathlib import Path
 from memhelper.config import Config
 from memhelper.disk.projects import locate
 from memhelper.filenames import to_os
-from memhelper.integrations.hooks.event import HookEvent
 from memhelper.model import source_id
 from memhelper.model.links import included_files
-from memhelper.recall.facts import Fact
+from memhelper.recall.facts import Fact, Groups
 from memhelper.text import normalize
 
 _FOR_CODEX = r"(?P<folder>.*)/AGENTS(\.override)?\.md"
@@ -19,12 +18,16 @@ _USER_FOLDERS = (".claude", ".codex")
 
 
 class LoadedFiles:
-    """The instruction files of one conversation. Only Codex names its turns, and it reads none of Claude's files."""
+    """The instruction files of one conversation. Codex reads none of Claude's files."""
 
-    def __init__(self, config: Config, event: HookEvent, folder: str) -> None:
+    def __init__(self, config: Config, folder: str, is_codex: bool) -> None:
         self._config = config
         self._folder = Path(os.path.realpath(folder))
-        self._is_codex = bool(event.turn_id) or event.tool_name == "apply_patch"
+        self._is_codex = is_codex
+
+    def news_among(self, groups: Groups) -> Groups:
+        """Leave out what the client has put into the conversation itself."""
+        return [group for group in groups if not self.repeat(group)]
 
     def repeat(self, facts: list[Fact]) -> bool:
         """Whether the client has told all these facts. Where another source contradicts one, both are news."""
