@@ -48,11 +48,11 @@ _IS_UNRESTORED = """NOT EXISTS (
 )"""
 _REMOVED_TEXTS = f"""
 SELECT fate, source, text FROM archive_texts CROSS JOIN archive_events AS this USING (id)
-WHERE scope = ? AND fate = 'removed' AND {_IS_UNRESTORED}
+WHERE archive_texts.scope = ? AND fate = 'removed' AND {_IS_UNRESTORED}
 """
 _EARLIER_TEXTS = f"""
 SELECT fate, source, text FROM json_each(?2)
-CROSS JOIN archive_texts ON scope = ?1 AND fate IN ('ended', 'rewritten') AND source = value
+CROSS JOIN archive_texts ON archive_texts.scope = ?1 AND fate IN ('ended', 'rewritten') AND source = value
 CROSS JOIN archive_events AS this ON this.id = archive_texts.id
 WHERE fate = 'rewritten' OR {_IS_UNRESTORED}
 """
