@@ -7,9 +7,9 @@ import msgspec
 from memhelper.config import Ai
 from memhelper.index.catalog import Catalog
 from memhelper.llm.budget import why_over_budget
-from memhelper.store import judge_usage
 from memhelper.store.heartbeat import Heartbeat, Usage, read_heartbeat, recent_days
 from memhelper.store.inbox import open_inbox
+from memhelper.store.judge_usage import open_judge_usage
 from memhelper.store.lock import open_worker_lock
 
 
@@ -17,17 +17,18 @@ def status(catalog: Catalog) -> dict[str, Any]:
     """Return what `memhelper status --json` prints."""
     config = catalog.config
     ai = config.ai
-    beat = read_heartbeat(config.folder)
+    beat = read_heartbeat(config)
     sizes = catalog.scope_sizes()
     flawed = catalog.flawed()
     running = open_worker_lock(config).is_taken()
+    judge_usage = open_judge_usage(config)
     usage = {
-        "today": beat.today + judge_usage.used_today(config.folder),
-        "total": beat.total + judge_usage.used_in_all(config.folder),
+        "today": beat.today + judge_usage.used_today(),
+        "total": beat.total + judge_usage.used_in_all(),
     }
     return {
         "config": config.file,
-        "folder": str(config.folder),
+        "folder": str(config.folder) if config.has_folder else None,
         "entries": sum(sizes.values()),
         "scopes": [{"scope": scope, "entries": count} for scope, count in sizes.items()],
         "passages": sum(catalog.passages.counts().values()),

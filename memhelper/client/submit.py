@@ -12,7 +12,7 @@ import msgspec
 
 from memhelper.client.data import DataReader
 from memhelper.config import Config, explain
-from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
+from memhelper.errors import DatabaseAwayError, MemhelperError, UsageError, WorkerRunningError
 from memhelper.model import dates, policy
 from memhelper.model.entry import Anchor
 from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation, Sync
@@ -26,11 +26,17 @@ from memhelper.text import did_you_mean, normalize, one_line
 
 WAIT_SECONDS = 5.0
 _WORKER_CHECK_SECONDS = 0.5
+_TAKEOVER_SECONDS = 2.0  # in which a waiting worker takes a lock that has come free
 MAX_OPERATIONS = 1000
 _LIST_FIELDS = ("tags", "aliases", "files", "rules", "supersedes", "paths", "detach")
 _MAX_TEXT = 1_000_000  # refused before any time is spent on redacting it
 _MAX_NESTING = 6
 _NO_WORKER = "No worker is running. The request is safe in the inbox until memhelper-worker or 'memhelper sync' runs."
+_NO_WORKER_ELSEWHERE = (
+    "No worker is running, and this host has no memory folder, so it cannot be one. "
+    "The request is safe in the inbox until a worker runs."
+)
+_NO_DATABASE = "The request is safe in the inbox and will be applied once, but its answer cannot be fetched."
 _NO_ANSWER = "The worker has not answered yet. The request is safe in the inbox and will be applied once."
 
 Operations = str | Sequence[Mapping[str, Any]]  # the name of one operation, or several with their fields
@@ -49,6 +55,13 @@ def propose(
     queued = leave_request(config, "agent", op, scope, fields, flush=False)
     if queued["status"] != "queued":
         return queued
+    try:
+        return _await_briefly(config, queued, has_own_worker)
+    except DatabaseAwayError as error:
+        return queued | {"reason": f"{_NO_DATABASE} {error}"}
+
+
+def _await_briefly(config: Config, queued: Receipt, has_own_worker: bool) -> Receipt:
     inbox = open_inbox(config)
     deadline = time.monotonic() + WAIT_SECONDS
     while time.monotonic() < deadline:
@@ -95,7 +108,37 @@ def send_and_wait(config: Config, request: Request) -> Receipt:
 
 
 def _await_receipt(config: Config, queued: Receipt, needs_tick: bool, progress: ShowProgress | None = None) -> Receipt:
-    """Return the answer to a request in the inbox. Whenever the lock is free, this process becomes the worker."""
+    """Return the answer to a request in the inbox, or say why there is none."""
+    try:
+        if config.has_folder:
+            return _await_or_work(config, queued, needs_tick, progress)
+        return _await_worker(config, queued, progress)
+    except DatabaseAwayError as error:
+        return queued | {"reason": f"{_NO_DATABASE} {error}"}
+
+
+def _await_worker(config: Config, queued: Receipt, progress: ShowProgress | None) -> Receipt:
+    """Wait for as long as a worker runs on some other host."""
+    inbox = open_inbox(config)
+    lock = open_worker_lock(config)
+    seen_at = time.monotonic()
+    while time.monotonic() - seen_at < _TAKEOVER_SECONDS:
+        answer = inbox.wait_for_receipt(queued["id"], _WORKER_CHECK_SECONDS)
+        if answer:
+            return answer
+        if lock.is_taken(patience=0) is not False:
+            seen_at = time.monotonic()
+            _show_progress(config, progress)
+    return inbox.read_receipt(queued["id"]) or queued | {"reason": _NO_WORKER_ELSEWHERE}
+
+
+def _show_progress(config: Config, progress: ShowProgress | None) -> None:
+    if progress and (stage := read_heartbeat(config).stage):
+        progress(stage)
+
+
+def _await_or_work(config: Config, queued: Receipt, needs_tick: bool, progress: ShowProgress | None) -> Receipt:
+    """Wait for the answer. Whenever the lock is free, this process becomes the worker."""
     from memhelper.worker.runtime.loop import Worker  # an agent's proposal does not pay for importing the worker
 
     inbox = open_inbox(config)
@@ -110,9 +153,7 @@ def _await_receipt(config: Config, queued: Receipt, needs_tick: bool, progress: 
             answer = inbox.wait_for_receipt(queued["id"], seconds=1)
             if answer:
                 return answer
-            stage = read_heartbeat(config.folder).stage
-            if progress and stage:
-                progress(stage)
+            _show_progress(config, progress)
         else:
             return inbox.read_receipt(queued["id"]) or queued | {"reason": " ".join(report["problems"])}
 
@@ -120,12 +161,17 @@ def _await_receipt(config: Config, queued: Receipt, needs_tick: bool, progress: 
 def leave_request(
     config: Config, by: Caller, op: Operations, scope: str | None, fields: dict[str, Any], flush: bool = True
 ) -> Receipt:
-    """Put a request in the inbox. The receipt says "queued", or why the request was rejected before that."""
+    """Put a request in the inbox. The receipt says "queued", or why the request was rejected before that.
+
+    Raises DatabaseAwayError, whose message says whether the request may have been stored.
+    """
     inbox = open_inbox(config)
     request_id = inbox.new_id()
     try:
         request = _RequestBuilder(config, by, checked_scope(scope)).build(op, fields)
         inbox.leave(request_id, request, flush=flush)
+    except DatabaseAwayError:
+        raise
     except MemhelperError as error:
         return receipt(request_id, "rejected", redact(str(error)))
     return receipt(request_id, "queued") | {"redacted": list(request.redacted)}

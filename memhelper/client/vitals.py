@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from memhelper.config import Config
 from memhelper.model import dates
-from memhelper.store import judge_usage
 from memhelper.store.heartbeat import Usage, read_heartbeat
 from memhelper.store.inbox import open_inbox
+from memhelper.store.judge_usage import open_judge_usage
 from memhelper.store.lock import open_worker_lock
 
 
@@ -28,7 +28,8 @@ class Vitals(NamedTuple):
 
 def vitals(config: Config) -> Vitals:
     """Ask the lock, the inbox and the last heartbeat. The index is not read."""
-    beat = read_heartbeat(config.folder)
+    beat = read_heartbeat(config)
+    judge_usage = open_judge_usage(config)
     return Vitals(
         is_worker_active=open_worker_lock(config).is_taken(),
         seconds_since_heartbeat=_seconds_since(beat.at),
@@ -36,10 +37,10 @@ def vitals(config: Config) -> Vitals:
         problems=len(beat.problems),
         inbox=len(open_inbox(config).waiting()),
         pending=beat.pending,
-        parked=len(beat.parked),
+        parked=beat.parked_count,
         model_failures=beat.trouble.failures,
-        today=beat.today + judge_usage.used_today(config.folder),
-        total=beat.total + judge_usage.used_in_all(config.folder),
+        today=beat.today + judge_usage.used_today(),
+        total=beat.total + judge_usage.used_in_all(),
     )
 
 

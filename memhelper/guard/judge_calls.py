@@ -1,12 +1,14 @@
 """Makes the judge's calls within the daily budget."""
 
 from contextlib import suppress
+from datetime import date
 
 from memhelper.config import Config
+from memhelper.errors import StoreError
 from memhelper.llm.budget import tokens_of, why_over_budget
 from memhelper.llm.model import Model, ModelError, ModelRequest, ModelUnavailableError, Reply
-from memhelper.store import judge_usage
 from memhelper.store.heartbeat import Usage, read_heartbeat
+from memhelper.store.judge_usage import open_judge_usage
 
 
 def ask_within_budget(config: Config, model: Model, request: ModelRequest) -> Reply:
@@ -27,13 +29,15 @@ def _reserve(config: Config, estimate: int) -> None:
     ai = config.ai
     assert ai
     try:
-        judge_usage.book(config.folder, 1, estimate)
-    except OSError as error:
+        spent = _book(config, 1, estimate)
+    except (OSError, StoreError) as error:
         if ai.daily_calls is None and ai.daily_tokens is None:
             return
+        if isinstance(error, StoreError):
+            raise ModelUnavailableError(f"The call cannot be counted towards the budget. {error}") from None
         problem = f"The call cannot be counted towards the budget in {config.folder}: {error.strerror}."
         raise ModelUnavailableError(f"{problem} Fix its access.") from None
-    spent = read_heartbeat(config.folder).today + judge_usage.used_today(config.folder)
+    spent += read_heartbeat(config).today
     reason = why_over_budget(ai, Usage(spent.calls - 1, spent.tokens - estimate), estimate)
     if reason:
         _correct(config, -1, -estimate)
@@ -41,5 +45,10 @@ def _reserve(config: Config, estimate: int) -> None:
 
 
 def _correct(config: Config, calls: int, tokens: int) -> None:
-    with suppress(OSError):  # the estimate then stands
-        judge_usage.book(config.folder, calls, tokens)
+    with suppress(OSError, StoreError):  # the estimate then stands
+        _book(config, calls, tokens)
+
+
+def _book(config: Config, calls: int, tokens: int) -> Usage:
+    """Add to the judge's use today, and return the sum."""
+    return open_judge_usage(config).book(date.today().isoformat(), Usage(calls, tokens))

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 import anyio.to_thread
@@ -12,13 +11,15 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from memhelper.errors import AccessError, StoreError
-from memhelper.log import Log
+from memhelper.config import Config
+from memhelper.errors import AccessError, DatabaseAwayError, NoStoreError, StoreError
 from memhelper.server.access import FULL_ACCESS, Access, MissingRightError, Right
 from memhelper.server.oauth import InvalidTokenError, Issuer, oauth_scope
 from memhelper.server.tokens import SECRET_PREFIX, Token, access_of, read_tokens
+from memhelper.store.tokens import UnreadableTokensError
 
 _ISSUER_THREADS = 8
+_DATABASE_THREADS = 256  # so that no caller queues while each waits for a database that is away
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
 _HOST = r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?"
 _HEADERS = {
@@ -56,20 +57,23 @@ def host_name(host: str) -> str | None:
 class Keys:
     """The tokens as they are now. Once a server has needed one, it needs one for as long as it runs."""
 
-    def __init__(self, folder: Path, log: Log, required: bool) -> None:
+    def __init__(self, config: Config, required: bool) -> None:
         self.required = required
-        self._folder = folder
-        self._log = log
+        self.are_remote = config.database is not None
+        self._config = config
         self._complaint: str | None = None
 
-    def tokens(self) -> list[Token]:
-        """Read the tokens. Raises StoreError, and logs each new cause once."""
+    def tokens(self, secret: str | None = None) -> list[Token]:
+        """Read the tokens, or at least the one of this secret. Raises StoreError, and logs each new cause once."""
         try:
-            tokens = read_tokens(self._folder)
+            tokens = read_tokens(self._config, secret)
         except StoreError as error:
+            if isinstance(error, NoStoreError) and not self.required:
+                return []
             if str(error) != self._complaint:
-                self._log.warning(f"{error} Until then every call is refused.")
-            self.required = True
+                self._config.log.warning(f"{error} Until then every call is refused.")
+            if isinstance(error, UnreadableTokensError):
+                self.required = True
             self._complaint = str(error)
             raise
         self._complaint = None
@@ -79,7 +83,7 @@ class Keys:
 
     def access(self, secret: str | None) -> Access | None:
         """Find what the sender of this token, or of none, may reach. None means that they are refused."""
-        tokens = self.tokens()
+        tokens = self.tokens(secret or "")
         if secret is not None:
             # Even on an open server: whoever brings a token expects its limits, and must not get more.
             return access_of(secret, tokens)
@@ -101,6 +105,7 @@ class Gate:
         self._keys = keys
         self._issuer = issuer
         self._issuer_threads = CapacityLimiter(_ISSUER_THREADS)  # a slow issuer must not hold up other callers
+        self._database_threads = CapacityLimiter(_DATABASE_THREADS)
         self._hosts = hosts
         self._public_paths = public_paths
 
@@ -137,7 +142,9 @@ class Gate:
         if self._issuer and secret and not secret.startswith(SECRET_PREFIX):
             return await self._check_oauth_token(scope, self._issuer, secret)
         try:
-            access = self._keys.access(secret)
+            access = await self._access(secret)
+        except DatabaseAwayError:  # its message names the database, and this caller is not known yet
+            return json_response({"error": "The server cannot reach its database. Nothing was done. Try again."}, 503)
         except StoreError:
             return json_response({"error": "The server cannot read its tokens. Its log has the cause."}, 503)
         if access is None:
@@ -145,6 +152,11 @@ class Gate:
             return self._unauthorized(error, has_token=secret is not None)
         scope["state"] = {**scope.get("state", {}), "access": access, "issuer": None}
         return None
+
+    async def _access(self, secret: str | None) -> Access | None:
+        if self._keys.are_remote:
+            return await anyio.to_thread.run_sync(self._keys.access, secret, limiter=self._database_threads)
+        return self._keys.access(secret)
 
     async def _check_oauth_token(self, scope: Scope, issuer: Issuer, token: str) -> Response | None:
         try:

@@ -1,15 +1,19 @@
 """Stores what the worker last said of itself, for `status` and `doctor`."""
 
 import os
-from datetime import date, timedelta
+import platform
+from datetime import date, datetime, timedelta
 from pathlib import Path
+from typing import Protocol
 
 import msgspec
 from msgspec import Struct
 
+from memhelper.config import Config
+from memhelper.database.connection import Connection
 from memhelper.model import dates
 from memhelper.model.stage import Stage
-from memhelper.store.atomic import read_if_there
+from memhelper.store.atomic import read_if_there, write_file
 from memhelper.store.layout import DATA
 
 STATUS = f"{DATA}/status.json"
@@ -36,14 +40,16 @@ class Trouble(Struct):
 
 
 class Heartbeat(Struct):
-    """The content of `.data/status.json`."""
+    """The content of `.data/status.json`, or of the row that stands for it."""
 
     pid: int | None = None
+    host: str | None = None
     at: str | None = None
     last_tick: str | None = None
     pending: int = 0
     unmended: int = 0
-    parked: list[dict[str, str]] = []
+    parked: list[dict[str, str]] = []  # the first few
+    parked_count: int = 0
     today: Usage = msgspec.field(default_factory=Usage)
     total: Usage = msgspec.field(default_factory=Usage)
     days: dict[str, Usage] = {}  # those of the last `DAYS_SHOWN` with any use, the judge's included
@@ -59,21 +65,62 @@ def recent_days() -> list[str]:
     return [(today - timedelta(days=ago)).isoformat() for ago in reversed(range(DAYS_SHOWN))]
 
 
-def read_heartbeat(folder: Path) -> Heartbeat:
-    """Return the last heartbeat, or an empty one. Use on an earlier day does not count as today's."""
-    try:
-        beat = msgspec.json.decode(read_if_there(folder / STATUS) or b"{}", type=Heartbeat)
-    except (OSError, ValueError):
-        return Heartbeat()
-    if not (beat.at or "").startswith(date.today().isoformat()):
-        beat.today = Usage()
-    return beat
+class HeartbeatStore(Protocol):
+    """Keeps the last heartbeat, as JSON."""
+
+    def read(self) -> bytes | None: ...
+
+    def write(self, data: bytes, *, flush: bool = True) -> None:
+        """Replace it whole. Without `flush`, a power cut may undo that."""
+
+    def last_beat(self) -> Heartbeat:
+        """Return the last heartbeat, or an empty one. Use on an earlier day does not count as today's."""
+        try:
+            beat = msgspec.json.decode(self.read() or b"{}", type=Heartbeat)
+            if not (beat.at and _is_today(beat.at)):
+                beat.today = Usage()
+        except (OSError, ValueError):
+            return Heartbeat()
+        return beat
+
+    def beat(self, beat: Heartbeat) -> None:
+        """Stamp a heartbeat and write it. That need not be durable, as the next one soon replaces it."""
+        beat.pid = os.getpid()
+        beat.host = platform.node()
+        beat.at = dates.stamp()
+        self.write(msgspec.json.encode(beat), flush=False)
 
 
-def write_heartbeat(folder: Path, beat: Heartbeat) -> None:
-    """Stamp a heartbeat and write it. That is atomic but not durable, as the next one soon replaces it."""
-    beat.pid = os.getpid()
-    beat.at = dates.stamp()
-    temporary = folder / f"{STATUS}.tmp"
-    temporary.write_bytes(msgspec.json.encode(beat))
-    temporary.replace(folder / STATUS)
+def open_heartbeat(config: Config, connection: Connection | None = None) -> HeartbeatStore:
+    """Return the heartbeat of the config's store. The worker passes its own connection."""
+    if config.database is None:
+        return HeartbeatFile(config.folder)
+    from memhelper.store.postgres.heartbeat import PostgresHeartbeat
+
+    return PostgresHeartbeat(config, connection)
+
+
+def read_heartbeat(config: Config) -> Heartbeat:
+    return open_heartbeat(config).last_beat()
+
+
+class HeartbeatFile(HeartbeatStore):
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def read(self) -> bytes | None:
+        return read_if_there(self._folder / STATUS)
+
+    def write(self, data: bytes, *, flush: bool = True) -> None:
+        if flush:
+            write_file(self._folder / STATUS, data)
+            return
+        temporary = self._folder / f"{STATUS}.tmp"
+        temporary.write_bytes(data)
+        temporary.replace(self._folder / STATUS)
+
+
+def _is_today(stamp: str) -> bool:
+    """Tell whether that day still lasts for the worker, whose host may be in another time zone."""
+    moment = datetime.fromisoformat(stamp)
+    return dates.now().astimezone(moment.tzinfo).date() == moment.date()

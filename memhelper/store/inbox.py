@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NotRequired, Protocol, TypedDict
@@ -10,12 +11,14 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.config import Config
+from memhelper.database.connection import Connection
 from memhelper.errors import StoreError
 from memhelper.model import clock
 from memhelper.model.operations import AnyOperation
-from memhelper.store.atomic import flush_file, read_if_there, write_file, write_unflushed
+from memhelper.store.atomic import flush_file, read_if_there, write_draft, write_file, write_unflushed
 from memhelper.store.layout import DATA, IGNORE_ALL
 from memhelper.store.modes import request_limit
+from memhelper.store.overlap import overlapped
 
 VERSION = 1
 INBOX = f"{DATA}/inbox"
@@ -23,6 +26,7 @@ RECEIPTS = f"{DATA}/receipts"
 MAX_WAITING = 10_000
 MAX_REQUEST_BYTES = 20_000_000
 RECEIPT_SECONDS = 24 * 3600
+SCOPE_HASH = "scope_hash"  # the key by which a stored receipt tells an erase whose it is
 
 
 class Request(Struct, frozen=True):
@@ -66,10 +70,11 @@ class Inbox(Protocol):
     """The queue of requests, and their receipts.
 
     The worker answers through `Changes.answer`, so that a receipt is written in one step with the request's changes.
+    Its journal names requests and receipts by the paths of their files, also where they are rows.
     """
 
     def new_id(self) -> str:
-        """Return an id that sorts after those that wait. Requests are applied in that order."""
+        """Return the id for a request that is to be applied after those that wait."""
 
     def leave(self, request_id: str, request: Request, *, flush: bool = True) -> None:
         """Store a request durably. Raises StoreError if it is too large, or the inbox is full or cannot be written.
@@ -95,10 +100,26 @@ class Inbox(Protocol):
     def drop_old_receipts(self) -> None:
         """Remove the receipts that are over a day old."""
 
+    def answer(self, answers: Mapping[str, bytes | None]) -> None:
+        """Store receipts, and remove the requests whose paths have None, in the order given. It may be repeated."""
 
-def open_inbox(config: Config) -> Inbox:
-    """Return the inbox of the config's store."""
-    return FolderInbox(config.folder)
+    def stored_receipts(self) -> Iterator[tuple[str, bytes]]:
+        """Yield the path and the JSON of each receipt."""
+
+    def receipts_about(self, scope: str | None) -> Iterator[tuple[str, bytes]]:
+        """Like `stored_receipts`, but it may leave out those that are known to be of another scope."""
+
+    def rejected_requests(self) -> Iterator[tuple[str, bytes]]:
+        """Yield the path and the bytes of each request that was set aside as unreadable."""
+
+
+def open_inbox(config: Config, connection: Connection | None = None) -> Inbox:
+    """Return the inbox of the config's store. The worker passes its own connection."""
+    if config.database is None:
+        return FolderInbox(config.folder)
+    from memhelper.store.postgres.inbox import PostgresInbox
+
+    return PostgresInbox(config, connection)
 
 
 def new_request_id(earliest: int = 0) -> str:
@@ -112,6 +133,32 @@ def request_path(request_id: str) -> str:
 
 def receipt_path(request_id: str) -> str:
     return f"{RECEIPTS}/{request_id}.json"
+
+
+def rejected_path(request_id: str) -> str:
+    return f"{INBOX}/{request_id}.rejected"
+
+
+def encode_request(request: Request) -> bytes:
+    data = msgspec.json.encode(request)
+    if len(data) > MAX_REQUEST_BYTES:
+        raise StoreError(f"The request is larger than {MAX_REQUEST_BYTES:,} bytes. Split it.")
+    return data
+
+
+def decode_request(data: bytes) -> Request:
+    request = msgspec.json.decode(data, type=Request)
+    if request.version > VERSION:
+        raise ValueError("a newer memhelper wrote it; upgrade the worker")
+    return request
+
+
+def check_room(waiting: int) -> None:
+    """Raise StoreError if no further request may join those that wait."""
+    if waiting >= MAX_WAITING:
+        raise StoreError(
+            f"The inbox is full: {MAX_WAITING:,} requests wait. Start the worker, or run 'memhelper sync'."
+        )
 
 
 def prepare(folder: Path) -> None:
@@ -135,13 +182,8 @@ class FolderInbox(Inbox):
         return new_request_id()
 
     def leave(self, request_id: str, request: Request, *, flush: bool = True) -> None:
-        data = msgspec.json.encode(request)
-        if len(data) > MAX_REQUEST_BYTES:
-            raise StoreError(f"The request is larger than {MAX_REQUEST_BYTES:,} bytes. Split it.")
-        if len(self.waiting()) >= MAX_WAITING:
-            raise StoreError(
-                f"The inbox is full: {MAX_WAITING:,} requests wait. Start the worker, or run 'memhelper sync'."
-            )
+        data = encode_request(request)
+        check_room(len(self.waiting()))
         write = write_file if flush else write_unflushed
         try:
             prepare(self._folder)
@@ -165,11 +207,12 @@ class FolderInbox(Inbox):
     def read_request(self, request_id: str) -> Request | None:
         file = self._folder / request_path(request_id)
         try:
-            return _request_in(file)
+            with open(file, "rb") as stream:
+                return decode_request(stream.read(MAX_REQUEST_BYTES + 1))
         except FileNotFoundError:
             return None
         except (ValueError, msgspec.DecodeError, RecursionError, PermissionError, IsADirectoryError) as error:
-            aside = file.replace(file.with_suffix(".rejected"))
+            aside = file.replace(self._folder / rejected_path(request_id))
             raise UnreadableRequestError(f"The request is unreadable ({error}). See {aside}.") from None
 
     def read_receipt(self, request_id: str) -> Receipt | None:
@@ -197,13 +240,29 @@ class FolderInbox(Inbox):
                 if file.name.endswith(".json") and _age_of(file) > RECEIPT_SECONDS:
                     os.unlink(file)
 
+    def answer(self, answers: Mapping[str, bytes | None]) -> None:
+        # The journal's replay clears up after a failure, and its writer flushes the folders.
+        receipts = {path: data for path, data in answers.items() if data is not None}
+        drafts = overlapped(lambda path: write_draft(self._folder / path, receipts[path]), receipts)
+        for path in answers:
+            if path in drafts:
+                os.replace(drafts[path], self._folder / path)
+            else:
+                (self._folder / path).unlink(missing_ok=True)
 
-def _request_in(file: Path) -> Request:
-    with open(file, "rb") as stream:
-        request = msgspec.json.decode(stream.read(MAX_REQUEST_BYTES + 1), type=Request)
-    if request.version > VERSION:
-        raise ValueError("a newer memhelper wrote it; upgrade the worker")
-    return request
+    def stored_receipts(self) -> Iterator[tuple[str, bytes]]:
+        return self._files_in(RECEIPTS, ".json")
+
+    def receipts_about(self, scope: str | None) -> Iterator[tuple[str, bytes]]:
+        return self.stored_receipts()
+
+    def rejected_requests(self) -> Iterator[tuple[str, bytes]]:
+        return self._files_in(INBOX, ".rejected")
+
+    def _files_in(self, inner: str, suffix: str) -> Iterator[tuple[str, bytes]]:
+        for file in (self._folder / inner).glob(f"*{suffix}"):
+            with suppress(FileNotFoundError, PermissionError, IsADirectoryError):
+                yield f"{inner}/{file.name}", file.read_bytes()
 
 
 def _age_of(file: os.DirEntry[str]) -> float:

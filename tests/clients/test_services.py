@@ -3,6 +3,7 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
+from memhelper.config import load_config
 from memhelper.integrations.setup.services import supervisord_block
 from memhelper.store.heartbeat import read_heartbeat
 from memhelper.store.lock import FolderLock
@@ -25,10 +26,10 @@ def supervisord(folder, block):
 def test_supervisord_restarts_a_killed_worker_and_stops_it_cleanly(home, user):
     home.note("first", "The kiln is fired on Mondays.")
     with supervisord(user, home.ok("setup", "supervisord")) as log:
-        first = eventually(lambda: read_heartbeat(home.folder).pid)
+        first = eventually(lambda: read_heartbeat(load_config(home.config)).pid)
         eventually(lambda: "RUNNING" in log())
         os.kill(first, signal.SIGKILL)
-        eventually(lambda: read_heartbeat(home.folder).pid != first and log().count("RUNNING") == 2)
+        eventually(lambda: read_heartbeat(load_config(home.config)).pid != first and log().count("RUNNING") == 2)
         home.note("second", "The glaze needs two days.")
         eventually(lambda: home.slugs("glaze") == ["second"])
     assert "terminated by SIGKILL" in log() and "stopped: memhelper (exit status 0)" in log()

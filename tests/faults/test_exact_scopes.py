@@ -1,6 +1,7 @@
 import pytest
 
 from memhelper import Memhelper
+from memhelper.config import load_config
 from memhelper.errors import UsageError
 from memhelper.index import lag
 from memhelper.store.heartbeat import read_heartbeat
@@ -50,7 +51,7 @@ def test_a_folder_moved_into_a_scope_leaves_the_global_store_after_a_worker_was_
     for slug in ("diary/day", "scopes/bob/b", "scopes/bob/c"):
         home.note(slug, "A note.")
     with home.worker_process():
-        eventually(lambda: read_heartbeat(home.folder).last_tick)
+        eventually(lambda: read_heartbeat(load_config(home.config)).last_tick)
         assert home.slugs() == ["day"]
     assert (home.folder / ".data/index.db-wal").exists()
     (home.folder / "diary").rename(home.folder / "scopes/ann")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from memhelper import Memhelper
+from memhelper.config import load_config
 from memhelper.server.tokens import read_tokens
 from tests.governance.traces import traces
 from tests.home import eventually
@@ -211,7 +212,7 @@ def test_tokens_narrow_and_never_widen(home):
     home.ok("token", "add", "own", "--scope", SCOPE)
     home.ok("token", "add", "shared", "--scope", SCOPE, "--scope", "bob")
     assert home.memory.erase(SCOPE)["removed"]["tokens"] == 2
-    [token] = read_tokens(home.folder)
+    [token] = read_tokens(load_config(home.config))
     assert (token.access.name, token.access.limits.scopes) == ("shared", ("bob",))
 
 

@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from memhelper.config import load_config
 from memhelper.server import tokens
 from memhelper.server.access import Access
-from memhelper.server.tokens import TOKENS
+from memhelper.store.tokens import TOKENS
 from tests.server.serving import GENERATIONS, add_token, applied, call, refusal, rejected, served
 
 GUARDED = ["/mcp", *(f"/api/{name}" for name in ("grab", "inject", "show"))]
@@ -57,7 +58,7 @@ def test_a_bad_command_changes_nothing(home, arguments, words):
 
 def test_tokens_added_at_once_are_all_kept(home):
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda n: tokens.add_token(home.folder, Access(f"bot{n}", False, None)), range(8)))
+        list(pool.map(lambda n: tokens.add_token(load_config(home.config), Access(f"bot{n}", False, None)), range(8)))
     assert len(home.json("token", "list")) == 8
 
 

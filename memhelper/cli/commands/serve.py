@@ -16,7 +16,7 @@ from memhelper.model.entry import BOARD_PREFIX, is_board
 from memhelper.server.access import Access, Limits
 from memhelper.server.tokens import add_token, read_tokens, revoke_token
 from memhelper.store.layout import checked_scope
-from memhelper.store.token_file import TOKENS
+from memhelper.store.tokens import open_tokens
 from memhelper.text import normalize
 
 
@@ -89,7 +89,7 @@ def _refuse_personal(memory: Console) -> None:
 def _add(call: Invocation) -> None:
     _refuse_personal(call.memory)
     access = Access(call.args.name, call.args.allow_propose, _limits(call.args), call.args.allow_erase)
-    secret = add_token(call.config.folder, access)
+    secret = add_token(call.config, access)
     call.report(_as_json(access) | {"token": secret}, lambda _: [secret])
     # On standard error, so that $(memhelper token add NAME) is the secret alone.
     print(f"{access.name} {_grant_in_words(access)}. The token is shown only this once.", file=sys.stderr)
@@ -98,7 +98,7 @@ def _add(call: Invocation) -> None:
 
 
 def _list(call: Invocation) -> None:
-    tokens = read_tokens(call.config.folder) or []
+    tokens = read_tokens(call.config) or []
     lines = [f"{token.access.name}  (added {token.created[:10]})  {_grant_in_words(token.access)}" for token in tokens]
     described = [_as_json(token.access) | {"created": token.created} for token in tokens]
     call.report(described, lambda _: lines or ["No tokens. 'memhelper token add NAME' makes one."])
@@ -109,9 +109,9 @@ def _revoke(call: Invocation) -> None:
         yield f"Revoked {result['name']}."
         if not result["left"] and not call.config.oauth:
             yield "No token is left, so the server refuses everyone."
-            yield f"To serve loopback without tokens, delete {call.config.folder / TOKENS} and restart it."
+            yield f"To serve loopback without tokens, {open_tokens(call.config).reset} and restart it."
 
-    left = revoke_token(call.config.folder, call.args.name)
+    left = revoke_token(call.config, call.args.name)
     call.report({"name": call.args.name, "left": left}, lines)
 
 

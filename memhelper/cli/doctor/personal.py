@@ -35,5 +35,5 @@ def check_personal(may_call: bool) -> Iterator[Result]:
     yield from inputs.check_sources(config)
     for result in inputs.check_provider(memory, may_call):
         yield result._replace(message=f"Provider: {result.message}")
-    for problem in read_heartbeat(config.folder).problems[:_MAX_PROBLEMS]:
+    for problem in read_heartbeat(config).problems[:_MAX_PROBLEMS]:
         yield warning(f"At its last tick: {problem}", "Once that is put right, run 'memhelper sync'.")

@@ -58,7 +58,7 @@ def check_guard(memory: Console) -> Iterator[Result]:
 
 def check_worker(config: Config) -> Iterator[Result]:
     running = open_worker_lock(config).is_taken()  # None where the lock cannot be tested
-    beat = read_heartbeat(config.folder)
+    beat = read_heartbeat(config)
     beat_time = dates.seconds(beat.at)
     is_silent = beat_time is not None and abs(time.time() - beat_time) > _SILENT_SECONDS
     seems_alive = running is None and beat_time is not None and not is_silent

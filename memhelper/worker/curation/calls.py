@@ -14,8 +14,8 @@ from memhelper.llm.needs import destination
 from memhelper.llm.providers import open_model
 from memhelper.model import clock, dates
 from memhelper.model.entry import fingerprint
-from memhelper.store import judge_usage
 from memhelper.store.heartbeat import Trouble, Usage
+from memhelper.store.judge_usage import open_judge_usage
 from memhelper.worker.curation.actions import MAX_ACTIONS
 from memhelper.worker.mending.answers import retry_mending
 from memhelper.worker.runtime.report import TickProgress
@@ -124,7 +124,8 @@ class Calls:
 
     def _check_budget(self, estimate: int) -> None:
         own = Usage(*self._ledger.spent(date.today().isoformat()))
-        reason = why_over_budget(self._ai, own + judge_usage.used_today(self._workspace.folder), estimate)
+        judge = open_judge_usage(self._workspace.config, self._workspace.connection).used_today()
+        reason = why_over_budget(self._ai, own + judge, estimate)
         if reason:
             raise Paused(reason)
 

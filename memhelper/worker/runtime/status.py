@@ -6,7 +6,8 @@ from datetime import date
 
 from memhelper.model import dates
 from memhelper.model.stage import Stage
-from memhelper.store import heartbeat, judge_usage
+from memhelper.store import heartbeat
+from memhelper.store.judge_usage import open_judge_usage
 from memhelper.worker.curation.calls import trouble_with_model
 from memhelper.worker.runtime.report import TickProgress, TickReport
 from memhelper.worker.write.ledger import Backlog
@@ -24,7 +25,9 @@ class StatusReporter:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._beat = heartbeat.read_heartbeat(workspace.folder)
+        self._heartbeat = heartbeat.open_heartbeat(workspace.config, workspace.connection)
+        self._judge_usage = open_judge_usage(workspace.config, workspace.connection)
+        self._beat = self._heartbeat.last_beat()
         self._written_at = time.monotonic()
         self._logged_problems: set[str] = set()
         self._erasures_seen = 0
@@ -87,18 +90,20 @@ class StatusReporter:
         self._written_at = time.monotonic()
         workspace = self._workspace
         ledger = workspace.ledger
-        # A purge rewrites the heartbeat's file too, so this needs the lock.
+        # A purge rewrites the heartbeat too, so this needs the lock.
         with workspace.step("Writing the status", progress), workspace.locked(), suppress(OSError):
             for erasure in workspace.erasures[self._erasures_seen :]:
                 self._beat.problems = erasure.other_lines(self._beat.problems)
             self._beat.stage = progress.stage
-            self._beat.pending = self._backlog().waiting
+            backlog = self._backlog()
+            self._beat.pending = backlog.waiting
+            self._beat.parked_count = backlog.parked
             self._beat.parked = [failure._asdict() for failure in ledger.parked(_PARKED_SHOWN)]
             self._beat.today = heartbeat.Usage(*ledger.spent(date.today().isoformat()))
             self._beat.total = heartbeat.Usage(*ledger.spent())
             self._beat.days = self._use_by_day()
             self._beat.trouble = trouble_with_model(ledger, self._was_held_up)
-            heartbeat.write_heartbeat(workspace.folder, self._beat)
+            self._heartbeat.beat(self._beat)
 
     def _use_by_day(self) -> dict[str, heartbeat.Usage]:
         *past, today = heartbeat.recent_days()
@@ -108,7 +113,7 @@ class StatusReporter:
 
     def _use_on(self, day: str) -> heartbeat.Usage:
         own = heartbeat.Usage(*self._workspace.ledger.spent(day))
-        return own + judge_usage.used_on(self._workspace.folder, day)
+        return own + self._judge_usage.used_on(day)
 
     def _log(self, report: TickReport) -> None:
         """Log what a tick did. A lasting problem is logged once, and not on every tick."""

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
+from memhelper.database.connection import Connection
 from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.model import dates, policy
@@ -24,7 +25,7 @@ from memhelper.store.format.splice import splice
 from memhelper.store.layout import IGNORE_ALL, SCOPE_FILE, folder_of_scope, safe_slug, scope_file_data, stem_of
 from memhelper.store.leases import Lease, current_leases
 from memhelper.worker.runtime.report import Count
-from memhelper.worker.write.erasure import COMMIT_NOTE, SCOPE_HASH, Erasure, ScopeErasure
+from memhelper.worker.write.erasure import COMMIT_NOTE, Erasure, ScopeErasure
 from memhelper.worker.write.ledger import SettledPart
 
 # The attributes of `Changes` that a refusal puts back.
@@ -58,8 +59,9 @@ class FileChange(Struct, frozen=True):
 class Changes:
     """A plan of changes to files. Nothing is written yet, but look-ups see the plan on top of the index."""
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Catalog, connection: Connection | None = None) -> None:
         self.catalog = catalog
+        self.connection = connection  # the worker's own, on PostgreSQL
         self.config = catalog.config
         self.folder = catalog.config.folder
         self.files: dict[str, FileChange] = {}
@@ -212,7 +214,7 @@ class Changes:
         """Give a request its receipt and take it out of the inbox, in the same write as its changes."""
         stored = dict(receipt)
         if request:
-            stored[SCOPE_HASH] = scope_hash(request.scope)
+            stored[inbox.SCOPE_HASH] = scope_hash(request.scope)
         self.put(inbox.receipt_path(receipt["id"]), msgspec.json.encode(stored))
         self.put(inbox.request_path(receipt["id"]), None)
 

@@ -13,7 +13,6 @@ T = TypeVar("T")
 PLACEHOLDER = "[purged]"
 COMMIT_NOTE = "Purge an entry"
 ERASE_NOTE = "Erase a scope"
-SCOPE_HASH = "scope_hash"  # the key by which a stored receipt tells an erase whose it is
 UNWIPED = f"{DATA}/unwiped"  # exists while the databases' files may still have pages of an erased scope
 
 

@@ -48,7 +48,8 @@ class Workspace:
     def __init__(self, config: Config, worker_lock: WorkerLock, progress: TickProgress) -> None:
         self.config = config
         self.folder = config.folder
-        self.inbox = open_inbox(config)
+        self.connection = worker_lock.connection
+        self.inbox = open_inbox(config, self.connection)
         self.stopping = threading.Event()
         self.known_paths: list[Path] = []  # a few entries, by which the folder is known again
         self.has_checked_driver = False  # whether the clone is known to have the merge driver
@@ -66,7 +67,7 @@ class Workspace:
             self.ledger.close(is_sound=False)
             raise
         self.catalog = self.index.catalog
-        self._writer = Writer(config, self.index, self.ledger)
+        self._writer = Writer(config, self.connection, self.index, self.ledger)
         remove_leftovers(self.folder / JOURNAL)
         with suppress(OSError):  # the first release left the files in it open to everyone
             (self.folder / UNREDACTED).chmod(OWNER)
@@ -82,7 +83,7 @@ class Workspace:
         """Make and write a plan. It is made again when a person has just edited one of its files."""
         with self.locked():
             for _ in range(_CHANGE_ATTEMPTS):
-                changes = Changes(self.catalog)
+                changes = Changes(self.catalog, self.connection)
                 try:
                     result = plan(changes)
                     self._writer.write(changes)

@@ -12,18 +12,20 @@ import msgspec
 from msgspec import Struct
 
 from memhelper.config import Config
+from memhelper.database.connection import Connection
 from memhelper.index.writer import IndexWriter
 from memhelper.model import dates
 from memhelper.model.entry import revision_of
 from memhelper.model.event import Event
 from memhelper.sources.added.backend import open_turn_store
-from memhelper.store import archive, inbox, modes, token_file
-from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_draft, write_file
+from memhelper.store import archive, inbox, modes, tokens
+from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_file
+from memhelper.store.heartbeat import STATUS, open_heartbeat
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
+from memhelper.store.overlap import overlapped
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, FileChange
 from memhelper.worker.write.erasure import UNWIPED, Erasure, ScopeErasure
 from memhelper.worker.write.ledger import Ledger, SettledPart, Written
-from memhelper.worker.write.overlap import overlapped
 from memhelper.worker.write.purged_turns import purge_turns
 
 JOURNAL = f"{DATA}/journal"
@@ -46,9 +48,12 @@ class Journal(Struct, frozen=True):
 class Writer:
     """Writes a plan to the files, the index and the ledger."""
 
-    def __init__(self, config: Config, index: IndexWriter, ledger: Ledger) -> None:
+    def __init__(self, config: Config, connection: Connection | None, index: IndexWriter, ledger: Ledger) -> None:
         self._config = config
         self._folder = config.folder
+        self._inbox = inbox.open_inbox(config, connection)
+        self._heartbeat = open_heartbeat(config, connection)
+        self._tokens = tokens.open_tokens(config, connection)
         self._index = index
         self._ledger = ledger
         self.erasures: list[ScopeErasure] = []  # those since it was opened, in order
@@ -99,7 +104,9 @@ class Writer:
         answers = {path: change for path, change in journal.files.items() if path.startswith(_ANSWERS)}
         with self._index.archived.own_writes(journal.files):
             for path, change in journal.files.items():
-                if path not in entries and path not in answers:
+                if path == STATUS and change.data:
+                    self._heartbeat.write(change.data)
+                elif path not in entries and path not in answers:
                     self._write(path, change.data, change.mode_limit)
         overlapped(lambda path: self._write_entry(path, entries[path]), _writes(entries))
         for path, change in _removals(entries).items():
@@ -114,20 +121,10 @@ class Writer:
             self._flush(journal)
             answers = _removals(answers) | _writes(answers)
             write_file(self._folder / JOURNAL, msgspec.msgpack.encode(Journal(answers, settled=[], explained=[])))
-        self._answer(answers)
+        self._inbox.answer({path: change.data for path, change in answers.items()})
         self._flush(journal)
         if journal.files:
             self._write(JOURNAL, None)
-
-    def _answer(self, answers: dict[str, FileChange]) -> None:
-        """Write receipts and remove requests, in the order given. The journal's replay clears up after a failure."""
-        receipts = {path: change.data for path, change in answers.items() if change.data is not None}
-        drafts = overlapped(lambda path: write_draft(self._folder / path, receipts[path]), receipts)
-        for path in answers:
-            if path in drafts:
-                os.replace(drafts[path], self._folder / path)
-            else:
-                self._write(path, None)
 
     def _flush(self, journal: Journal) -> None:
         overlapped(flush_folder, {(self._folder / path).parent for path in journal.files})
@@ -158,8 +155,8 @@ class Writer:
             with suppress(OSError):  # it is gone, or has another scope's file
                 (self._folder / folder).rmdir()
             flush_folder((self._folder / folder).parent)
-        with suppress(*token_file.UNREADABLE):  # the receipt says so
-            token_file.drop_scope_from_tokens(self._folder, erasure.scope)
+        with suppress(*tokens.UNREADABLE):  # the receipt says so
+            tokens.drop_scope_from_tokens(self._tokens, erasure.scope)
         with closing(open_turn_store(self._config)) as turns:
             turns.erase(erasure.scope)
         self._ledger.erase_scope(erasure, will_commit=self._config.git.commit)

@@ -6,7 +6,7 @@ from contextlib import closing
 from memhelper.model import clock, dates
 from memhelper.model import operations as ops
 from memhelper.sources.added.backend import open_turn_store
-from memhelper.store import erased, token_file
+from memhelper.store import erased, tokens
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.erase.scope_files import ScopeFiles
 from memhelper.worker.operations.erase.working_state import clear_working_state
@@ -44,10 +44,11 @@ def erase(context: Context, op: ops.Erase) -> None:
             "tokens": 0,
         }
     remains = files.remains
+    token_store = tokens.open_tokens(changes.config, changes.connection)
     try:
-        removed["tokens"] = token_file.count_tokens_naming(changes.folder, scope)
-    except token_file.UNREADABLE:
-        remains.append(f"The worker cannot read {token_file.TOKENS}. Revoke any token that names the scope.")
+        removed["tokens"] = tokens.count_tokens_naming(token_store, scope)
+    except tokens.UNREADABLE:
+        remains.append(f"The worker cannot read {token_store.location}. Revoke any token that names the scope.")
     _record(changes, scope, op, dates.seconds(context.request.at) or 0, has_removed=any(removed.values()))
     context.report = {"removed": removed, "remains": remains}
 

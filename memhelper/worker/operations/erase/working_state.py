@@ -1,7 +1,6 @@
-"""Takes an erased scope out of the small files in `.data/`."""
+"""Takes an erased scope out of the receipts and the other small records."""
 
-import os
-from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +8,15 @@ import msgspec
 
 from memhelper.model.entry import Entry
 from memhelper.store import inbox
-from memhelper.store.atomic import read_if_there
 from memhelper.store.erased import scope_hash
-from memhelper.store.heartbeat import STATUS
-from memhelper.store.layout import DATA
+from memhelper.store.heartbeat import STATUS, open_heartbeat
 from memhelper.store.leases import LEASES
 from memhelper.store.objections import objection_file
 from memhelper.store.ratings import ratings_path
 from memhelper.worker.operations.import_records import import_log_path
-from memhelper.worker.operations.purge.lineage import paths_matching
-from memhelper.worker.operations.purge.working_state import SET_ASIDE
+from memhelper.worker.operations.purge.working_state import files_matching, set_aside
 from memhelper.worker.write.changes import Changes
-from memhelper.worker.write.erasure import SCOPE_HASH, ScopeErasure
+from memhelper.worker.write.erasure import ScopeErasure
 
 _LEFTOVERS = ("*.tmp", "*/.*.tmp")  # of writes that were killed
 
@@ -39,10 +35,9 @@ def clear_working_state(changes: Changes, erasure: ScopeErasure, entries: list[E
         changes.put(LEASES, msgspec.json.encode(changes.leases))
     _clear_receipts(changes, erasure)
     _clear_status(changes, erasure)
-    for pattern in (*SET_ASIDE, *_LEFTOVERS):
-        for path in paths_matching(changes.folder, DATA, pattern):
-            if _is_about(scope, _read(changes.folder / path)):
-                changes.put(path, None)
+    for path, data in chain(set_aside(changes), files_matching(changes, _LEFTOVERS)):
+        if _is_about(scope, data):
+            changes.put(path, None)
 
 
 def _anchored_code(changes: Changes, entries: list[Entry]) -> list[Path]:
@@ -66,19 +61,17 @@ def _anchored_code(changes: Changes, entries: list[Entry]) -> list[Path]:
 def _clear_receipts(changes: Changes, erasure: ScopeErasure) -> None:
     """Empty the scope's receipts. None is removed, as its caller may still be waiting for it."""
     own_hash = scope_hash(erasure.scope)
-    with suppress(FileNotFoundError):
-        names = os.listdir(changes.folder / inbox.RECEIPTS)
-        for path in (f"{inbox.RECEIPTS}/{name}" for name in names if name.endswith(".json")):
-            stored = _mapping_in(_read(changes.folder / path))
-            if not stored or stored.get(SCOPE_HASH, own_hash) != own_hash:
-                continue
-            if SCOPE_HASH in stored or _may_be_own(stored, erasure):
-                emptied = inbox.receipt(stored.get("id", ""), stored.get("status", "applied"))
-                changes.put(path, msgspec.json.encode(emptied))
-            elif "problems" in stored.get("report", {}):
-                report = stored["report"] | {"problems": erasure.other_lines(stored["report"]["problems"])}
-                if report != stored["report"]:
-                    changes.put(path, msgspec.json.encode(stored | {"report": report}))
+    for path, data in inbox.open_inbox(changes.config, changes.connection).receipts_about(erasure.scope):
+        stored = _mapping_in(data)
+        if not stored or stored.get(inbox.SCOPE_HASH, own_hash) != own_hash:
+            continue
+        if inbox.SCOPE_HASH in stored or _may_be_own(stored, erasure):
+            emptied = inbox.receipt(stored.get("id", ""), stored.get("status", "applied"))
+            changes.put(path, msgspec.json.encode(emptied))
+        elif "problems" in stored.get("report", {}):
+            report = stored["report"] | {"problems": erasure.other_lines(stored["report"]["problems"])}
+            if report != stored["report"]:
+                changes.put(path, msgspec.json.encode(stored | {"report": report}))
 
 
 def _may_be_own(receipt: dict[str, Any], erasure: ScopeErasure) -> bool:
@@ -92,7 +85,7 @@ def _may_be_own(receipt: dict[str, Any], erasure: ScopeErasure) -> bool:
 
 def _clear_status(changes: Changes, erasure: ScopeErasure) -> None:
     """Drop the problems that may be the scope's. The next tick reports those of the others again."""
-    status = _mapping_in(_read(changes.folder / STATUS))
+    status = _mapping_in(open_heartbeat(changes.config, changes.connection).read() or b"")
     cleared = status | {name: erasure.other_lines(status[name]) for name in ("problems", "parked") if name in status}
     if cleared != status:
         changes.put(STATUS, msgspec.json.encode(cleared))
@@ -111,10 +104,3 @@ def _mapping_in(data: bytes) -> dict[str, Any]:
         return msgspec.json.decode(data, type=dict[str, Any])
     except (msgspec.DecodeError, ValueError, RecursionError):
         return {}
-
-
-def _read(file: Path) -> bytes:
-    try:
-        return read_if_there(file) or b""
-    except PermissionError:
-        return b""

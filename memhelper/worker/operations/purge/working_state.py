@@ -1,16 +1,15 @@
-"""Takes a purged entry out of the small files in `.data/`. The writer sees to the databases."""
+"""Takes a purged entry out of the receipts and the other small records. The writer sees to the index and the ledger."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import structs
 
-from memhelper.store import inbox
-from memhelper.store.atomic import read_if_there
-from memhelper.store.heartbeat import STATUS
+from memhelper.store.heartbeat import STATUS, open_heartbeat
+from memhelper.store.inbox import open_inbox
 from memhelper.store.layout import DATA
 from memhelper.store.leases import LEASES
 from memhelper.worker.operations.purge.lineage import Lineage, paths_matching
@@ -19,7 +18,7 @@ from memhelper.worker.write.erasure import PLACEHOLDER, Erasure
 from memhelper.worker.write.ratings import purge_ratings
 
 _RECEIPT_FIELDS = ("slug", "slugs", "similar", "reason", "report")
-SET_ASIDE = ("inbox/*.rejected", "journal.damaged", "ledger.db.damaged-*")
+_SET_ASIDE = ("journal.damaged", "ledger.db.damaged-*")
 
 
 def clear_working_state(changes: Changes, lineage: Lineage, erasure: Erasure) -> None:
@@ -32,14 +31,28 @@ def clear_working_state(changes: Changes, lineage: Lineage, erasure: Erasure) ->
     _clear_leases(changes, erasure.scope, slugs)
     purge_ratings(changes, erasure.scope, slugs, lineage.versions, clean)
     # A receipt is not removed, as its caller may still be waiting for it.
-    for path in paths_matching(changes.folder, inbox.RECEIPTS, "*.json"):
-        _clear_fields(changes, path, _RECEIPT_FIELDS, clean)
-    _clear_fields(changes, STATUS, ("problems", "parked"), clean)
-    for pattern in SET_ASIDE:
+    for path, data in open_inbox(changes.config, changes.connection).receipts_about(erasure.scope):
+        _clear_fields(changes, path, data, _RECEIPT_FIELDS, clean)
+    status = open_heartbeat(changes.config, changes.connection).read()
+    _clear_fields(changes, STATUS, status or b"{}", ("problems", "parked"), clean)
+    for path, data in set_aside(changes):
+        text = data.decode(errors="replace")
+        if clean(text) != text:
+            changes.put(path, None)
+
+
+def set_aside(changes: Changes) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and the bytes of each request, journal or ledger that was set aside as unreadable."""
+    yield from open_inbox(changes.config, changes.connection).rejected_requests()
+    yield from files_matching(changes, _SET_ASIDE)
+
+
+def files_matching(changes: Changes, patterns: Collection[str]) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and the bytes of the files in `.data/` that match, as far as the worker may read them."""
+    for pattern in patterns:
         for path in paths_matching(changes.folder, DATA, pattern):
-            text = (changes.folder / path).read_bytes().decode(errors="replace")
-            if clean(text) != text:
-                changes.put(path, None)
+            with suppress(FileNotFoundError, PermissionError):
+                yield path, (changes.folder / path).read_bytes()
 
 
 def without_slugs(text: str, slugs: Collection[str]) -> str:
@@ -63,9 +76,11 @@ def _clear_leases(changes: Changes, scope: str | None, slugs: Collection[str]) -
         changes.put(LEASES, msgspec.json.encode(kept))
 
 
-def _clear_fields(changes: Changes, path: str, names: Collection[str], clean: Callable[[str], str]) -> None:
+def _clear_fields(
+    changes: Changes, path: str, data: bytes, names: Collection[str], clean: Callable[[str], str]
+) -> None:
     with suppress(msgspec.DecodeError):
-        fields = msgspec.json.decode(read_if_there(changes.folder / path) or b"{}", type=dict[str, Any])
+        fields = msgspec.json.decode(data, type=dict[str, Any])
         cleared = fields | {name: _cleaned(fields[name], clean) for name in names if name in fields}
         if cleared != fields:
             changes.put(path, msgspec.json.encode(cleared))
