@@ -40,8 +40,10 @@ if TYPE_CHECKING:
     from memhelper.model.operations import Sync
     from memhelper.recall.attention import Listed
     from memhelper.recall.cards import Card, Sort
+    from memhelper.recall.chronicle import ChangePage, ChangeSort
     from memhelper.recall.context import Brief
     from memhelper.recall.listing import ReviewQueue, StateHistory
+    from memhelper.recall.preview import Preview
     from memhelper.recall.show import HistoryItem, ShownEntry
     from memhelper.store.inbox import Receipt
 
@@ -233,6 +235,33 @@ class Console(Memhelper):
         from memhelper.recall.context import for_edit
 
         return for_edit(self._reader, scope, files, added, whole, conversation)
+
+    # What an agent would be told and why, and how the memory came to be
+
+    def preview_inject(self, context: str, scope: Scope, max_tokens: int | None, **options: Any) -> Preview:
+        """The block that `inject` gives, with its reasons. `options` are the other arguments of `inject`."""
+        from memhelper.recall import inject, preview
+
+        return preview.of_inject(self._reader, question(context, inject.LIMIT, view(scope), **options), max_tokens)
+
+    def preview_prompt_hook(self, prompt: str, scope: Scope, is_codex: bool) -> Preview:
+        from memhelper.recall import preview
+
+        return preview.of_prompt_hook(self._reader, scope, prompt, is_codex)
+
+    def preview_start_hook(self, scope: Scope, is_codex: bool) -> Preview:
+        from memhelper.recall import preview
+
+        return preview.of_start_hook(self._reader, scope, is_codex)
+
+    def chronicle(
+        self, scope: Scope, sort: ChangeSort | None, before: tuple[float, str, str, str], limit: int
+    ) -> ChangePage:
+        """One page of what a scope has learned, corrected and forgotten before a mark, the latest first."""
+        from memhelper.index.archived import Mark
+        from memhelper.recall.chronicle import page
+
+        return self._reader.read(lambda catalog: page(catalog, scope, sort, Mark(*before), limit))
 
     # Checking changes to code
 

@@ -15,13 +15,13 @@ from memhelper.model.timeline import as_stamp
 from memhelper.recall.versions import Story, Timelines
 from memhelper.store.layout import ARCHIVE
 
-Sort = Literal["learned", "corrected", "forgotten", "other"]
+ChangeSort = Literal["learned", "corrected", "forgotten", "other"]
 
 _STARTS = (ENTRY_START, SUCCESSOR_START, VERSION_START)
 _CORRECTIONS = ("updated", "replaced")
 _LOSSES = ("forgotten", "deleted", "rejected", "retired", "expired", "purged")
 _DECISIONS = ("approved", "promoted", "demoted", "restored", "overridden", "renamed", "outdated")
-_MARKS: dict[Sort | None, tuple[str, ...]] = {
+_MARKS: dict[ChangeSort | None, tuple[str, ...]] = {
     None: (*_STARTS, *_CORRECTIONS, *_LOSSES, *_DECISIONS),
     "learned": _STARTS,
     "corrected": (*_CORRECTIONS, SUCCESSOR_START, VERSION_START),
@@ -35,7 +35,7 @@ class Change(NamedTuple):
     """One thing that happened. A text is None where there was none, or where it may not be shown."""
 
     at: str
-    sort: Sort
+    sort: ChangeSort
     event: str  # "learned", "proposed", "superseded", or the archive's name for it
     slug: str
     reason: str = ""
@@ -45,12 +45,12 @@ class Change(NamedTuple):
     is_private: bool = False  # its archived texts are kept back
 
 
-class Page(TypedDict):
+class ChangePage(TypedDict):
     changes: list[Change]
     next: Mark | None  # where the following page starts
 
 
-def page(catalog: Catalog, scope: str | None, sort: Sort | None, before: Mark, limit: int) -> Page:
+def page(catalog: Catalog, scope: str | None, sort: ChangeSort | None, before: Mark, limit: int) -> ChangePage:
     """Return up to `limit` changes of one sort, or of all, that come before a mark."""
     chronicle = _Chronicle(catalog, scope)
     marks = catalog.archived.marks(scope, _MARKS[sort], before, _MAX_MARKS)
@@ -59,10 +59,10 @@ def page(catalog: Catalog, scope: str | None, sort: Sort | None, before: Mark, l
         change = chronicle.change_at(mark)
         if change and sort in (None, change.sort):
             if len(changes) == limit:
-                return Page(changes=changes, next=before)
+                return ChangePage(changes=changes, next=before)
             changes.append(change)
         before = mark
-    return Page(changes=changes, next=before if len(marks) == _MAX_MARKS else None)
+    return ChangePage(changes=changes, next=before if len(marks) == _MAX_MARKS else None)
 
 
 class _Chronicle:
