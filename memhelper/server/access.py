@@ -40,6 +40,7 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     may_propose: bool
     limits: Limits | None
     may_erase: bool = False
+    may_review: bool = False  # a person's right, which only the explorer's routes know
 
     def reaches(self, scope: str | None) -> bool:
         if self.limits is None or scope in self.limits.scopes:
@@ -81,7 +82,7 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
         return ", ".join([*scopes, *(BOARD_PREFIX + board for board in self.limits.boards)])
 
 
-FULL_ACCESS = Access(name=None, may_propose=True, limits=None)  # it cannot erase, which always needs a token
+FULL_ACCESS = Access(name=None, may_propose=True, limits=None)  # erasing and reviewing always need a token
 
 
 def _is_board_named(scope: str, pattern: str) -> bool:

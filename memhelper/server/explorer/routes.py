@@ -14,8 +14,10 @@ from memhelper.server.access import Access
 from memhelper.server.endpoints import Answer, json_endpoint
 from memhelper.server.explorer.views import memories, review, scopes, status
 from memhelper.server.explorer.views.shared import ScopeArguments
+from memhelper.server.visit import Visit
 
 Asked = TypeVar("Asked", bound=ScopeArguments)
+View = Callable[[Console, Asked, Access], Any]
 
 # Not `mimetypes`: on Windows the registry may call a script text/plain, which a browser will not run.
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -35,24 +37,29 @@ def page_routes() -> APIRouter:
     return router
 
 
-def data_routes(memory: Console, default_scope: str | None) -> APIRouter:
+def data_routes(memory: Console, default_scope: str | None, visit: Visit | None) -> APIRouter:
     """Serve what the page shows, as far as the caller's token reaches."""
 
-    def scoped(kind: type[Asked], view: Callable[[Console, Asked], Any]) -> Answer:
+    def scoped(kind: type[Asked], view: View[Asked], *, with_personal: bool = False) -> Answer:
         def answer(arguments: dict[str, Any], access: Access) -> Any:
             try:
                 asked = msgspec.convert(arguments, kind)
             except msgspec.ValidationError as error:
                 raise UsageError(f"{explain(error)}.") from None
             asked.scope = access.admitted(asked.scope)
-            return view(memory, asked)
+            if with_personal and visit and access is visit.access:
+                return view(visit.memory, asked, access)
+            return view(memory, asked, access)
 
         return answer
 
     answers: dict[str, Answer] = {
-        "search": scoped(memories.SearchArguments, memories.search),
-        "entry": scoped(memories.EntryArguments, memories.entry),
-        "review": scoped(ScopeArguments, review.review),
+        "search": scoped(memories.SearchArguments, lambda store, asked, _: memories.search(store, asked)),
+        "entry": scoped(memories.EntryArguments, lambda store, asked, _: memories.entry(store, asked)),
+        "review": scoped(review.ReviewArguments, review.review, with_personal=True),
+        "waiting": scoped(ScopeArguments, review.waiting, with_personal=True),
+        "choices": scoped(review.ChoicesArguments, review.choices, with_personal=True),
+        "decide": scoped(review.DecisionArguments, review.decide, with_personal=True),
         "scopes": lambda _, access: scopes.scopes(memory, access, default_scope),
         "status": lambda _, access: status.status(memory, access),
     }

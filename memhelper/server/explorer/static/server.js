@@ -17,7 +17,22 @@ export const token = {
   forget: () => sessionStorage.removeItem("token"),
 };
 
+// The link that `serve --open` opens holds a code, which leaves the address at once and buys a token only once.
+async function takeVisit() {
+  const code = /[?&]visit=([\w-]+)/.exec(location.hash);
+  if (!code) return;
+  history.replaceState(null, "", location.hash.replace(code[0], ""));
+  const response = await fetch("internal/visit", { method: "POST", body: code[1] });
+  if (response.ok) token.set(await response.text());
+  else if (!token.get()) dispatchEvent(new CustomEvent("visit-refused", { detail: await response.text() }));
+}
+
+// A failure to reach the server shows with the first question.
+let visit = takeVisit().catch(() => {});
+addEventListener("hashchange", () => (visit = visit.then(takeVisit).catch(() => {})));
+
 export async function ask(route, question = {}) {
+  await visit;
   const headers = { "Content-Type": "application/json" };
   if (token.get()) headers.Authorization = `Bearer ${encodeURIComponent(token.get())}`;
   const response = await fetch(`internal/${route}`, { method: "POST", headers, body: JSON.stringify(question) }).catch(() => {

@@ -1,40 +1,96 @@
-"""What waits for a person's decision."""
+"""What waits for a person's decision, and the decisions that they make in the page."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta
 
 from memhelper.console import Console
-from memhelper.recall.facts import Fact
-from memhelper.server.explorer.views.commands import command
-from memhelper.server.explorer.views.shared import ScopeArguments, summary
+from memhelper.errors import AccessError, NotFoundError, UsageError
+from memhelper.model.decision import Decision
+from memhelper.recall.cards import Card, Sort
+from memhelper.recall.show import ShownEntry
+from memhelper.server.access import Access, confined
+from memhelper.server.explorer.commands import command_line
+from memhelper.server.explorer.views import cards
+from memhelper.server.explorer.views.shared import ScopeArguments
 
-_MAX_REVIEWED = 100  # of each sort
+
+class ReviewArguments(ScopeArguments):
+    limit: Annotated[int, Meta(ge=1, le=1000)] = 20  # of each sort
 
 
-def review(memory: Console, asked: ScopeArguments) -> dict[str, Any]:
-    """List what needs review, each item with the commands that would settle it."""
-    scope = asked.scope
+class ChoicesArguments(ScopeArguments):
+    slug: str
+
+
+class DecisionArguments(ScopeArguments):
+    decision: Decision
+
+
+def review(memory: Console, asked: ReviewArguments, access: Access) -> dict[str, Any]:
+    """Give the first cards of each sort, and how many wait in all."""
+    queue = _queue(memory, asked.scope)
+    answer: dict[str, Any] = {
+        "totals": {sort: len(items) for sort, items in queue.items()},
+        "may_review": access.may_review,
+        "commands": {
+            "review": command_line(memory.config, access, "review", scope=asked.scope),
+            "serve": command_line(memory.config, access, "serve", scope=asked.scope, flags=["--open"]),
+        },
+    }
+    for sort, items in queue.items():
+        made = _cards(memory, sort, items[: asked.limit], asked.scope)
+        answer[sort] = [cards.as_json(card, memory.config, access, asked.scope) for card in made]
+    return answer
+
+
+def waiting(memory: Console, asked: ScopeArguments, access: Access) -> dict[str, Any]:
+    return {"total": sum(map(len, _queue(memory, asked.scope).values()))}
+
+
+def choices(memory: Console, asked: ChoicesArguments, access: Access) -> dict[str, Any]:
+    """Say what the caller may do with an entry. It has no card if it is gone, or is a passage of a source."""
+    card = None
+    if access.may_review:
+        with suppress(NotFoundError):
+            card = cards.as_json(memory.card("any", [asked.slug], asked.scope), memory.config, access, asked.scope)
+    return {"may_review": access.may_review, "card": card}
+
+
+def decide(memory: Console, asked: DecisionArguments, access: Access) -> dict[str, Any]:
+    """Apply a decision, and return what there is to say about it, with the decision that would undo it."""
+    if not access.may_review:
+        raise AccessError(
+            "Only a person decides this. Run 'memhelper serve --open', or use a token made with --allow-review."
+        )
+    confined(access, {"scope": asked.scope, "files": list(asked.decision.files)}, None)
+    receipt, undo = memory.decide(asked.decision, asked.scope)
+    if receipt is None:
+        return {"note": None, "redacted": [], "undo": None}
+    if receipt["status"] != "applied":
+        raise UsageError(receipt["reason"] or "The worker has not applied it yet.")
+    return {"note": receipt["reason"], "redacted": receipt["redacted"], "undo": msgspec.to_builtins(undo)}
+
+
+def _queue(memory: Console, scope: str | None) -> dict[Sort, Sequence[list[ShownEntry]]]:
+    """List the entries of each card that waits."""
     queue = memory.review_queue(scope)
     return {
-        "candidates": [_item(each, scope, ("approve", "reject")) for each in queue["candidates"][:_MAX_REVIEWED]],
-        "conflicts": [_conflict(first, second, scope) for first, second in queue["conflicts"][:_MAX_REVIEWED]],
-        "stale": [_item(each, scope, ("confirm", "forget")) for each in queue["stale"][:_MAX_REVIEWED]],
-        "misleading": [_item(each, scope, ("confirm", "forget")) for each in queue["misleading"][:_MAX_REVIEWED]],
-        "command": command("review", [], scope),
-        "total": len(queue["candidates"]) + len(queue["conflicts"]) + len(queue["stale"]) + len(queue["misleading"]),
+        "candidates": [[entry] for entry in queue["candidates"]],
+        "conflicts": queue["conflicts"],
+        "stale": [[entry] for entry in queue["stale"]],
+        "misleading": [[entry] for entry in queue["misleading"]],
+        "unshared": [[entry] for entry in memory.unshared(scope)],
     }
 
 
-def _item(fact: Fact, scope: str | None, verbs: Sequence[str]) -> dict[str, Any]:
-    commands = {verb.title(): command(verb, [fact["slug"]], scope) for verb in verbs}
-    return {"entries": [summary(fact)], "commands": commands}
-
-
-def _conflict(first: Fact, second: Fact, scope: str | None) -> dict[str, Any]:
-    slugs = [first["slug"], second["slug"]]
-    commands = {
-        "Keep the first": command("resolve", slugs, scope),
-        "Keep the second": command("resolve", slugs[::-1], scope),
-        "Keep both": command("resolve", slugs, scope, flags=["--both"]),
-    }
-    return {"entries": [summary(first), summary(second)], "commands": commands}
+def _cards(memory: Console, sort: Sort, items: Sequence[list[ShownEntry]], scope: str | None) -> Iterator[Card]:
+    for entries in items:
+        with suppress(NotFoundError):  # it has gone since the queue was read
+            card = memory.card(sort, [entry["slug"] for entry in entries], scope)
+            if sort == "misleading":  # only the queue has the complaints
+                card.sides[0].shown["entry"]["warnings"] = entries[0]["warnings"]
+            yield card

@@ -1,0 +1,97 @@
+"""Sets two versions of a text side by side, with the words that differ marked."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
+
+_CONTEXT_LINES = 3
+_MAX_PAIRS = 1_000_000  # of lines or of words. Matching more would be slow, so all of them count as changed
+_WORD = re.compile(r"[\u3040-\u9fff]|\w+|\s+|.", re.DOTALL)  # Chinese and Japanese put no space between words
+
+Row = dict[str, Any]
+
+
+class _Run(NamedTuple):
+    """Items that both versions have, or what each has in place of the other's."""
+
+    old: Sequence[str]
+    new: Sequence[str]
+    is_same: bool
+
+
+class Piece(NamedTuple):
+    text: str
+    is_changed: bool
+
+
+def compare(old: str, new: str) -> list[Row]:
+    """Return rows of `old` and `new` pieces, of `same` text near a change, and of `far` text between those."""
+    runs = list(_runs(old.splitlines(), new.splitlines()))
+    rows: list[Row] = []
+    for position, run in enumerate(runs):
+        if run.is_same:
+            rows += _unchanged_rows(run.old, is_first=position == 0, is_last=position == len(runs) - 1)
+        else:
+            rows.append(_changed_row("\n".join(run.old), "\n".join(run.new)))
+    return rows
+
+
+def _runs(old: Sequence[str], new: Sequence[str]) -> Iterator[_Run]:
+    start = _shared_length(old, new)
+    end = _shared_length(old[start:][::-1], new[start:][::-1])
+    old_middle = old[start : len(old) - end]
+    new_middle = new[start : len(new) - end]
+    if start:
+        yield _Run(old[:start], new[:start], is_same=True)
+    if len(old_middle) * len(new_middle) > _MAX_PAIRS:
+        yield _Run(old_middle, new_middle, is_same=False)
+    else:
+        for kind, old_from, old_to, new_from, new_to in SequenceMatcher(None, old_middle, new_middle).get_opcodes():
+            yield _Run(old_middle[old_from:old_to], new_middle[new_from:new_to], is_same=kind == "equal")
+    if end:
+        yield _Run(old[-end:], new[-end:], is_same=True)
+
+
+def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+    for position, (one, other) in enumerate(zip(first, second, strict=False)):
+        if one != other:
+            return position
+    return min(len(first), len(second))
+
+
+def _unchanged_rows(lines: Sequence[str], is_first: bool, is_last: bool) -> list[Row]:
+    after_change = 0 if is_first else _CONTEXT_LINES
+    before_change = 0 if is_last else _CONTEXT_LINES
+    far_end = len(lines) - before_change
+    if far_end - after_change <= _CONTEXT_LINES:
+        return [{"same": "\n".join(lines)}]
+    rows: list[Row] = []
+    if after_change:
+        rows.append({"same": "\n".join(lines[:after_change])})
+    rows.append({"far": "\n".join(lines[after_change:far_end]), "lines": far_end - after_change})
+    if before_change:
+        rows.append({"same": "\n".join(lines[far_end:])})
+    return rows
+
+
+def _changed_row(old: str, new: str) -> Row:
+    old_pieces = []
+    new_pieces = []
+    for run in _runs(_WORD.findall(old), _WORD.findall(new)):
+        old_pieces.append(Piece("".join(run.old), not run.is_same))
+        new_pieces.append(Piece("".join(run.new), not run.is_same))
+    return {"old": _joined(old_pieces), "new": _joined(new_pieces)}
+
+
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    """Make one piece of changed words that have only a space between them."""
+    joined: list[Piece] = []
+    for text, is_changed in pieces:
+        if is_changed and len(joined) > 1 and joined[-1] == Piece(" ", False) and joined[-2].is_changed:
+            text = joined.pop().text + text
+        if joined and joined[-1].is_changed == is_changed:
+            text = joined.pop().text + text
+        if text:
+            joined.append(Piece(text, is_changed))
+    return joined
