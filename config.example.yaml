@@ -5,6 +5,9 @@
 # The memories are kept in this folder, as Markdown files.
 output: memory
 
+# Several hosts can share the store in PostgreSQL. docs/postgresql.md says how.
+# database: ${DATABASE_URL}
+
 # The sources' own words are searched beside the memories. This needs no model.
 passages: true
 

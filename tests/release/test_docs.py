@@ -9,6 +9,7 @@ import pytest
 
 from memhelper import config
 from memhelper.cli.commands import COMMANDS
+from memhelper.config.tidying import NOT_KEYS
 from memhelper.model.operations import FOR_AGENTS
 from tests.home import PROGRAMS, PROJECT
 
@@ -31,12 +32,7 @@ def test_every_command_is_documented():
 
 
 def test_every_config_key_is_documented():
-    keys = {field.name for section in SECTIONS for field in msgspec.structs.fields(section)} - {
-        "file",
-        "log",
-        "working_folder",
-        "relocation",
-    }  # no keys
+    keys = {field.name for section in SECTIONS for field in msgspec.structs.fields(section)} - set(NOT_KEYS)
     assert [key for key in keys if not re.search(rf"`{key}[`:]", MANUAL)] == []
 
 

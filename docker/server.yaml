@@ -1,0 +1,3 @@
+# The servers' config in compose.yaml. A server has no memory folder.
+database: ${DATABASE_URL}
+passages: true
