@@ -27,6 +27,7 @@ import pytest
 from tests.needs import program
 
 USER, PASSWORD = "tester", "p@ss:w/rd%-4711"
+STORE_ROLE = "keeper"
 _numbers = itertools.count()
 
 
@@ -163,7 +164,8 @@ class PgBouncer(Server):
             pool_mode = transaction
             default_pool_size = 1
             """
-        for name, text in (("pgbouncer.ini", textwrap.dedent(settings)), ("users", f'"{USER}" "{PASSWORD}"\n')):
+        users = "".join(f'"{user}" "{PASSWORD}"\n' for user in (USER, STORE_ROLE))
+        for name, text in (("pgbouncer.ini", textwrap.dedent(settings)), ("users", users)):
             (self.folder / name).write_text(text)
             self.hand_over(name)
 
@@ -205,14 +207,18 @@ class Database:
 class StoreDatabase(Database):
     """An empty database for a store. Its `url` names a role that is no superuser and may only create a schema there."""
 
-    def __init__(self, server=None):
-        super().__init__(server or _server(Postgres))
-        self.role = f"{self.name}_role"
-        self.sql(
-            f"CREATE ROLE {self.role} LOGIN PASSWORD '{PASSWORD}'",
-            f"GRANT CREATE ON DATABASE {self.name} TO {self.role}",
-        )
+    role = STORE_ROLE
+
+    def __init__(self, server=None, options=""):
+        super().__init__(server or _server(Postgres), options)
+        if not self.sql(f"SELECT 1 FROM pg_roles WHERE rolname = '{self.role}'"):
+            self.sql(f"CREATE ROLE {self.role} LOGIN PASSWORD '{PASSWORD}'")
+        self.sql(f"GRANT CREATE ON DATABASE {self.name} TO {self.role}")
         self.url = self.url_at("127.0.0.1", self.server.port)
+
+    def copy(self):
+        """Another database with the same store. Nothing may be connected to this one."""
+        return StoreDatabase(self.server, f"TEMPLATE {self.name}")
 
     def url_at(self, host, port):
         return f"postgresql://{self.role}:{quote(PASSWORD, safe='')}@{host}:{port}/{self.name}"
