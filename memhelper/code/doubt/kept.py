@@ -15,9 +15,8 @@ from memhelper.code.doubt.past import Origin
 from memhelper.config import Config
 from memhelper.model.entry import Anchor, Entry
 from memhelper.store.atomic import replace_file
-from memhelper.store.layout import DATA
+from memhelper.store.layout import ANCHORS
 
-_FOLDER = f"{DATA}/anchors"
 _VERSION = 2  # raise it when excerpts are made differently
 
 T = TypeVar("T")
@@ -58,11 +57,11 @@ def save(file: Path, content: Excerpt | Trace, mode_limit: int) -> None:
 
 def drop_all_but(config: Config, wanted: Collection[Path]) -> None:
     with suppress(FileNotFoundError):
-        for file in (config.folder / _FOLDER).iterdir():
+        for file in (config.folder / ANCHORS).iterdir():
             if file not in wanted:
                 file.unlink()
 
 
 def _file(config: Config, *key: object) -> Path:
     whole_key = msgspec.msgpack.encode([_VERSION, sorted(config.redact), *key])
-    return config.folder / _FOLDER / sha256(whole_key).hexdigest()[:32]
+    return config.folder / ANCHORS / sha256(whole_key).hexdigest()[:32]
