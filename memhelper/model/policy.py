@@ -63,6 +63,13 @@ def is_past_kept_after(ending: Event) -> bool:
     return ending.event in ("retired", "expired")
 
 
+def may_read_departed(entry: Entry, ending: Event, is_person: bool) -> bool:
+    """Whether the text of an entry that has left may be shown. What was taken back is for a person's eyes alone."""
+    if entry.withheld:
+        return False
+    return is_person or (is_past_kept_after(ending) and was_ever_visible(entry))
+
+
 def may_show_versions(entry: Entry) -> bool:
     """Whether readers get the entry's earlier texts. Those may say openly what has been made private since."""
     return was_ever_visible(entry) and not entry.has_private

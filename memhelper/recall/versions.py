@@ -11,13 +11,12 @@ from memhelper.index.catalog import Catalog
 from memhelper.model import policy
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry, united
-from memhelper.model.event import EARLIER_TEXTS, REMOVALS, Event
+from memhelper.model.event import EARLIER_TEXTS, ENDINGS, Event
 from memhelper.model.state import state_key
 from memhelper.model.timeline import NOT_ARCHIVED, STILL, Span, Version, expires_at, said_at, spans_of
 from memhelper.store import archive
 
 _MAX_VERSIONS = 300  # of one entry; the latest are read
-_ENDINGS = ("replaced", "retired", "expired", *REMOVALS)
 _BY_COMPACTION = ("merged with ", "reworded by compaction")
 
 
@@ -207,7 +206,7 @@ class Timelines:
             start = 0
             for place, event in enumerate(events, 1):
                 is_undone = place < len(events) and events[place].event == "restored"
-                if event.event in _ENDINGS and not is_undone:
+                if event.event in ENDINGS and not is_undone:
                     lives.append(_Life(slug, events[start:place], event))
                     start = place
             self._lives[slug] = [*lives, _Life(slug, events[start:], None)]
