@@ -362,9 +362,9 @@ class Console(Memhelper):
 
     def check_ledger(self) -> None:
         """Raise MemhelperError if a later release wrote the ledger. The worker mends its other faults."""
-        from memhelper.worker.write.sqlite_ledger import check_ledger_version
+        from memhelper.worker.write.sql_ledger import check_ledger_version
 
-        check_ledger_version(self._config.folder)
+        check_ledger_version(self._config)
 
     def test_model(self) -> int:
         """Make one small call to the model, and return the tokens that it took."""

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 from memhelper.client.submit import send_and_wait
 from memhelper.config import Config
 from memhelper.disk.checkouts import checkout_of
-from memhelper.errors import NewerFormatError, StoreError, UsageError
+from memhelper.errors import DatabaseAwayError, NewerFormatError, StoreError, UsageError
 from memhelper.model import dates
 from memhelper.model.operations import Erase
 from memhelper.sources.added.input import AddedInput
@@ -18,7 +18,7 @@ from memhelper.worker.ingest.erased import SourceHashes
 from memhelper.worker.ingest.source_changes import SourceChanges, clean_inputs
 from memhelper.worker.write.erasure import UNWIPED
 from memhelper.worker.write.ledger import Ledger, digest_of
-from memhelper.worker.write.sqlite_ledger import scratch_ledger
+from memhelper.worker.write.sql_ledger import scratch_ledger
 
 
 class EraseReceipt(TypedDict):
@@ -81,8 +81,8 @@ def _hash_sources(config: Config, inputs: list[Input], scope: str) -> tuple[set[
 
 def _copy_of_ledger(config: Config) -> Ledger:
     try:
-        return scratch_ledger(copy_from=config.folder)
-    except NewerFormatError:
+        return scratch_ledger(copy_from=config)
+    except (NewerFormatError, DatabaseAwayError):
         raise
     except StoreError:  # without it, every source is read
         return scratch_ledger()

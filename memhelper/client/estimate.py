@@ -8,7 +8,7 @@ from itertools import chain
 from typing import TypedDict
 
 from memhelper.config import Config
-from memhelper.errors import NewerFormatError, StoreError
+from memhelper.errors import DatabaseAwayError, NewerFormatError, StoreError
 from memhelper.index.backend import scratch_index
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
@@ -34,7 +34,7 @@ from memhelper.worker.mending.answers import Answers
 from memhelper.worker.mending.cases import CaseFinder
 from memhelper.worker.mending.questions import batches, mend_request
 from memhelper.worker.write.ledger import Ledger
-from memhelper.worker.write.sqlite_ledger import scratch_ledger
+from memhelper.worker.write.sql_ledger import scratch_ledger
 from memhelper.worker.write.tombstones import Tombstones
 
 
@@ -78,8 +78,8 @@ def _add_mending(config: Config, ledger: Ledger, reader: Reader, result: Estimat
 
 def _copy_of_ledger(config: Config, result: Estimate) -> Ledger:
     try:
-        return scratch_ledger(copy_from=config.folder)
-    except NewerFormatError:
+        return scratch_ledger(copy_from=config)
+    except (NewerFormatError, DatabaseAwayError):
         raise
     except StoreError as error:
         result["problems"].append(f"{error}, so this counts on the entries' evidence.")

@@ -43,8 +43,9 @@ class GroupCommit(Generic[Item, Result]):
         try:
             outcomes = self._commit([item for item, _ in group])
         except BaseException as error:
+            kind = type(error) if isinstance(error, StoreError) else StoreError
             for _, result in group:
-                result.set_exception(StoreError(str(error) or "The write was interrupted. Try it again."))
+                result.set_exception(kind(str(error) or "The write was interrupted. Try it again."))
             raise
         for (_, result), outcome in zip(group, outcomes, strict=True):
             result.set_result(outcome)

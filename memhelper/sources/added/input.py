@@ -6,9 +6,8 @@ from pathlib import Path
 
 from memhelper.config import Config
 from memhelper.errors import StoreError
-from memhelper.sources.added.backend import open_turn_store
 from memhelper.sources.added.sqlite import TURNS
-from memhelper.sources.added.turn_store import StoredTurn
+from memhelper.sources.added.turn_store import StoredTurn, TurnStore
 from memhelper.sources.model import Content, InputAwayError, Reread, Scan, Source, Turn
 from memhelper.sources.parts import PartMaker
 
@@ -21,10 +20,10 @@ class AddedInput:
 
     name = NAME
 
-    def __init__(self, config: Config, maker: PartMaker) -> None:
-        self.store = open_turn_store(config)
+    def __init__(self, config: Config, maker: PartMaker, store: TurnStore) -> None:
+        self.store = store
         self.has_passages = config.passages
-        self._file = config.folder / TURNS
+        self._file = None if config.database else config.folder / TURNS
         self._maker = maker
 
     def file_of(self, source_id: str) -> Path | None:

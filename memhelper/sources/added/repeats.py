@@ -1,6 +1,5 @@
 """Tells a history that is sent again from words that are said again."""
 
-import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -29,13 +28,13 @@ def turns_to_compare(messages: Sequence[Message]) -> int:
 
 
 def known_turns(
-    messages: Sequence[Message], recent: Sequence[RecentTurn], by_id: Mapping[str, int]
+    messages: Sequence[Message], recent: Sequence[RecentTurn], by_id: Mapping[str, int], now: float
 ) -> list[int | None]:
     """Return, for each message, the number of the turn that it repeats, or None if it is new.
 
     `recent` are the conversation's last turns, oldest first, and `by_id` has its turns with these messages' ids.
     """
-    history = _history_sent_again(messages, recent)
+    history = _history_sent_again(messages, recent, now)
     known: list[int | None] = []
     for position, message in enumerate(messages):
         if message.id_hash:
@@ -47,7 +46,7 @@ def known_turns(
     return known
 
 
-def _history_sent_again(messages: Sequence[Message], recent: Sequence[RecentTurn]) -> list[int]:
+def _history_sent_again(messages: Sequence[Message], recent: Sequence[RecentTurn], now: float) -> list[int]:
     """Return the turns that the first messages repeat, if there are signs enough that this is no coincidence.
 
     Each matching message is a sign. So is a match that ends at the last turn, and one that new messages follow. A
@@ -65,7 +64,7 @@ def _history_sent_again(messages: Sequence[Message], recent: Sequence[RecentTurn
             run.append(following[run[-1], messages[len(run)].digest])
         signs = len(run)
         has_new_messages = len(run) < len(messages)
-        if run[-1] == recent[-1].number and (has_new_messages or _may_be_retry(messages[0], turn)):
+        if run[-1] == recent[-1].number and (has_new_messages or _may_be_retry(messages[0], turn, now)):
             signs += 1
         if has_new_messages:
             signs += 1
@@ -76,7 +75,7 @@ def _history_sent_again(messages: Sequence[Message], recent: Sequence[RecentTurn
     return best
 
 
-def _may_be_retry(message: Message, turn: RecentTurn) -> bool:
+def _may_be_retry(message: Message, turn: RecentTurn, now: float) -> bool:
     """Someone who says "I took my pill" each morning, and gets the same answer, says something new each time."""
-    said = seconds(message.time) or time.time()
+    said = seconds(message.time) or now
     return abs(said - (seconds(turn.time) or 0)) < _RETRY_SECONDS

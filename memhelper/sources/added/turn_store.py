@@ -1,4 +1,4 @@
-"""Defines the store of added turns. `sqlite.py` implements it."""
+"""Defines the store of added turns. `sqlite.py` and `postgres.py` implement it, and share `sql.py`."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol

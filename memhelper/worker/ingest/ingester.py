@@ -4,6 +4,7 @@ import threading
 import time
 from functools import partial
 
+from memhelper.sources.added.backend import open_turn_store
 from memhelper.sources.added.input import AddedInput
 from memhelper.sources.capture.owners import Owners
 from memhelper.sources.capture.protocol import is_capturing
@@ -35,7 +36,7 @@ class Ingester:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.inputs = clean_inputs(workspace.config)
+        self.inputs = clean_inputs(workspace.config, open_turn_store(workspace.config, workspace.connection))
         self._added_input = next(each for each in self.inputs if isinstance(each, AddedInput))
         self.added = AddedTurns(workspace, self._added_input, partial(self._ingest, self._added_input))
         self._failures: dict[str, Failure] = {}  # by source, so that a bad file is parsed only once

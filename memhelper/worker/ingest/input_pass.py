@@ -108,10 +108,11 @@ class InputPass:
             for sources in changes.changed(scan, also=whole, find_outdated=self._passages.outdated):
                 note_advance()
                 unchecked -= {source.id for source in sources}
-                for count in self._read_and_take_in(sources, scan, whole):
-                    note_advance()
-                    done += count
-                    self._progress.advance(f"Reading {name}", done, None)
+                with ledger.look_ahead([source.id for source in sources]):
+                    for count in self._read_and_take_in(sources, scan, whole):
+                        note_advance()
+                        done += count
+                        self._progress.advance(f"Reading {name}", done, None)
             if scan.complete:
                 for gone in changes.gone():
                     note_advance()

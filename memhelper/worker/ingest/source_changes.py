@@ -13,7 +13,9 @@ from memhelper.model.entry import fingerprint
 from memhelper.model.source_id import is_file
 from memhelper.model.source_passage import conversation_hash
 from memhelper.redact import redact
+from memhelper.sources.added.backend import open_turn_store
 from memhelper.sources.added.input import AddedInput
+from memhelper.sources.added.turn_store import TurnStore
 from memhelper.sources.formats.limits import TEXT_BYTES
 from memhelper.sources.inputs import open_inputs
 from memhelper.sources.model import Content, Input, Part, Scan, Source
@@ -63,13 +65,14 @@ def _text_as_saved(config: Config, source_id: str) -> str:
         return ""
 
 
-def clean_inputs(config: Config) -> list[Input]:
+def clean_inputs(config: Config, turns: TurnStore | None = None) -> list[Input]:
     """Open the config's inputs and the added turns, whose text comes without secrets or injected memory."""
 
     def clean(text: str) -> str:
         return redact(strip_blocks(text), config.redact)
 
-    return [*open_inputs(config, clean), AddedInput(config, PartMaker(clean, config.max_source_bytes))]
+    added = AddedInput(config, PartMaker(clean, config.max_source_bytes), turns or open_turn_store(config))
+    return [*open_inputs(config, clean), added]
 
 
 def is_extractive(config: Config) -> bool:

@@ -25,7 +25,7 @@ from memhelper.model.source_id import is_file
 from memhelper.sources.model import LATER_SIGNATURE, Content, Source, SourceError
 from memhelper.worker.ingest.former_records import distilled_as_records, record_digests
 from memhelper.worker.ingest.redacted_quotes import holds_quote
-from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of
+from memhelper.worker.write.ledger import Ledger, PendingPart, digest_of, reading_key
 
 # Raise this whenever decoding, a reader or redaction gives other parts for the same source. The first release had none.
 READER_VERSION = 4
@@ -73,7 +73,7 @@ class CarryOver:
         """Write to the ledger. Call this before `Ledger.record`, in the same transaction."""
         if self.known_keys is not None:
             ledger.replace_keys(self.source, self.known_keys)
-        ledger.put(f"reading {self.source}", msgspec.to_builtins(self.note) or None)
+        ledger.put(reading_key(self.source), msgspec.to_builtins(self.note) or None)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Upgrade:
         ):
             return CarryOver(source.id, ReadingNote(content.checksum))
 
-        last = msgspec.convert(self.ledger.get(f"reading {source.id}") or {}, ReadingNote)
+        last = msgspec.convert(self.ledger.get(reading_key(source.id)) or {}, ReadingNote)
         signatures = (source.signature, source.signature.partition(LATER_SIGNATURE)[0])
         has_same_signature = stored.partition("/")[0].lstrip(_COPIED + _WITHHELD) in signatures
         has_same_bytes = content.checksum is not None and content.checksum == last.checksum

@@ -20,7 +20,7 @@ from memhelper.model.source_id import is_file
 from memhelper.worker.write.changes import Changes
 from memhelper.worker.write.ledger import Ledger, PendingPart
 from memhelper.worker.write.mirror import original_file
-from memhelper.worker.write.sqlite_ledger import scratch_ledger
+from memhelper.worker.write.sql_ledger import scratch_ledger
 
 FOLDER = ".distilled"
 _WAITING = "unrecorded"  # in the ledger: the hashes that no file has yet

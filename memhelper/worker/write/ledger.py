@@ -1,6 +1,6 @@
 """Defines the ledger, which records what has been read, distilled, compacted and spent.
 
-Each protocol here is one job of the ledger, and `Ledger` is all of them. `sqlite_ledger/` implements it.
+Each protocol here is one job of the ledger, and `Ledger` is all of them. `sql_ledger/` implements it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -28,6 +28,11 @@ def turn_key(digest: str, turn: str) -> str:
 
 def is_turn_key(key: str) -> bool:
     return "+t" in key
+
+
+def reading_key(source: str) -> str:
+    """Return the key under which `WorkLog.put` keeps a note on the source's last reading."""
+    return f"reading {source}"
 
 
 class PartName(NamedTuple):
@@ -133,6 +138,9 @@ class Written(NamedTuple):
 
 class SourceLog(Protocol):
     """Remembers each source as it was last read. A signature is a text that changes whenever its source does."""
+
+    def look_ahead(self, ids: Sequence[str]) -> AbstractContextManager[None]:
+        """Fetch what is known of these sources at once, so that a `with` block need not ask the database for each."""
 
     def signatures(self, input_name: str, ids: Sequence[str]) -> dict[str, str]:
         """Return the signature of each of these sources that is known to come from the input."""

@@ -1,26 +1,23 @@
 """Takes a purged entry's words out of the added turns, which are the one source that memhelper itself keeps."""
 
-from contextlib import closing
 from functools import partial
 
 from msgspec import structs
 
 from memhelper.index.catalog import Catalog
-from memhelper.sources.added.backend import open_turn_store
-from memhelper.sources.added.turn_store import StoredTurn
+from memhelper.sources.added.turn_store import StoredTurn, TurnStore
 from memhelper.worker.write.erasure import PLACEHOLDER, Erasure
 
 _SHORTEST_ELSEWHERE = 12  # characters; another turn's "Yes" answers another question
 
 
-def purge_turns(catalog: Catalog, erasure: Erasure) -> None:
+def purge_turns(store: TurnStore, catalog: Catalog, erasure: Erasure) -> None:
     """Empty the turns that the entry came from, and cut its words out of the scope's other turns.
 
     The catalog must no longer have the entry.
     """
     telling = tuple(text for text in erasure.texts if len(text) >= _SHORTEST_ELSEWHERE)
-    with closing(open_turn_store(catalog.config)) as store:
-        store.rewrite(erasure.scope, partial(_what_stays, catalog, structs.replace(erasure, texts=telling)))
+    store.rewrite(erasure.scope, partial(_what_stays, catalog, structs.replace(erasure, texts=telling)))
 
 
 def _what_stays(catalog: Catalog, erasure: Erasure, turn: StoredTurn) -> str:

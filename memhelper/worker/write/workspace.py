@@ -21,7 +21,7 @@ from memhelper.store.modes import OWNER
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.changes import Changes, ConcurrentEdit
 from memhelper.worker.write.erasure import ScopeErasure
-from memhelper.worker.write.sqlite_ledger import open_ledger
+from memhelper.worker.write.sql_ledger import open_ledger
 from memhelper.worker.write.tombstones import Tombstones
 from memhelper.worker.write.writer import JOURNAL, Writer
 
@@ -60,7 +60,7 @@ class Workspace:
         self._holder: int | None = None  # the thread that is inside `locked`
         self._is_damaged = False
         self._logged_bugs: set[str] = set()
-        self.ledger = open_ledger(config, self._guard_ledger, progress.problem)
+        self.ledger = open_ledger(config, self._guard_ledger, progress.problem, self.connection)
         try:
             self.index = open_writer(config, progress.problem)
         except BaseException:

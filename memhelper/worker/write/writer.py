@@ -51,6 +51,7 @@ class Writer:
     def __init__(self, config: Config, connection: Connection | None, index: IndexWriter, ledger: Ledger) -> None:
         self._config = config
         self._folder = config.folder
+        self._connection = connection
         self._inbox = inbox.open_inbox(config, connection)
         self._heartbeat = open_heartbeat(config, connection)
         self._tokens = tokens.open_tokens(config, connection)
@@ -143,7 +144,8 @@ class Writer:
                 self._ledger.erase(journal.erasure, will_commit=self._config.git.commit)
         if journal.erasure:
             self._index.rewrite_vanished(journal.erasure.vanished)
-            purge_turns(self._index.catalog, journal.erasure)
+            with closing(open_turn_store(self._config, self._connection)) as turns:
+                purge_turns(turns, self._index.catalog, journal.erasure)
         if journal.erasure or journal.erased:
             self._ledger.wipe()
             self._index.rebuild()
@@ -157,7 +159,7 @@ class Writer:
             flush_folder((self._folder / folder).parent)
         with suppress(*tokens.UNREADABLE):  # the receipt says so
             tokens.drop_scope_from_tokens(self._tokens, erasure.scope)
-        with closing(open_turn_store(self._config)) as turns:
+        with closing(open_turn_store(self._config, self._connection)) as turns:
             turns.erase(erasure.scope)
         self._ledger.erase_scope(erasure, will_commit=self._config.git.commit)
         self._index.erase_scope(erasure.scope, erasure.paths)

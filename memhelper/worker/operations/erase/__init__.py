@@ -34,7 +34,7 @@ def erase(context: Context, op: ops.Erase) -> None:
     changes.explained += files.vanished
     clear_working_state(changes, erasure, files.entries)
 
-    with closing(open_turn_store(changes.config)) as turns:
+    with closing(open_turn_store(changes.config, changes.connection)) as turns:
         removed = {
             "entries": len(files.entry_paths),
             "versions": len(files.versions),
