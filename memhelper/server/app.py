@@ -19,19 +19,12 @@ from memhelper.server.metrics import MeasuredRequests, MeasuredTools, Metrics
 from memhelper.server.oauth import METADATA_PATH, Issuer
 from memhelper.server.openapi import result_schemas
 from memhelper.server.step_up import StepUp
-from memhelper.server.visit import Visit, visit_route
+from memhelper.server.visit import visit_route
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
 
 
-def build_app(
-    memory: Console,
-    keys: Keys,
-    hosts: Collection[str],
-    scope: str | None,
-    allow_propose: bool,
-    visit: Visit | None = None,
-) -> ASGIApp:
+def build_app(memory: Console, keys: Keys, hosts: Collection[str], scope: str | None, allow_propose: bool) -> ASGIApp:
     """Put the MCP server, the JSON routes and the explorer behind the gate. `scope` is for calls that name none."""
     log = memory.config.log
     metrics = Metrics(memory)
@@ -57,8 +50,8 @@ def build_app(
         mcp = StepUp(mcp)
     app.router.routes.append(Route("/mcp", mcp))
 
-    guarded = [JsonApi(memory, tools, scope).router(), data_routes(memory, scope, visit), metrics.router()]
-    public = [_probes(memory, keys), page_routes(), visit_route(visit)]
+    guarded = [JsonApi(memory, tools, scope).router(), data_routes(memory, scope, keys.visit), metrics.router()]
+    public = [_probes(memory, keys), page_routes(), visit_route(keys.visit)]
     issuer = None
     if memory.config.oauth:
         issuer = Issuer(memory.config.oauth, allow_propose, log)

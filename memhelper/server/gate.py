@@ -16,6 +16,7 @@ from memhelper.errors import AccessError, DatabaseAwayError, NoStoreError, Store
 from memhelper.server.access import FULL_ACCESS, Access, MissingRightError, Right
 from memhelper.server.oauth import InvalidTokenError, Issuer, oauth_scope
 from memhelper.server.tokens import SECRET_PREFIX, Token, access_of, read_tokens
+from memhelper.server.visit import Visit
 from memhelper.store.tokens import UnreadableTokensError
 
 _ISSUER_THREADS = 8
@@ -59,6 +60,7 @@ class Keys:
 
     def __init__(self, config: Config, required: bool) -> None:
         self.required = required
+        self.visit: Visit | None = None
         self.are_remote = config.database is not None
         self._config = config
         self._complaint: str | None = None
@@ -83,6 +85,8 @@ class Keys:
 
     def access(self, secret: str | None) -> Access | None:
         """Find what the sender of this token, or of none, may reach. None means that they are refused."""
+        if self.visit and secret and self.visit.has_token(secret):
+            return self.visit.access
         tokens = self.tokens(secret or "")
         if secret is not None:
             # Even on an open server: whoever brings a token expects its limits, and must not get more.

@@ -15,7 +15,7 @@ from memhelper.console import Console
 from memhelper.server.access import Access
 from memhelper.server.tokens import SECRET_PREFIX
 
-CODE_MINUTES = 10
+_CODE_MINUTES = 10
 
 
 class Visit:
@@ -24,14 +24,19 @@ class Visit:
     def __init__(self, memory: Console) -> None:
         self.memory = memory
         self.access = Access(name="this visit", may_propose=False, limits=None, may_review=True)
-        self.code = secrets.token_urlsafe(32)
+        self._code = secrets.token_urlsafe(32)
         self._secret = SECRET_PREFIX + secrets.token_urlsafe(32)
-        self._code_ends = time.monotonic() + 60 * CODE_MINUTES
+        self._code_ends = time.monotonic() + 60 * _CODE_MINUTES
         self._is_exchanged = threading.Lock()  # taken once, and never released
+
+    def link(self, server_url: str) -> str:
+        """The code stands after the #, which a browser sends to no server and in no referrer."""
+        local_url = server_url.replace("//0.0.0.0:", "//127.0.0.1:").replace("//[::]:", "//[::1]:")
+        return f"{local_url}/#/review?visit={self._code}"
 
     def exchange(self, code: bytes) -> str | None:
         """Return the token to the first caller who brings the code in time."""
-        is_valid = hmac.compare_digest(code, self.code.encode()) and time.monotonic() < self._code_ends
+        is_valid = hmac.compare_digest(code, self._code.encode()) and time.monotonic() < self._code_ends
         if is_valid and self._is_exchanged.acquire(blocking=False):
             return self._secret
         return None

@@ -11,7 +11,9 @@ from memhelper.store.tokens import TOKENS
 from tests.server.serving import GENERATIONS, add_token, applied, call, refusal, rejected, served
 
 GUARDED = ["/mcp", *(f"/api/{name}" for name in ("grab", "inject", "show"))]
-GUARDED += [f"/internal/{name}" for name in ("search", "entry", "review", "scopes", "status")]
+GUARDED += [
+    f"/internal/{name}" for name in ("search", "entry", "review", "waiting", "choices", "decide", "scopes", "status")
+]
 
 
 def statuses(server, token=None):
@@ -30,7 +32,7 @@ def test_a_token_is_shown_once_and_stored_hashed(home):
     assert "may read and propose in shop, the global store, board:shop-*" in listed
     assert "may read everything" in listed
     first, second = home.json("token", "list")
-    assert first.keys() == {"name", "may_propose", "may_erase", "limits", "created"}
+    assert first.keys() == {"name", "may_propose", "may_erase", "may_review", "limits", "created"}
     assert (first["limits"], second["limits"]) == ({"scopes": ["shop", None], "boards": ["shop-*"]}, None)
 
 

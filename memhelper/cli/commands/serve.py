@@ -1,6 +1,8 @@
 """The commands for the HTTP server: serve and token."""
 
 import sys
+import threading
+import webbrowser
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from typing import Any
@@ -18,6 +20,7 @@ from memhelper.server.tokens import add_token, read_tokens, revoke_token
 from memhelper.store.layout import checked_scope
 from memhelper.store.tokens import open_tokens
 from memhelper.text import normalize
+from memhelper.together.opening import Stores, find_stores
 
 
 def serve_arguments(parser: ArgumentParser) -> None:
@@ -26,6 +29,7 @@ def serve_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--public-host", action="append", default=[], metavar="NAME", help="a name that clients use; needs tokens"
     )
+    parser.add_argument("--open", action="store_true", help="open the explorer in a browser, with the right to review")
     add_serving_arguments(parser)
 
 
@@ -33,12 +37,16 @@ def serve(call: Invocation) -> None:
     # The web and MCP libraries are slow to import.
     from memhelper.server.app import build_app
     from memhelper.server.listener import listen
+    from memhelper.server.visit import Visit
 
     args = call.args
     scope = call.scope
     memory = Console(config_for(args.config, current_folder(), open_log(fallback="stderr"), as_named=True))
     _refuse_personal(memory)
     listener = listen(memory.config, args.host, args.port, args.public_host)
+    if args.open:
+        personal = find_stores(args.config, current_folder(), memory.config.log).personal
+        listener.keys.visit = Visit(Stores(memory.config, personal).open(current_folder()))
     app = build_app(memory, listener.keys, listener.hosts, scope, args.allow_propose)
     if not listener.keys.required:
         access = "anyone on this machine, until a token is added"
@@ -51,7 +59,20 @@ def serve(call: Invocation) -> None:
     with serving(memory, args.worker):
         say(f"Explorer  {listener.url}/", f"MCP       {listener.url}/mcp", f"Access    {access}")
         sys.stdout.flush()
+        if listener.keys.visit:
+            link = listener.keys.visit.link(listener.url)
+            # Opening may last as long as the browser runs, and the browser waits for the server.
+            threading.Thread(target=_open_browser, args=(link,), daemon=True).start()
         listener.serve(app)
+
+
+def _open_browser(link: str) -> None:
+    """Show the link to a person too, in case the wrong browser opens. A log gets it only if no browser does."""
+    if sys.stdout.isatty():
+        say(f"Review    {link}  (it opens once)")
+    if not webbrowser.open(link) and not sys.stdout.isatty():
+        say(f"Review    {link}  (it opens once)")
+    sys.stdout.flush()
 
 
 def token_arguments(parser: ArgumentParser) -> None:
@@ -61,6 +82,7 @@ def token_arguments(parser: ArgumentParser) -> None:
     grant = parser.add_argument_group("for add", "Without --scope, --board or --global, a token reaches everything.")
     grant.add_argument("--allow-propose", action="store_true", help="default: read-only")
     grant.add_argument("--allow-erase", action="store_true", help="it may erase the scopes that it reaches")
+    grant.add_argument("--allow-review", action="store_true", help="for a person: it may decide in the explorer")
     grant.add_argument("--scope", action="append", default=[], help="a scope that it reaches; repeat for more")
     grant.add_argument("--board", action="append", default=[], help="a board that it reaches; may end in *")
     grant.add_argument("--global", action="store_true", dest="global_store", help="it reaches the global store")
@@ -68,7 +90,8 @@ def token_arguments(parser: ArgumentParser) -> None:
 
 def manage_tokens(call: Invocation) -> None:
     args = call.args
-    has_grant = args.allow_propose or args.allow_erase or args.scope or args.board or args.global_store
+    has_right = args.allow_propose or args.allow_erase or args.allow_review
+    has_grant = has_right or args.scope or args.board or args.global_store
     if has_grant and args.action != "add":
         raise UsageError("Only 'token add' takes a grant. To change one, revoke the token and add it again.")
     if args.action == "add" and args.name is not None:
@@ -88,13 +111,16 @@ def _refuse_personal(memory: Console) -> None:
 
 def _add(call: Invocation) -> None:
     _refuse_personal(call.memory)
-    access = Access(call.args.name, call.args.allow_propose, _limits(call.args), call.args.allow_erase)
+    args = call.args
+    access = Access(args.name, args.allow_propose, _limits(args), args.allow_erase, args.allow_review)
     secret = add_token(call.config, access)
     call.report(_as_json(access) | {"token": secret}, lambda _: [secret])
     # On standard error, so that $(memhelper token add NAME) is the secret alone.
     print(f"{access.name} {_grant_in_words(access)}. The token is shown only this once.", file=sys.stderr)
     if access.may_propose:
         print("To take its proposals, start the server with --allow-propose.", file=sys.stderr)
+    if access.may_review:
+        print("It decides as a person does. Enter it in the explorer, and give it to no agent.", file=sys.stderr)
 
 
 def _list(call: Invocation) -> None:
@@ -130,20 +156,21 @@ def _limits(args: Namespace) -> Limits | None:
 
 
 def _grant_in_words(access: Access) -> str:
-    if access.may_propose and access.may_erase:
-        return f"may read, propose and erase in {access.reach()}"
-    if access.may_erase:
+    granted = {"propose": access.may_propose, "review": access.may_review, "erase": access.may_erase}
+    rights = [right for right, is_granted in granted.items() if is_granted]
+    if not rights:
+        return f"may read {access.reach()}"
+    if rights == ["erase"]:
         return f"may read and erase {access.reach()}"
-    if access.may_propose:
-        return f"may read and propose in {access.reach()}"
-    return f"may read {access.reach()}"
+    return f"may {', '.join(['read', *rights[:-1]])} and {rights[-1]} in {access.reach()}"
 
 
 def _as_json(access: Access) -> dict[str, Any]:
     limits = None
     if access.limits:
         limits = {"scopes": access.limits.scopes, "boards": access.limits.boards}
-    return {"name": access.name, "may_propose": access.may_propose, "may_erase": access.may_erase, "limits": limits}
+    rights = {"may_propose": access.may_propose, "may_erase": access.may_erase, "may_review": access.may_review}
+    return {"name": access.name, **rights, "limits": limits}
 
 
 HANDLERS = {
