@@ -5,17 +5,19 @@ scope. A scope of None is the global store.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from memhelper.config import Config
 from memhelper.index.archived import VersionLookups
-from memhelper.index.rating_files import RatingFiles
+from memhelper.index.rating_files import RatingLookups
 from memhelper.index.retriever import Retriever
 from memhelper.index.source_passages import PassageLookups
 from memhelper.model import policy
 from memhelper.model.entry import Entry, Evidence, Freshness, Link
+from memhelper.store.files import FolderFiles, StoredFiles
 
 # What an entry can be looked up by: a source that it cites, a digest, an anchored path, its rules or its profile mark.
 LookupKind = Literal["source", "source_without_digest", "digest", "anchor", "rules", "profile"]
@@ -238,7 +240,12 @@ class Catalog(EntryLookups, LinkLookups, EvidenceLookups, Inventory, Protocol):
     retriever: Retriever
     passages: PassageLookups
     archived: VersionLookups
-    ratings: RatingFiles
+    ratings: RatingLookups
+
+    @cached_property
+    def files(self) -> StoredFiles:
+        """The archive and the other files. A reader on PostgreSQL has the database's copy here, of its snapshot."""
+        return FolderFiles(self.config.folder)
 
     def successors(self, entry: Entry) -> list[Entry]:
         """Return the entries that stand in this one's place today. There are none if it is current."""

@@ -3,15 +3,35 @@
 import os
 from functools import lru_cache
 from pathlib import Path
+from typing import Protocol
 
 from memhelper.disk.stamps import has_settled, state_of
 from memhelper.store.atomic import read_if_there
+from memhelper.store.files import StoredFiles
 from memhelper.store.ratings import RATINGS, Ratings, decode_ratings, ratings_path
 
 _CACHED_SCOPES = 16
 
 
-class RatingFiles:
+class RatingLookups(Protocol):
+    def of_scope(self, scope: str | None) -> Ratings | None:
+        """Return None if nothing in the scope is rated."""
+
+
+class StoredRatings(RatingLookups):
+    """The ratings in one snapshot of a database."""
+
+    def __init__(self, files: StoredFiles) -> None:
+        self._files = files
+        self._decoded: dict[str | None, Ratings | None] = {}
+
+    def of_scope(self, scope: str | None) -> Ratings | None:
+        if scope not in self._decoded:
+            self._decoded[scope] = _if_any(self._files.read(ratings_path(scope)))
+        return self._decoded[scope]
+
+
+class RatingFiles(RatingLookups):
     """Gives a reader each scope's ratings, and decodes a file again only when it has changed."""
 
     def __init__(self, folder: Path) -> None:
@@ -20,7 +40,6 @@ class RatingFiles:
         self._cached = lru_cache(_CACHED_SCOPES)(self._read)
 
     def of_scope(self, scope: str | None) -> Ratings | None:
-        """Return None if nothing in the scope is rated."""
         if not os.access(self._ratings_folder, os.X_OK):
             return None
         try:
@@ -32,7 +51,11 @@ class RatingFiles:
             return None
 
     def _read(self, scope: str | None, _state: object = None) -> Ratings | None:
-        ratings = decode_ratings(read_if_there(self._folder / ratings_path(scope)))
-        if not ratings.entries:
-            return None
-        return ratings
+        return _if_any(read_if_there(self._folder / ratings_path(scope)))
+
+
+def _if_any(data: bytes | None) -> Ratings | None:
+    ratings = decode_ratings(data)
+    if not ratings.entries:
+        return None
+    return ratings

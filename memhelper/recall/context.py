@@ -138,7 +138,7 @@ def _draft_brief(catalog: Catalog, scope: str | None, witness: Witness | None) -
     groups = present(catalog, hits, question)
     todo_paths = {hit.entry.path for hit in todos}
     for group in groups:
-        for entry, fact in group:
+        for entry, fact, _ in group:
             if entry.path in todo_paths and entry.status:
                 fact["kind"] = f"todo, {entry.status}"
     return groups, len(first)

@@ -1,7 +1,8 @@
 """Presents an entry as readers get it: with its freshness, its folded state and its warnings."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from memhelper.code.doubt import allowance
@@ -17,7 +18,7 @@ from memhelper.model.state import Abstention, fold, state_key
 from memhelper.model.timeline import STILL, Span, as_stamp, said_at
 from memhelper.model.work import CLOSED
 from memhelper.recall.question import Hit, Question, Via
-from memhelper.store.objections import has_objection
+from memhelper.store.objections import has_objection, objection_path
 from memhelper.text import one_line
 
 _CHANGED = ("stale", "orphaned")
@@ -75,6 +76,7 @@ class Draft(NamedTuple):
 
     entry: Entry
     fact: Fact
+    has_objection: bool = False  # which counts only if it turns out to have changed
 
 
 class AnchorState(NamedTuple):
@@ -105,16 +107,30 @@ def present(catalog: Catalog, hits: Iterable[Hit], question: Question) -> list[l
                 sides.append(by_path.get(other.path, Hit(other, side.score, "link")))
         if group:
             groups.append(group)
-    return groups
+    return _with_objections(catalog, groups)
+
+
+def _with_objections(catalog: Catalog, groups: list[list[Draft]]) -> list[list[Draft]]:
+    """Look the objections up while the snapshot lasts, all in one go."""
+    checked = [draft.entry for group in groups for draft in group if _may_have_changed(draft.entry, draft.fact)]
+    if not checked:
+        return groups
+    catalog.files.expect(map(objection_path, checked))
+    objected = {entry.path for entry in checked if has_objection(catalog.files, entry)}
+    return [[draft._replace(has_objection=draft.entry.path in objected) for draft in group] for group in groups]
+
+
+def _may_have_changed(entry: Entry, fact: Fact) -> bool:
+    return bool(entry.anchors) or fact["freshness"] in _CHANGED
 
 
 def check_groups(config: Config, groups: list[list[Draft]]) -> Groups:
     """Finish the facts by checking their anchors. This reads the project's files, so it comes after the snapshot."""
     with allowance.limited():  # the best matches come first, and so get most of it
         for group in groups:
-            for entry, fact in group:
-                if entry.anchors or fact["freshness"] in _CHANGED:
-                    _add_anchor_states(config, entry, fact)
+            for entry, fact, is_objected_to in group:
+                if _may_have_changed(entry, fact):
+                    _add_anchor_states(config, entry, fact, partial(bool, is_objected_to))
                 if config.projects:
                     _add_gone_paths(config, entry, fact)
     return [[draft.fact for draft in group] for group in groups]
@@ -123,7 +139,7 @@ def check_groups(config: Config, groups: list[list[Draft]]) -> Groups:
 def fact_of(catalog: Catalog, entry: Entry, score: float = 1.0, via: Via | None = None) -> Fact:
     """Return the fact without the warnings that depend on other entries; `standing` gives those."""
     fact = _unchecked_fact(catalog, entry, score, via)
-    _add_anchor_states(catalog.config, entry, fact)
+    _add_anchor_states(catalog.config, entry, fact, partial(has_objection, catalog.files, entry))
     _add_gone_paths(catalog.config, entry, fact)
     return fact
 
@@ -199,7 +215,7 @@ def is_suspect(catalog: Catalog, entry: Entry) -> bool:
     _, warnings = _check_evidence(catalog, entry)
     if warnings or gone_paths_of(catalog.config, entry):
         return True
-    if has_objection(catalog.config.folder, entry) and has_changed(catalog, entry):
+    if has_objection(catalog.files, entry) and has_changed(catalog, entry):
         return True
     if not any(state.freshness in _CHANGED for state in check_anchors(catalog.config, entry)):
         return False
@@ -321,7 +337,7 @@ def _stale_quote_warnings(catalog: Catalog, entry: Entry, source: str) -> list[s
     return [warning]
 
 
-def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:
+def _add_anchor_states(config: Config, entry: Entry, fact: Fact, is_objected_to: Callable[[], bool]) -> None:
     """Give the fact the worst of all its states, and put the anchors' warnings first."""
     states = check_anchors(config, entry)
     warnings = []
@@ -336,7 +352,7 @@ def _add_anchor_states(config: Config, entry: Entry, fact: Fact) -> None:
     if fact["freshness"]:
         all_states.append(fact["freshness"])
     fact["freshness"] = min(all_states, key=_WORST_FIRST.index, default=None)
-    if fact["freshness"] in _CHANGED and has_objection(config.folder, entry):
+    if fact["freshness"] in _CHANGED and is_objected_to():
         fact["suspect"] = True
         warnings.append("A model found that the change to its code or source makes this wrong.")
     fact["warnings"] = [*dict.fromkeys(warnings), *fact["warnings"]]

@@ -182,7 +182,7 @@ def history(catalog: Catalog, scope: str | None, *slugs: str) -> list[HistoryIte
     """Return the latest events of these slugs, oldest first."""
     events = []
     for slug in slugs:
-        events += archive.history(catalog.config.folder, scope, slug)
+        events += archive.history(catalog.files, scope, slug)
     events.sort(key=lambda event: event.at)
     return [
         HistoryItem(slug=event.slug, at=event.at, event=event.event, reason=event.reason, revision=event.revision)
@@ -266,7 +266,7 @@ def _nearby(entry: Entry, distance: int) -> Nearby:
 
 
 def leases_on(catalog: Catalog, entry: Entry) -> list[Lease]:
-    return [lease for lease in current_leases(catalog.config.folder) if lease.covers(entry)]
+    return [lease for lease in current_leases(catalog.files) if lease.covers(entry)]
 
 
 def _reservation(catalog: Catalog, entry: Entry) -> Reservation | None:

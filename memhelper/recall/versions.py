@@ -41,7 +41,6 @@ class Timelines:
 
     def __init__(self, catalog: Catalog, scope: str | None) -> None:
         self._catalog = catalog
-        self._folder = catalog.config.folder
         self._scope = scope
         self._lives: dict[str, list[_Life]] = {}
         self._spans: dict[tuple[str, Event | None], list[Span]] = {}
@@ -201,7 +200,7 @@ class Timelines:
     def _lives_of(self, slug: str) -> list[_Life]:
         """Divide a slug's history at each ending that was not undone. The last life has none."""
         if slug not in self._lives:
-            events = archive.history(self._folder, self._scope, slug)
+            events = archive.history(self._catalog.files, self._scope, slug)
             lives = []
             start = 0
             for place, event in enumerate(events, 1):
@@ -221,7 +220,7 @@ class Timelines:
     def archived(self, event: Event) -> Entry | None:
         """Read a version, without what would be checked against today's code and sources."""
         with suppress(PermissionError):
-            entry = archive.version(self._folder, event)
+            entry = archive.version(self._catalog.files, event)
             if entry and entry.scope == self._scope:
                 return structs.replace(
                     entry,

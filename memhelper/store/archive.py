@@ -15,8 +15,7 @@ from msgspec import structs
 from memhelper.model import dates
 from memhelper.model.entry import Entry, revision_of
 from memhelper.model.event import Event
-from memhelper.store import modes
-from memhelper.store.atomic import read_if_there
+from memhelper.store.files import FolderFiles, StoredFiles
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import ARCHIVE, DATA, scope_label
 from memhelper.text import decode
@@ -75,7 +74,7 @@ def next_stamp(folder: Path, scope: str | None, slug: str) -> str:
     now = dates.utc_stamp()
     this_second = _second_of(now)
     files = (folder / slug_archive(scope, slug)).glob("*.json")
-    recent = _events((file for file in files if file.name >= this_second), scope)
+    recent = _in_order((read_event(file) for file in files if file.name >= this_second), scope)
     if recent and recent[-1].at >= now:
         with suppress(ValueError, OverflowError):
             after = datetime.fromisoformat(recent[-1].at).astimezone(UTC) + timedelta(microseconds=1)
@@ -83,43 +82,58 @@ def next_stamp(folder: Path, scope: str | None, slug: str) -> str:
     return now
 
 
-def history(folder: Path, scope: str | None, slug: str) -> list[Event]:
+def history(files: StoredFiles, scope: str | None, slug: str) -> list[Event]:
     """Return what happened to a slug, oldest first."""
-    return _events((folder / slug_archive(scope, slug)).glob("*.json"), scope)
+    folder = slug_archive(scope, slug)
+    files.expect(folders=[folder])  # with the versions, which are mostly read next
+    return _in_order(map(_decode_event, files.read_matching(folder, "*.json")), scope)
 
 
-def scope_history(folder: Path, scope: str | None) -> list[Event]:
+def scope_history(files: StoredFiles, scope: str | None) -> list[Event]:
     """Return what happened to all the slugs of a scope, oldest first."""
-    return _events((folder / scope_archive(scope)).glob("*/*.json"), scope)
+    return _in_order(map(_decode_event, files.read_matching(scope_archive(scope), "*/*.json")), scope)
 
 
-def version_data(folder: Path, event: Event) -> bytes | None:
+def version_data(files: StoredFiles, event: Event) -> bytes | None:
     """Return the file that was archived with an event, if there is one."""
     if not (event.revision and event.revision.isalnum()):
         return None
-    return read_if_there(folder / version_path(event.scope, event.slug, event.revision))
+    return files.read(version_path(event.scope, event.slug, event.revision))
 
 
-def version(folder: Path, event: Event) -> Entry | None:
+def version(files: StoredFiles | Path, event: Event) -> Entry | None:
     """Return the entry as it was before the event."""
-    data = version_data(folder, event)
+    files = _stored(files)
+    data = version_data(files, event)
     if data is None:
         return None
     entry = parse_entry(data, event.path or f"{event.slug}.md", event.scope, 0)
-    limit = modes.limit_of(folder, version_path(event.scope, event.slug, event.revision or ""))
+    limit = files.mode_limit(version_path(event.scope, event.slug, event.revision or ""))
     return structs.replace(entry, mode_limit=limit)
+
+
+def _stored(files: StoredFiles | Path) -> StoredFiles:
+    if isinstance(files, Path):
+        return FolderFiles(files)
+    return files
 
 
 def read_event(file: Path) -> Event | None:
     """Read an event's file. A damaged one gives None, so that it does not hide the others."""
     try:
-        return msgspec.json.decode(file.read_bytes(), type=Event)
-    except (OSError, ValueError, msgspec.DecodeError):
+        return _decode_event(file.read_bytes())
+    except OSError:
         return None
 
 
-def _events(files: Iterable[Path], scope: str | None) -> list[Event]:
-    events = [read_event(file) for file in files]
+def _decode_event(data: bytes) -> Event | None:
+    try:
+        return msgspec.json.decode(data, type=Event)
+    except (ValueError, msgspec.DecodeError):
+        return None
+
+
+def _in_order(events: Iterable[Event | None], scope: str | None) -> list[Event]:
     # A scope may be named like another's folder.
     own = [event for event in events if event and event.scope == scope]
     return sorted(own, key=lambda event: event.at)

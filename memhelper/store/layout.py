@@ -100,6 +100,11 @@ def scope_of_folder(folder: Path, scope_folder: str) -> str | None:
         data = (folder / scope_folder / SCOPE_FILE).read_bytes()
     except (FileNotFoundError, NotADirectoryError):
         data = b""
+    return scope_in_file(scope_folder, data)
+
+
+def scope_in_file(scope_folder: str, data: bytes) -> str:
+    """Return the scope that the bytes of a folder's `.scope` file stand for."""
     name = normalize(scope_folder.split("/")[1])
     as_saved = decode(data).removesuffix("\n")
     exact = normalize(data.decode(errors="replace")).removesuffix("\n")

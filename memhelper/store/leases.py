@@ -1,7 +1,6 @@
 """Reads who has reserved which entries, and until when."""
 
 import time
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -9,7 +8,7 @@ from msgspec import Struct
 from memhelper.model import clock
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry
-from memhelper.store.atomic import read_if_there
+from memhelper.store.files import StoredFiles
 from memhelper.store.layout import DATA
 
 LEASES = f"{DATA}/leases.json"
@@ -35,10 +34,10 @@ class Lease(Struct, frozen=True):
         return entry.scope == self.scope and entry.slug in self.slugs
 
 
-def current_leases(folder: Path) -> list[Lease]:
+def current_leases(files: StoredFiles) -> list[Lease]:
     """Return the leases that hold now. A damaged file holds none."""
     try:
-        leases = msgspec.json.decode(read_if_there(folder / LEASES) or b"[]", type=list[Lease])
+        leases = msgspec.json.decode(files.read(LEASES) or b"[]", type=list[Lease])
     except (OSError, msgspec.DecodeError):
         return []
     return [lease for lease in leases if lease.is_current()]

@@ -11,17 +11,18 @@ import msgspec
 
 from memhelper.model.entry import Entry
 from memhelper.store.atomic import replace_file
+from memhelper.store.files import StoredFiles
 from memhelper.store.layout import DATA
 
 _FOLDER = f"{DATA}/objections"
 
 
-def has_objection(folder: Path, entry: Entry) -> bool:
-    return objection_file(folder, entry).exists()
+def has_objection(files: StoredFiles, entry: Entry) -> bool:
+    return files.exists(objection_path(entry))
 
 
 def add_objection(folder: Path, entry: Entry) -> None:
-    if not has_objection(folder, entry):
+    if not objection_file(folder, entry).exists():
         replace_file(objection_file(folder, entry), b"")
 
 
@@ -30,5 +31,9 @@ def drop_objection(folder: Path, entry: Entry) -> None:
 
 
 def objection_file(folder: Path, entry: Entry) -> Path:
+    return folder / objection_path(entry)
+
+
+def objection_path(entry: Entry) -> str:
     claim = msgspec.msgpack.encode([entry.scope, entry.text, entry.anchors, entry.evidence])
-    return folder / _FOLDER / sha256(claim).hexdigest()[:32]
+    return f"{_FOLDER}/{sha256(claim).hexdigest()[:32]}"

@@ -12,6 +12,7 @@ import pytest
 
 from memhelper.model import dates
 from memhelper.store import inbox
+from memhelper.store.files import FolderFiles
 from memhelper.store.leases import LEASES, current_leases
 from tests.curation.replies import add, chat, retire, update
 
@@ -140,14 +141,14 @@ def test_calls_on_a_future_day_do_not_use_up_todays_budget(home, model):
 def test_a_lease_from_the_future_is_void(home):
     home.note("locker", PLUM)
     home.ok("reserve", "locker", "--holder", "ann")
-    assert len(current_leases(home.folder)) == 1
+    assert len(current_leases(FolderFiles(home.folder))) == 1
     with clock_ahead(8 * HOUR):
         home.ok("reserve", "locker", "--holder", "ann")
-    assert current_leases(home.folder) == []
+    assert current_leases(FolderFiles(home.folder)) == []
     without_start = {"scope": None, "slug": "locker", "holder": "ann", "slugs": ["locker"]}
     for ahead, count in ((HOUR, 1), (YEAR, 0)):
         (home.folder / LEASES).write_text(json.dumps([without_start | {"until": stamp_in(ahead)}]))
-        assert len(current_leases(home.folder)) == count
+        assert len(current_leases(FolderFiles(home.folder))) == count
 
 
 def test_an_assertion_from_the_future_is_overridden_by_the_next(home):

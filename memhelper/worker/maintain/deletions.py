@@ -155,8 +155,8 @@ def _renames(catalog: Catalog, vanished: list[Vanished]) -> list[tuple[Entry, En
 
 def _record_rename(changes: Changes, old: Entry, new: Entry) -> None:
     """Record a rename in the new slug's history. The versions stay under the old one, where a purge must find them."""
-    if not history(changes.folder, old.scope, old.slug):
+    if not history(changes.catalog.files, old.scope, old.slug):
         return
-    recorded = [event.former for event in history(changes.folder, new.scope, new.slug)]
+    recorded = [event.former for event in history(changes.catalog.files, new.scope, new.slug)]
     if old.slug not in recorded:  # as another clone may have done
         changes.record(new.scope, new.slug, "renamed", f"from {old.slug}", former=old.slug)

@@ -46,11 +46,11 @@ def restore(context: Context, op: ops.Restore) -> Entry:
         context.notes.append(_ENDLESS.format(current.valid_until))
         return changes.update(current, {"valid_until": None}, reason="restored after it had expired")
     event = _event_to_restore(context, op)
-    data = archive.version_data(changes.folder, event) if event else None
+    data = archive.version_data(changes.catalog.files, event) if event else None
     if event is None or data is None:
         raise Refusal(f"The archive has no such version of '{op.slug}'. 'memhelper why' shows its history.")
     data = read_if_there(changes.folder / archive.unredacted_path(event.revision or "")) or data
-    version = archive.version(changes.folder, event)
+    version = archive.version(changes.catalog.files, event)
     if version and policy.is_expired(version):
         data = splice(data, {"valid_until": None})
         context.notes.append(_ENDLESS.format(version.valid_until))
@@ -87,7 +87,7 @@ def _with_conflicts_among_successors(context: Context, candidate: Entry) -> Entr
 
 def _event_to_restore(context: Context, op: ops.Restore) -> Event | None:
     """Find the event with the wanted revision, or else with the last version that was ever current."""
-    for event in reversed(archive.history(context.changes.folder, context.scope, op.slug)):
+    for event in reversed(archive.history(context.changes.catalog.files, context.scope, op.slug)):
         if op.revision and event.revision == op.revision:
             return event
         if not op.revision and event.revision and event.event != "outdated":

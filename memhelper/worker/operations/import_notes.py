@@ -159,13 +159,13 @@ def _is_as_imported(entry: Entry) -> bool:
 def _removed_digests(changes: Changes, scope: str | None) -> set[str]:
     """Return the keys and signatures of entries that must not come back."""
     by_slug: dict[str, set[str]] = {}
-    for event in archive.scope_history(changes.folder, scope):
+    for event in archive.scope_history(changes.catalog.files, scope):
         if event.event == "restored":
             by_slug.pop(event.slug, None)
         elif event.event in _DEPARTURES:
             digests = by_slug.setdefault(event.slug, set())
             digests.update(event.hashes)
-            version = archive.version(changes.folder, event)
+            version = archive.version(changes.catalog.files, event)
             if version:
                 digests.update(version.digests)
     removed = set[str]().union(*by_slug.values())

@@ -72,7 +72,7 @@ class RecordImporter:
         key = fingerprint(repr((event.slug, event.at, event.event)))
         was_imported = key in self._log
         self._log[key] = ""  # so that what is purged here does not come back
-        history = archive.history(self._changes.folder, self._scope, event.slug)
+        history = archive.history(self._changes.catalog.files, self._scope, event.slug)
         if was_imported or any(known.at == event.at and known.event == event.event for known in history):
             return False
 
@@ -175,7 +175,7 @@ class _OriginalRecord:
             return True
         if self.revision in self._record.earlier:
             return False
-        history = archive.history(self._changes.folder, self._scope, self._record.slug)
+        history = archive.history(self._changes.catalog.files, self._scope, self._record.slug)
         return any(event.revision == self.revision for event in history)
 
     def _entry_at(self, path: str) -> Entry | None:

@@ -67,7 +67,7 @@ class Changes:
         self.files: dict[str, FileChange] = {}
         self.settled: list[SettledPart] = []
         self.counts = Counter[Count]()
-        self.leases: list[Lease] = current_leases(self.folder)
+        self.leases: list[Lease] = current_leases(catalog.files)
         self.explained: list[str] = []  # vanished files whose fate these changes settle
         self.erasure: Erasure | None = None
         self.scope_erasure: ScopeErasure | None = None

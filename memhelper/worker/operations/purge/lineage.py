@@ -130,7 +130,7 @@ def _records(changes: Changes, scope: str | None) -> Iterator[ArchivedEvent]:
     for path in paths_matching(changes.folder, archive.scope_archive(scope), "*/*.json"):
         event = archive.read_event(changes.folder / path)
         if event:
-            yield ArchivedEvent(path, event, archive.version(changes.folder, event))
+            yield ArchivedEvent(path, event, archive.version(changes.catalog.files, event))
 
 
 def paths_matching(folder: Path, inner: str, pattern: str) -> list[str]:
