@@ -70,7 +70,7 @@ def absorb(context: Context, op: ops.Absorb) -> Entry | None:
     for entry in to_copy:
         changes.create_from(context.scope, slugs[entry.path], _copy(context, entry, slugs), origin=entry)
         if policy.absorbed_needs_review(context.scope):
-            changes.record(context.scope, slugs[entry.path], "proposed", f"by {context.who}, from a board")
+            changes.record(context.scope, slugs[entry.path], "proposed", f"by {context.proposer}, from a board")
     if to_copy and policy.absorbed_needs_review(context.scope):
         context.notes.append("They are candidates, hidden until a person approves them.")
     context.slugs += slugs.values()

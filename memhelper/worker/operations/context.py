@@ -52,6 +52,13 @@ class Context:
         return "an agent" if self.requester.is_agent else "a person"
 
     @property
+    def proposer(self) -> str:
+        """Like `who`, for a reviewer. An agent may give itself any name, such as that of a person."""
+        if self.requester.is_agent and self.request.holder:
+            return f"the agent {one_line(self.request.holder, 100)}"
+        return self.who
+
+    @property
     def needs_review(self) -> bool:
         return policy.request_needs_review(self.requester, self.scope, self.changes.config.review)
 

@@ -125,7 +125,7 @@ def create(context: Context, slug: str | None, description: str, body: str, fiel
     if context.needs_review:
         fields = fields | {"trust": "candidate"}
         context.notes.append(_HIDDEN)
-        context.changes.record(context.scope, free_slug, "proposed", f"by {context.who}")
+        context.changes.record(context.scope, free_slug, "proposed", f"by {context.proposer}")
     context.given_slugs[slug or free_slug] = free_slug
     return context.changes.create(context.scope, free_slug, description, body, **fields)
 

@@ -40,7 +40,7 @@ function rewrite(shown, replaced) {
       rows(old.rows),
       Object.entries(old.changed_fields).map(([name, changed]) => [html("div", { class: "field" }, name), rows(changed)]))),
     doubts(shown),
-    basis(shown, true));
+    basis(shown, true, replaced.flatMap((old) => old.entry.sources)));
 }
 
 function heading({ entry, origin, said }, label) {
@@ -87,13 +87,14 @@ function rows(compared, dir = "auto") {
   });
 }
 
-function basis({ entry, evidence, fields }, withSources) {
+// A rewrite inherits the sources of the old text, which say nothing for the new one.
+function basis({ entry, evidence, fields }, withSources, inherited = []) {
   const unquoted = entry.sources.filter((source) => !evidence.some((each) => each.source === source));
   const item = (name, ...value) => [html("dt", {}, name), html("dd", {}, value)];
   const quote = ({ quote: words, source, freshness }) =>
     item("Quote", html("blockquote", { dir: "auto" }, words), html("div", { class: "labels" }, html("code", {}, source), badge(freshness)));
   const items = [
-    withSources ? [evidence.map(quote), unquoted.map((source) => item("Source", html("code", {}, source)))] : [],
+    withSources ? [evidence.map(quote), unquoted.map((source) => item(inherited.includes(source) ? "Old text's source" : "Source", html("code", {}, source)))] : [],
     Object.entries(fields).filter(([name]) => name !== "Kind").map(([name, value]) => item(name, revealed(value))),
   ].flat(Infinity);
   return items.length > 0 && html("dl", {}, items);
