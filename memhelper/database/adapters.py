@@ -12,6 +12,7 @@ import psycopg
 from psycopg.abc import Buffer
 from psycopg.adapt import AdaptersMap, Dumper, Loader
 from psycopg.pq import Format
+from psycopg.types.array import ListBinaryDumper
 from psycopg.types.numeric import Int8BinaryDumper
 
 from memhelper.database.connection import Numbers, Texts
@@ -27,6 +28,7 @@ def adapters() -> AdaptersMap:
     own.register_dumper(int, Int8BinaryDumper)
     own.register_dumper(bool, _TruthDumper)
     own.register_dumper(str, _TextDumper)
+    own.register_dumper(list, ListBinaryDumper)  # which sends its items as the dumpers above do
     own.register_dumper(Numbers, _NumbersDumper)
     own.register_dumper(Texts, _TextsDumper)
     own.register_loader(_TEXT.oid, _TextLoader)

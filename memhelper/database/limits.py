@@ -6,13 +6,14 @@ MAX_SOURCE_BYTES = 1500
 
 def why_too_long(scope: str | None, source: str = "") -> str | None:
     """Say why PostgreSQL cannot store something under this scope and source id, or return None if it can."""
-    if _stored_bytes(scope or "") > MAX_SCOPE_BYTES:
+    if stored_bytes(scope or "") > MAX_SCOPE_BYTES:
         return f"With 'database', a scope may have at most {MAX_SCOPE_BYTES:,} bytes. Use a shorter one, such as an id."
-    if _stored_bytes(source) > MAX_SOURCE_BYTES:
+    if stored_bytes(source) > MAX_SOURCE_BYTES:
         return f"With 'database', a source's path or key may have at most {MAX_SOURCE_BYTES:,} bytes. Shorten it."
     return None
 
 
-def _stored_bytes(text: str) -> int:
+def stored_bytes(text: str) -> int:
+    """Return how much of a key the text takes."""
     escaped = text.count("\0") + text.count("\x01")  # as `adapters.py` stores them
     return len(text.encode(errors="replace")) + escaped

@@ -11,6 +11,7 @@ from memhelper.index.reader import Reader
 from memhelper.index.sqlite.reader import SqliteReader
 
 if TYPE_CHECKING:
+    from memhelper.database.postgres import PostgresConnection
     from memhelper.index.writer import IndexWriter
 
 
@@ -19,8 +20,17 @@ def open_reader(config: Config, *, warns: bool = True) -> Reader:
     return SqliteReader(config, warns=warns)
 
 
-def open_writer(config: Config, report_problem: Callable[[str], None]) -> "IndexWriter":
-    """Open the stored index for writing. A damaged one is reported and replaced. Hold the worker's lock."""
+def open_writer(
+    config: Config, report_problem: Callable[[str], None], connection: "PostgresConnection | None" = None
+) -> "IndexWriter":
+    """Open the stored index for writing. A damaged one is reported and replaced.
+
+    Hold the worker's lock, and pass its connection.
+    """
+    if connection:
+        from memhelper.index.postgres.writer import PostgresIndex
+
+        return PostgresIndex(config, connection)
     from memhelper.index.sqlite.writer import SqliteIndex
 
     return SqliteIndex.stored(config, report_problem)

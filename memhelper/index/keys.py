@@ -5,16 +5,15 @@ No key of the index has more than two texts that people choose, so each may have
 
 from hashlib import blake2b
 
+from memhelper.database.limits import stored_bytes
+
 MAX_KEY_BYTES = 1000
 _START = 225  # characters, which take at most 900 bytes
 
 
 def fits(text: str) -> bool:
     """Tell whether the text can be a key as it is."""
-    if len(text) <= _START:
-        return True
-    escapes = text.count("\0") + text.count("\x01")  # PostgreSQL stores each of these as two bytes
-    return len(text.encode(errors="replace")) + escapes <= MAX_KEY_BYTES
+    return len(text) <= _START or stored_bytes(text) <= MAX_KEY_BYTES
 
 
 def bounded(text: str) -> str:

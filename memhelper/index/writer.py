@@ -49,10 +49,11 @@ class IndexWriter(Protocol):
         those that are gone.
         """
 
-    def rebuild(self) -> None:
-        """Build the index anew, and leave no trace of earlier text in it. Readers see no gap.
+    def rebuild(self, purged_scopes: Iterable[str | None] = ()) -> None:
+        """Leave no trace of earlier text in the index. Readers see no gap.
 
-        The passages of sources are carried over, except for those that were purged or discarded.
+        The passages of sources stay, except for those that were purged or discarded. `purged_scopes` are those whose
+        archived files a purge has just rewritten. SQLite builds all anew, and has no need of them.
         """
 
     def erase_scope(self, scope: str, paths: Iterable[str]) -> None:

@@ -49,6 +49,12 @@ class Document(NamedTuple):
     filter_terms: str  # terms that no word spells: language, kind, tags, source, dates and whole titles
     is_listing: bool  # it lists other notes, so its words are theirs
 
+    def searched_texts(self) -> tuple[str, ...]:
+        return self.labels, self.body, self.targets, self.quotes, self.stop_words
+
+    def token_count(self) -> int:
+        return len(" ".join(self.searched_texts()).split())
+
     def length_prior(self) -> float:
         """Return what one occurrence in the body counts for: more in a short text, and less in a long one.
 

@@ -1,16 +1,19 @@
 """Makes the index's tables in PostgreSQL."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from memhelper.database.postgres import PostgresConnection
-from memhelper.index.sql.schema import LINK_COLUMNS, QUOTE_COLUMNS, TABLES, VERSION
+from memhelper.database.postgres import SCHEMA, PostgresConnection
+from memhelper.index.sql.schema import LINK_COLUMNS, QUOTE_COLUMNS, TABLES, VANISHED, VERSION
 
-# A link's name, a source's id and a quote may be too long for a B-tree. Hash and SP-GiST indexes take any length.
+# A link's name, a quote and its source may be too long for a B-tree. Hash and SP-GiST indexes take any length.
 _SCRIPT = f"""
 CREATE TABLE links ({LINK_COLUMNS});
 CREATE TABLE quotes ({QUOTE_COLUMNS});
 {TABLES}
 CREATE INDEX entries_by_slug ON entries (scope, slug);
+CREATE INDEX entries_candidates_by_scope ON entries (scope) WHERE trust = 'candidate';
 CREATE INDEX links_by_id ON links (id, type);
 CREATE INDEX links_by_target ON links (target, type, id);
 CREATE INDEX quotes_by_source ON quotes USING spgist (source);
@@ -19,19 +22,75 @@ CREATE INDEX quotes_unchecked ON quotes (state) WHERE state IS NULL;
 CREATE INDEX quotes_missing ON quotes (state) WHERE state != 'fresh';
 CREATE INDEX archive_texts_by_fate ON archive_texts (scope, fate);
 CREATE INDEX archive_texts_by_source ON archive_texts USING spgist (source);
-CREATE INDEX source_texts_by_source ON source_texts USING hash (source);
 CREATE INDEX source_texts_by_scope ON source_texts (scope);
 CREATE INDEX documents_with_stop_words ON documents (corpus, id) WHERE stop_words != '';
 
 -- An edit rewrites a block for each of its terms, and compressing those would take most of the time.
 ALTER TABLE postings ALTER ids SET STORAGE EXTERNAL, ALTER impacts SET STORAGE EXTERNAL;
 """
+_ASIDE = f"{SCHEMA}_next_index"
 
 TABLE_NAMES: list[str] = re.findall(r"CREATE TABLE (\w+)", _SCRIPT)
 
 
-def create_tables(db: PostgresConnection) -> None:
-    """Make empty tables of this version in the first schema of the search path. `vanished` is not among them."""
+def has_tables(db: PostgresConnection) -> bool:
+    """Tell whether there is an index of any version."""
+    return "meta" in _present_tables(db)
+
+
+def is_current(db: PostgresConnection) -> bool:
+    """Tell whether all tables are there, and of this version."""
+    if not _present_tables(db).issuperset([*TABLE_NAMES, "vanished"]):
+        return False
+    return bool(db.execute("SELECT value FROM meta WHERE key = 'version'").fetchone() == (str(VERSION),))
+
+
+def create_vanished(db: PostgresConnection) -> None:
+    db.run_script(VANISHED)
+
+
+def replace_tables(db: PostgresConnection) -> None:
+    """Put empty tables of this version in the place of whatever index there is. Call this in a transaction."""
+    _drop_tables(db)
+    _create_tables(db)
+
+
+@contextmanager
+def built_aside(db: PostgresConnection) -> Iterator[None]:
+    """Let a block fill new tables that readers cannot see, and then put them in the place of the old ones.
+
+    Call this in a transaction. For a role that may make no schema the new tables come first, and readers have to wait.
+    """
+    if not db.execute("SELECT has_database_privilege(current_database(), 'CREATE')").fetchone()[0]:
+        replace_tables(db)
+        yield
+        return
+    db.run_script(f"CREATE SCHEMA {_ASIDE}; SET LOCAL search_path = {_ASIDE}, {SCHEMA}")
+    _create_tables(db)
+    yield
+    db.run_script(f"SET LOCAL search_path = {SCHEMA}")
+    _drop_tables(db)
+    moves = [f"ALTER TABLE {_ASIDE}.{table} SET SCHEMA {SCHEMA};" for table in TABLE_NAMES]
+    db.run_script(f"{''.join(moves)} DROP SCHEMA {_ASIDE}")
+
+
+def _create_tables(db: PostgresConnection) -> None:
     db.run_script(_SCRIPT)
-    rows = [("version", str(VERSION)), ("last_id", "0"), ("generation", "")]
+    # The list lets a later version drop the tables that it does not know.
+    rows = [("version", str(VERSION)), ("last_id", "0"), ("tables", " ".join(TABLE_NAMES))]
     db.executemany("INSERT INTO meta (key, value) VALUES (?, ?)", rows)
+
+
+def _drop_tables(db: PostgresConnection) -> None:
+    tables = set(TABLE_NAMES)
+    if has_tables(db):
+        # Each read locks `meta` first. So this waits for the reads under way, and later ones see only the new tables.
+        db.run_script("LOCK TABLE meta")
+        for (listed,) in db.execute("SELECT value FROM meta WHERE key = 'tables'"):
+            tables.update(listed.split())
+    db.run_script(f"DROP TABLE IF EXISTS {', '.join(sorted(tables))} CASCADE")
+
+
+def _present_tables(db: PostgresConnection) -> set[str]:
+    sql = "SELECT CAST(tablename AS text) FROM pg_catalog.pg_tables WHERE schemaname = ?"
+    return {table for (table,) in db.execute(sql, (SCHEMA,))}

@@ -1,41 +1,49 @@
 """Stores each entry's `RankFeatures` in one small row, so that ranking need not load the entries themselves."""
 
-import sqlite3
 from collections.abc import Iterable
 
-from memhelper.index.retriever import MAX_NEIGHBOURS
-from memhelper.index.sql.values import as_json
+import msgspec
+
+from memhelper.index.retriever import MAX_NEIGHBOURS, RankFeatures
+from memhelper.index.sql.storage import Storage, in_batches
+
+_AT_ONCE = 5000
 
 _NO_CANDIDATE = "NOT EXISTS (SELECT 1 FROM entries INDEXED BY entries_candidates WHERE id = {} AND trust = 'candidate')"
 _NEIGHBOURS = f"""
-SELECT * FROM (
+SELECT other FROM (
     SELECT target AS other FROM links
     WHERE id = this.id AND target != id AND {_NO_CANDIDATE.format("links.target")}
-    LIMIT {MAX_NEIGHBOURS}
-) UNION SELECT * FROM (
+    ORDER BY type, name LIMIT {MAX_NEIGHBOURS}
+) AS outgoing UNION SELECT id FROM (
     SELECT id FROM links
     WHERE target = this.id AND target != id AND {_NO_CANDIDATE.format("links.id")}
-    LIMIT {MAX_NEIGHBOURS}
-)
+    ORDER BY type, id LIMIT {MAX_NEIGHBOURS}
+) AS incoming
 """
-# The array has the fields of RankFeatures, in their order.
-_WRITE = f"""
-INSERT INTO rank_features (id, features)
-SELECT id, json_array(
-    id,
-    source,
-    CAST(ifnull(updated, 0) AS INTEGER),
-    valid_until,
-    trust = 'promoted',
-    EXISTS (SELECT 1 FROM links WHERE target = this.id AND type = 'supersedes'),
-    json((SELECT json_group_array(other) FROM ({_NEIGHBOURS})))
-)
-FROM entries AS this WHERE id IN (SELECT value FROM json_each(?)) AND scope IS NOT NULL
+_FEATURES = f"""
+SELECT id, source, updated, valid_until, trust,
+    (SELECT 1 FROM links WHERE target = this.id AND type = 'supersedes' LIMIT 1),
+    (SELECT {{joining_function}}(CAST(other AS TEXT), ' ') FROM ({_NEIGHBOURS}) AS neighbours)
+FROM entries AS this WHERE id = ? AND scope IS NOT NULL
 """
 
 
-def write_features(db: sqlite3.Connection, ids: Iterable[int]) -> None:
+def write_features(storage: Storage, ids: Iterable[int]) -> None:
     """Bring these entries' features up to date with the tables of entries and links."""
-    listed = as_json(ids)
-    db.execute("DELETE FROM rank_features WHERE id IN (SELECT value FROM json_each(?))", (listed,))
-    db.execute(_WRITE, (listed,))
+    sql = _FEATURES.format(joining_function=storage.joining_function)
+    for batch in in_batches(zip(sorted(ids)), _AT_ONCE):
+        rows = []
+        for entry_id, source, updated, valid_until, trust, has_successor, neighbours in storage.select(sql, batch):
+            features = RankFeatures(
+                id=entry_id,
+                source=source,
+                updated=int(updated or 0),
+                valid_until=valid_until,
+                promoted=int(trust == "promoted"),
+                may_be_superseded=has_successor or 0,
+                neighbours=tuple(sorted(map(int, (neighbours or "").split()))),
+            )
+            rows.append((entry_id, msgspec.json.encode(features).decode()))
+        storage.delete("rank_features", "id = ?", batch)
+        storage.insert("rank_features", "id, features", rows)

@@ -1,10 +1,11 @@
 """Keeps the passages of long entries as rows of their own."""
 
-import sqlite3
+from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
 
 from memhelper.index.analysis.documents import Analyser, Document
 from memhelper.index.analysis.passages import MAX_UNCUT, split_passages
+from memhelper.index.sql.storage import Storage
 from memhelper.index.sql.text_writer import TextWriter
 from memhelper.model.entry import Entry
 
@@ -12,34 +13,33 @@ from memhelper.model.entry import Entry
 class PassageWriter:
     """Writes the passages of the entries that change in one transaction."""
 
-    def __init__(self, db: sqlite3.Connection, text: TextWriter, analyser: Analyser) -> None:
-        self._db = db
+    def __init__(self, storage: Storage, text: TextWriter, analyser: Analyser) -> None:
+        self._storage = storage
         self._text = text
         self._analyser = analyser
         # Scores are kept in arrays with a place for each id, so edits must not use ids up.
         self._free_ids: list[int] = []
 
-    def add(self, entry_id: int, entry: Entry, whole: Document) -> None:
-        """Add the entry's passages, if it is long. `whole` is its own row."""
-        if len(entry.body) <= MAX_UNCUT:
-            return
-        spans = split_passages(entry.body)
-        ids = [self._new_id() for _ in spans]  # they rise, so ties between passages go by their order
-        rows = [(row_id, entry_id, *span) for row_id, span in zip(ids, spans, strict=True)]
-        self._db.executemany("INSERT INTO passages (id, entry_id, start, stop, heading) VALUES (?, ?, ?, ?, ?)", rows)
-        self._db.executemany("INSERT INTO unembedded (id) VALUES (?)", [(row_id,) for row_id in ids])
-        documents = [self._analyser.passage_of(entry, whole, span) for span in spans]
-        self._text.add(list(zip(ids, documents, strict=True)))
+    def add(self, entries: Iterable[tuple[int, Entry]], wholes: dict[int, Document]) -> None:
+        """Add the passages of those entries that are long. `wholes` has the entries' own rows."""
+        rows = []
+        documents = []
+        for entry_id, entry in entries:
+            if len(entry.body) <= MAX_UNCUT:
+                continue
+            for span in split_passages(entry.body):
+                row_id = self._new_id()  # they rise, so ties between passages go by their order
+                rows.append((row_id, entry_id, *span))
+                documents.append((row_id, self._analyser.passage_of(entry, wholes[entry_id], span)))
+        self._storage.insert("passages", "id, entry_id, start, stop, heading", rows)
+        self._storage.insert("unembedded", "id", [(row_id,) for row_id, _ in documents])
+        self._text.add(documents)
 
-    def remove(self, entry_id: int) -> None:
-        removed = self._db.execute("SELECT id FROM passages WHERE entry_id = ?", (entry_id,)).fetchall()
-        if not removed:
-            return
-        self._db.execute("DELETE FROM passages WHERE entry_id = ?", (entry_id,))
-        self._db.executemany("DELETE FROM unembedded WHERE id = ?", removed)
-        self._db.executemany("UPDATE meanings SET id = NULL WHERE id = ?", removed)
+    def remove(self, entry_ids: Sequence[int]) -> None:
+        removed = self._storage.select("SELECT id FROM passages WHERE entry_id = ?", zip(entry_ids))
+        self._storage.delete("passages", "id = ?", removed)
+        self._text.remove([row_id for (row_id,) in removed])
         for (row_id,) in removed:
-            self._text.remove(row_id)
             heappush(self._free_ids, row_id)
 
     def _new_id(self) -> int:

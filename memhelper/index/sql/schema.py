@@ -3,7 +3,7 @@
 Each back end's `schema.py` adds the keys that only it can have. `index/keys.py` says how long a text in a key may be.
 """
 
-VERSION = 27
+VERSION = 28
 
 # The only copy of a file that was just deleted. It outlives a rebuild and a new VERSION, so its columns must stay.
 VANISHED = """
@@ -41,7 +41,7 @@ CREATE INDEX entries_flawed ON entries (path) WHERE flawed = 1;
 CREATE TABLE files (id INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE signatures (path TEXT PRIMARY KEY, signature INTEGER) WITHOUT ROWID;
 
--- The archive's events, the hashes that they are found by, and when each scope's were last listed (archived.py).
+-- The archive's events, the hashes that they are found by, and when each scope's were last listed (event_writer.py).
 -- `moment` is `at` in seconds, and `created` is when the entry began whose version the event keeps.
 CREATE TABLE archive_events (
     id INTEGER PRIMARY KEY, folder TEXT, name TEXT, event TEXT, at TEXT, tombstone BLOB,
@@ -67,8 +67,8 @@ CREATE INDEX archive_renamings_by_slug ON archive_renamings (corpus, former);
 -- The passages of sources (source_writer.py). Neighbours share an origin: a conversation, a file or a table.
 CREATE TABLE source_inputs (name TEXT PRIMARY KEY, is_complete INTEGER DEFAULT 0, is_discarded INTEGER DEFAULT 0);
 CREATE TABLE source_scopes (scope TEXT PRIMARY KEY, purges TEXT) WITHOUT ROWID;
-CREATE TABLE source_texts (number INTEGER PRIMARY KEY, source TEXT, input TEXT, scope TEXT, signature TEXT);
-CREATE INDEX source_texts_by_input ON source_texts (input, substr(source, 1, 250));
+CREATE TABLE source_texts (number INTEGER PRIMARY KEY, source TEXT UNIQUE, input TEXT, scope TEXT, signature TEXT);
+CREATE INDEX source_texts_by_input ON source_texts (input, source);
 CREATE TABLE source_passages (
     id INTEGER PRIMARY KEY, scope TEXT, origin TEXT, moment REAL, turn_order REAL, source_number INTEGER,
     position INTEGER, slug TEXT, digest TEXT, passage BLOB

@@ -1,211 +1,258 @@
-"""Stores the passages of sources in SQLite. `index/source_passages.py` says what each method means."""
+"""Stores the passages of sources. `index/source_passages.py` says what each method means."""
 
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 import msgspec
 
 from memhelper.index.analysis.documents import Analyser, Document, source_corpus_of
 from memhelper.index.analysis.periods import date_terms
-from memhelper.index.archived import ArchiveIndex
+from memhelper.index.keys import bounded
 from memhelper.index.source_passages import Purged, SourceText
+from memhelper.index.sql.archived import SqlArchiveIndex
 from memhelper.index.sql.source_passages import unpack_passage
+from memhelper.index.sql.storage import Row, Storage, in_batches
 from memhelper.index.sql.text_writer import TextWriter
-from memhelper.index.sql.values import as_json
 from memhelper.model.entry import fingerprint
 from memhelper.model.source_passage import SourcePassage
 
-_COPIED_AT_ONCE = 1000  # sources
-_INSERT_PASSAGE = """
-INSERT INTO source_passages (id, scope, origin, moment, turn_order, source_number, position, slug, digest, passage)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-"""
-_MOVE_PASSAGE = """
-UPDATE source_passages SET origin = ?, moment = ?, turn_order = ?, position = ?, passage = ? WHERE id = ?
-"""
-_RECORD_SOURCE = """
-INSERT INTO source_texts (source, input, scope, signature) VALUES (?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET input = excluded.input, scope = excluded.scope, signature = excluded.signature
-RETURNING number
+SOURCES_AT_ONCE = 1000
+
+_PASSAGE_COLUMNS = "id, scope, origin, moment, turn_order, source_number, position, slug, digest, passage"
+_LAST_POSITION = "SELECT source_number, position FROM source_passages WHERE source_number = ? ORDER BY 2 DESC LIMIT 1"
+_OF_DISCARDED_INPUTS = """
+SELECT number FROM source_inputs CROSS JOIN source_texts ON input = source_inputs.name WHERE is_discarded = 1
 """
 
 
-class SqlitePassageWriter:
+class _Stored(NamedTuple):
+    """A passage in its row."""
+
+    position: int
+    id: int
+    passage: SourcePassage
+
+
+class SqlPassageWriter:
     """A `PassageWriter` on the index's connection."""
 
-    def __init__(self, db: sqlite3.Connection, archived: ArchiveIndex, restrict_access: Callable[[int], None]) -> None:
+    def __init__(self, storage: Storage, archived: SqlArchiveIndex, restrict_access: Callable[[int], None]) -> None:
         """`restrict_access` is told the mode limit of each source whose text is about to be stored."""
-        self._db = db
+        self._storage = storage
+        self._db = storage.db
         self._archived = archived
         self._restrict_access = restrict_access
 
     def signatures(self, input_name: str, sources: Sequence[str]) -> dict[str, str]:
-        sql = "SELECT source, signature FROM json_each(?) CROSS JOIN source_texts ON source = value AND +input = ?"
-        return dict(self._db.execute(sql, (as_json(sources), input_name)))
+        rows = self._storage.select("SELECT source, input, signature FROM source_texts WHERE source = ?", zip(sources))
+        return {source: signature for source, name, signature in rows if name == input_name}
 
     def present_sources(self, input_name: str, after: str, limit: int) -> list[str]:
         sql = "SELECT source FROM source_texts WHERE input = ? AND source > ? ORDER BY source LIMIT ?"
         return [source for (source,) in self._db.execute(sql, (input_name, after, limit))]
 
     def write(self, texts: Sequence[SourceText]) -> None:
+        if not texts:
+            return
         for limit in {text.mode_limit for text in texts}:
             self._restrict_access(limit)
-        for scope in {text.scope for text in texts}:
-            self._archived.catch_up(scope)  # which tells what must not come back
-        with self._transaction():
+        with self._db.transaction():
+            self._archived.catch_up_in({text.scope for text in texts})  # which tells what must not come back
             self._write(texts)
 
     def remove(self, sources: Iterable[str]) -> None:
-        sql = "SELECT number FROM json_each(?) CROSS JOIN source_texts ON source = value"
-        numbers = [number for (number,) in self._db.execute(sql, (as_json(sources),))]
-        if not numbers:
-            return
-        with self._transaction():
-            rows = _Rows(self._db)
-            for number in numbers:
-                rows.remove(self._stored(number))
-                self._db.execute("DELETE FROM source_texts WHERE number = ?", (number,))
-            rows.flush()
+        self._remove(self._storage.select("SELECT number FROM source_texts WHERE source = ?", zip(set(sources))))
+
+    def remove_scope(self, scope: str) -> None:
+        """Drop the passages of a scope, and its name."""
+        key = (self._storage.scope_key(scope),)
+        self._remove(self._db.execute("SELECT number FROM source_texts WHERE scope = ?", key).fetchall())
+        self._db.execute("DELETE FROM source_scopes WHERE scope = ?", key)
 
     def is_complete(self, input_name: str) -> bool:
-        found = self._db.execute("SELECT 1 FROM source_inputs WHERE name = ? AND is_complete", (input_name,))
+        found = self._db.execute("SELECT 1 FROM source_inputs WHERE name = ? AND is_complete = 1", (input_name,))
         return found.fetchone() is not None
 
     def mark_complete(self, input_name: str) -> None:
-        self._db.execute("INSERT OR REPLACE INTO source_inputs (name, is_complete) VALUES (?, 1)", (input_name,))
+        update = "(name) DO UPDATE SET is_complete = 1, is_discarded = 0"
+        self._storage.insert("source_inputs", "name, is_complete", [(input_name, 1)], update)
 
     def inputs(self) -> list[str]:
-        return [name for (name,) in self._db.execute("SELECT name FROM source_inputs")]
+        return [name for (name,) in self._db.execute("SELECT name FROM source_inputs ORDER BY name")]
 
     def discard(self, input_name: str) -> None:
         self._db.execute("UPDATE source_inputs SET is_complete = 0, is_discarded = 1 WHERE name = ?", (input_name,))
 
     def follow_archive(self) -> None:
-        for (scope,) in self._db.execute("SELECT scope FROM source_scopes").fetchall():
-            self._archived.catch_up(scope or None)
+        scopes = [scope or None for (scope,) in self._db.execute("SELECT scope FROM source_scopes")]
+        if scopes:
+            self._archived.catch_up_in(scopes)
 
     def needs_rebuild(self) -> bool:
-        if self._db.execute("SELECT 1 FROM source_inputs WHERE is_discarded").fetchone():
+        if self._db.execute("SELECT 1 FROM source_inputs WHERE is_discarded = 1").fetchone():
             return True
-        scopes = self._db.execute("SELECT scope, purges FROM source_scopes").fetchall()
-        return any(_summary(self._purge_hashes(scope)) != purges for scope, purges in scopes)
+        return bool(self._new_purges())
 
-    @contextmanager
-    def carried_over(self) -> Iterator[None]:
-        """Keep the passages while the block makes all tables anew, except those that must go. Use a transaction."""
-        self._db.execute("CREATE TEMP TABLE kept_inputs AS SELECT * FROM source_inputs WHERE NOT is_discarded")
-        self._db.execute(
-            "CREATE TEMP TABLE kept_passages AS"
-            " SELECT source, input, source_texts.scope, signature, passage FROM source_texts"
-            " LEFT JOIN source_passages ON source_number = number"
-            " WHERE input IN (SELECT name FROM kept_inputs) ORDER BY number, position"
-        )
-        yield
-        self._db.execute("INSERT INTO source_inputs SELECT * FROM kept_inputs")
-        for (scope,) in self._db.execute("SELECT DISTINCT scope FROM kept_passages").fetchall():
-            self._archived.catch_up(scope or None)
-        batch = []
-        for text in self._kept_texts():
-            batch.append(text)
-            if len(batch) == _COPIED_AT_ONCE:
-                self._write(batch)
-                batch = []
-        self._write(batch)
-        self._db.execute("DROP TABLE kept_inputs")
-        self._db.execute("DROP TABLE kept_passages")
-
-    def _kept_texts(self) -> Iterator[SourceText]:
-        rows = self._db.execute("SELECT source, input, scope, signature, passage FROM kept_passages ORDER BY rowid")
-        for (source, input_name, scope, signature), own in groupby(rows, key=lambda row: row[:-1]):
-            passages = [unpack_passage(packed) for *_, packed in own if packed]
-            yield SourceText(source, input_name, scope or None, signature, passages)
+    def remove_unwanted(self) -> list[str | None]:
+        """Drop the passages that `needs_rebuild` speaks of, and return the scopes in which there were new purges."""
+        self._remove(self._db.execute(_OF_DISCARDED_INPUTS).fetchall())
+        self._db.execute("DELETE FROM source_inputs WHERE is_discarded = 1")
+        new_purges = self._new_purges()
+        for scope, hashes in new_purges.items():
+            self._remove_purged(scope, Purged(hashes))
+            self._db.execute("UPDATE source_scopes SET purges = ? WHERE scope = ?", (_summary(hashes), scope))
+        return [scope or None for scope in new_purges]
 
     def _write(self, texts: Sequence[SourceText]) -> None:
-        inputs = {text.input_name for text in texts}
-        self._db.executemany("INSERT OR IGNORE INTO source_inputs (name) VALUES (?)", zip(inputs))
-        purged = {scope: self._purged(scope or "") for scope in {text.scope for text in texts}}
-        rows = _Rows(self._db)
+        self._storage.insert("source_inputs", "name", {(text.input_name,) for text in texts}, "(name) DO NOTHING")
+        purged = self._purged({text.scope for text in texts})
+        numbers = self._record_sources(texts)
+        stored = self._stored({numbers[text.source] for text in texts if not text.is_appended})
+        appended = {(numbers[text.source],) for text in texts if text.is_appended}
+        last_positions = dict(self._storage.select(_LAST_POSITION, appended))
+
+        rows = _Rows(self._storage)
         for text in texts:
-            values = (text.source, text.input_name, text.scope or "", text.signature)
-            (number,) = self._db.execute(_RECORD_SOURCE, values).fetchone()
+            number = numbers[text.source]
             passages = _without_purged(text.passages, purged[text.scope])
             if text.is_appended:
-                self._append(rows, number, passages)
+                for position, passage in enumerate(passages, last_positions.get(number, -1) + 1):
+                    rows.add(passage, number, position)
             else:
-                self._replace(rows, number, passages)
+                rows.replace(number, stored[number], passages)
         rows.flush()
 
-    def _append(self, rows: "_Rows", number: int, passages: list[SourcePassage]) -> None:
-        sql = "SELECT ifnull(max(position) + 1, 0) FROM source_passages WHERE source_number = ?"
-        (start,) = self._db.execute(sql, (number,)).fetchone()
-        for position, passage in enumerate(passages, start):
-            rows.add(passage, number, position)
+    def _record_sources(self, texts: Sequence[SourceText]) -> dict[str, int]:
+        """Write a row for each source, and return the sources' numbers."""
+        records = {
+            text.source: (text.input_name, self._storage.scope_key(text.scope), text.signature) for text in texts
+        }
+        numbers = dict(self._storage.select("SELECT source, number FROM source_texts WHERE source = ?", zip(records)))
+        changed = [(*records[source], number) for source, number in numbers.items()]
+        self._storage.update("source_texts", "input = ?, scope = ?, signature = ?", "number = ?", changed)
 
-    def _replace(self, rows: "_Rows", number: int, passages: list[SourcePassage]) -> None:
-        old_ids = {_indexed_as(passage): row_id for row_id, passage in self._stored(number).items()}
-        for position, passage in enumerate(passages):
-            row_id = old_ids.pop(_indexed_as(passage), None)
-            if row_id is None:
-                rows.add(passage, number, position)
-            else:
-                place = (passage.origin, passage.moment, passage.order, position)
-                self._db.execute(_MOVE_PASSAGE, (*place, msgspec.msgpack.encode(passage), row_id))
-        rows.remove(old_ids.values())
+        (first,) = self._db.execute("SELECT coalesce(max(number), 0) + 1 FROM source_texts").fetchone()
+        new_sources = [source for source in records if source not in numbers]
+        numbers.update((source, number) for number, source in enumerate(new_sources, first))
+        added = [(numbers[source], source, *records[source]) for source in new_sources]
+        self._storage.insert("source_texts", "number, source, input, scope, signature", added)
+        return numbers
 
-    def _stored(self, number: int) -> dict[int, SourcePassage]:
-        rows = self._db.execute("SELECT id, passage FROM source_passages WHERE source_number = ?", (number,))
-        return {row_id: unpack_passage(packed) for row_id, packed in rows}
+    def _remove(self, sources: list[Row]) -> None:
+        """Drop the sources with these numbers."""
+        if not sources:
+            return
+        with self._db.transaction():
+            rows = _Rows(self._storage)
+            for batch in in_batches(sources, SOURCES_AT_ONCE):
+                ids = self._storage.select("SELECT id FROM source_passages WHERE source_number = ?", batch)
+                rows.remove(row_id for (row_id,) in ids)
+                rows.write()
+                self._storage.delete("source_texts", "number = ?", batch)
+            rows.flush()
 
-    def _purged(self, scope: str) -> Purged:
-        """Return what has been purged from a scope. If these are its first passages, note that they lack all that."""
-        hashes = self._purge_hashes(scope)
-        self._db.execute("INSERT OR IGNORE INTO source_scopes (scope, purges) VALUES (?, ?)", (scope, _summary(hashes)))
-        return Purged(hashes)
+    def _remove_purged(self, scope: str, purged: Purged) -> None:
+        numbers = [
+            number for (number,) in self._db.execute("SELECT number FROM source_texts WHERE scope = ?", (scope,))
+        ]
+        rows = _Rows(self._storage)
+        for batch in in_batches(numbers, SOURCES_AT_ONCE):
+            for number, stored in self._stored(batch).items():
+                rows.replace(number, stored, _without_purged([each.passage for each in stored], purged))
+            rows.write()
+        rows.flush()
 
-    def _purge_hashes(self, scope: str) -> set[str]:
-        rows = self._db.execute("SELECT text FROM archive_texts WHERE scope = ? AND fate = 'purged'", (scope,))
-        return {text for (text,) in rows}
+    def _stored(self, numbers: Collection[int]) -> dict[int, list[_Stored]]:
+        """Return each of these sources' passages, in order."""
+        stored: dict[int, list[_Stored]] = {number: [] for number in numbers}
+        sql = "SELECT source_number, position, id, passage FROM source_passages WHERE source_number = ?"
+        for number, position, row_id, packed in sorted(self._storage.select(sql, zip(numbers))):
+            stored[number].append(_Stored(position, row_id, unpack_passage(packed)))
+        return stored
 
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        self._db.execute("BEGIN IMMEDIATE")
-        with self._db:
-            yield
+    def _purged(self, scopes: set[str | None]) -> dict[str | None, Purged]:
+        """Return what has been purged from each scope. For a scope's first passages, note that they lack all that."""
+        keys = {scope: self._storage.scope_key(scope) for scope in scopes}
+        hashes = self._purge_hashes(keys.values())
+        rows = [(key, _summary(own)) for key, own in hashes.items()]
+        self._storage.insert("source_scopes", "scope, purges", rows, "(scope) DO NOTHING")
+        return {scope: Purged(hashes[key]) for scope, key in keys.items()}
+
+    def _new_purges(self) -> dict[str, set[str]]:
+        """Return all purges' hashes for each scope whose passages were stored before its last purge."""
+        summaries = dict(self._db.execute("SELECT scope, purges FROM source_scopes").fetchall())
+        hashes = self._purge_hashes(summaries)
+        return {scope: own for scope, own in hashes.items() if _summary(own) != summaries[scope]}
+
+    def _purge_hashes(self, scopes: Collection[str]) -> dict[str, set[str]]:
+        hashes: dict[str, set[str]] = {scope: set() for scope in scopes}
+        sql = "SELECT scope, text FROM archive_texts WHERE scope = ? AND fate = 'purged'"
+        for scope, text in self._storage.select(sql, zip(hashes)):
+            hashes[scope].add(text)
+        return hashes
 
 
 class _Rows:
-    """Adds and removes the rows of passages in one transaction. Call `flush` after the last change."""
+    """Adds, moves and removes the rows of passages in one transaction. Call `flush` after the last change."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._text = TextWriter(db)
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+        self._text = TextWriter(storage)
         self._analyser = Analyser()
-        self._new_rows: list[tuple[object, ...]] = []
+        self._new_rows: list[Row] = []
         self._new_documents: list[tuple[int, Document]] = []
+        self._moved: dict[int, Row] = {}
+        self._removed: set[int] = set()
 
     def add(self, passage: SourcePassage, source_number: int, position: int) -> None:
         row_id = self._text.new_id()
-        place = (passage.scope or "", passage.origin, passage.moment, passage.order, source_number, position)
+        place = (self._storage.scope_key(passage.scope), *_place(passage), source_number, position)
         self._new_rows.append((row_id, *place, passage.slug, passage.digest, msgspec.msgpack.encode(passage)))
         corpus = source_corpus_of(passage.scope)
         document = self._analyser.passage(corpus, passage.label, passage.text, date_terms(passage.time))
         self._new_documents.append((row_id, document))
 
+    def replace(self, source_number: int, stored: list[_Stored], passages: list[SourcePassage]) -> None:
+        """Give a source these passages. Those that it had before are not indexed again."""
+        unused = {each.id for each in stored}
+        known = {_indexed_as(each.passage): each for each in stored}
+        for position, passage in enumerate(passages):
+            old = known.pop(_indexed_as(passage), None)
+            if old is None:
+                self.add(passage, source_number, position)
+                continue
+            unused.remove(old.id)
+            if old.position != position or old.passage != passage:
+                self._moved[old.id] = (*_place(passage), position, msgspec.msgpack.encode(passage), old.id)
+        self.remove(unused)
+
     def remove(self, ids: Iterable[int]) -> None:
-        for row_id in ids:
-            self._db.execute("DELETE FROM source_passages WHERE id = ?", (row_id,))
-            self._db.execute("DELETE FROM unembedded WHERE id = ?", (row_id,))
-            self._db.execute("UPDATE meanings SET id = NULL WHERE id = ?", (row_id,))
-            self._text.remove(row_id)
+        self._removed.update(ids)
+
+    def write(self) -> None:
+        """Write the rows so far. The postings wait for `flush`."""
+        assignments = "origin = ?, moment = ?, turn_order = ?, position = ?, passage = ?"
+        self._storage.update("source_passages", assignments, "id = ?", self._moved.values())
+        removed = sorted(self._removed)
+        self._storage.delete("source_passages", "id = ?", zip(removed))
+        self._text.remove(removed)
+        self._storage.insert("source_passages", _PASSAGE_COLUMNS, self._new_rows)
+        self._storage.insert("unembedded", "id", [(row_id,) for row_id, _ in self._new_documents])
+        self._text.add(self._new_documents)
+        self._new_rows = []
+        self._new_documents = []
+        self._moved = {}
+        self._removed = set()
 
     def flush(self) -> None:
-        self._db.executemany(_INSERT_PASSAGE, self._new_rows)
-        self._db.executemany("INSERT INTO unembedded (id) VALUES (?)", [(row_id,) for row_id, _ in self._new_documents])
-        self._text.add(self._new_documents)
+        self.write()
         self._text.flush()
+
+
+def _place(passage: SourcePassage) -> tuple[str, float, float]:
+    return bounded(passage.origin), float(passage.moment), float(passage.order)
 
 
 def _without_purged(passages: list[SourcePassage], purged: Purged) -> list[SourcePassage]:

@@ -7,14 +7,12 @@ and would let one scope change another's results. `Fts5.impacts` takes them out 
 
 import math
 import sqlite3
-from collections.abc import Sequence
 
 from memhelper.index.analysis.documents import (
     K1,
     LABEL_WEIGHT,
     QUOTE_WEIGHT,
     TARGET_WEIGHT,
-    Document,
     impact_of_saturation,
 )
 
@@ -36,7 +34,6 @@ SELECT words.rowid, -bm25(
 FROM words CROSS JOIN documents INDEXED BY documents_lengths ON documents.id = words.rowid
 WHERE words MATCH :phrase
 """
-_DOCUMENT_COLUMNS = ", ".join(Document._fields)
 
 
 class Fts5:
@@ -62,7 +59,7 @@ class Fts5:
         return [row_id for (row_id,) in self._db.execute(sql, (wanted, _MAX_STOP_WORD_MATCHES))]
 
     def _phrase(self, terms: str) -> str:
-        return f'"{_tokens(self._corpus, terms)}"'  # a term never has a quotation mark
+        return f'"{tokens_of(self._corpus, terms)}"'  # a term never has a quotation mark
 
     def _table_idf(self, rows: int) -> float:
         """Return the inverse document frequency that `bm25()` has multiplied by."""
@@ -70,55 +67,7 @@ class Fts5:
         return idf if idf > 0 else _LEAST_IDF
 
 
-def insert(db: sqlite3.Connection, documents: Sequence[tuple[int, Document]]) -> None:
-    """Add rows. They come many at once, because FTS5 starts a new segment after every other statement."""
-    if not documents:
-        return
-    sizes = {row_id: _token_count(document) for row_id, document in documents}
-    db.executemany(
-        f"INSERT INTO documents (id, tokens, length_prior, {_DOCUMENT_COLUMNS})"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(row_id, sizes[row_id], document.length_prior(), *document) for row_id, document in documents],
-    )
-    db.executemany(
-        "INSERT INTO words (rowid, labels, body, targets, quotes, stop_words) VALUES (?, ?, ?, ?, ?, ?)",
-        [(row_id, *_columns(document)) for row_id, document in documents],
-    )
-    _add_to_totals(db, len(documents), sum(sizes.values()))
-
-
-def delete(db: sqlite3.Connection, row_id: int) -> Document:
-    """Remove a row, and return what it held."""
-    sql = f"SELECT {_DOCUMENT_COLUMNS} FROM documents WHERE id = ?"
-    document = Document(*db.execute(sql, (row_id,)).fetchone())
-    db.execute("DELETE FROM documents WHERE id = ?", (row_id,))
-    # The table keeps no copy of its text, so it has to be told what the row held.
-    db.execute(
-        "INSERT INTO words (words, rowid, labels, body, targets, quotes, stop_words)"
-        " VALUES ('delete', ?, ?, ?, ?, ?, ?)",
-        (row_id, *_columns(document)),
-    )
-    _add_to_totals(db, -1, -_token_count(document))
-    return document
-
-
-def _add_to_totals(db: sqlite3.Connection, rows: int, tokens: int) -> None:
-    db.execute("UPDATE word_totals SET row_count = row_count + ?, tokens = tokens + ?", (rows, tokens))
-
-
-def _searched_texts(document: Document) -> tuple[str, ...]:
-    return document.labels, document.body, document.targets, document.quotes, document.stop_words
-
-
-def _columns(document: Document) -> list[str]:
-    return [_tokens(document.corpus, terms) for terms in _searched_texts(document)]
-
-
-def _token_count(document: Document) -> int:
-    return len(" ".join(_searched_texts(document)).split())
-
-
-def _tokens(corpus: int, terms: str) -> str:
+def tokens_of(corpus: int, terms: str) -> str:
     """Put the corpus's number before each term."""
     prefix = f" {corpus:014x}"
     return prefix.join(["", *terms.split()])

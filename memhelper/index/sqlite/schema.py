@@ -14,7 +14,6 @@ CREATE INDEX links_by_target ON links (target, type);
 CREATE INDEX quotes_unchecked ON quotes (source) WHERE state IS NULL;
 CREATE INDEX quotes_stale ON quotes (source) WHERE state = 'stale';
 CREATE INDEX archive_texts_by_fate ON archive_texts (scope, fate, source);
-CREATE UNIQUE INDEX source_texts_by_source ON source_texts (source);
 
 -- The full-text index of `documents`, and the totals that its bm25() works with (fts5.py).
 CREATE INDEX documents_lengths ON documents (id, tokens, length_prior);

@@ -19,7 +19,7 @@ def index_folder(workspace: Workspace, progress: TickProgress, stop: threading.E
     started = time.thread_time()
     with workspace.locked():
         signatures = workspace.index.signatures()
-    paths = changed_paths(workspace.folder, signatures)
+    paths = changed_paths(workspace.config, signatures)
     seconds = time.thread_time() - started
     workspace.reindex(_with_progress(paths, progress, stop), progress, whole=True)
     workspace.note_known_paths()

@@ -1,0 +1,65 @@
+"""Keeps the index in PostgreSQL, through the connection that holds the worker's lock.
+
+`index/writer.py` says what each method means.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import psycopg
+
+from memhelper.config import Config
+from memhelper.database.postgres import PostgresConnection
+from memhelper.index.postgres import schema
+from memhelper.index.postgres.catalog import PostgresCatalog
+from memhelper.index.postgres.storage import PostgresStorage
+from memhelper.index.postgres.wiping import wipe_tables
+from memhelper.index.sql.writer import SqlIndex
+
+
+class PostgresIndex(SqlIndex):
+    """An `IndexWriter`. A rebuild drops and truncates no table, as a reader's snapshot would then find it empty."""
+
+    def __init__(self, config: Config, db: PostgresConnection) -> None:
+        super().__init__(config, PostgresStorage(db))
+        self._db = db
+        self.catalog = PostgresCatalog(db, config)
+        if not schema.is_current(db):
+            self._make_anew()
+
+    def rebuild(self, purged_scopes: Iterable[str | None] = ()) -> None:
+        """Remove only the rows that may hold earlier text. All others follow the files at each write."""
+        with self._db.transaction():
+            scopes = {*purged_scopes, *self.passages.remove_unwanted()}
+            self.archived.read_again(scopes)
+            self._db.execute("DELETE FROM meanings WHERE id IS NULL")
+            # What a source says in a quote's place may be the purged text. The worker looks at it again.
+            self._db.execute("UPDATE quotes SET state = NULL, nearest = NULL WHERE state = 'stale'")
+        self.wipe()
+
+    def wipe(self) -> bool:
+        wipe_tables(self._db, [*schema.TABLE_NAMES, "vanished"])
+        return True
+
+    def was_replaced(self) -> bool:
+        return False
+
+    def is_corrupt(self) -> bool:
+        return False  # the server checks its pages as it reads them
+
+    def close(self, *, is_sound: bool = False) -> None:
+        """The connection stays open, as it is the lock's."""
+
+    def _make_anew(self) -> None:
+        """Make the tables of this version. Those of another one serve their readers until the new ones are whole."""
+        with self._db.transaction():
+            schema.create_vanished(self._db)
+            has_readers = schema.has_tables(self._db)
+        if not has_readers:
+            with self._db.transaction():
+                schema.replace_tables(self._db)
+            return
+        with suppress(psycopg.ProgrammingError), self._db.transaction():  # tables that we do not know
+            self._keep_as_vanished(filter(self._is_gone, self.signatures()))
+        with self._db.transaction(), schema.built_aside(self._db):
+            self.scan()
