@@ -12,7 +12,7 @@ from memhelper.console import Console
 from memhelper.errors import UsageError
 from memhelper.server.access import Access
 from memhelper.server.endpoints import Answer, json_endpoint
-from memhelper.server.explorer.views import memories, review, scopes, status
+from memhelper.server.explorer.views import agent, memories, review, scopes, status, timeline
 from memhelper.server.explorer.views.shared import ScopeArguments
 from memhelper.server.visit import Visit
 
@@ -60,6 +60,8 @@ def data_routes(memory: Console, default_scope: str | None, visit: Visit | None)
         "waiting": scoped(ScopeArguments, review.waiting, with_personal=True),
         "choices": scoped(review.ChoicesArguments, review.choices, with_personal=True),
         "decide": scoped(review.DecisionArguments, review.decide, with_personal=True),
+        "block": scoped(agent.BlockArguments, agent.block),
+        "timeline": scoped(timeline.TimelineArguments, timeline.timeline),
         "scopes": lambda _, access: scopes.scopes(memory, access, default_scope),
         "status": lambda _, access: status.status(memory, access),
     }

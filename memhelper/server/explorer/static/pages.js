@@ -9,12 +9,16 @@
 //   changesByItself     Optional. True if the data can change while the scope's memories do not.
 //   spansScopes         Optional. True if the page is shown even where the scope is unknown.
 
+import { agentPage } from "./agent.js";
 import { memoriesPage } from "./memories.js";
 import { reviewPage } from "./review.js";
 import { statusPage } from "./status.js";
+import { timelinePage } from "./timeline.js";
 
 export const PAGES = [
   memoriesPage,
   reviewPage,
+  agentPage,
+  timelinePage,
   statusPage,
 ];
