@@ -36,6 +36,10 @@ class Connection(Protocol):
     def close(self) -> None: ...
 
 
+class PerValue(str):
+    """A statement that answers for each value of `json_each(?1)` by itself, so that its rows can be kept by value."""
+
+
 class _Listed:
     """Any number of values as the one parameter of `json_each(?)`."""
 

@@ -4,8 +4,9 @@ Nothing is kept in a session, so a pooler such as PgBouncer may give each transa
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from typing import TypeVar
 
 import psycopg
 from psycopg_pool import ConnectionPool
@@ -23,8 +24,12 @@ from memhelper.database.postgres import (
 )
 from memhelper.errors import DatabaseAwayError, NoStoreError
 
+T = TypeVar("T")
+
 MAX_CONNECTIONS = 10  # for reads, and as many for writes
 PATIENCE_SECONDS = 5.0  # for a free connection, and for each answer
+# These expressions of a SELECT do what SET LOCAL does.
+LOCAL_SETTINGS = ", ".join(f"set_config('{name}', '{value}', true)" for name, value in SETTINGS.items())
 
 _CLOSING_SECONDS = 0.2  # for the threads of a pool that is given up
 _SET_LOCAL = ";".join(f"SET LOCAL {name} = {value}" for name, value in SETTINGS.items())
@@ -40,6 +45,19 @@ def reading(config: Config) -> AbstractContextManager[PostgresConnection]:
 def writing(config: Config) -> AbstractContextManager[PostgresConnection]:
     """Give a `with` block one transaction on the primary server. The store is made if there is none."""
     return _transaction(config, writes=True)
+
+
+def with_reading_connection(config: Config, read: Callable[[PostgresConnection], T]) -> T:
+    """Call a function that begins and ends a transaction by itself. It is called again if the connection was stale."""
+    was_open = _key(writes=False) in config.pools.open
+    try:
+        with _lent(config, writes=False) as db:
+            return read(db)
+    except DatabaseAwayError:
+        if not was_open:
+            raise
+    with _lent(config, writes=False) as db:
+        return read(db)
 
 
 @contextmanager
@@ -58,16 +76,20 @@ def _transaction(config: Config, writes: bool) -> Iterator[PostgresConnection]:
 
 @contextmanager
 def _begun(config: Config, writes: bool) -> Iterator[PostgresConnection]:
+    with _lent(config, writes) as db, db.transaction(_BEGIN_WRITING if writes else _BEGIN_READING):
+        _check_store(db)
+        yield db
+
+
+@contextmanager
+def _lent(config: Config, writes: bool) -> Iterator[PostgresConnection]:
     pool = _pool(config, writes)
     try:
         with explained(pool.name):
             session = pool.getconn()
         try:
             session.patience = PATIENCE_SECONDS
-            db = PostgresConnection(session, pool.name)
-            with db.transaction(_BEGIN_WRITING if writes else _BEGIN_READING):
-                _check_store(db)
-                yield db
+            yield PostgresConnection(session, pool.name)
         finally:
             pool.putconn(session)
     except DatabaseAwayError:

@@ -1,14 +1,14 @@
 """Connects to PostgreSQL, and makes a connection of psycopg a `Connection`."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import psycopg
 from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.pq import TransactionStatus
+from psycopg.pq import ExecStatus, TransactionStatus
 
 from memhelper.config import Config, expand
 from memhelper.database.adapters import adapters
@@ -57,6 +57,14 @@ class Session(psycopg.Connection[Any]):
             raise psycopg.OperationalError(f"no answer came in {self.patience:g} seconds") from None
 
 
+class Request(NamedTuple):
+    """A statement that is sent together with others."""
+
+    sql: str
+    values: Values
+    take: Callable[[list[Any]], None]  # is given its rows
+
+
 class PostgresConnection:
     """A `Connection`. A transaction keeps other threads out until it ends."""
 
@@ -82,6 +90,21 @@ class PostgresConnection:
         if ordered:
             with self._lock, explained(self.place):
                 self.session.cursor().executemany(statement.sql, ordered)
+
+    def execute_together(self, requests: Sequence[Request]) -> None:
+        """Run statements in one round trip. If one fails, those before it still hand over their rows."""
+        cursors = []
+        with self._lock, explained(self.place):
+            try:
+                with self.session.pipeline():
+                    for sql, values, _ in requests:
+                        statement = for_postgres(sql)
+                        ordered = _in_order(statement.names, values)
+                        cursors.append(self.session.execute(statement.sql, ordered, binary=True))
+            finally:
+                for request, cursor in zip(requests, cursors, strict=False):
+                    if cursor.pgresult and cursor.pgresult.status == ExecStatus.TUPLES_OK:
+                        request.take(cursor.fetchall())
 
     def run_script(self, sql: str) -> Rows:
         """Run statements without parameters in one round trip, and return the rows of the last."""

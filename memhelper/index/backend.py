@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 def open_reader(config: Config, *, warns: bool = True) -> Reader:
     """Make a reader. With `warns`, it logs when it has to read the files because there is no usable index."""
+    if config.database:
+        from memhelper.index.postgres.reader import PostgresReader  # it needs psycopg
+
+        return PostgresReader(config, warns=warns)
     return SqliteReader(config, warns=warns)
 
 

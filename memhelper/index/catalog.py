@@ -5,19 +5,21 @@ scope. A scope of None is the global store.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from memhelper.config import Config
 from memhelper.index.archived import VersionLookups
+from memhelper.index.look_ahead import LookAhead
 from memhelper.index.rating_files import RatingLookups
 from memhelper.index.retriever import Retriever
 from memhelper.index.source_passages import PassageLookups
 from memhelper.model import policy
 from memhelper.model.entry import Entry, Evidence, Freshness, Link
-from memhelper.store.files import FolderFiles, StoredFiles
+from memhelper.store.files import StoredFiles
+
+MAX_LINKS = 200  # that are followed from one entry in each direction
 
 # What an entry can be looked up by: a source that it cites, a digest, an anchored path, its rules or its profile mark.
 LookupKind = Literal["source", "source_without_digest", "digest", "anchor", "rules", "profile"]
@@ -146,7 +148,7 @@ class LinkLookups(Protocol):
     def follow(self, entry: Entry, link: Link) -> Entry | None:
         """Return the entry to which a link in this entry leads."""
 
-    def neighbours(self, entry: Entry, types: Sequence[str] = (), limit: int = 200) -> list[Neighbour]:
+    def neighbours(self, entry: Entry, types: Sequence[str] = (), limit: int = MAX_LINKS) -> list[Neighbour]:
         """Return the entries one link away, up to `limit` in each direction."""
 
     def neighbour_ids(self, entry_id: int, limit: int) -> list[int]:
@@ -241,11 +243,8 @@ class Catalog(EntryLookups, LinkLookups, EvidenceLookups, Inventory, Protocol):
     passages: PassageLookups
     archived: VersionLookups
     ratings: RatingLookups
-
-    @cached_property
-    def files(self) -> StoredFiles:
-        """The archive and the other files. A reader on PostgreSQL has the database's copy here, of its snapshot."""
-        return FolderFiles(self.config.folder)
+    files: StoredFiles  # the archive and the others; for a reader on PostgreSQL, the database's copy of them
+    look_ahead: LookAhead
 
     def successors(self, entry: Entry) -> list[Entry]:
         """Return the entries that stand in this one's place today. There are none if it is current."""

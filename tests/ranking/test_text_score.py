@@ -12,7 +12,7 @@ from memhelper.index.analysis.query import QueryParser
 from memhelper.index.backend import scratch_index
 from memhelper.index.sql.array_scores import ArrayScores
 from memhelper.index.sql.postings import ScopePostings
-from memhelper.index.sql.scores import Fts5Scores
+from memhelper.index.sql.scores import SparseScores
 from memhelper.index.sqlite.fts5 import Fts5
 from memhelper.recall.pipeline import find_hits
 
@@ -68,7 +68,7 @@ def test_the_postings_give_the_scores_that_fts5_gives(home, corpus, seed):
         assert postings
         for term, rows in postings.items():
             assert fts5.impacts(term) == dict(zip(rows.row_ids, rows.impacts, strict=True))
-        by_fts5 = outcome(Fts5Scores(fts5, query.words), terms, seed)
+        by_fts5 = outcome(SparseScores(fts5.impacts, query.words), terms, seed)
         assert outcome(ArrayScores(postings, query.words), terms, seed) == by_fts5
 
 

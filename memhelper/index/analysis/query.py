@@ -209,7 +209,7 @@ class QueryParser:
                     found[other] = count
         if not found and not is_known and len(stem) >= spelling.MIN_TYPO:
             found = self._corrections(term)
-        commonest = sorted(found, key=lambda other: -found[other])[:_MAX_GUESSES]
+        commonest = sorted(found, key=lambda other: (-found[other], other))[:_MAX_GUESSES]
         return {other: found[other] for other in commonest}
 
     def _corrections(self, term: str) -> dict[str, int]:

@@ -1,32 +1,92 @@
 """Answers the catalog's look-ups with SQL. `index/catalog.py` says what each one means."""
 
 import json
-import sqlite3
 import zlib
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import cast
 
 from memhelper.config import Config
-from memhelper.index.catalog import AmbiguousLink, BrokenLink, Catalog, Identity, LookupKind, Neighbour, Tally, View
+from memhelper.database.connection import Connection, Numbers, PerValue
+from memhelper.index.catalog import (
+    MAX_LINKS,
+    AmbiguousLink,
+    BrokenLink,
+    Catalog,
+    Identity,
+    LookupKind,
+    Neighbour,
+    Tally,
+    View,
+)
+from memhelper.index.keys import bounded, key_prefix
+from memhelper.index.look_ahead import LookAhead
 from memhelper.index.names import NamedEntry, best_match, name_key, rivals
-from memhelper.index.rating_files import RatingFiles
 from memhelper.index.sql.cache import RowCache
-from memhelper.index.sql.retriever import SqliteRetriever
-from memhelper.index.sql.source_passages import SqlitePassageLookups
-from memhelper.index.sql.values import as_json, unpack
-from memhelper.index.sql.versions import SqliteVersionLookups
+from memhelper.index.sql.postings import LAST_CHARACTER
+from memhelper.index.sql.retriever import SqlRetriever
+from memhelper.index.sql.source_passages import SqlPassageLookups
+from memhelper.index.sql.values import unpack
+from memhelper.index.sql.versions import SqlVersionLookups
 from memhelper.model.entry import Entry, Evidence, Freshness, Link, fingerprint
 from memhelper.model.links import target_of
 from memhelper.text import normalize
 
-_MAX_CACHED_SCOPES = 1000
 _MAX_CACHED_BYTES = 8_000_000
 _ENTRY_OVERHEAD = 1500  # bytes that a loaded entry takes besides its body
-_IN_CONFLICT = """
+
+_ENTRY = "SELECT entry FROM entries"
+_NEIGHBOURS = """
+SELECT other.entry, type FROM entries AS this
+JOIN links ON links.{near} = this.id
+JOIN entries AS other ON other.id = links.{far}
+WHERE this.path = ?1 AND other.id != this.id {condition} ORDER BY type, links.{order} LIMIT ?2
+"""
+_DIRECTIONS = {
+    True: {"near": "id", "far": "target", "order": "name"},
+    False: {"near": "target", "far": "id", "order": "id"},
+}
+
+# The statements that a look-ahead may send before they are needed.
+ENTRIES = PerValue("SELECT entries.id, entry FROM json_each(?1) CROSS JOIN entries ON entries.id = value")
+IDENTITIES = PerValue(
+    "SELECT e.id, slug, fingerprint, pinned FROM json_each(?1) CROSS JOIN entries AS e ON e.id = value"
+)
+AT_PATH = f"{_ENTRY} WHERE path = ?1"
+ID_AT_PATH = "SELECT id FROM entries WHERE path = ?1"
+PINNED = f"{_ENTRY} INDEXED BY entries_pinned WHERE scope = ?1 AND pinned = 1 ORDER BY slug"
+LOOK_UP = f"""
+{_ENTRY} WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?2 AND value = ?3) AND +scope = ?1 ORDER BY id
+"""
+ASSERTIONS = f"{_ENTRY} WHERE scope = ?1 AND state_key = ?2 ORDER BY slug"
+CLAIMANTS = f"""
+{_ENTRY} WHERE id IN (SELECT id FROM links WHERE target = ({ID_AT_PATH}) AND type = 'supersedes') ORDER BY id
+"""
+CONTRADICTING = f"""
+{_ENTRY} WHERE id IN (SELECT other FROM contradictions WHERE id = ({ID_AT_PATH}) AND other != id) ORDER BY path
+"""
+# By whether the links are outgoing.
+NEIGHBOURS = {outgoing: _NEIGHBOURS.format(condition="", **names) for outgoing, names in _DIRECTIONS.items()}
+NEIGHBOURS_BY_TYPE = {
+    outgoing: _NEIGHBOURS.format(condition="AND type = ?3", **names) for outgoing, names in _DIRECTIONS.items()
+}
+NEIGHBOUR_IDS = """
+SELECT * FROM (SELECT target FROM links WHERE id = ?1 AND target != id ORDER BY type, name LIMIT ?2) AS outgoing
+UNION SELECT * FROM (SELECT id FROM links WHERE target = ?1 AND target != id ORDER BY type, id LIMIT ?2) AS incoming
+ORDER BY 1
+"""
+IN_CONFLICT = """
 SELECT id FROM links INDEXED BY links_conflicting WHERE scope = ?1 AND type = 'conflicts'
 UNION ALL SELECT id FROM contradictions WHERE scope = ?1
 """
+HAS_CONFLICTS = f"{IN_CONFLICT} LIMIT 1"
+QUOTE_STATE = "SELECT state, nearest FROM quotes WHERE source = ?1 AND quote = ?2 AND state IS NOT NULL"
+NAMED = """
+SELECT id, rank, name, slug, path FROM names JOIN entries USING (id)
+WHERE names.scope = ?1 AND key = ?2 ORDER BY rank, id
+"""
+
 _DOUBTED_QUOTES = """
 SELECT quotes.state, quotes.quote FROM quotes
 JOIN lookup_keys ON lookup_keys.kind = 'source' AND lookup_keys.value = quotes.source
@@ -35,35 +95,30 @@ WHERE quotes.state != 'fresh' AND entries.scope = ?
 """
 
 
-class SqliteCatalog(Catalog):
-    """The look-ups on one connection.
+class SqlCatalog(Catalog):
+    """The look-ups on one connection. Each back end has a subclass.
 
-    The tables spell the global scope as ''. Where a query says `+scope`, the plus keeps SQLite from walking the whole
-    scope by its index when the other condition is far narrower.
+    The tables spell the global scope as ''. Where a query says `+scope`, the plus keeps the database from walking the
+    whole scope by its index when the other condition is far narrower.
     """
 
-    def __init__(self, db: sqlite3.Connection, config: Config) -> None:
+    def __init__(self, db: Connection, config: Config, retriever: SqlRetriever) -> None:
         self.db = db
         self.config = config
-        self.retriever = SqliteRetriever(db, config)
-        self.passages = SqlitePassageLookups(db)
-        self.archived: SqliteVersionLookups = SqliteVersionLookups(db)
-        self.ratings = RatingFiles(config.folder)
+        self.retriever: SqlRetriever = retriever
+        self.passages: SqlPassageLookups = SqlPassageLookups(db, self.state)
+        self.archived: SqlVersionLookups = SqlVersionLookups(db)
+        self.look_ahead = LookAhead()
         self._loaded = RowCache(self._load, lambda entry: len(entry.body) + _ENTRY_OVERHEAD, _MAX_CACHED_BYTES)
-        self._data_version: int | None = None
-        self._has_conflicts: dict[str | None, bool] = {}  # by scope; each search asks, so snapshots share the answer
-        self._checksums: dict[str | None, int] = {}  # by scope; an open explorer asks every few seconds
-        self._checksums_as_of: tuple[int | None, int] | None = None
 
-    def begin_snapshot(self) -> None:
-        """Read from one state of the index, until a rollback. Use this only on a connection that never writes."""
-        self.db.execute("BEGIN")
-        (version,) = self.db.execute("PRAGMA data_version").fetchone()
-        if version != self._data_version:
-            self._data_version = version
-            self._has_conflicts = {}
-            self._loaded.restart()
-            self.retriever.restart()
+    @abstractmethod
+    def state(self) -> object:
+        """Return something that changes whenever the index does."""
+
+    def restart_caches(self) -> None:
+        """Keep loaded rows from now on, and forget those before. Only a catalog that reads snapshots may."""
+        self._loaded.restart()
+        self.retriever.loaded_features.restart()
 
     def is_whole(self) -> bool:
         """Whether the first full scan has been committed."""
@@ -83,11 +138,10 @@ class SqliteCatalog(Catalog):
         return None
 
     def at_path(self, path: str) -> Entry | None:
-        return next(self._entries("WHERE path = ?", path), None)
+        return next(iter(self._entries(AT_PATH, path)), None)
 
     def by_id(self, entry_id: int) -> Entry:
-        (packed,) = self.db.execute("SELECT entry FROM entries WHERE id = ?", (entry_id,)).fetchone()
-        return unpack(packed)
+        return self._loaded.holding([entry_id])[entry_id]
 
     def by_ids(self, ids: Iterable[int]) -> dict[int, Entry]:
         ids = list(ids)
@@ -95,62 +149,59 @@ class SqliteCatalog(Catalog):
         return {entry_id: loaded[entry_id] for entry_id in ids if entry_id in loaded}
 
     def _load(self, ids: list[int]) -> dict[int, Entry]:
-        sql = "SELECT entries.id, entry FROM json_each(?) CROSS JOIN entries ON entries.id = value"
-        return {entry_id: unpack(packed) for entry_id, packed in self.db.execute(sql, (as_json(ids),))}
+        loaded = {entry_id: unpack(packed) for entry_id, packed in self.db.execute(ENTRIES, (Numbers(ids),))}
+        self.look_ahead.meet(loaded.values())
+        return loaded
 
     def identities(self, ids: Iterable[int]) -> dict[int, Identity]:
-        query = "SELECT e.id, slug, fingerprint, pinned FROM json_each(?) CROSS JOIN entries AS e ON e.id = value"
-        rows = self.db.execute(query, (as_json(ids),))
+        rows = self.db.execute(IDENTITIES, (Numbers(ids),))
         return {entry_id: Identity(slug, body_hash, pinned) for entry_id, slug, body_hash, pinned in rows}
 
     def id_of(self, entry: Entry) -> int:
-        (entry_id,) = self.db.execute("SELECT id FROM entries WHERE path = ?", (entry.path,)).fetchone()
+        (entry_id,) = self.db.execute(ID_AT_PATH, (entry.path,)).fetchone()
         return int(entry_id)
 
     def newest(self, scope: str | None, kind: str | None = None) -> Iterator[Entry]:
+        order = "ORDER BY updated DESC, id DESC"
         if kind is None:
-            return self._entries("WHERE scope = ? ORDER BY updated DESC, id DESC", scope or "")
-        return self._entries("WHERE scope = ? AND kind = ? ORDER BY updated DESC, id DESC", scope or "", kind)
+            return self._in_turn(f"{_ENTRY} WHERE scope = ? {order}", scope or "")
+        return self._in_turn(f"{_ENTRY} WHERE scope = ? AND kind = ? {order}", scope or "", bounded(kind))
 
     def in_slug_order(self, view: View, status: str | None, trust: str | None, after: str) -> Iterator[Entry]:
-        where = """
-            INDEXED BY entries_by_slug WHERE scope = ?1 AND slug > ?2
-            AND (?3 IS NULL OR kind = ?3) AND (?4 IS NULL OR status = ?4) AND (?5 IS NULL OR trust = ?5) ORDER BY slug
-        """
-        return self._entries(where, view.scope or "", after, view.kind, status, trust)
+        wanted = {"kind": view.kind, "status": status, "trust": trust}
+        filters = {column: bounded(value) for column, value in wanted.items() if value is not None}
+        conditions = "".join(f" AND {column} = ?" for column in filters)
+        sql = f"{_ENTRY} INDEXED BY entries_by_slug WHERE scope = ? AND slug > ?{conditions} ORDER BY slug"
+        return self._in_turn(sql, view.scope or "", after, *filters.values())
 
     def pinned(self, scope: str | None) -> list[Entry]:
-        where = "INDEXED BY entries_pinned WHERE scope = ? AND pinned = 1 ORDER BY slug"
-        return list(self._entries(where, scope or ""))
+        return self._entries(PINNED, scope or "")
 
     def look_up(self, scope: str | None, kind: LookupKind, value: str = "") -> list[Entry]:
-        if kind == "profile":
-            value = fingerprint(scope or "")
-        where = "WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ? AND value = ?) AND +scope = ? ORDER BY id"
-        return list(self._entries(where, kind, value, scope or ""))
+        return self._entries(LOOK_UP, *lookup_values(scope, kind, value))
 
     def with_any(self, kind: LookupKind) -> Iterator[Entry]:
-        return self._entries("WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?)", kind)
+        return self._in_turn(f"{_ENTRY} WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?) ORDER BY id", kind)
 
     def with_body(self, body: str) -> list[Entry]:
-        return list(self._entries("WHERE fingerprint = ? AND scope IS NOT NULL ORDER BY id", fingerprint(body)))
+        return self._entries(f"{_ENTRY} WHERE fingerprint = ? AND scope IS NOT NULL ORDER BY id", fingerprint(body))
 
     def assertions(self, scope: str | None, key: str | None = None) -> list[Entry]:
         if key:
-            return list(self._entries("WHERE scope = ? AND state_key = ? ORDER BY slug", scope or "", key))
-        return list(self._entries("WHERE scope = ? AND state_key IS NOT NULL ORDER BY slug", scope or ""))
+            return self._entries(ASSERTIONS, scope or "", bounded(key))
+        return self._entries(f"{_ENTRY} WHERE scope = ? AND state_key IS NOT NULL ORDER BY slug", scope or "")
 
     def related(self, scope: str | None, passage: str, limit: int) -> list[Entry]:
-        return [self.by_id(entry_id) for entry_id in self.retriever.related_ids(scope, passage, limit)]
+        return list(self.by_ids(self.retriever.related_ids(scope, passage, limit)).values())
 
     def expired(self) -> list[Entry]:
-        return list(self._entries("WHERE valid_until < ?", date.today().isoformat()))
+        return self._entries(f"{_ENTRY} WHERE valid_until < ? ORDER BY valid_until, id", date.today().isoformat())
 
     def flawed(self) -> list[Entry]:
-        return list(self._entries("WHERE flawed = 1 ORDER BY path"))
+        return self._entries(f"{_ENTRY} WHERE flawed = 1 ORDER BY path")
 
     def just_vanished(self) -> list[Entry]:
-        return [unpack(packed) for (packed,) in self.db.execute("SELECT entry FROM vanished")]
+        return [unpack(packed) for (packed,) in self.db.execute("SELECT entry FROM vanished ORDER BY path")]
 
     def vanished_data(self, path: str) -> bytes:
         (data,) = self.db.execute("SELECT data FROM vanished WHERE path = ?", (path,)).fetchone()
@@ -165,49 +216,32 @@ class SqliteCatalog(Catalog):
                 return self.by_id(entry_id)
         return None
 
-    def neighbours(self, entry: Entry, types: Sequence[str] = (), limit: int = 200) -> list[Neighbour]:
-        of_these_types = ""
-        if types:
-            placeholders = ", ".join("?" for _ in types)
-            of_these_types = f"AND type IN ({placeholders})"
+    def neighbours(self, entry: Entry, types: Sequence[str] = (), limit: int = MAX_LINKS) -> list[Neighbour]:
         found = []
-        for near, far, outgoing in (("id", "target", True), ("target", "id", False)):
-            sql = f"""
-                SELECT other.entry, type FROM entries AS this
-                JOIN links ON links.{near} = this.id
-                JOIN entries AS other ON other.id = links.{far}
-                WHERE this.path = ? AND other.id != this.id {of_these_types} LIMIT ?
-            """
-            for packed, link_type in self.db.execute(sql, (entry.path, *types, limit)):
-                found.append(Neighbour(unpack(packed), link_type, outgoing))
+        for outgoing in (True, False):
+            rows = []
+            for link_type in sorted(types):
+                rows += self.db.execute(NEIGHBOURS_BY_TYPE[outgoing], (entry.path, limit, link_type)).fetchall()
+            if not types:
+                rows = self.db.execute(NEIGHBOURS[outgoing], (entry.path, limit)).fetchall()
+            found += [Neighbour(unpack(packed), link_type, outgoing) for packed, link_type in rows[:limit]]
+        self.look_ahead.meet(each.entry for each in found)
         return found
 
     def neighbour_ids(self, entry_id: int, limit: int) -> list[int]:
-        sql = """
-            SELECT * FROM (SELECT target FROM links WHERE id = ?1 AND target != id LIMIT ?2)
-            UNION SELECT * FROM (SELECT id FROM links WHERE target = ?1 AND target != id LIMIT ?2)
-        """
-        return [other for (other,) in self.db.execute(sql, (entry_id, limit))]
+        return [other for (other,) in self.db.execute(NEIGHBOUR_IDS, (entry_id, limit))]
 
     def claimants(self, entry: Entry) -> list[Entry]:
-        target = "SELECT id FROM entries WHERE path = ?"
-        where = f"WHERE id IN (SELECT id FROM links WHERE target = ({target}) AND type = 'supersedes')"
-        return list(self._entries(where, entry.path))
+        return self._entries(CLAIMANTS, entry.path)
 
     def has_conflicts(self, scope: str | None) -> bool:
-        is_writers_catalog = self._data_version is None  # it takes no snapshots, and so cannot keep an answer
-        if len(self._has_conflicts) > _MAX_CACHED_SCOPES:
-            self._has_conflicts = {}
-        if is_writers_catalog or scope not in self._has_conflicts:
-            self._has_conflicts[scope] = self._exists(f"{_IN_CONFLICT} LIMIT 1", scope or "")
-        return self._has_conflicts[scope]
+        return self._exists(HAS_CONFLICTS, scope or "")
 
     def in_conflict(self, scope: str | None) -> list[Entry]:
-        return list(self._entries(f"WHERE id IN ({_IN_CONFLICT})", scope or ""))
+        return self._entries(f"{_ENTRY} WHERE id IN ({IN_CONFLICT}) ORDER BY id", scope or "")
 
     def contradicting(self, entry: Entry) -> list[Entry]:
-        others = "SELECT other FROM entries JOIN contradictions USING (id) WHERE path = ? AND other != id"
-        return list(self._entries(f"WHERE id IN ({others}) ORDER BY path", entry.path))
+        return self._entries(CONTRADICTING, entry.path)
 
     def broken_links(self) -> list[BrokenLink]:
         sql = "SELECT path, name FROM links JOIN entries USING (id) WHERE target IS NULL ORDER BY path, name"
@@ -231,33 +265,35 @@ class SqliteCatalog(Catalog):
     # Evidence.
 
     def citing(self, source: str) -> list[Entry]:
-        where = "WHERE id IN (SELECT id FROM lookup_keys WHERE kind = 'source' AND value = ?)"
-        return list(self._entries(where, source))
+        citing = "SELECT id FROM lookup_keys WHERE kind = 'source' AND value = ?"
+        return self._entries(f"{_ENTRY} WHERE id IN ({citing}) ORDER BY id", bounded(source))
 
     def last_citing(self, scope: str | None, source_prefix: str) -> Entry | None:
-        citing = "SELECT id FROM lookup_keys WHERE kind = 'source' AND value >= ?1 AND value < ?1 || x'ff'"
-        where = f"WHERE id IN ({citing}) AND +scope = ?2 ORDER BY updated DESC, id DESC LIMIT 1"
-        return next(self._entries(where, source_prefix, scope or ""), None)
+        citing = "SELECT id FROM lookup_keys WHERE kind = 'source' AND value >= ? AND value < ?"
+        sql = f"SELECT id FROM entries WHERE id IN ({citing}) AND +scope = ? ORDER BY updated DESC, id DESC"
+        start = key_prefix(source_prefix)
+        for (entry_id,) in self.db.execute(sql, (start, start + LAST_CHARACTER, scope or "")).fetchall():
+            entry = self.by_id(entry_id)
+            if any(evidence.source.startswith(source_prefix) for evidence in entry.evidence):
+                return entry
+        return None
 
     def quote_state(self, evidence: Evidence) -> Freshness:
-        sql = "SELECT state FROM quotes WHERE source = ? AND quote = ? AND state IS NOT NULL"
-        row = self.db.execute(sql, (evidence.source, evidence.quote)).fetchone()
-        if row is None:
-            return "unknown"
-        (state,) = row
-        return cast(Freshness, state)
+        for state, _ in self.db.execute(QUOTE_STATE, (evidence.source, evidence.quote)).fetchall():
+            return cast(Freshness, state)
+        return "unknown"
 
     def nearest_words(self, evidence: Evidence) -> str | None:
-        sql = "SELECT nearest FROM quotes WHERE source = ? AND quote = ? AND state = 'stale'"
-        return next((nearest for (nearest,) in self.db.execute(sql, (evidence.source, evidence.quote))), None)
+        rows = self.db.execute(QUOTE_STATE, (evidence.source, evidence.quote)).fetchall()
+        return next((nearest for state, nearest in rows if state == "stale"), None)
 
     def quotes_from(self, source: str) -> list[Evidence]:
-        rows = self.db.execute("SELECT quote FROM quotes WHERE source = ?", (source,))
+        rows = self.db.execute("SELECT quote FROM quotes WHERE source = ? ORDER BY quote", (source,))
         return [Evidence(source, quote) for (quote,) in rows]
 
     def missing_quotes_from(self, source: str) -> list[Evidence]:
-        rows = self.db.execute("SELECT quote FROM quotes WHERE source = ? AND state != 'fresh'", (source,))
-        return [Evidence(source, quote) for (quote,) in rows]
+        sql = "SELECT quote FROM quotes WHERE source = ? AND state != 'fresh' ORDER BY quote"
+        return [Evidence(source, quote) for (quote,) in self.db.execute(sql, (source,))]
 
     def misquoted_sources(self) -> set[str]:
         return {source for (source,) in self.db.execute("SELECT source FROM quotes WHERE state = 'stale'")}
@@ -275,43 +311,39 @@ class SqliteCatalog(Catalog):
         return {scope for table in ("entries", "source_passages") for (scope,) in self.db.execute(sql.format(table))}
 
     def scope_sizes(self) -> dict[str | None, int]:
-        sql = "SELECT scope, COUNT(*) FROM entries WHERE scope IS NOT NULL GROUP BY scope"
+        sql = "SELECT scope, COUNT(*) FROM entries WHERE scope IS NOT NULL GROUP BY scope ORDER BY scope"
         return {scope or None: count for scope, count in self.db.execute(sql)}
 
     def candidate_counts(self) -> dict[str | None, int]:
-        sql = "SELECT scope, COUNT(*) FROM entries WHERE trust = 'candidate' AND scope IS NOT NULL GROUP BY scope"
+        sql = """
+            SELECT scope, COUNT(*) FROM entries WHERE trust = 'candidate' AND scope IS NOT NULL
+            GROUP BY scope ORDER BY scope
+        """
         return {scope or None: count for scope, count in self.db.execute(sql)}
 
     def tallies(self, scope: str | None) -> list[Tally]:
-        sql = "SELECT kind, trust, COUNT(*) FROM entries WHERE scope = ? GROUP BY kind, trust"
+        sql = """
+            SELECT kind, trust, COUNT(*) FROM entries WHERE scope = ?
+            GROUP BY kind, trust ORDER BY kind NULLS FIRST, trust
+        """
         return [Tally(kind, trust, count) for kind, trust, count in self.db.execute(sql, (scope or "",))]
 
     def checksum(self, scope: str | None) -> int:
-        # The first number tells of other connections' writes, and the second of this one's.
-        as_of = (self._data_version, self.db.total_changes)
-        if as_of != self._checksums_as_of or len(self._checksums) > _MAX_CACHED_SCOPES:
-            self._checksums = {}
-            self._checksums_as_of = as_of
-        if scope not in self._checksums:
-            self._checksums[scope] = self._add_up(scope or "")
-        return self._checksums[scope]
-
-    def _add_up(self, scope: str) -> int:
         total = 0
-        for (packed,) in self.db.execute("SELECT entry FROM entries WHERE scope = ?", (scope,)):
+        for (packed,) in self.db.execute("SELECT entry FROM entries WHERE scope = ?", (scope or "",)):
             total += zlib.crc32(packed)
-        for state, quote in self.db.execute(_DOUBTED_QUOTES, (scope,)):
+        for state, quote in self.db.execute(_DOUBTED_QUOTES, (scope or "",)):
             total += zlib.crc32(f"{state} {quote}".encode())
-        (passages,) = self.db.execute("SELECT COUNT(*) FROM source_passages WHERE scope = ?", (scope,)).fetchone()
+        (passages,) = self.db.execute("SELECT COUNT(*) FROM source_passages WHERE scope = ?", (scope or "",)).fetchone()
         return total + int(passages)
 
     def boards(self) -> list[str]:
         # The semicolon is the character after the colon, so this is a search by prefix that can use the index.
-        sql = "SELECT DISTINCT scope FROM entries WHERE scope >= 'board:' AND scope < 'board;'"
+        sql = "SELECT DISTINCT scope FROM entries WHERE scope >= 'board:' AND scope < 'board;' ORDER BY scope"
         return [scope for (scope,) in self.db.execute(sql)]
 
     def fingerprints(self, scope: str | None) -> dict[str, str]:
-        return dict(self.db.execute("SELECT path, fingerprint FROM entries WHERE scope = ?", (scope or "",)))
+        return dict(sorted(self.db.execute("SELECT path, fingerprint FROM entries WHERE scope = ?", (scope or "",))))
 
     def paths(self, limit: int) -> set[str]:
         return {path for (path,) in self.db.execute("SELECT path FROM signatures LIMIT ?", (limit,))}
@@ -319,15 +351,27 @@ class SqliteCatalog(Catalog):
     def oldest_paths(self, limit: int) -> list[str]:
         return [path for (path,) in self.db.execute("SELECT path FROM entries ORDER BY id LIMIT ?", (limit,))]
 
-    def _entries(self, clause: str, *values: object) -> Iterator[Entry]:
-        rows = self.db.execute(f"SELECT entry FROM entries {clause}", values)
-        return (unpack(packed) for (packed,) in rows)
+    def _entries(self, sql: str, *values: object) -> list[Entry]:
+        entries = [unpack(packed) for (packed,) in self.db.execute(sql, values)]
+        self.look_ahead.meet(entries)
+        return entries
+
+    @abstractmethod
+    def _in_turn(self, sql: str, *values: object) -> Iterator[Entry]:
+        """Go through the entries of a statement that puts them in order, and load few more than are taken."""
 
     def _exists(self, sql: str, *values: object) -> bool:
         return self.db.execute(sql, values).fetchone() is not None
 
 
-def resolve_name(db: sqlite3.Connection, scope: str, name: str, origin: str) -> int | None:
+def lookup_values(scope: str | None, kind: LookupKind, value: str = "") -> tuple[str, str, str]:
+    """Return the values for LOOK_UP."""
+    if kind == "profile":
+        value = fingerprint(scope or "")
+    return scope or "", kind, bounded(value)
+
+
+def resolve_name(db: Connection, scope: str, name: str, origin: str) -> int | None:
     """Find the id of the entry that a link in the file `origin` means."""
     match = best_match(_named(db, scope, name), name, origin)
     if match is None:
@@ -335,6 +379,5 @@ def resolve_name(db: sqlite3.Connection, scope: str, name: str, origin: str) -> 
     return match.id
 
 
-def _named(db: sqlite3.Connection, scope: str, name: str) -> list[NamedEntry]:
-    sql = "SELECT id, rank, name, slug, path FROM names JOIN entries USING (id) WHERE names.scope = ? AND key = ?"
-    return [NamedEntry(*row) for row in db.execute(sql, (scope, name_key(name)))]
+def _named(db: Connection, scope: str, name: str) -> list[NamedEntry]:
+    return [NamedEntry(*row) for row in db.execute(NAMED, (scope, name_key(name)))]

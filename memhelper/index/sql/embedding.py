@@ -2,7 +2,6 @@
 
 import json
 import os
-import sqlite3
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import NamedTuple
@@ -11,25 +10,26 @@ import numpy as np
 from msgspec import structs
 
 from memhelper.config import Config
+from memhelper.database.connection import Connection
 from memhelper.index.analysis.documents import corpus_of, source_corpus_of
 from memhelper.index.embeddings import ModelFiles, fetch_model, load_embedder, model_name, signs, text_to_embed
 from memhelper.index.sql.source_passages import unpack_passage
 from memhelper.index.sql.values import unpack
-from memhelper.index.sql.vectors import EmbeddingSetup, read_setup
+from memhelper.index.sql.vectors import SETUP_KEY, EmbeddingSetup, read_setup
 from memhelper.model.entry import fingerprint
 from memhelper.model.policy import is_candidate
 
 _BATCH = 64
 _NEXT_BATCH = """
-SELECT unembedded.id, entries.id, ifnull(entry, source_passages.passage), start, stop, heading FROM unembedded
+SELECT unembedded.id, entries.id, coalesce(entry, source_passages.passage), start, stop, heading FROM unembedded
 LEFT JOIN passages ON passages.id = unembedded.id
-LEFT JOIN entries ON entries.id = ifnull(entry_id, unembedded.id)
+LEFT JOIN entries ON entries.id = coalesce(entry_id, unembedded.id)
 LEFT JOIN source_passages ON source_passages.id = unembedded.id
-WHERE entries.id NOT NULL OR source_passages.id NOT NULL
+WHERE entries.id IS NOT NULL OR source_passages.id IS NOT NULL
 ORDER BY unembedded.id DESC LIMIT ?
 """
 
-Writing = Callable[[], AbstractContextManager[sqlite3.Connection]]
+Writing = Callable[[], AbstractContextManager[Connection]]
 
 
 class _Pending(NamedTuple):
@@ -75,14 +75,17 @@ def _set_up(config: Config, writing: Writing) -> ModelFiles:
     load_embedder(files)
     with writing() as db:
         if not old or old.model != model:
-            db.execute("INSERT OR IGNORE INTO unembedded (id) SELECT id FROM meanings WHERE id IS NOT NULL")
+            db.execute(
+                "INSERT INTO unembedded (id) SELECT id FROM meanings WHERE id IS NOT NULL ON CONFLICT DO NOTHING"
+            )
             db.execute("DELETE FROM meanings")
         setup = EmbeddingSetup(model, files, edition=os.urandom(8).hex())
-        db.execute("INSERT OR REPLACE INTO meta (key, value) VALUES ('semantic', ?)", (json.dumps(setup),))
+        db.execute("DELETE FROM meta WHERE key = ?", (SETUP_KEY,))
+        db.execute("INSERT INTO meta (key, value) VALUES (?, ?)", (SETUP_KEY, json.dumps(setup)))
     return files
 
 
-def _next_batch(db: sqlite3.Connection) -> list[_Pending]:
+def _next_batch(db: Connection) -> list[_Pending]:
     batch = []
     for row_id, entry_id, packed, start, stop, heading in db.execute(_NEXT_BATCH, (_BATCH,)):
         if entry_id is None:
@@ -98,7 +101,7 @@ def _next_batch(db: sqlite3.Connection) -> list[_Pending]:
     return batch
 
 
-def _known_vector(db: sqlite3.Connection, text: str) -> _StoredVector | None:
+def _known_vector(db: Connection, text: str) -> _StoredVector | None:
     row = db.execute("SELECT signs, vector FROM meanings WHERE text = ? LIMIT 1", (fingerprint(text),)).fetchone()
     return _StoredVector(*row) if row else None
 
@@ -109,17 +112,18 @@ def _embed(files: ModelFiles, text: str) -> _StoredVector:
     return _StoredVector(signs(vector), np.round(vector * scale).astype(np.int8).tobytes())
 
 
-def _save(db: sqlite3.Connection, pending: _Pending, vector: _StoredVector) -> None:
+def _save(db: Connection, pending: _Pending, vector: _StoredVector) -> None:
     """Store the vector. An entry that changed while the model ran stays in the queue."""
     unchanged = """
-        SELECT 1 FROM entries WHERE id = :entry_id AND entry = :packed
+        SELECT 1 FROM entries WHERE id = CAST(:entry_id AS bigint) AND entry = :packed
         AND (:id = :entry_id OR EXISTS (SELECT 1 FROM passages WHERE id = :id AND entry_id = :entry_id))
         UNION ALL SELECT 1 FROM source_passages WHERE id = :id
     """
     if not db.execute(unchanged, pending._asdict()).fetchone():
         return
+    db.execute("DELETE FROM meanings WHERE id = ?", (pending.id,))
     db.execute(
-        "INSERT OR REPLACE INTO meanings (id, corpus, text, signs, vector) VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO meanings (id, corpus, text, signs, vector) VALUES (?, ?, ?, ?, ?)",
         (pending.id, pending.corpus, fingerprint(pending.text), *vector),
     )
     db.execute("DELETE FROM unembedded WHERE id = ?", (pending.id,))

@@ -1,36 +1,41 @@
 """Works the scores of long entries' passages, which are rows of their own, into the scores of the entries."""
 
 import json
-import sqlite3
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
 
+from memhelper.database.connection import Connection, Numbers, PerValue
 from memhelper.index.retriever import MAX_PASSAGES, NearRow, Passage
 from memhelper.index.sql.scores import Scores
-from memhelper.index.sql.values import as_json
 
-_CANDIDATES = 100  # of the best entries, and as many of the best passages
+CANDIDATES = 100  # of the best entries, and as many of the best passages
 
-_ENTRY_OF = "SELECT passages.id, entry_id FROM json_each(?) CROSS JOIN passages ON passages.id = value"
-_PASSAGES_OF = """
-SELECT entry_id, json_group_array(id) FROM passages WHERE entry_id IN (SELECT value FROM json_each(?)) GROUP BY entry_id
-"""
-_SPANS = "SELECT passages.id, start, stop, heading FROM json_each(?) CROSS JOIN passages ON passages.id = value"
+ENTRY_OF = PerValue("SELECT passages.id, entry_id FROM json_each(?1) CROSS JOIN passages ON passages.id = value")
+SPANS = PerValue(
+    "SELECT passages.id, start, stop, heading FROM json_each(?1) CROSS JOIN passages ON passages.id = value"
+)
+
+
+def passages_statement(json_array: str) -> PerValue:
+    """Make the statement for the ids of entries' passages. The databases differ in the name of one function."""
+    ids = f"SELECT CAST({json_array}(id) AS TEXT) FROM passages WHERE entry_id = value"
+    return PerValue(f"SELECT value, ({ids}) FROM json_each(?1)")
 
 
 class PassageMatches:
     """The passages that match one search."""
 
-    def __init__(self, db: sqlite3.Connection, scores: Scores) -> None:
+    def __init__(self, db: Connection, passages_of: PerValue, scores: Scores) -> None:
         self._db = db
+        self._passages_of = passages_of
         self._scores = scores
         self._closeness: dict[int, float] = {}
         self._best_by_entry: dict[int, int] = {}  # for the entries that `blend_into` has looked at
 
     def blend_into(self, entry_scores: Scores, share: float) -> None:
         """Make a share of each long entry's score that of its best passage. Those far from the top stay as they are."""
-        candidates = set(entry_scores.best(_CANDIDATES))
-        candidates.update(self._entries_of(self._scores.best(_CANDIDATES)).values())
+        candidates = set(entry_scores.best(CANDIDATES))
+        candidates.update(self._entries_of(self._scores.best(CANDIDATES)).values())
         scored = self._scored_passages(candidates)
         changes = {}
         for entry_id, whole in zip(scored, entry_scores.scores(list(scored)), strict=True):
@@ -62,8 +67,8 @@ class PassageMatches:
         gains = {row_id: int(meaning_score * closeness) for row_id, closeness in self._closeness.items()}
         scored = self._scored_passages(entry_ids)
         best = {entry_id: _best(passages, gains) for entry_id, passages in scored.items()}
-        wanted = as_json(row_id for scores in best.values() for row_id in scores)
-        spans = {row[0]: row for row in self._db.execute(_SPANS, (wanted,))}
+        wanted = Numbers(row_id for scores in best.values() for row_id in scores)
+        spans = {row[0]: row for row in self._db.execute(SPANS, (wanted,))}
         found = {}
         for entry_id, scores in best.items():
             passages = [Passage._make((*spans[row_id], score)) for row_id, score in scores.items()]
@@ -71,12 +76,12 @@ class PassageMatches:
         return found
 
     def _entries_of(self, row_ids: Iterable[int]) -> dict[int, int]:
-        return dict(self._db.execute(_ENTRY_OF, (as_json(row_ids),)))
+        return dict(self._db.execute(ENTRY_OF, (Numbers(row_ids),)))
 
     def _scored_passages(self, entry_ids: Iterable[int]) -> dict[int, list[tuple[int, int]]]:
         """Return the score and the id of each passage of those entries that have any."""
-        rows = self._db.execute(_PASSAGES_OF, (as_json(entry_ids),))
-        ids_by_entry = {entry_id: json.loads(ids) for entry_id, ids in rows}
+        rows = self._db.execute(self._passages_of, (Numbers(entry_ids),))
+        ids_by_entry = {entry_id: sorted(json.loads(ids)) for entry_id, ids in rows if ids not in (None, "[]")}
         scores = iter(self._scores.scores([row_id for ids in ids_by_entry.values() for row_id in ids]))
         return {entry_id: [(next(scores), row_id) for row_id in ids] for entry_id, ids in ids_by_entry.items()}
 

@@ -4,35 +4,44 @@ A posting holds the weight that FTS5 would work out for a term in a row, so a la
 Postings also list the rows of each filter term, such as a tag or a date.
 """
 
-import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
+from memhelper.database.connection import Connection, PerValue, Texts
 from memhelper.index.analysis.documents import LANGUAGE_PREFIX
-from memhelper.index.sql.values import as_json
 
 BLOCK = 32_768  # postings are stored by ranges of this many ids, so that an edit rewrites a bounded amount
+LAST_CHARACTER = "\U0010ffff"
 
 _MAX_CACHED = 2_000_000  # postings, or 10 MB
 _TERM_OVERHEAD = 50  # a cached term takes about as much room as this many postings
-_LAST_CHARACTER = "\U0010ffff"
+_MAX_PER_PREFIX = 500  # terms
 
-_COUNTS = """
-SELECT term, row_count FROM json_each(?2) CROSS JOIN vocabulary ON corpus = ?1 AND term = value
-UNION ALL
-SELECT * FROM (
-    SELECT term, row_count FROM json_each(?3)
-    CROSS JOIN vocabulary ON corpus = ?1 AND term >= value AND term < value || ?4
-    LIMIT 2000
+COUNTS = PerValue("SELECT term, row_count FROM json_each(?1) CROSS JOIN vocabulary ON corpus = ?2 AND term = value")
+COUNTS_BY_PREFIX = PerValue(f"""
+SELECT term, row_count FROM json_each(?1) CROSS JOIN vocabulary ON corpus = ?2 AND term >= value AND term < coalesce(
+    (
+        SELECT term FROM vocabulary WHERE corpus = ?2 AND term >= value AND term < value || '{LAST_CHARACTER}'
+        ORDER BY term LIMIT 1 OFFSET {_MAX_PER_PREFIX}
+    ),
+    value || '{LAST_CHARACTER}'
 )
+""")
+LANGUAGES = f"""
+SELECT term, row_count FROM vocabulary
+WHERE corpus = ?1 AND term > '{LANGUAGE_PREFIX}' AND term < '{LANGUAGE_PREFIX}{LAST_CHARACTER}' ORDER BY term
 """
-_SHAPED_LIKE = """
+SHAPED_LIKE = """
 SELECT term, row_count FROM vocabulary INDEXED BY vocabulary_by_shape
-WHERE corpus = :corpus AND substr(term, 1, 4) = substr(:term, 1, 4)
-AND length(term) BETWEEN :length - 1 AND :length + 1
-AND (term GLOB :same_start OR term GLOB :same_end)
+WHERE corpus = ?1 AND substr(term, 1, 4) = substr(?2, 1, 4) AND length(term) BETWEEN length(?2) - 1 AND length(?2) + 1
+AND (substr(term, 1, length(?3)) = ?3 OR substr(term, length(term) - length(?4) + 1) = ?4)
+AND NOT EXISTS (SELECT 1 FROM vocabulary WHERE corpus = ?1 AND term = ?2)
 """
+POSTINGS = PerValue(
+    "SELECT term, block, ids, impacts FROM json_each(?1) CROSS JOIN postings ON corpus = ?2 AND term = value"
+)
 
 
 class Postings(NamedTuple):
@@ -44,6 +53,10 @@ class Postings(NamedTuple):
     @property
     def row_ids(self) -> Sequence[int]:
         return memoryview(self.ids).cast("I")
+
+    def by_row(self) -> dict[int, int]:
+        """Return each row's impact."""
+        return dict(zip(self.row_ids, self.impacts, strict=True))
 
     def has(self, row_id: int) -> bool:
         ids = self.row_ids
@@ -57,36 +70,34 @@ NO_POSTINGS = Postings(b"", b"")
 class ScopePostings:
     """Reads one corpus's vocabulary and postings. It caches them, so it holds for one state of the index."""
 
-    def __init__(self, db: sqlite3.Connection, corpus: int) -> None:
+    def __init__(self, db: Connection, corpus: int) -> None:
         self._db = db
-        self._corpus = corpus
+        self.corpus = corpus
         self._cached: dict[str, Postings] = {}
         self._cached_size = 0
-        rows_by_language = self.counts([], [LANGUAGE_PREFIX])
+        rows_by_language = dict(db.execute(LANGUAGES, (corpus,)))
         self.languages = tuple(term.removeprefix(LANGUAGE_PREFIX) for term in rows_by_language)
         self.size = sum(rows_by_language.values())
 
     def counts(self, terms: Iterable[str], prefixes: Iterable[str] = ()) -> dict[str, int]:
         """Count the rows that have each of these terms, and each term that starts with one of the prefixes."""
-        return dict(self._db.execute(_COUNTS, (self._corpus, as_json(terms), as_json(prefixes), _LAST_CHARACTER)))
+        counts: dict[str, int] = {}
+        for sql, listed in ((COUNTS, Texts(terms)), (COUNTS_BY_PREFIX, Texts(prefixes))):
+            if self.size and listed.values:
+                counts.update(self._db.execute(sql, (listed, self.corpus)))
+        return counts
 
     def shaped_like(self, term: str) -> dict[str, int]:
-        """Count the rows of each term that has the same language and first letter, and may be one typo away."""
-        # One typo leaves either the start or the end of the stem as it was.
-        middle = (len("en:") + len(term)) // 2
-        values = {
-            "corpus": self._corpus,
-            "term": term,
-            "length": len(term),
-            "same_start": f"{term[:middle]}*",
-            "same_end": f"*{term[middle + 1 :]}",
-        }
-        return dict(self._db.execute(_SHAPED_LIKE, values))
+        """Count the rows of each term that has the same language and first letter, and may be one typo away.
+
+        A term that some row has is no typo, so it has none.
+        """
+        return dict(self._db.execute(SHAPED_LIKE, shape_of(self.corpus, term)))
 
     def postings(self, terms: Sequence[str]) -> list[Postings]:
         """Return each term's postings, in the same order."""
-        if not terms:
-            return []
+        if not terms or not self.size:
+            return [NO_POSTINGS] * len(terms)
         if self._cached_size > _MAX_CACHED:
             self._cached = {}
             self._cached_size = 0
@@ -98,11 +109,16 @@ class ScopePostings:
     def _read(self, terms: set[str]) -> dict[str, Postings]:
         id_blocks: dict[str, list[bytes]] = {term: [] for term in terms}
         impact_blocks: dict[str, list[bytes]] = {term: [] for term in terms}
-        # The table's index gives each term's blocks in order.
-        sql = "SELECT term, ids, impacts FROM json_each(?2) CROSS JOIN postings ON corpus = ?1 AND term = value"
-        for term, ids, impacts in self._db.execute(sql, (self._corpus, as_json(terms))):
+        rows = self._db.execute(POSTINGS, (Texts(terms), self.corpus))
+        for term, _, ids, impacts in sorted(rows, key=itemgetter(1)):
             id_blocks[term].append(ids)
             impact_blocks[term].append(impacts)
             self._cached_size += len(impacts)
         self._cached_size += _TERM_OVERHEAD * len(terms)
         return {term: Postings(b"".join(id_blocks[term]), b"".join(impact_blocks[term])) for term in terms}
+
+
+def shape_of(corpus: int, term: str) -> tuple[int, str, str, str]:
+    """Return the values for SHAPED_LIKE. One typo leaves either the start or the end of the stem as it was."""
+    middle = (len("en:") + len(term)) // 2
+    return corpus, term, term[:middle], term[middle + 1 :]

@@ -1,10 +1,11 @@
-"""The `Retriever` for SQLite: FTS5 scores the matching rows, or the postings do where that is quicker."""
+"""The `Retriever` on the index's tables: it adds up the postings of a question's terms."""
 
-import sqlite3
-from collections.abc import Iterable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from memhelper.config import Config
+from memhelper.database.connection import Connection, Numbers, PerValue
 from memhelper.index.analysis.documents import (
     TARGET_IMPACT,
     archive_corpus_of,
@@ -28,83 +29,78 @@ from memhelper.index.retriever import (
 from memhelper.index.sql.features import features_cache
 from memhelper.index.sql.passages import PassageMatches
 from memhelper.index.sql.postings import Postings, ScopePostings
-from memhelper.index.sql.scores import Fts5Scores, Scores
-from memhelper.index.sql.values import as_json
-from memhelper.index.sqlite.fts5 import Fts5
+from memhelper.index.sql.scores import Impacts, Scores, SparseScores
 
 if TYPE_CHECKING:
     from memhelper.index.sql.vectors import VectorSearch
 
-_FEW_ROWS = 20  # below this FTS5 is as quick as the arrays
-_ROWS_PER_IMPORT = 20_000  # FTS5 scores about this many rows in the time that it takes to import numpy
+MAX_STOP_WORD_MATCHES = 200
+
+_FEW_ROWS = 20  # below this there is no quicker way to choose
+_ROWS_PER_IMPORT = 20_000  # about this many rows are scored in the time that it takes to import numpy
+_IDS_PER_ROW = 300  # an array takes as long for this many ids as a dictionary takes for one row
 _FIRST_SEARCHES = 2  # one question may search a scope and the global store
 _MAX_CACHED_CORPORA = 12
 _PASSAGE_WORDS = 500
 _STOP_WORD_SCORE = UNIT // 10
 
-
-class _Rows:
-    """What scores the rows of one corpus, as of one state of the index."""
-
-    def __init__(self, db: sqlite3.Connection, number: int) -> None:
-        self.number = number
-        self.fts5 = Fts5(db, number)
-        self.terms = ScopePostings(db, number)
-
-    def scores(self, query: Query, by_arrays: bool) -> Scores:
-        if not by_arrays:
-            return Fts5Scores(self.fts5, query.words)
-        from memhelper.index.sql.array_scores import ArrayScores
-
-        terms = query.terms
-        return ArrayScores(dict(zip(terms, self.terms.postings(terms), strict=True)), query.words)
+TEXTS = PerValue("""
+SELECT documents.id, labels || '| ' || body || quotes FROM json_each(?1) CROSS JOIN documents ON documents.id = value
+""")
 
 
-class _Corpus(_Rows):
+class Corpus:
     """A corpus with the passages of its long entries, and the parser of questions to it."""
 
-    def __init__(self, db: sqlite3.Connection, number: int, others: tuple[int, ...]) -> None:
-        super().__init__(db, number)
-        self.passages = _Rows(db, passage_corpus_of(number))
+    def __init__(self, db: Connection, number: int, others: tuple[int, ...]) -> None:
+        self.number = number
+        self.terms = ScopePostings(db, number)
+        self.passages = ScopePostings(db, passage_corpus_of(number))
         # Most long entries have most words somewhere, so their passages tell better how rare a word is.
         beside = [ScopePostings(db, each) for other in others for each in (other, passage_corpus_of(other))]
-        self.parser = QueryParser(self.terms, [each for each in (self.passages.terms, *beside) if each.size])
+        self.parser = QueryParser(self.terms, [each for each in (self.passages, *beside) if each.size])
 
 
-class SqliteRetriever:
+class SqlRetriever(ABC):
     """Searches through one connection. It keeps what it has read of recent words until the index changes."""
 
-    def __init__(self, db: sqlite3.Connection, config: Config) -> None:
+    passages_of: PerValue  # from `passages_statement`
+
+    def __init__(self, db: Connection, config: Config, state: Callable[[], object], searches: Iterator[int]) -> None:
+        """What `state` returns changes whenever the index does. `searches` counts those of one reader, from 0."""
         self._db = db
         self._config = config
-        self._corpora: dict[tuple[int, tuple[int, ...]], _Corpus] = {}
-        self._cached_version: tuple[int, int] | None = None
-        self._has_snapshots = False
-        self._features = features_cache(db)
-        self._searches = 0
-        self._vectors: VectorSearch | None = None
+        self._present_state = state
+        self._state: object = None
+        self._corpora: dict[tuple[int, tuple[int, ...]], Corpus] = {}
+        self.loaded_features = features_cache(db)
+        self._searches = searches
 
-    def restart(self) -> None:
-        """Forget what has been read, because a reader's snapshot sees another state of the index."""
-        self._has_snapshots = True
-        self._corpora = {}
-        self._features.restart()
+    @abstractmethod
+    def vectors(self) -> "VectorSearch": ...
 
-    def search(self, search: TextSearch) -> "SqliteMatches":
-        own = source_corpus_of(search.scope) if search.of_sources else corpus_of(search.scope)
-        if search.of_archive:
-            own = archive_corpus_of(search.scope)
-        corpus = self._corpus(own, self._corpora_beside(own, (search.scope, *search.other_scopes)))
-        parser = corpus.parser
-        if search.elsewhere and search.elsewhere.size:
-            parser = parser.beside(search.elsewhere)
+    @abstractmethod
+    def _rows_with_stop_words(self, corpus: int, words: list[str], adjacent: bool) -> list[int]:
+        """Return the last MAX_STOP_WORD_MATCHES rows to be indexed that have all these stop words."""
+
+    def _impacts_for_few(self, terms: ScopePostings, query: Query) -> Impacts:
+        """Return what weighs the terms where few rows match. A back end may have a way of its own."""
+        return _impacts_in(terms, query)
+
+    def corpus_for(self, search: TextSearch) -> Corpus:
+        own = own_corpus(search.scope, search.of_sources, search.of_archive)
+        return self._corpus(own, self._corpora_beside(own, (search.scope, *search.other_scopes)))
+
+    def search(self, search: TextSearch) -> "SqlMatches":
+        corpus = self.corpus_for(search)
+        parser = parser_for(corpus, search)
         query = parser.parse(search.text, search.guess_weight, search.max_words)
-        scores = self._scores(corpus, query, parser)
+        are_many = self._are_many(corpus, query, parser)
+        scores = self._scores(corpus, query, are_many)
         passages = None
-        if corpus.passages.terms.size:
-            by_arrays = not isinstance(scores, Fts5Scores)
-            passages = PassageMatches(self._db, corpus.passages.scores(query, by_arrays))
-        matches = SqliteMatches(self, corpus, query, scores, passages)
+        if corpus.passages.size:
+            passages = PassageMatches(self._db, self.passages_of, self._word_scores(corpus.passages, query, are_many))
+        matches = SqlMatches(self, corpus, query, scores, passages)
         matches.keep_only(kind_and_tag_terms(search.kind, search.tags))
         if passages:
             passages.blend_into(scores, search.passage_share)
@@ -115,7 +111,7 @@ class SqliteRetriever:
         return matches
 
     def features(self, ids: list[int]) -> list[RankFeatures]:
-        loaded = self._features.holding(ids)
+        loaded = self.loaded_features.holding(ids)
         return list(filter(None, map(loaded.get, ids)))
 
     def related_ids(self, scope: str | None, passage: str, limit: int) -> list[int]:
@@ -126,7 +122,8 @@ class SqliteRetriever:
             corpus = self._corpus(corpus_of(scope, candidates))
             if not corpus.terms.size:
                 continue
-            scores = self._scores(corpus, corpus.parser.parse(passage, 0, _PASSAGE_WORDS), corpus.parser)
+            query = corpus.parser.parse(passage, 0, _PASSAGE_WORDS)
+            scores = self._scores(corpus, query, self._are_many(corpus, query, corpus.parser))
             ids = scores.best(limit)
             found.update(zip(ids, scores.scores(ids), strict=True))
         return sorted(found, key=lambda row_id: (found[row_id], row_id), reverse=True)[:limit]
@@ -134,9 +131,7 @@ class SqliteRetriever:
     def word_statistics(
         self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False, alone: bool = False
     ) -> list[WordStatistics]:
-        own = source_corpus_of(scope) if of_sources else corpus_of(scope)
-        if of_archive:
-            own = archive_corpus_of(scope)
+        own = own_corpus(scope, of_sources, of_archive)
         others = () if alone else self._corpora_beside(own, (scope,))
         return self._corpus(own, others).parser.word_statistics(text)
 
@@ -148,20 +143,9 @@ class SqliteRetriever:
     def question_embedder(self) -> QuestionEmbedder:
         return self.vectors().question_embedder()
 
-    def vectors(self) -> "VectorSearch":
-        if self._vectors is None:
-            from memhelper.index.sql.vectors import VectorSearch
-
-            self._vectors = VectorSearch(self._db, self._config)
-        return self._vectors
-
     def texts(self, ids: Iterable[int]) -> dict[int, str]:
         """Return each row's own terms in order, with a space after each."""
-        sql = """
-            SELECT documents.id, labels || '| ' || body || quotes
-            FROM json_each(?) CROSS JOIN documents ON documents.id = value
-        """
-        return dict(self._db.execute(sql, (as_json(ids),)))
+        return dict(self._db.execute(TEXTS, (Numbers(ids),)))
 
     def _corpora_beside(self, own: int | None, scopes: tuple[str | None, ...]) -> tuple[int, ...]:
         """Return the other corpora that answer the same question. Scores compare only if they share rarity."""
@@ -170,50 +154,52 @@ class SqliteRetriever:
             numbers += map(source_corpus_of, scopes)
         return tuple(number for number in numbers if number != own)
 
-    def _corpus(self, number: int, others: tuple[int, ...] = ()) -> _Corpus:
-        if self._has_changed() or len(self._corpora) > _MAX_CACHED_CORPORA:
+    def _corpus(self, number: int, others: tuple[int, ...] = ()) -> Corpus:
+        state = self._present_state()
+        if state != self._state or len(self._corpora) > _MAX_CACHED_CORPORA:
+            self._state = state
             self._corpora = {}
         if (number, others) not in self._corpora:
-            self._corpora[number, others] = _Corpus(self._db, number, others)
+            self._corpora[number, others] = Corpus(self._db, number, others)
         return self._corpora[number, others]
 
-    def _has_changed(self) -> bool:
-        """Whether the index has changed since the last call. A reader tells of that by `restart` instead."""
-        if self._has_snapshots:
-            return False
-        before = self._cached_version
-        # The first number tells of other connections' changes, and the second of this one's.
-        self._cached_version = (self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes)
-        return self._cached_version != before
-
-    def _scores(self, corpus: _Corpus, query: Query, parser: QueryParser) -> Scores:
+    def _scores(self, corpus: Corpus, query: Query, are_many: bool) -> Scores:
         """Score every row that matches the query's words, its date, or else its stop words."""
-        terms = query.terms
-        matching = sum(parser.row_counts[term] for term in terms)
-        if corpus.passages.terms.size:
-            matching += sum(len(each.impacts) for each in corpus.passages.terms.postings(terms))
-        scores = corpus.scores(query, self._arrays_pay(matching))
+        scores = self._word_scores(corpus.terms, query, are_many)
         for rows in corpus.terms.postings(query.dates.matching):
             scores.add_to_each(rows, query.dates.score)
         if query.stop_words:
             for adjacent in (False, True):
-                ids = corpus.fts5.rows_with_stop_words(query.stop_words, adjacent)
+                ids = self._rows_with_stop_words(corpus.number, query.stop_words, adjacent)
                 scores.add(dict.fromkeys(ids, _STOP_WORD_SCORE))
         return scores
 
-    def _arrays_pay(self, rows: int) -> bool:
-        """Decide how to score this many rows. A process that answers one question should not wait for numpy."""
+    def _word_scores(self, terms: ScopePostings, query: Query, are_many: bool) -> Scores:
+        if not are_many:
+            return SparseScores(self._impacts_for_few(terms, query), query.words)
+        postings = terms.postings(query.terms)
+        highest_id = max((each.row_ids[-1] for each in postings if each.ids), default=0)
+        if highest_id > _IDS_PER_ROW * sum(len(each.impacts) for each in postings):  # a small scope among many
+            return SparseScores(_impacts_in(terms, query), query.words)
+        from memhelper.index.sql.array_scores import ArrayScores
+
+        return ArrayScores(dict(zip(query.terms, postings, strict=True)), query.words)
+
+    def _are_many(self, corpus: Corpus, query: Query, parser: QueryParser) -> bool:
+        """Whether so many rows match that numpy may pay. A process that answers one question should not wait for it."""
+        terms = query.terms
+        rows = sum(parser.row_counts[term] for term in terms)
+        rows += sum(len(each.impacts) for each in corpus.passages.postings(terms))
         if rows < _FEW_ROWS:
             return False
-        self._searches += 1
-        return self._searches > _FIRST_SEARCHES or rows > _ROWS_PER_IMPORT
+        return next(self._searches) >= _FIRST_SEARCHES or rows > _ROWS_PER_IMPORT
 
 
-class SqliteMatches:
+class SqlMatches:
     """The rows that match one search. See `Matches`."""
 
     def __init__(
-        self, retriever: SqliteRetriever, corpus: _Corpus, query: Query, scores: Scores, passages: PassageMatches | None
+        self, retriever: SqlRetriever, corpus: Corpus, query: Query, scores: Scores, passages: PassageMatches | None
     ) -> None:
         self._retriever = retriever
         self._corpus = corpus
@@ -260,7 +246,7 @@ class SqliteMatches:
         if not self._passages:
             return vectors.nearest(self._corpus.number, vector, filters, count, also)
         # The vectors of passages are stored among those of the entries.
-        of_passages = self._corpus.passages.terms.postings(self._filter_terms)
+        of_passages = self._corpus.passages.postings(self._filter_terms)
         filters = [Postings(one.ids + other.ids, b"") for one, other in zip(filters, of_passages, strict=True)]
         also = also + self._passages.best_rows(also)
         return self._passages.nearest_entries(vectors.nearest(self._corpus.number, vector, filters, count, also))
@@ -286,6 +272,25 @@ class SqliteMatches:
             return False
         text = self._retriever.texts([row_id])[row_id]
         return not any(f"{term} " in text for term in self._query.terms)
+
+
+def own_corpus(scope: str | None, of_sources: bool, of_archive: bool) -> int:
+    if of_archive:
+        return archive_corpus_of(scope)
+    if of_sources:
+        return source_corpus_of(scope)
+    return corpus_of(scope)
+
+
+def parser_for(corpus: Corpus, search: TextSearch) -> QueryParser:
+    if search.elsewhere and search.elsewhere.size:
+        return corpus.parser.beside(search.elsewhere)
+    return corpus.parser
+
+
+def _impacts_in(terms: ScopePostings, query: Query) -> Impacts:
+    postings = dict(zip(query.terms, terms.postings(query.terms), strict=True))
+    return lambda term: postings[term].by_row()
 
 
 def _any_has(rows: list[Postings], row_id: int) -> bool:

@@ -1,12 +1,13 @@
 """Holds the scores of one search while filters, boosts and other signals are applied to them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from memhelper.index.analysis.query import WeightedTerms
 from memhelper.index.retriever import MAX_TIES
 from memhelper.index.sql.postings import Postings
-from memhelper.index.sqlite.fts5 import Fts5
+
+Impacts = Callable[[str], dict[int, int]]  # gives a term's weight in each row that has it
 
 
 class Scores(Protocol):
@@ -33,16 +34,16 @@ class Scores(Protocol):
     def boosts(self, ids: list[int]) -> list[float]: ...
 
 
-class Fts5Scores:
-    """Scores as FTS5 gives them. `ArrayScores` has the same results, and is quicker when many rows match."""
+class SparseScores:
+    """Keeps the scores of the matching rows alone. `ArrayScores` has the same results, and is quicker for many."""
 
-    def __init__(self, fts5: Fts5, words: Iterable[WeightedTerms]) -> None:
+    def __init__(self, impacts: Impacts, words: Iterable[WeightedTerms]) -> None:
         self._scores: dict[int, int] = {}
         self._boosts: dict[int, float] = {}
         for word in words:
             by_best_term: dict[int, int] = {}
             for term, weight in word.items():
-                for row_id, impact in fts5.impacts(term).items():
+                for row_id, impact in impacts(term).items():
                     by_best_term[row_id] = max(impact * weight, by_best_term.get(row_id, 0))
             self.add(by_best_term)
 

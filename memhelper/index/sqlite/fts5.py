@@ -15,10 +15,10 @@ from memhelper.index.analysis.documents import (
     TARGET_WEIGHT,
     impact_of_saturation,
 )
+from memhelper.index.sql.retriever import MAX_STOP_WORD_MATCHES
 
 _B = 0.75  # how far FTS5 corrects for a row's length
 _LEAST_IDF = 1e-6  # what FTS5 gives a term that half of the rows or more have
-_MAX_STOP_WORD_MATCHES = 200
 
 # bm25() divides a term's frequency by this, and it is measured against the average row of the whole table.
 # Multiplying each column's weight by it leaves the row's own length prior as the only correction for length.
@@ -56,7 +56,7 @@ class Fts5:
         phrases = [" ".join(words)] if adjacent else words
         wanted = " AND ".join(map(self._phrase, phrases))
         sql = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?"
-        return [row_id for (row_id,) in self._db.execute(sql, (wanted, _MAX_STOP_WORD_MATCHES))]
+        return [row_id for (row_id,) in self._db.execute(sql, (wanted, MAX_STOP_WORD_MATCHES))]
 
     def _phrase(self, terms: str) -> str:
         return f'"{tokens_of(self._corpus, terms)}"'  # a term never has a quotation mark

@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, TypeVar
 import msgspec
 
 from memhelper.config import Config
+from memhelper.database.sqlite import connect_sqlite
 from memhelper.disk.sqlite import read_only_uri
 from memhelper.errors import StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.index.lag import LagDetector, ScopesWatch
 from memhelper.index.reader import IndexHealth
-from memhelper.index.sql.catalog import SqliteCatalog
 from memhelper.index.sql.schema import VERSION
 from memhelper.index.sqlite import schema
+from memhelper.index.sqlite.catalog import SqliteCatalog
 from memhelper.index.sqlite.file import FileState, IndexFile
 from memhelper.index.sqlite.warming import warm_in_background
 from memhelper.store.layout import walk
@@ -37,8 +38,10 @@ _READ_ERRORS = (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError)
 class SqliteReader:
     """A `Reader` that notices when the worker's file appears, changes or is replaced."""
 
-    def __init__(self, config: Config, *, warns: bool = True) -> None:
+    def __init__(self, config: Config, *, warns: bool = True, has_file: bool = True) -> None:
+        """Without `has_file` it always reads the folder, for a store whose index is in a database that lacks it yet."""
         self.config = config
+        self._has_file = has_file
         self._warns = warns
         self._lock = threading.RLock()
         self._stored: SqliteCatalog | None = None
@@ -54,6 +57,9 @@ class SqliteReader:
 
     def read(self, question: Callable[[Catalog], T]) -> T:
         with self._lock:
+            if not self._has_file:
+                self._why_unusable = "the database has no whole index of this version yet"
+                return question(self._from_files())
             self._reads += 1
             if self._reads == _READS_BEFORE_WARMING:
                 warm_in_background(self._file.path)
@@ -143,7 +149,7 @@ class SqliteReader:
             return None
         # Opening a resting database the usual way would create files beside it, which a reader must not do.
         uri = read_only_uri(self._file.path, immutable=state.is_at_rest)
-        db = sqlite3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+        db = connect_sqlite(uri, uri=True, timeout=5)
         self._stored = SqliteCatalog(db, self.config)
         db.execute("PRAGMA cache_size = -16000")
         if schema.version_of(db) != VERSION:

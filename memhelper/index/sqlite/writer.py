@@ -8,10 +8,10 @@ from memhelper.config import Config
 from memhelper.database.sqlite import connect_sqlite
 from memhelper.disk.sqlite import inode_of, is_corrupt, wipe
 from memhelper.index.files import changed_paths
-from memhelper.index.sql.catalog import SqliteCatalog
 from memhelper.index.sql.schema import VERSION
 from memhelper.index.sql.writer import SqlIndex
 from memhelper.index.sqlite import schema
+from memhelper.index.sqlite.catalog import SqliteCatalog
 from memhelper.index.sqlite.file import IndexFile
 from memhelper.index.sqlite.kept_passages import carried_over
 from memhelper.index.sqlite.storage import SqliteStorage
