@@ -19,6 +19,8 @@ from memhelper.server.tokens import SECRET_PREFIX, Token, access_of, read_tokens
 from memhelper.server.visit import Visit
 from memhelper.store.tokens import UnreadableTokensError
 
+METRICS_PATH = "/metrics"
+
 _ISSUER_THREADS = 8
 _DATABASE_THREADS = 256  # so that no caller queues while each waits for a database that is away
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "::1")
@@ -64,6 +66,7 @@ class Keys:
         self.are_remote = config.database is not None
         self._config = config
         self._complaint: str | None = None
+        self._at_last_scrape: list[Token] | None = None
 
     def tokens(self, secret: str | None = None) -> list[Token]:
         """Read the tokens, or at least the one of this secret. Raises StoreError, and logs each new cause once."""
@@ -87,7 +90,24 @@ class Keys:
         """Find what the sender of this token, or of none, may reach. None means that they are refused."""
         if self.visit and secret and self.visit.has_token(secret):
             return self.visit.access
-        tokens = self.tokens(secret or "")
+        return self._access_among(self.tokens(secret or ""), secret)
+
+    def access_to_metrics(self, secret: str | None) -> Access | None:
+        """Like `access`, but while the database is away, by the tokens as they were at the last scrape.
+
+        The metrics hold no memory, and they are what tells an operator of the outage.
+        """
+        try:
+            access = self.access(secret)
+            if access is not None:
+                self._at_last_scrape = self.tokens()
+            return access
+        except DatabaseAwayError:
+            if self._at_last_scrape is None:
+                raise
+            return self._access_among(self._at_last_scrape, secret)
+
+    def _access_among(self, tokens: list[Token], secret: str | None) -> Access | None:
         if secret is not None:
             # Even on an open server: whoever brings a token expects its limits, and must not get more.
             return access_of(secret, tokens)
@@ -146,7 +166,7 @@ class Gate:
         if self._issuer and secret and not secret.startswith(SECRET_PREFIX):
             return await self._check_oauth_token(scope, self._issuer, secret)
         try:
-            access = await self._access(secret)
+            access = await self._access(scope["path"], secret)
         except DatabaseAwayError:  # its message names the database, and this caller is not known yet
             return json_response({"error": "The server cannot reach its database. Nothing was done. Try again."}, 503)
         except StoreError:
@@ -157,10 +177,13 @@ class Gate:
         scope["state"] = {**scope.get("state", {}), "access": access, "issuer": None}
         return None
 
-    async def _access(self, secret: str | None) -> Access | None:
+    async def _access(self, path: str, secret: str | None) -> Access | None:
+        find_access = self._keys.access
+        if path == METRICS_PATH:
+            find_access = self._keys.access_to_metrics
         if self._keys.are_remote:
-            return await anyio.to_thread.run_sync(self._keys.access, secret, limiter=self._database_threads)
-        return self._keys.access(secret)
+            return await anyio.to_thread.run_sync(find_access, secret, limiter=self._database_threads)
+        return find_access(secret)
 
     async def _check_oauth_token(self, scope: Scope, issuer: Issuer, token: str) -> Response | None:
         try:

@@ -20,10 +20,8 @@ from memhelper.client.vitals import Vitals, vitals
 from memhelper.console import Console
 from memhelper.errors import MemhelperError, StoreError
 from memhelper.server.access import Access
-from memhelper.server.gate import json_response
+from memhelper.server.gate import METRICS_PATH, json_response
 from memhelper.server.tools import TOOLS, Tools
-
-METRICS_PATH = "/metrics"
 
 _OTHER = "other"
 _OUTCOMES = ("answered", "refused", "failed")

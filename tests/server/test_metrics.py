@@ -57,13 +57,13 @@ def test_the_backlog_the_worker_and_the_use_of_the_model(home, model):
     with served(home, "--allow-propose") as server:
         assert "memhelper_worker_heartbeat_age_seconds" not in scrape(server)
 
-        chat(home, *(f"Dog {number} is called Roger." for number in range(6)))
+        chat(home, *(f"Dog {number} is called Roger." for number in range(60)))
         model.reply = [add("dog", "A quote that nobody said.")]
-        assert home.memory.work()["parked"] == 6
+        assert home.memory.work()["parked"] == 60
         server.post("/api/propose", op="remember", content="We deploy on Tuesdays.")
         metrics = scrape(server)
         assert (metrics["memhelper_store_up"], metrics["memhelper_worker_active"]) == (1, 0)
-        assert (metrics["memhelper_inbox_requests"], metrics["memhelper_parked_parts"]) == (1, 6)
+        assert (metrics["memhelper_inbox_requests"], metrics["memhelper_parked_parts"]) == (1, 60)
         assert metrics["memhelper_model_calls_today"] == metrics["memhelper_model_calls"] == len(model.prompts)
         assert metrics["memhelper_model_tokens"] == home.json("status")["usage"]["total"]["tokens"] > 0
         assert metrics["memhelper_worker_heartbeat_age_seconds"] >= 0
