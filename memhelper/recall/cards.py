@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Literal, NamedTuple, TypedDict
 
 from memhelper.code.anchors import spec_of
-from memhelper.code.doubt.changes import Change, changes_of, origin_of, read_live
+from memhelper.code.doubt.changes import Change, changes_of, read_live
 from memhelper.index.catalog import Catalog
 from memhelper.model import policy
 from memhelper.model.dates import seconds
@@ -27,7 +27,6 @@ class CodeChange(TypedDict):
     now: str | None  # what stands for it today; None if that is gone
     before: str | None  # None if neither git nor the worker has it
     after: str | None
-    commit: str | None
     suggestions: list[str]  # other code in its file, if it is gone
 
 
@@ -98,7 +97,7 @@ def _effects_on(catalog: Catalog, candidate: Entry, old: Entry) -> list[str]:
 
 def _side(catalog: Catalog, entry: Entry) -> Side:
     shown = show(catalog, entry.slug, entry.scope, depth=0)
-    code = [_code_change(catalog, entry, change) for change in changes_of(catalog.config, entry)]
+    code = [_code_change(change) for change in changes_of(catalog.config, entry)]
     return Side(entry, shown, _origin(entry, shown["history"]), code)
 
 
@@ -123,15 +122,13 @@ def _origin(entry: Entry, history: list[HistoryItem]) -> str:
     return " ".join(sentences)
 
 
-def _code_change(catalog: Catalog, entry: Entry, change: Change) -> CodeChange:
-    commit, _ = origin_of(catalog.config, entry, change)
+def _code_change(change: Change) -> CodeChange:
     is_gone = change.after is None
     return CodeChange(
         anchor=spec_of(change.anchor),
         now=None if is_gone else spec_of(change.moved_to or change.anchor),
         before=change.before.text if change.before else None,
         after=change.after.text if change.after else None,
-        commit=f"{commit.id[:7]} {commit.subject}" if commit else None,
         suggestions=_left_in_file(change) if is_gone else [],
     )
 

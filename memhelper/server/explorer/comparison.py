@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
-_CONTEXT_LINES = 3
+_FOLDED_FROM = 3  # lines
 _MAX_PAIRS = 1_000_000  # of lines or of words. Matching more would be slow, so all of them count as changed
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+|\s+|.", re.DOTALL)  # Chinese and Japanese put no space between words
 
@@ -25,13 +25,15 @@ class Piece(NamedTuple):
     is_changed: bool
 
 
-def compare(old: str, new: str) -> list[Row]:
-    """Return rows of `old` and `new` pieces, of `same` text near a change, and of `far` text between those."""
+def compare(old: str, new: str, context: int = 1) -> list[Row]:
+    """Return rows of `old` and `new` pieces, of `same` text within `context` lines of those, and of `far` text."""
     runs = list(_runs(old.splitlines(), new.splitlines()))
     rows: list[Row] = []
     for position, run in enumerate(runs):
         if run.is_same:
-            rows += _unchanged_rows(run.old, is_first=position == 0, is_last=position == len(runs) - 1)
+            after_change = context if position > 0 else 0
+            before_change = context if position < len(runs) - 1 else 0
+            rows += _unchanged_rows(run.old, after_change, before_change)
         else:
             rows.append(_changed_row("\n".join(run.old), "\n".join(run.new)))
     return rows
@@ -60,11 +62,9 @@ def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
     return min(len(first), len(second))
 
 
-def _unchanged_rows(lines: Sequence[str], is_first: bool, is_last: bool) -> list[Row]:
-    after_change = 0 if is_first else _CONTEXT_LINES
-    before_change = 0 if is_last else _CONTEXT_LINES
+def _unchanged_rows(lines: Sequence[str], after_change: int, before_change: int) -> list[Row]:
     far_end = len(lines) - before_change
-    if far_end - after_change <= _CONTEXT_LINES:
+    if far_end - after_change < _FOLDED_FROM:
         return [{"same": "\n".join(lines)}]
     rows: list[Row] = []
     if after_change:

@@ -46,7 +46,7 @@ function rewrite(shown, replaced) {
 function heading({ entry, origin, said }, label) {
   return html("header", {},
     html("div", { class: "labels" }, label, html("h3", { dir: "auto" }, link(entry, titleOf(entry))), kindBadge(entry.kind), trustBadge(entry), entry.personal && badge("personal")),
-    html("p", { class: "quiet" }, html("code", {}, entry.slug), " · ", said.slice(0, 10), origin && [" · ", origin]));
+    html("p", { class: "quiet" }, entry.description && [html("code", {}, entry.slug), " · "], said.slice(0, 10), origin && [" · ", origin]));
 }
 
 // The other pages do not show personal entries.
@@ -77,10 +77,9 @@ function codeChange({ anchor, now, rows: changed }) {
 function rows(compared, dir = "auto") {
   const cell = (kind, content) => html("div", { class: kind, dir }, content);
   const marked = (tag, pieces) => pieces.map(([text, isChanged]) => (isChanged ? html(tag, {}, revealed(text)) : revealed(text)));
-  const twice = (text) => html("div", { class: "pair same" }, cell("", revealed(text)), html("div", { dir, "aria-hidden": "true" }, revealed(text)));
   return compared.map((row) => {
-    if ("same" in row) return twice(row.same);
-    if ("far" in row) return html("details", {}, html("summary", {}, counted(row.lines, "unchanged line")), twice(row.far));
+    if ("same" in row) return row.same.trim() && cell("same", revealed(row.same));
+    if ("far" in row) return html("details", {}, html("summary", {}, counted(row.lines, "unchanged line")), cell("same", revealed(row.far)));
     return html("div", { class: "pair" },
       cell(row.old.length > 0 ? "old" : "none", marked("del", row.old)),
       cell(row.new.length > 0 ? "new" : "none", marked("ins", row.new)));
@@ -102,5 +101,7 @@ function basis({ entry, evidence, fields }, withSources, inherited = []) {
 
 function revealed(text) {
   // Splitting at a group puts what it matched at the odd places.
-  return text.split(INVISIBLE).map((part, at) => (at % 2 ? badge(counted([...part].length, "invisible character"), "bad") : part));
+  return text.split(INVISIBLE).map((part, at) => (at % 2 ? invisibleMark(part) : part));
 }
+
+const invisibleMark = (characters) => html("bdi", {}, badge(counted([...characters].length, "invisible character"), "bad"));

@@ -13,6 +13,8 @@ from memhelper.server.access import Access
 from memhelper.server.explorer.commands import command_line
 from memhelper.server.explorer.comparison import Row, compare
 
+_CODE_CONTEXT = 3  # lines. One of prose is a whole paragraph
+
 
 def as_json(card: Card, config: Config, access: Access, scope: str | None) -> dict[str, Any]:
     # A limited token that may anchor entries must not read whole files by this way.
@@ -84,14 +86,8 @@ def _code(change: CodeChange, sees_code: bool) -> dict[str, Any]:
     if sees_code:
         suggestions = change["suggestions"]
         if change["before"] is not None:
-            rows = compare(change["before"], change["after"] or "")
-    return {
-        "anchor": change["anchor"],
-        "now": change["now"],
-        "commit": change["commit"],
-        "suggestions": suggestions,
-        "rows": rows,
-    }
+            rows = compare(change["before"], change["after"] or "", _CODE_CONTEXT)
+    return {"anchor": change["anchor"], "now": change["now"], "suggestions": suggestions, "rows": rows}
 
 
 def _command(decision: Decision, config: Config, access: Access, scope: str | None) -> str | None:
