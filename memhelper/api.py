@@ -96,6 +96,7 @@ class Memhelper:
         """Run the worker in a thread of this process, whenever no other has the lock, until `close`."""
         from memhelper.worker.runtime.loop import Worker
 
+        self._config.check_has_folder()
         with self._opening:
             if self._worker_thread and self._worker_thread.is_alive():
                 return

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -21,7 +21,7 @@ from memhelper.config import Config
 from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import Catalog
-from memhelper.index.reader import IndexHealth
+from memhelper.index.reader import IndexHealth, read_latest
 from memhelper.model.entry import Entry, Link
 from memhelper.model.policy import is_current, is_visible
 from memhelper.model.stage import Stage
@@ -206,13 +206,13 @@ class Console(Memhelper):
         from memhelper.client.status import status
         from memhelper.guard.disarmed import disarmed_now
 
-        return self._reader.read(lambda catalog: status(catalog) | {"rules_off": disarmed_now(catalog)})
+        return status(self._reader) | {"rules_off": self._reader.read(disarmed_now)}
 
     def export(self, scope: Scope) -> Export:
         """A whole scope as the folder has it now, even where the index lags."""
         from memhelper.exchange.export import export
 
-        return self._reader.read_afresh(lambda catalog: export(catalog, scope))
+        return read_latest(self._reader, lambda catalog: export(catalog, scope))
 
     # What a hook tells an agent unasked
 
@@ -312,10 +312,10 @@ class Console(Memhelper):
 
         # The caller prints the report's problems, so they are not logged to its terminal as well.
         quiet = replace(self._config, log=replace(self._config.log, fallback="nowhere"))
-        try:
-            return Worker(quiet).once(options, progress, patience=_LOCK_WAIT_SECONDS)
-        except WorkerRunningError:
-            receipt = ask_for_tick(self._config, options, progress)
+        if self._config.has_folder:
+            with suppress(WorkerRunningError):
+                return Worker(quiet).once(options, progress, patience=_LOCK_WAIT_SECONDS)
+        receipt = ask_for_tick(self._config, options, progress)
         if "report" not in receipt:
             raise MemhelperError(f"The worker did not tick. {receipt['reason']}")
         return receipt["report"]
@@ -324,6 +324,7 @@ class Console(Memhelper):
         """Be the worker until `stop` is set, or for one tick."""
         from memhelper.worker.runtime.loop import Worker
 
+        self._config.check_has_folder()
         worker = Worker(self._config, stop)
         if once:
             worker.once()

@@ -4,8 +4,9 @@ from typing import Any
 
 import msgspec
 
-from memhelper.config import Ai
+from memhelper.config import Ai, Config
 from memhelper.index.catalog import Catalog
+from memhelper.index.reader import Reader
 from memhelper.llm.budget import why_over_budget
 from memhelper.store.heartbeat import Heartbeat, Usage, read_heartbeat, recent_days
 from memhelper.store.inbox import open_inbox
@@ -13,13 +14,12 @@ from memhelper.store.judge_usage import open_judge_usage
 from memhelper.store.lock import open_worker_lock
 
 
-def status(catalog: Catalog) -> dict[str, Any]:
+def status(reader: Reader) -> dict[str, Any]:
     """Return what `memhelper status --json` prints."""
-    config = catalog.config
+    config = reader.config
     ai = config.ai
+    contents = reader.read(_contents)
     beat = read_heartbeat(config)
-    sizes = catalog.scope_sizes()
-    flawed = catalog.flawed()
     running = open_worker_lock(config).is_taken()
     judge_usage = open_judge_usage(config)
     usage = {
@@ -29,13 +29,14 @@ def status(catalog: Catalog) -> dict[str, Any]:
     return {
         "config": config.file,
         "folder": str(config.folder) if config.has_folder else None,
-        "entries": sum(sizes.values()),
-        "scopes": [{"scope": scope, "entries": count} for scope, count in sizes.items()],
-        "passages": sum(catalog.passages.counts().values()),
-        "candidates": sum(catalog.candidate_counts().values()),
-        "withheld": [{"path": entry.path, "reason": entry.withheld} for entry in flawed if entry.withheld],
-        "files_with_warnings": sum(not entry.withheld for entry in flawed),
-        "worker": {"running": running, "pid": beat.pid if running else None, "heartbeat": beat.at},
+        "database": _database(config),
+        **contents,
+        "worker": {
+            "running": running,
+            "pid": beat.pid if running else None,
+            "host": beat.host if running else None,
+            "heartbeat": beat.at,
+        },
         "inbox": len(open_inbox(config).waiting()),
         "provider": ai.provider if ai else None,
         "model": _model(ai, beat, usage["today"], usage["total"]),
@@ -50,6 +51,28 @@ def status(catalog: Catalog) -> dict[str, Any]:
         "inputs": beat.inputs,
         "problems": beat.problems,
     }
+
+
+def _contents(catalog: Catalog) -> dict[str, Any]:
+    sizes = catalog.scope_sizes()
+    flawed = catalog.flawed()
+    return {
+        "entries": sum(sizes.values()),
+        "scopes": [{"scope": scope, "entries": count} for scope, count in sizes.items()],
+        "passages": sum(catalog.passages.counts().values()),
+        "candidates": sum(catalog.candidate_counts().values()),
+        "withheld": [{"path": entry.path, "reason": entry.withheld} for entry in flawed if entry.withheld],
+        "files_with_warnings": sum(not entry.withheld for entry in flawed),
+    }
+
+
+def _database(config: Config) -> str | None:
+    """Name the database, without the password."""
+    if config.database is None:
+        return None
+    from memhelper.database.postgres import place_of  # psycopg is slow to import
+
+    return place_of(config)
 
 
 def _usage_by_day(beat: Heartbeat, today: Usage) -> list[dict[str, Any]]:

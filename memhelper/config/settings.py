@@ -237,13 +237,18 @@ class Config(Struct, frozen=True):
     def has_folder(self) -> bool:
         return self.output is not None
 
+    def check_has_folder(self) -> None:
+        if not self.has_folder:
+            raise NoFolderError(
+                "This needs the memory folder, and this host's config has 'database' but no 'output'. "
+                "Do it on a worker's host."
+            )
+
     @property
     def folder(self) -> Path:
         """The memory folder. Raises NoFolderError on a host that has none."""
-        if self.output is None:
-            raise NoFolderError(
-                "This needs the memory folder, and this host's config has only 'database'. Do it on a worker's host."
-            )
+        self.check_has_folder()
+        assert self.output is not None
         return self.path(self.output, "output")
 
     @property

@@ -47,7 +47,7 @@ def read_path(batch: ImportBatch, path: Path, keep_scope: bool) -> None:
     if path.is_file() and exported.is_export(path):
         exported.read_export(batch, path, keep_scope)
         return
-    if path.is_relative_to(batch.config.folder.resolve()):
+    if batch.config.has_folder and path.is_relative_to(batch.config.folder.resolve()):
         raise UsageError(f"{path} lies in the memory folder, which is indexed anyway.")
     readers = _readers_for(batch, path)
     if not readers:
@@ -163,7 +163,7 @@ def _reader_by_content(file: Path) -> FileReader | None:
 
 def _files_in(batch: ImportBatch, root: Path) -> Iterator[Path]:
     """Yield the files that may be known, shallow ones first, and none that a link takes out of the folder."""
-    memory = batch.config.folder.resolve()
+    memory = batch.config.folder.resolve() if batch.config.has_folder else None
     for folder, children, names in os.walk(root, onerror=lambda error: batch.problem(error.filename, f"{error}.")):
         children[:] = sorted(name for name in children if _is_own(Path(folder, name)) and Path(folder, name) != memory)
         files = (Path(folder, name) for name in sorted(names) if _may_be_known(name.lower()))

@@ -6,7 +6,7 @@ from memhelper.code.diffs.git import Diff
 from memhelper.config import Config
 from memhelper.guard.check import CheckResult, Examination, Subject, conclude, examine, subject_of
 from memhelper.index.catalog import Catalog
-from memhelper.index.reader import Reader
+from memhelper.index.reader import Reader, read_latest
 
 Scope = str | None
 
@@ -24,7 +24,7 @@ def check_scopes(
         subjects = [subject_of(config, catalog, scope, paths.get(scope, []), diffs.get(scope, [])) for scope in scopes]
         return [examine(config, catalog, subject, across=True) for subject in _owners(subjects)]
 
-    examinations = reader.read_afresh(read)  # a checkout changes entries, and no worker may have seen it
+    examinations = read_latest(reader, read)  # a checkout changes entries, and no worker may have seen it
     return {examination.subject.scope: conclude(config, examination) for examination in examinations}
 
 

@@ -28,6 +28,8 @@ class Amendment(NamedTuple):
 
 def amendments(catalog: Catalog, scope: str | None, roots: list[Path], diffs: Sequence[Diff]) -> list[Amendment]:
     """List the promoted entries of a scope that the diffs amend."""
+    if not catalog.config.has_folder:
+        return []
     memory = Path(os.path.realpath(catalog.config.folder))
     inside: list[ChangedFile] = []
     unstaged: list[ChangedFile] = []

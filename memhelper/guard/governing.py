@@ -44,13 +44,16 @@ def exemption(config: Config, scope: str | None, roots: list[Path]) -> Callable[
     An entry spells out what it forbids and requires, and neither breaks nor keeps its rule by that.
     """
     configured = dict(zip(roots, map(os.path.realpath, config.project_roots(scope)), strict=True))
-    memory = os.path.realpath(config.folder)
+    memory = os.path.realpath(config.folder) if config.has_folder else None
     config_file = os.path.realpath(config.file)
 
     def is_exempt(root: Path, path: str) -> bool:
         file = Path(configured.get(root) or os.path.realpath(root), path)
-        is_memory = file.suffix.lower() == ".md" or Path(memory, ARCHIVE) in file.parents
-        return (is_memory and file.is_relative_to(memory)) or str(file) == config_file
+        if str(file) == config_file:
+            return True
+        if memory is None or not file.is_relative_to(memory):
+            return False
+        return file.suffix.lower() == ".md" or Path(memory, ARCHIVE) in file.parents
 
     return is_exempt
 

@@ -38,3 +38,10 @@ class Reader(Protocol):
 
     def close(self) -> None:
         """Let go of the index. A later read opens it again."""
+
+
+def read_latest(reader: Reader, question: Callable[[Catalog], T]) -> T:
+    """Answer with every edit in this host's memory folder, or from the database if the host has none."""
+    if reader.config.has_folder:
+        return reader.read_afresh(question)
+    return reader.read(question)

@@ -201,6 +201,7 @@ class Erase(Operation, frozen=True):
 
     hashes: tuple[str, ...] = ()  # of what the scope's sources say now
     has_all_sources: bool = False  # whether there are inputs, and each could be read
+    needs_hashes: bool = False  # the caller's host has no sources, so the worker finds out the two above
 
 
 class Import(Operation, frozen=True):

@@ -52,7 +52,8 @@ def share(my_places: list[Place], name: str, revision: str | None, ours: Place, 
     if receipt["status"] != "applied":
         return receipt
     shared_as = str(receipt["slug"])
-    notes = [f"It is in {team.file_of(shared_as, scope)}.", *_rivals(ours, entry.slug, shared_as)]
+    where = team.file_of(shared_as, scope) if team.config.has_folder else "the team's database"
+    notes = [f"It is in {where}.", *_rivals(ours, entry.slug, shared_as)]
     notes += _give_up(place, entry, shared_as)
     return receipt | {"reason": " ".join(notes)}
 

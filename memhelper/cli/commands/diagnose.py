@@ -21,6 +21,7 @@ from memhelper.redact import redact
 from memhelper.text import counted, one_line
 
 Check = Callable[[], Iterable[Result]]
+_OF_WORKERS_HOSTS = ("folder", "source", "merging", "provider")
 
 
 def doctor_arguments(parser: ArgumentParser) -> None:
@@ -55,8 +56,9 @@ def _checks(call: Invocation) -> dict[str, Check]:
             "redaction": partial(inputs.check_redaction, Config("memory")),
         }
     config = memory.config
-    return {
+    checks: dict[str, Check] = {
         "config": partial(inputs.check_variables, config),
+        "database": partial(store.check_database, config),
         "folder": partial(store.check_folder, memory),
         "index": partial(store.check_index, memory),
         "worker": partial(store.check_worker, config),
@@ -70,6 +72,7 @@ def _checks(call: Invocation) -> dict[str, Check]:
         "client": partial(check_clients, config),
         "redaction": partial(inputs.check_redaction, config),
     }
+    return {name: check for name, check in checks.items() if config.has_folder or name not in _OF_WORKERS_HOSTS}
 
 
 def _run_check(check: Check) -> Iterator[Result]:

@@ -9,7 +9,7 @@ import msgspec
 
 from memhelper.api import current_folder
 from memhelper.cli.invocation import Handler, Invocation
-from memhelper.errors import NoConfigError, UsageError
+from memhelper.errors import NoConfigError, StoreError, UsageError
 from memhelper.filenames import os_path
 from memhelper.integrations.hooks.answer import answer
 from memhelper.integrations.hooks.event import HookEvent
@@ -22,6 +22,7 @@ from memhelper.text import decode
 from memhelper.together.opening import find_stores
 
 _HOW = "hook reads an event of Claude Code or Codex on standard input; 'memhelper setup claude --hooks' installs it."
+_NOT_CONSULTED = "memhelper could not read its database, so memories and decisions that apply here may be missing."
 
 
 def hook_arguments(parser: ArgumentParser) -> None:
@@ -45,13 +46,22 @@ def hook(call: Invocation) -> None:
         stores = find_stores(call.args.config, folder, open_log())
     except NoConfigError:  # a hook that is set up for all projects has nothing to say in this one
         return
-    fields = answer(stores, event, folder, call.scope)
+    output: dict[str, object] = {}
+    try:
+        fields = answer(stores, event, folder, call.scope)
+    except StoreError as error:
+        if stores.main.database is None:
+            raise
+        # Silence would pass for a store that has nothing to say, and a client hides the errors of a hook.
+        output["systemMessage"] = f"memhelper: {error}"
+        fields = {"additionalContext": _NOT_CONSULTED}
     if stores.team:
         index_new_worktree(stores.team)
     if left_off:
         fields["additionalContext"] = joined(fields.get("additionalContext", ""), left_off)
     if fields:
-        print(json.dumps({"hookSpecificOutput": {"hookEventName": event.hook_event_name, **fields}}))
+        output["hookSpecificOutput"] = {"hookEventName": event.hook_event_name, **fields}
+        print(json.dumps(output))
 
 
 def _read_event() -> HookEvent:

@@ -189,11 +189,14 @@ def _personal_lines(status: dict[str, Any], is_only_store: bool) -> Iterator[str
 
 
 def _store_lines(status: dict[str, Any]) -> Iterator[str]:
-    yield f"Folder    {status['folder']}"
+    if status["folder"]:
+        yield f"Folder    {status['folder']}"
+    if status["database"]:
+        yield f"Database  {status['database']}"
     yield f"Entries   {_entry_counts(status)}"
     if status["passages"]:
         yield f"Passages  {status['passages']:,}, of the sources' own words"
-    yield f"Worker    {_worker_state(status['worker'])}; last tick: {status['last_tick'] or 'never'}"
+    yield f"Worker    {_worker_state(status)}; last tick: {status['last_tick'] or 'never'}"
     if status["progress"]:
         yield f"Progress  {Stage(**status['progress'])}"
     yield f"Waiting   {counted(status['pending'], 'part')} of sources, {counted(status['inbox'], 'request')}"
@@ -227,9 +230,12 @@ def _entry_counts(status: dict[str, Any]) -> str:
     return f"{status['entries']:,} ({first_few(by_scope, 10)})"
 
 
-def _worker_state(worker: dict[str, Any]) -> str:
+def _worker_state(status: dict[str, Any]) -> str:
+    worker = status["worker"]
     if worker["running"] is None:
         return "unknown"
+    if worker["running"] and status["database"] and worker["host"]:
+        return f"running on {worker['host']} (pid {worker['pid']})"
     if worker["running"]:
         return f"running (pid {worker['pid']})"
     return "not running"

@@ -69,11 +69,14 @@ def update(call: Invocation) -> int:
     content = None
     if args.content:
         content = text_or_input(args.content)
-    revision = args.revision or _revision_on_disk(call)
+    revision = args.revision or _present_revision(call)
     return call.change("Updated", "update", slug=args.slug, revision=revision, content=content, **_fields(args))
 
 
-def _revision_on_disk(call: Invocation) -> str:
+def _present_revision(call: Invocation) -> str:
+    """The file may have an edit that the index lacks."""
+    if not call.config.has_folder:
+        return call.memory.get(call.args.slug, call.scope).revision
     return revision_of(call.memory.file_of(call.args.slug, call.scope).read_bytes())
 
 

@@ -22,7 +22,7 @@ _MANAGER_SETTINGS = {"lefthook": ("lefthook*", ".lefthook*", ".config/lefthook*"
 
 
 def check_git(config: Config) -> Iterator[Result]:
-    repository = Repository.around(config.folder)
+    repository = Repository.around(config.folder) if config.has_folder else None
     if repository and repository.is_writing():
         fix = "If no git command is running, delete that file."
         yield warning(f"Commits and the recording of deletions wait for {repository.lock}.", fix)

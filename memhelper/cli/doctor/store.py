@@ -1,4 +1,4 @@
-"""Checks the memory folder, its index and the worker."""
+"""Checks the database, the memory folder, its index and the worker."""
 
 import os
 import time
@@ -16,6 +16,27 @@ from memhelper.text import counted
 
 _SILENT_SECONDS = 12 * EVERY_SECONDS
 _SYNC = "Run 'memhelper sync'."
+_START_WORKER = "Start a worker, on a host whose config has 'output' too."
+
+
+def check_database(config: Config) -> Iterator[Result]:
+    if config.database is None:
+        return
+    from memhelper.database.server import describe_server  # psycopg is slow to import
+
+    server = describe_server(config)
+    described = f"{server.place}, PostgreSQL {server.version}"
+    if server.is_pooled:
+        described += ", through a pooler"
+    if server.is_standby:
+        described += "; reads go to a standby"
+    if not config.has_folder:
+        described += "; this host has no memory folder, so it reads and leaves requests"
+    yield ok(described)
+    if not server.has_store:
+        yield warning("It holds no store yet.", "Start a worker on it, or run 'memhelper migrate'.")
+    if server.is_pooled and config.has_folder:
+        yield warning("A worker cannot keep its lock through a pooler.", "Give a worker the URL of PostgreSQL itself.")
 
 
 def check_folder(memory: Console) -> Iterator[Result]:
@@ -35,6 +56,9 @@ def check_folder(memory: Console) -> Iterator[Result]:
 
 def check_index(memory: Console) -> Iterator[Result]:
     health = memory.index_health()
+    if health.state == "missing" and not memory.config.has_folder:
+        yield failure("There is none yet, so every read on this host fails.", _START_WORKER)
+        return
     if health.state == "missing":
         yield warning("There is none yet, so each reader builds its own.", _SYNC)
         return
@@ -62,14 +86,19 @@ def check_worker(config: Config) -> Iterator[Result]:
     beat_time = dates.seconds(beat.at)
     is_silent = beat_time is not None and abs(time.time() - beat_time) > _SILENT_SECONDS
     seems_alive = running is None and beat_time is not None and not is_silent
+    process = f"pid {beat.pid}"
+    if config.database and beat.host:
+        process += f" on {beat.host}"
     if running and is_silent:
         fix = "If it has just started, wait. Otherwise read its log and restart it."
-        yield failure(f"It holds the lock, but its last heartbeat was at {beat.at} (pid {beat.pid}).", fix)
+        yield failure(f"It holds the lock, but its last heartbeat was at {beat.at} ({process}).", fix)
     elif running or seems_alive:
-        yield ok(f"running (pid {beat.pid}); last heartbeat: {beat.at or 'none yet'}")
+        yield ok(f"running ({process}); last heartbeat: {beat.at or 'none yet'}")
     else:
         waiting = counted(len(inbox.open_inbox(config).waiting()), "request")
         fix = "Start a client that was set up, or see 'memhelper setup supervisord' and 'memhelper setup systemd'."
+        if not config.has_folder:
+            fix = _START_WORKER
         yield warning(f"None is running; last tick: {beat.last_tick or 'never'}; {waiting} waiting.", fix)
     withheld = [each.get("withheld") for each in beat.inputs]  # which is no fault, and the sources' check tells of it
     problems = [problem for problem in beat.problems if [problem] not in withheld]

@@ -60,10 +60,13 @@ def set_up_learning(call: Invocation, client: Client) -> None:
     say("On: recall at each prompt and edit, the memory's tools with proposals, and capture of the conversations here.")
     if plan.project:
         team = config_for(call.args.config, plan.project)
-        install_merge_driver(team.folder)
-        warnings += _index_without_model(team)
-        say(_docs_line(team))
-        say(_commit_line([*(edit.path for edit in edits), team.folder]))
+        to_commit = [edit.path for edit in edits]
+        if team.has_folder:
+            install_merge_driver(team.folder)
+            warnings += _index_without_model(team)
+            say(_docs_line(team))
+            to_commit.append(team.folder)
+        say(_commit_line(to_commit))
     say(f"Private: what is learned stays in {personal.base} until you run 'memhelper share SLUG'.")
     say(*warning_lines(filter(None, warnings)), client.next_step)
 

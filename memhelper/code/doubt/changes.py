@@ -59,7 +59,7 @@ def live_doubt(config: Config, entry: Entry, anchor: Anchor) -> Change | None:
     """Return the change of a stale or orphaned anchor if it raises a doubt. It searches git only if it has to."""
     root = root_of(config, entry, anchor)
     source = read_live(root, anchor.path)
-    if not kept.trace_file(config, root, entry, anchor).exists() and _keeps_its_logic(source, anchor):
+    if not kept.has_trace(config, root, entry, anchor) and _keeps_its_logic(source, anchor):
         return None
     change = _change(config, entry, anchor, root, source)
     return change if change.suspect else None
@@ -110,7 +110,7 @@ def read_live(root: Path, path: str) -> CodeFile | None:
 
 def _change(config: Config, entry: Entry, anchor: Anchor, root: Path, source: CodeFile | None) -> Change:
     """Take what the worker has worked out as far as it still holds, and work out the rest."""
-    trace = kept.load(kept.trace_file(config, root, entry, anchor), kept.Trace)
+    trace = kept.load_trace(config, root, entry, anchor)
     if trace and is_up_to_date(trace, root, anchor, source):
         change = Change(anchor, root, trace.before, trace.after, trace.moved_to, None)
         if trace.origin and trace.origin.is_committed:  # else it may have been committed since
@@ -131,7 +131,7 @@ def is_up_to_date(trace: kept.Trace, root: Path, anchor: Anchor, source: CodeFil
 
 def earlier_code(config: Config, entry: Entry, root: Path, anchor: Anchor) -> Excerpt | None:
     """Return the code that the anchor was taken from, as the worker kept it or as git has it."""
-    excerpt = kept.load(kept.excerpt_file(config, anchor), Excerpt)
+    excerpt = kept.load_excerpt(config, anchor)
     return excerpt or find_earlier(root, anchor, config.redact, entry.updated)
 
 

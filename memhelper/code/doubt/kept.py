@@ -43,6 +43,23 @@ def trace_file(config: Config, root: Path, entry: Entry, anchor: Anchor) -> Path
     return _file(config, anchor, os.fsencode(root), entry.text)
 
 
+def load_excerpt(config: Config, anchor: Anchor) -> Excerpt | None:
+    """Return the code that the anchor was taken from, if this host keeps it."""
+    if not config.has_folder:
+        return None
+    return load(excerpt_file(config, anchor), Excerpt)
+
+
+def has_trace(config: Config, root: Path, entry: Entry, anchor: Anchor) -> bool:
+    return config.has_folder and trace_file(config, root, entry, anchor).exists()
+
+
+def load_trace(config: Config, root: Path, entry: Entry, anchor: Anchor) -> Trace | None:
+    if not config.has_folder:
+        return None
+    return load(trace_file(config, root, entry, anchor), Trace)
+
+
 def load(file: Path, kind: type[T]) -> T | None:
     """Return what a file holds, or None if it is missing or damaged."""
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from memhelper.code.graph.database import database_file, open_for_reading, open_for_writing
+from memhelper.code.graph.database import open_for_reading, open_for_writing
 from memhelper.code.graph.indexer import add_file, link, update
 from memhelper.code.graph.queries import CodeGraph
 from memhelper.code.source import CodeFile
@@ -30,7 +30,7 @@ def current_graph(
     db = open_for_writing(":memory:")
     warnings = []
     try:
-        with closing(open_for_reading(database_file(config))) as stored:
+        with closing(open_for_reading(config)) as stored:
             stored.backup(db)
         unexpected = set(update(db, config, own).changed) - set(edited)
         behind = sorted(path for path in unexpected if language_of(path))
@@ -40,7 +40,7 @@ def current_graph(
         db.close()
         db = open_for_writing(":memory:")
         update(db, config, {root: root for _, root in every_project(config)} | own)
-        if roots:
+        if roots and config.has_folder:
             warnings.append("The projects are not indexed yet; read live instead. The worker indexes them.")
     configured = {folder: root.as_posix() for root, folder in own.items()}
     for folder, source in removed:

@@ -53,9 +53,11 @@ def open_for_writing(file: Path | str) -> sqlite3.Connection:
         raise
 
 
-def open_for_reading(file: Path) -> sqlite3.Connection:
+def open_for_reading(config: Config) -> sqlite3.Connection:
     """Open the graph read-only. Raises sqlite3.Error for a file that is absent, damaged or of another version."""
-    connection = sqlite3.connect(read_only_uri(file), uri=True, timeout=2)
+    if not config.has_folder:
+        raise sqlite3.OperationalError("a host without a memory folder keeps no code graph")
+    connection = sqlite3.connect(read_only_uri(database_file(config)), uri=True, timeout=2)
     try:
         return _checked(connection)
     except sqlite3.Error:

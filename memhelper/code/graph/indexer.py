@@ -109,10 +109,7 @@ def update(
             if is_absent(folder):
                 continue
             known = _known_files(db, root)
-            memory = config.folder
-            if memory.is_relative_to(root):
-                memory = folder / memory.relative_to(root)
-            for read in _read_changes(folder, known, memory, stopping):
+            for read in _read_changes(folder, known, _left_out(config, root, folder), stopping):
                 must_relink_all |= _store(db, root.as_posix(), read)
                 parsed += read.parsed
                 if read.facts is not None:
@@ -143,9 +140,20 @@ def _known_files(db: sqlite3.Connection, root: Path) -> dict[str, _Read]:
     return {path: _Read(path, signature, text_hash, problem) for path, signature, text_hash, problem in rows}
 
 
-def _read_changes(folder: Path, known: dict[str, _Read], memory: Path, stopping: Callable[[], bool]) -> Iterator[_Read]:
+def _left_out(config: Config, root: Path, folder: Path) -> list[Path]:
+    """Return the memory folder, if there is one, as it lies in the folder that is read for this root."""
+    if not config.has_folder:
+        return []
+    if config.folder.is_relative_to(root):
+        return [folder / config.folder.relative_to(root)]
+    return [config.folder]
+
+
+def _read_changes(
+    folder: Path, known: dict[str, _Read], left_out: list[Path], stopping: Callable[[], bool]
+) -> Iterator[_Read]:
     """Yield the files that are new or differ from `known`, and leave in `known` only those that are gone."""
-    for path, status in project_files(folder, [memory]):
+    for path, status in project_files(folder, left_out):
         if stopping():
             return
         old = known.pop(path, None)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from memhelper.code.facts import FileFacts
-from memhelper.code.graph.database import database_file, open_for_reading
+from memhelper.code.graph.database import open_for_reading
 from memhelper.code.graph.testing import is_test
 from memhelper.code.paths import AnchorError, is_inside, on_disk, place, split_spec, tidy
 from memhelper.config import Config
@@ -48,7 +48,7 @@ class CodeGraph:
     @classmethod
     def stored(cls, config: Config, scope: str | None) -> "CodeGraph":
         """Open the graph as the worker left it. This and every query raise sqlite3.Error if it is absent or damaged."""
-        return cls(open_for_reading(database_file(config)), config.project_roots(scope))
+        return cls(open_for_reading(config), config.project_roots(scope))
 
     def close(self) -> None:
         self._db.close()

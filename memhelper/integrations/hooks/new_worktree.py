@@ -14,7 +14,7 @@ _QUICKLY_READ = 100  # entries, which each hook can read for itself
 
 def index_new_worktree(config: Config) -> None:
     """Start a tick in the background, unless that could call a model: a hook must not spend the team's money."""
-    if config.ai or (config.folder / INDEX).exists():
+    if config.ai or config.database or (config.folder / INDEX).exists():
         return
     checkout = checkout_of(os.path.realpath(config.folder))
     if checkout is None or not checkout.is_linked:

@@ -34,7 +34,9 @@ def _promoted_file(config: Config, edit: FileEdit) -> str | None:
 
 
 def _is_entry(config: Config, path: str) -> bool:
-    return is_entry_name(Path(path).name) and working_root([config.folder], Path(path)) is not None
+    if not config.has_folder or not is_entry_name(Path(path).name):
+        return False
+    return working_root([config.folder], Path(path)) is not None
 
 
 def _is_promoted(path: str, text: str | None) -> bool:

@@ -9,6 +9,7 @@ from memhelper.sources.added.backend import open_turn_store
 from memhelper.store import erased, tokens
 from memhelper.worker.operations.context import Context
 from memhelper.worker.operations.erase.scope_files import ScopeFiles
+from memhelper.worker.operations.erase.sources import hash_sources, users_inputs, what_remains
 from memhelper.worker.operations.erase.working_state import clear_working_state
 from memhelper.worker.operations.purge import remove_unredacted
 from memhelper.worker.operations.purge.lineage import paths_matching
@@ -49,6 +50,12 @@ def erase(context: Context, op: ops.Erase) -> None:
         removed["tokens"] = tokens.count_tokens_naming(token_store, scope)
     except tokens.UNREADABLE:
         remains.append(f"The worker cannot read {token_store.location}. Revoke any token that names the scope.")
+    if op.needs_hashes:
+        inputs = users_inputs(changes.config)
+        hashes, unread = hash_sources(changes.config, inputs, scope)
+        op = ops.Erase(tuple(hashes), has_all_sources=bool(inputs) and not unread)
+        nameless = ["One of the worker's inputs"] if unread else []  # an input may be named after the scope
+        remains += what_remains(changes.config, bool(inputs), nameless)
     _record(changes, scope, op, dates.seconds(context.request.at) or 0, has_removed=any(removed.values()))
     context.report = {"removed": removed, "remains": remains}
 
