@@ -1,4 +1,4 @@
-"""Opens the index. This is the only module that knows which back end keeps it.
+"""Opens the index. Only this module and `copying.py` know which back end keeps it.
 
 The writing side is imported late, because a prompt hook starts a new process each time and mostly just reads.
 """
@@ -45,3 +45,17 @@ def scratch_index(config: Config) -> "IndexWriter":
     from memhelper.index.sqlite.writer import SqliteIndex
 
     return SqliteIndex(config)
+
+
+def copy_index_to_postgres(config: Config, connection: "PostgresConnection") -> None:
+    """Replace the database's index by the folder's, which must be of this version. No writer may be open."""
+    from memhelper.index.copying import to_postgres
+
+    to_postgres(config, connection)
+
+
+def copy_index_to_sqlite(config: Config, connection: "PostgresConnection") -> None:
+    """Replace the folder's index by the database's, which must be of this version. No writer may be open."""
+    from memhelper.index.copying import to_sqlite
+
+    to_sqlite(config, connection)

@@ -1,11 +1,11 @@
 """Makes the index's tables in PostgreSQL."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memhelper.database.postgres import SCHEMA, PostgresConnection
-from memhelper.index.sql.schema import LINK_COLUMNS, QUOTE_COLUMNS, TABLES, VANISHED, VERSION
+from memhelper.database.connection import Texts
+from memhelper.database.postgres import SCHEMA, PostgresConnection, explained
+from memhelper.index.sql.schema import LINK_COLUMNS, QUOTE_COLUMNS, TABLE_NAMES, TABLES, VANISHED, VERSION
 
 # A link's name, a quote and its source may be too long for a B-tree. Hash and SP-GiST indexes take any length.
 _SCRIPT = f"""
@@ -28,9 +28,11 @@ CREATE INDEX documents_with_stop_words ON documents (corpus, id) WHERE stop_word
 -- An edit rewrites a block for each of its terms, and compressing those would take most of the time.
 ALTER TABLE postings ALTER ids SET STORAGE EXTERNAL, ALTER impacts SET STORAGE EXTERNAL;
 """
+_PLAIN_INDEXES = """
+SELECT CAST(CAST(indexrelid AS regclass) AS text), pg_get_indexdef(indexrelid) FROM pg_catalog.pg_index
+WHERE indrelid = ANY (CAST(? AS regclass[])) AND NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conindid = indexrelid)
+"""
 _ASIDE = f"{SCHEMA}_next_index"
-
-TABLE_NAMES: list[str] = re.findall(r"CREATE TABLE (\w+)", _SCRIPT)
 
 
 def has_tables(db: PostgresConnection) -> bool:
@@ -72,6 +74,21 @@ def built_aside(db: PostgresConnection) -> Iterator[None]:
     _drop_tables(db)
     moves = [f"ALTER TABLE {_ASIDE}.{table} SET SCHEMA {SCHEMA};" for table in TABLE_NAMES]
     db.run_script(f"{''.join(moves)} DROP SCHEMA {_ASIDE}")
+
+
+@contextmanager
+def loaded_anew(db: PostgresConnection) -> Iterator[None]:
+    """Let a block load rows into new tables, whose indexes are made afterwards. Call this in a transaction."""
+    create_vanished(db)
+    replace_tables(db)
+    indexes = db.execute(_PLAIN_INDEXES, (Texts(TABLE_NAMES),)).fetchall()
+    db.run_script(f"DROP INDEX {', '.join(name for name, _ in indexes)}")
+    yield
+    with explained(db.place):
+        for _, definition in indexes:
+            db.session.execute(definition)
+    db.execute("SELECT setval(pg_get_serial_sequence('meanings', 'number'), max(number)) FROM meanings")
+    db.run_script(f"ANALYZE {', '.join(TABLE_NAMES)}")
 
 
 def _create_tables(db: PostgresConnection) -> None:

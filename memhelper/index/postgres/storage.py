@@ -14,6 +14,7 @@ from memhelper.database.postgres import PostgresConnection, explained
 from memhelper.index.analysis.documents import Document
 from memhelper.index.keys import bounded
 from memhelper.index.sql.storage import Row
+from memhelper.store import modes
 
 _COPIED_FROM = 200  # rows; COPY is quicker for each row, and takes a second round trip
 _ANALYSED_FROM = 2000  # rows
@@ -78,6 +79,20 @@ class PostgresStorage:
 
     def remove_words(self, documents: Sequence[tuple[int, Document]]) -> None:
         """The postings are the only full-text index."""
+
+    def mode_limit(self) -> int:
+        """Tell how open a file may be that holds this index, as after a migration to SQLite."""
+        row = self.db.execute("SELECT value FROM meta WHERE key = 'mode_limit'").fetchone()
+        return int(row[0]) if row else modes.EVERYONE
+
+    def restrict_access(self, mode_limit: int) -> None:
+        """Only note the limit. Who may read the database is up to its roles."""
+        if mode_limit == modes.EVERYONE:
+            return
+        present = self.mode_limit()
+        if present & ~mode_limit:
+            row = ("mode_limit", str(present & mode_limit))
+            self.insert("meta", "key, value", [row], "(key) DO UPDATE SET value = excluded.value")
 
     def _copy(self, table: str, columns: str, rows: list[Row]) -> None:
         with self.db.transaction(), explained(self.db.place), self.db.session.cursor() as cursor:

@@ -39,21 +39,11 @@ _EVENTS_OF_SCOPE = "SELECT folder, name, id FROM archive_events WHERE folder > ?
 class SqlArchiveIndex:
     """An `ArchiveIndex`. The archive has a folder for each scope, and in that a folder of events for each slug."""
 
-    def __init__(
-        self,
-        storage: Storage,
-        folder: Path,
-        restrict_access: Callable[[int], None],
-        note_changed: Callable[[set[str]], None],
-    ) -> None:
-        """`restrict_access` is told the mode limit of each entry whose text is about to be stored.
-
-        `note_changed` is told, inside the transaction, the slugs' folders in which events came or went.
-        """
+    def __init__(self, storage: Storage, folder: Path, note_changed: Callable[[set[str]], None]) -> None:
+        """`note_changed` is told, inside the transaction, the slugs' folders in which events came or went."""
         self._storage = storage
         self._db = storage.db
         self._folder = folder
-        self._restrict_access = restrict_access
         self._note_changed = note_changed
 
     def has(self, scope: str | None, key: EventKey) -> bool:
@@ -148,7 +138,7 @@ class SqlArchiveIndex:
         new = present - unchanged
         if not gone and not new:
             return
-        events = EventWriter(self._storage, self._folder, self._restrict_access)
+        events = EventWriter(self._storage, self._folder)
         events.remove([ids[file] for file in gone])
         events.add(sorted(new))
         events.finish()

@@ -1,6 +1,6 @@
 """Reads events from the archive's files, and writes the rows by which they are found."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,10 +29,9 @@ class EventFile(NamedTuple):
 class EventWriter:
     """Removes and adds events in one transaction. Call `finish` after the last."""
 
-    def __init__(self, storage: Storage, folder: Path, restrict_access: Callable[[int], None]) -> None:
+    def __init__(self, storage: Storage, folder: Path) -> None:
         self._storage = storage
         self._folder = folder
-        self._restrict_access = restrict_access
         self._versions = VersionWriter(storage)
         # The rows of one batch.
         self._events: list[Row] = []
@@ -65,7 +64,7 @@ class EventWriter:
         texts = list(archived_texts(event, entry))
         has_words = self._versions.add(event_id, event, entry)
         if entry and (tombstone or texts or has_words):
-            self._restrict_access(entry.mode_limit)
+            self._storage.restrict_access(entry.mode_limit)
 
         scope = self._storage.scope_key(event.scope)
         packed = msgspec.msgpack.encode(tombstone) if tombstone else None

@@ -3,6 +3,8 @@
 Each back end's `schema.py` adds the keys that only it can have. `index/keys.py` says how long a text in a key may be.
 """
 
+import re
+
 VERSION = 28
 
 # The only copy of a file that was just deleted. It outlives a rebuild and a new VERSION, so its columns must stay.
@@ -122,3 +124,5 @@ CREATE TABLE meanings (
 CREATE INDEX meanings_by_corpus ON meanings (corpus, number, id, signs);
 CREATE INDEX meanings_by_text ON meanings (text);
 """
+
+TABLE_NAMES = ("links", "quotes", *re.findall(r"CREATE TABLE (\w+)", TABLES))

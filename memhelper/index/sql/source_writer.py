@@ -1,6 +1,6 @@
 """Stores the passages of sources. `index/source_passages.py` says what each method means."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -38,12 +38,10 @@ class _Stored(NamedTuple):
 class SqlPassageWriter:
     """A `PassageWriter` on the index's connection."""
 
-    def __init__(self, storage: Storage, archived: SqlArchiveIndex, restrict_access: Callable[[int], None]) -> None:
-        """`restrict_access` is told the mode limit of each source whose text is about to be stored."""
+    def __init__(self, storage: Storage, archived: SqlArchiveIndex) -> None:
         self._storage = storage
         self._db = storage.db
         self._archived = archived
-        self._restrict_access = restrict_access
 
     def signatures(self, input_name: str, sources: Sequence[str]) -> dict[str, str]:
         rows = self._storage.select("SELECT source, input, signature FROM source_texts WHERE source = ?", zip(sources))
@@ -57,7 +55,7 @@ class SqlPassageWriter:
         if not texts:
             return
         for limit in {text.mode_limit for text in texts}:
-            self._restrict_access(limit)
+            self._storage.restrict_access(limit)
         with self._db.transaction():
             self._archived.catch_up_in({text.scope for text in texts})  # which tells what must not come back
             self._write(texts)

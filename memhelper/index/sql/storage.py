@@ -39,6 +39,9 @@ class Storage(Protocol):
     def scope_key(self, scope: str | None) -> str:
         """Spell a scope as the tables do."""
 
+    def restrict_access(self, mode_limit: int) -> None:
+        """Close the stored index to those who may not read a text that is about to go into it."""
+
     def last_id(self) -> int:
         """Return the highest id that a row of the text index has ever had."""
 

@@ -34,13 +34,10 @@ class SqlIndex:
         self._config = config
         self._folder = config.folder
         self._storage = storage
-        self.archived = SqlArchiveIndex(storage, self._folder, self._restrict_access, self._note_archive_changed)
-        self.passages = SqlPassageWriter(storage, self.archived, self._restrict_access)
+        self.archived = SqlArchiveIndex(storage, self._folder, self._note_archive_changed)
+        self.passages = SqlPassageWriter(storage, self.archived)
 
     # What a back end may add.
-
-    def _restrict_access(self, mode_limit: int) -> None:
-        """Close the stored index to those who may not read a text that is about to go into it."""
 
     def _note_files_read(self, files: list[EntryFile]) -> None:
         """Learn, inside the transaction, of entry files that were read or found gone, whether they changed or not."""
@@ -168,7 +165,7 @@ class SqlIndex:
         """Returns the entries that came, changed or went."""
         indexed = self._indexed_at(file.path for file in files)
         for limit in {file.entry.mode_limit for file in files if file.entry}:
-            self._restrict_access(limit)
+            self._storage.restrict_access(limit)
 
         changed = []
         gone = []

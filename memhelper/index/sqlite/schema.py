@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from memhelper.index.sql.schema import LINK_COLUMNS, QUOTE_COLUMNS, TABLES, VANISHED, VERSION
+from memhelper.index.sql.schema import LINK_COLUMNS, QUOTE_COLUMNS, TABLE_NAMES, TABLES, VANISHED, VERSION
 
 _SCRIPT = f"""
 CREATE TABLE links ({LINK_COLUMNS}, PRIMARY KEY (id, type, name)) WITHOUT ROWID;
@@ -41,3 +41,9 @@ def create_tables(db: sqlite3.Connection) -> None:
     for statement in _SCRIPT.split(";\n"):
         db.execute(statement)
     db.execute(f"PRAGMA user_version = {VERSION}")
+
+
+def shared_columns(db: sqlite3.Connection) -> dict[str, str]:
+    """Return the tables that both back ends have, each with the names of its columns."""
+    sql = "SELECT group_concat(name, ', ') FROM pragma_table_info(?)"
+    return {table: db.execute(sql, (table,)).fetchone()[0] for table in (*TABLE_NAMES, "vanished")}

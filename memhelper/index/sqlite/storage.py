@@ -6,7 +6,9 @@ from typing import Any
 from memhelper.database.sqlite import SqliteConnection
 from memhelper.index.analysis.documents import Document
 from memhelper.index.sql.storage import Row
+from memhelper.index.sqlite.file import IndexFile
 from memhelper.index.sqlite.fts5 import tokens_of
+from memhelper.store import modes
 
 _WORD_COLUMNS = "rowid, labels, body, targets, quotes, stop_words"
 
@@ -16,8 +18,9 @@ class SqliteStorage:
 
     joining_function = "group_concat"
 
-    def __init__(self, db: SqliteConnection) -> None:
+    def __init__(self, db: SqliteConnection, file: IndexFile | None) -> None:
         self.db = db
+        self._file = file
 
     def select(self, sql: str, rows: Iterable[Row]) -> list[Any]:
         cursor = self.db.cursor()
@@ -38,6 +41,10 @@ class SqliteStorage:
 
     def scope_key(self, scope: str | None) -> str:
         return scope or ""
+
+    def restrict_access(self, mode_limit: int) -> None:
+        if self._file and mode_limit != modes.EVERYONE:
+            self._file.restrict(mode_limit)
 
     def last_id(self) -> int:
         (last_id,) = self.db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'entries'").fetchone()

@@ -15,7 +15,6 @@ from memhelper.index.sqlite.catalog import SqliteCatalog
 from memhelper.index.sqlite.file import IndexFile
 from memhelper.index.sqlite.kept_passages import carried_over
 from memhelper.index.sqlite.storage import SqliteStorage
-from memhelper.store import modes
 
 _SETTINGS = (
     "journal_mode = WAL",
@@ -32,7 +31,7 @@ class SqliteIndex(SqlIndex):
     def __init__(self, config: Config, file: IndexFile | None = None) -> None:
         self._file = file
         self._db = connect_sqlite(file.path if file else ":memory:")
-        super().__init__(config, SqliteStorage(self._db))
+        super().__init__(config, SqliteStorage(self._db, file))
         self.catalog = SqliteCatalog(self._db, config)
         if file is None:
             self.catalog.archived.catch_up = self.archived.catch_up
@@ -92,10 +91,6 @@ class SqliteIndex(SqlIndex):
             with suppress(sqlite3.OperationalError):  # a new file, or tables that we do not know
                 self._keep_as_vanished(filter(self._is_gone, self.signatures()))
             schema.create_tables(self._db)
-
-    def _restrict_access(self, mode_limit: int) -> None:
-        if self._file and mode_limit != modes.EVERYONE:
-            self._file.restrict(mode_limit)
 
     def _follow_whole_archive(self) -> None:
         # A reader's own index reads a scope's archive only when it is asked about the past.
