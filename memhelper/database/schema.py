@@ -62,6 +62,8 @@ CREATE INDEX pending_by_scope ON pending (scope, id);
 CREATE INDEX pending_failed ON pending (attempts) WHERE attempts > 0;
 CREATE INDEX pending_later ON pending (scope, due) WHERE due > 0;
 CREATE TABLE held (part INTEGER PRIMARY KEY REFERENCES pending ON DELETE CASCADE, actions TEXT);
+-- With no statistics, it needs no blank row to be wiped (index/postgres/wiping.py).
+ALTER TABLE held ALTER part SET STATISTICS 0, ALTER actions SET STATISTICS 0;
 CREATE TABLE turns (
     number INTEGER PRIMARY KEY AUTOINCREMENT, source TEXT, key TEXT, scope TEXT, conversation TEXT, moment REAL,
     position REAL, speaker_length INTEGER, UNIQUE (source, key)

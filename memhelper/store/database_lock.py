@@ -27,6 +27,9 @@ _TIMEOUTS = f"""
 SET idle_session_timeout = '{SILENCE_SECONDS}s';
 SET idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s';
 SET tcp_user_timeout = '{SILENCE_SECONDS}s';
+SET tcp_keepalives_idle = 2;
+SET tcp_keepalives_interval = 1;
+SET tcp_keepalives_count = 5;
 SET statement_timeout = 0
 """
 _IS_TAKEN = """

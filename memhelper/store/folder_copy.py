@@ -20,8 +20,8 @@ from memhelper.store import modes
 from memhelper.store.atomic import read_if_there
 from memhelper.store.layout import ARCHIVE, DATA, SCOPE_FILE, is_entry_path, scope_folder_of
 
-MAX_FILE_BYTES = 100_000_000
-
+_MAX_FILE_BYTES = 100_000_000
+_MAX_PATH_BYTES = 1000
 _IN_STEP = f"{DATA}/in-step"  # names the last change that this folder made to the copy
 _BATCH_FILES = 500
 _BATCH_BYTES = 8_000_000
@@ -34,6 +34,11 @@ _DRAFT = re.compile(r"\..*\.[0-9a-f]{8}\.tmp")
 
 _STORED = """
 SELECT path, revision, modified_ns, mode_limit FROM json_each(?) CROSS JOIN folder_files ON path = value
+WHERE data IS NOT NULL
+"""
+# '0' is the character after the slash.
+_STORED_BELOW = """
+SELECT path FROM json_each(?) CROSS JOIN folder_files ON path > value || '/' AND path < value || '0'
 WHERE data IS NOT NULL
 """
 _PUT = """
@@ -70,18 +75,16 @@ class FolderCopy:
             for batch in self._read_in_batches(wanted):
                 self._write(batch)
 
-    def record_folder(self, inner: str) -> None:
-        """Record the files that came or went below a folder in which each is named after its content."""
-        prefix = f"{inner.rstrip('/')}/"
-        # '0' is the character after the slash.
-        sql = "SELECT path FROM folder_files WHERE path > ? AND path < ? AND data IS NOT NULL"
-        stored = {path for (path,) in self._db.execute(sql, (prefix, f"{prefix[:-1]}0"))}
-        self.record(stored.symmetric_difference(copied_paths(self._folder, prefix)))
+    def record_folders(self, folders: Iterable[str]) -> None:
+        """Record the files that came or went below folders in which each is named after its content."""
+        names = [folder.rstrip("/") for folder in folders]
+        stored = {path for (path,) in self._db.execute(_STORED_BELOW, (Texts(names),))}
+        present = {path for name in names for path, _ in files_below(self._folder, f"{name}/")}
+        self.record(stored ^ present)
 
     def record_small_folders(self) -> None:
         """Record what a pull, or the worker outside its journal, may have changed beside the entries and archive."""
-        for inner in _NAMED_BY_CONTENT:
-            self.record_folder(inner)
+        self.record_folders(_NAMED_BY_CONTENT)
 
     def forget_removed_names(self) -> None:
         """Drop the paths of removed files, as a purge or an erase must."""
@@ -115,7 +118,7 @@ class FolderCopy:
             status = os.stat(file)
             if not stat.S_ISREG(status.st_mode):
                 return CopiedFile(path)
-            if status.st_size > MAX_FILE_BYTES:
+            if status.st_size > _MAX_FILE_BYTES:
                 return None
             with open(file, "rb") as stream:
                 data = stream.read()
@@ -157,18 +160,13 @@ def revision_at(path: str, data: bytes) -> bytes:
 def is_copied(path: str) -> bool:
     """Tell whether a file belongs in the copy. Pictures and other files that people keep beside their notes do not."""
     folder, _, name = path.rpartition("/")
-    if _DRAFT.fullmatch(name) or ".." in path.split("/") or not _is_unicode(path):
+    if _DRAFT.fullmatch(name) or ".." in path.split("/") or not _is_storable(path):
         return False
     if path.startswith(_OWN_FOLDERS):
         return True
     if name in _FOLDER_MARKS:
         return is_entry_path(f"{folder}/note.md")
     return is_entry_path(path)
-
-
-def copied_paths(folder: Path, prefix: str = "") -> Iterator[str]:
-    """Yield the path of each file below `prefix` that belongs in the copy."""
-    return (path for path, _ in files_below(folder, prefix) if is_copied(path))
 
 
 def files_below(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
@@ -201,5 +199,8 @@ def _key(path: str) -> bytes:
     return sha256(path.encode()).digest()[:16]
 
 
-def _is_unicode(path: str) -> bool:
-    return path.isascii() or not re.search("[\ud800-\udfff]", path)
+def _is_storable(path: str) -> bool:
+    """Tell whether a path is valid Unicode, and short enough for an index of PostgreSQL."""
+    if path.isascii():
+        return len(path) <= _MAX_PATH_BYTES
+    return not re.search("[\ud800-\udfff]", path) and len(path.encode()) <= _MAX_PATH_BYTES

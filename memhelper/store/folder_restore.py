@@ -27,7 +27,9 @@ _FETCHED_AT_ONCE = 200
 _LISTING = """
 SELECT path, modified_ns, length(data) FROM folder_files WHERE path > ? AND data IS NOT NULL ORDER BY path LIMIT ?
 """
-_FILES = "SELECT path, data, revision, modified_ns, mode_limit FROM json_each(?) CROSS JOIN folder_files ON path = value"
+_FILES = """
+SELECT path, data, revision, modified_ns, mode_limit FROM json_each(?) CROSS JOIN folder_files ON path = value
+"""
 
 Reading = Callable[[], AbstractContextManager[Connection]]
 

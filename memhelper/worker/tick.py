@@ -100,6 +100,8 @@ def slow_stages(pipeline: "Pipeline", options: Sync, progress: TickProgress) -> 
         pipeline.embedding.run()
     with workspace.step("Tidying", progress):
         tidy(workspace, progress)
+    with workspace.step("Copying the folder", progress):
+        workspace.copy_small_folders()
     with workspace.step("Committing", progress):
         commit_changes(workspace)
 

@@ -10,11 +10,13 @@ import psycopg
 
 from memhelper.config import Config
 from memhelper.database.postgres import PostgresConnection
+from memhelper.index.files import EntryFile
 from memhelper.index.postgres import schema
 from memhelper.index.postgres.catalog import PostgresCatalog
 from memhelper.index.postgres.storage import PostgresStorage
 from memhelper.index.postgres.wiping import wipe_tables
 from memhelper.index.sql.writer import SqlIndex
+from memhelper.store.folder_copy import FolderCopy
 
 
 class PostgresIndex(SqlIndex):
@@ -24,6 +26,7 @@ class PostgresIndex(SqlIndex):
         super().__init__(config, PostgresStorage(db))
         self._db = db
         self.catalog = PostgresCatalog(db, config)
+        self._copy = FolderCopy(db, config.folder)
         if not schema.is_current(db):
             self._make_anew()
 
@@ -38,7 +41,8 @@ class PostgresIndex(SqlIndex):
         self.wipe()
 
     def wipe(self) -> bool:
-        wipe_tables(self._db, [*schema.TABLE_NAMES, "vanished"])
+        """Wipe all of the store's tables, as the index is wiped last."""
+        wipe_tables(self._db)
         return True
 
     def was_replaced(self) -> bool:
@@ -49,6 +53,12 @@ class PostgresIndex(SqlIndex):
 
     def close(self, *, is_sound: bool = False) -> None:
         """The connection stays open, as it is the lock's."""
+
+    def _note_files_read(self, files: list[EntryFile]) -> None:
+        self._copy.record(file.path for file in files)
+
+    def _note_archive_changed(self, slug_folders: set[str]) -> None:
+        self._copy.record_folders(slug_folders)
 
     def _make_anew(self) -> None:
         """Make the tables of this version. Those of another one serve their readers until the new ones are whole."""

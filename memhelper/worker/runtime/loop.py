@@ -6,12 +6,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from memhelper.config import Config, load_config
 from memhelper.disk.sqlite import inode_of
-from memhelper.errors import ConfigError, NewerFormatError, StoreError, WorkerRunningError
+from memhelper.errors import ConfigError, NewerFormatError, NoFolderError, StoreError, WorkerRunningError
 from memhelper.model.operations import Sync
 from memhelper.store import erased
 from memhelper.store.layout import LEDGER
@@ -20,6 +21,9 @@ from memhelper.worker import tick
 from memhelper.worker.runtime.report import ProgressCallback, TickProgress, TickReport
 from memhelper.worker.runtime.session import Session
 from memhelper.worker.write.workspace import Interrupted, Workspace, is_bug
+
+if TYPE_CHECKING:
+    from memhelper.worker.runtime.standby import Standby
 
 PATIENCE_SECONDS = 2.0  # how long to wait for the lock
 _RETRY_SECONDS = 0.5
@@ -33,6 +37,9 @@ class Worker:
         self._config = config
         self._stop = stop or threading.Event()
         self._config_modified = 0
+        self._waits_for_lock = False
+        self._last_failure: str | None = None
+        self._standby: Standby | None = None
         # By these two the folder is known again.
         self._known_paths: list[Path] = []
         self._ledger_inode: int | None = None
@@ -64,33 +71,52 @@ class Worker:
         return progress.report()
 
     def forever(self, wait_for_lock: bool = False) -> None:
-        """Work until stopped. Raises WorkerRunningError if the lock is taken at the start and waiting is not wanted."""
-        last_failure = None
+        """Work until stopped. Raises WorkerRunningError if the lock is taken at the start and waiting is not wanted.
+
+        With PostgreSQL, a second worker is there to take over, so it always waits.
+        """
+        self._waits_for_lock = wait_for_lock
         while not self._stop.is_set():
-            progress = TickProgress()
-            patience = 0 if wait_for_lock else PATIENCE_SECONDS
             self._reload_config()
             try:
-                with (
-                    self._open(progress, patience) as workspace,
-                    closing(Session(workspace, self._stop, is_outdated=self._reload_config)) as session,
-                ):
-                    wait_for_lock = True
-                    last_failure = None
-                    self._config.log.info(f"Working on {self._config.folder}.")
-                    session.run(progress)
+                self._work_or_wait()
             except Interrupted:
                 pass
-            except NewerFormatError:
+            except (NewerFormatError, NoFolderError, WorkerRunningError):
                 raise
-            except WorkerRunningError:
-                if not wait_for_lock:
-                    raise
             except Exception as error:
-                if str(error) != last_failure:
+                if str(error) != self._last_failure:
                     self._log_failure(error)
-                last_failure = str(error)
+                self._last_failure = str(error)
             self._stop.wait(_RETRY_SECONDS)
+
+    def _work_or_wait(self) -> None:
+        """Tick until interrupted, or else take one look at the worker that has the lock."""
+        progress = TickProgress()
+        may_wait = self._waits_for_lock or bool(self._config.database)
+        try:
+            with (
+                self._open(progress, patience=0 if may_wait else PATIENCE_SECONDS) as workspace,
+                closing(Session(workspace, self._stop, is_outdated=self._reload_config)) as session,
+            ):
+                self._waits_for_lock = True
+                self._last_failure = None
+                self._standby = None
+                self._config.log.info(f"Working on {self._config.folder}.")
+                session.run(progress)
+        except WorkerRunningError:
+            if not may_wait:
+                raise
+            if self._config.database:
+                self._follow()
+
+    def _follow(self) -> None:
+        if self._standby is None:
+            from memhelper.worker.runtime.standby import Standby  # psycopg is slow to import
+
+            self._standby = Standby(self._config, self._stop)
+        self._standby.follow()
+        self._last_failure = None
 
     def _log_failure(self, error: Exception) -> None:
         if is_bug(error):
@@ -102,13 +128,13 @@ class Worker:
     def _open(self, progress: TickProgress, patience: float) -> Iterator[Workspace]:
         """Hold the worker's lock, with the workspace open."""
         folder = self._config.folder
-        if self._folder_is_away():
+        if not self._config.database and self._folder_is_away():  # a database can fill the folder again
             # Starting afresh on an empty mount point would pay for every source again.
             raise StoreError(f"The memory folder {folder} is away or empty. Mount it, or restart to begin afresh.")
         worker_lock = open_worker_lock(self._config)
         with worker_lock.hold(patience):
             try:
-                workspace = Workspace(self._config, worker_lock, progress)
+                workspace = Workspace(self._config, worker_lock, progress, self._stop)
             except (OSError, sqlite3.Error) as error:
                 raise StoreError(f"Cannot open the index and ledger in {folder}: {error}. Check its disk.") from None
             self._ledger_inode = inode_of(folder / LEDGER)
@@ -116,6 +142,8 @@ class Worker:
                 try:
                     yield workspace
                 finally:
+                    if worker_lock.is_lost() and self._config.database:
+                        self._config.log.warning("The worker has lost its lock, and will try to get it back.")
                     if workspace.known_paths:
                         self._known_paths = workspace.known_paths
 
@@ -141,6 +169,8 @@ class Worker:
             self._config_modified = modified
             config = load_config(self._config.file, self._config.log)
             config = replace(config, relocation=self._config.relocation, working_folder=self._config.working_folder)
+            if config.database == self._config.database:
+                config = replace(config, pools=self._config.pools)
         except FileNotFoundError:  # an editor is saving it
             return False
         except (ConfigError, OSError) as error:
@@ -149,5 +179,6 @@ class Worker:
         if config == self._config:
             return False
         self._config = config
+        self._standby = None
         self._config.log.info("The config has changed.")
         return True

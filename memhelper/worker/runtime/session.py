@@ -34,7 +34,7 @@ class Session:
         self._stop = stop
         self._is_outdated = is_outdated
         self._pipeline = Pipeline(workspace, stop)
-        self._wake = threading.Event()
+        self._wake = workspace.wake
         self._slow_thread: threading.Thread | None = None
         self._watcher: Watcher | None = None
         self._tried_to_watch = False

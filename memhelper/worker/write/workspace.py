@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,16 +15,17 @@ from memhelper.index.backend import open_writer
 from memhelper.index.catalog import Catalog
 from memhelper.model.entry import Anchor, Entry, Evidence, Freshness
 from memhelper.store.archive import UNREDACTED
-from memhelper.store.atomic import remove_leftovers
+from memhelper.store.folder_copy import FolderCopy
 from memhelper.store.inbox import open_inbox
 from memhelper.store.lock import WorkerLock
 from memhelper.store.modes import OWNER
 from memhelper.worker.runtime.report import TickProgress
+from memhelper.worker.write import takeover
 from memhelper.worker.write.changes import Changes, ConcurrentEdit
 from memhelper.worker.write.erasure import ScopeErasure
 from memhelper.worker.write.sql_ledger import open_ledger
 from memhelper.worker.write.tombstones import Tombstones
-from memhelper.worker.write.writer import JOURNAL, Writer
+from memhelper.worker.write.writer import Writer
 
 T = TypeVar("T")
 _CHANGE_ATTEMPTS = 20
@@ -45,11 +47,12 @@ class Workspace:
     several calls one step, and may use `index` and `catalog` directly only there.
     """
 
-    def __init__(self, config: Config, worker_lock: WorkerLock, progress: TickProgress) -> None:
+    def __init__(self, config: Config, worker_lock: WorkerLock, progress: TickProgress, stop: threading.Event) -> None:
         self.config = config
         self.folder = config.folder
         self.connection = worker_lock.connection
         self.inbox = open_inbox(config, self.connection)
+        self.wake = worker_lock.wake
         self.stopping = threading.Event()
         self.known_paths: list[Path] = []  # a few entries, by which the folder is known again
         self.has_checked_driver = False  # whether the clone is known to have the merge driver
@@ -60,15 +63,20 @@ class Workspace:
         self._holder: int | None = None  # the thread that is inside `locked`
         self._is_damaged = False
         self._logged_bugs: set[str] = set()
+        differences = None
+        if self.connection:  # before the index is opened, which may be made anew from the folder
+            differences = takeover.restore_folder(config, self.connection, partial(interrupt_if_set, stop))
         self.ledger = open_ledger(config, self._guard_ledger, progress.problem, self.connection)
         try:
-            self.index = open_writer(config, progress.problem)
+            self.index = open_writer(config, progress.problem, self.connection)
         except BaseException:
             self.ledger.close(is_sound=False)
             raise
         self.catalog = self.index.catalog
         self._writer = Writer(config, self.connection, self.index, self.ledger)
-        remove_leftovers(self.folder / JOURNAL)
+        if self.connection and differences:
+            with self._held():
+                takeover.settle(differences, config, self.connection, self.index, self._writer)
         with suppress(OSError):  # the first release left the files in it open to everyone
             (self.folder / UNREDACTED).chmod(OWNER)
 
@@ -116,6 +124,12 @@ class Workspace:
         """Clear the databases' files, if an erase could not."""
         with self.locked():
             self._writer.finish_wiping()
+
+    def copy_small_folders(self) -> None:
+        """Bring the copy in PostgreSQL up to date with the files that neither a write nor the index follows."""
+        if self.connection:
+            with self.locked():
+                FolderCopy(self.connection, self.folder).record_small_folders()
 
     def take_written(self) -> bool:
         """Tell whether an entry was written or removed since the last call."""
@@ -168,12 +182,17 @@ class Workspace:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Make several calls one step, with no write half done and no other thread in between."""
+        with self._held():
+            self.check()
+            self._writer.finish_interrupted()
+            yield
+
+    @contextmanager
+    def _held(self) -> Iterator[None]:
         with self._thread_lock:
             earlier_holder = self._holder
             self._holder = threading.get_ident()
             try:
-                self.check()
-                self._writer.finish_interrupted()
                 yield
             finally:
                 self._holder = earlier_holder
@@ -219,6 +238,11 @@ class Workspace:
         if message not in self._logged_bugs:
             self._logged_bugs.add(message)
             self.config.log.exception(message, error)
+
+
+def interrupt_if_set(stop: threading.Event) -> None:
+    if stop.is_set():
+        raise Interrupted
 
 
 def is_bug(error: Exception) -> bool:

@@ -6,7 +6,7 @@ set is applied exactly once.
 
 import errno
 import os
-from contextlib import closing, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 
 import msgspec
 from msgspec import Struct
@@ -19,16 +19,17 @@ from memhelper.model.entry import revision_of
 from memhelper.model.event import Event
 from memhelper.sources.added.backend import open_turn_store
 from memhelper.store import archive, inbox, modes, tokens
-from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file, write_file
+from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file
+from memhelper.store.folder_copy import FolderCopy
 from memhelper.store.heartbeat import STATUS, open_heartbeat
 from memhelper.store.layout import ARCHIVE, DATA, stem_of
 from memhelper.store.overlap import overlapped
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, FileChange
 from memhelper.worker.write.erasure import UNWIPED, Erasure, ScopeErasure
+from memhelper.worker.write.journal import JOURNAL, open_journal
 from memhelper.worker.write.ledger import Ledger, SettledPart, Written
 from memhelper.worker.write.purged_turns import purge_turns
 
-JOURNAL = f"{DATA}/journal"
 _ANSWERS = (inbox.RECEIPTS, inbox.INBOX)
 # Waiting does not cure these, and one such file must not block every later write.
 _LASTING = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL)
@@ -55,6 +56,8 @@ class Writer:
         self._inbox = inbox.open_inbox(config, connection)
         self._heartbeat = open_heartbeat(config, connection)
         self._tokens = tokens.open_tokens(config, connection)
+        self._journal = open_journal(self._folder, connection)
+        self._copy = FolderCopy(connection, self._folder) if connection else None
         self._index = index
         self._ledger = ledger
         self.erasures: list[ScopeErasure] = []  # those since it was opened, in order
@@ -66,26 +69,39 @@ class Writer:
                 raise ConcurrentEdit(path)
         journal = Journal(changes.files, changes.settled, changes.explained, changes.erasure, [], changes.scope_erasure)
         if journal.files:
-            write_file(self._folder / JOURNAL, msgspec.msgpack.encode(journal), self._journal_limit(journal))
+            self._journal.save(msgspec.msgpack.encode(journal), self._journal_limit(journal))
         if journal.files or journal.settled or journal.explained:
             self._apply(journal)
 
     def finish_interrupted(self) -> None:
         """Make the changes of a journal that an earlier write left behind."""
-        data = read_if_there(self._folder / JOURNAL)
-        if data is None:
-            return
-        try:
-            journal = msgspec.msgpack.decode(data, type=Journal)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            (self._folder / JOURNAL).replace(self._folder / f"{JOURNAL}.damaged")
-            self._config.log.warning(
-                f"{JOURNAL} is damaged and was set aside; the last write before a crash may be incomplete."
-            )
+        journal = self._unfinished()
+        if journal is None:
             return
         for path in journal.files:
             remove_leftovers(self._folder / path)
         self._apply(journal)
+
+    def unfinished_paths(self) -> set[str]:
+        """Return the files that `finish_interrupted` would write or remove."""
+        journal = self._unfinished()
+        if journal is None:
+            return set()
+        return set(journal.files)
+
+    def _unfinished(self) -> Journal | None:
+        data = self._journal.load()
+        if data is None:
+            return None
+        try:
+            return msgspec.msgpack.decode(data, type=Journal)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            self._write(f"{JOURNAL}.damaged", data, modes.OWNER)
+            self._journal.clear()
+            self._config.log.warning(
+                f"{JOURNAL} is damaged and was set aside; the last write before a crash may be incomplete."
+            )
+            return None
 
     def _journal_limit(self, journal: Journal) -> int:
         """Return how open the journal's file may be, as it holds the text of all its files."""
@@ -103,29 +119,51 @@ class Writer:
         """
         entries = {path: change for path, change in journal.files.items() if change.is_entry}
         answers = {path: change for path, change in journal.files.items() if path.startswith(_ANSWERS)}
-        with self._index.archived.own_writes(journal.files):
-            for path, change in journal.files.items():
+        others = {path: change for path, change in journal.files.items() if path not in entries and path not in answers}
+        destroys = bool(journal.erasure or journal.scope_erasure)
+        self._write_files(others, entries)
+        with self._one_commit(destroys):
+            if self._copy:
+                self._copy.record(others)
+            self._index.sync(entries, own=True)
+            self._index.forget_vanished(journal.explained)
+            if destroys:
+                self._destroy(journal)
+                # Whoever gets the receipt must find the destroyed text neither in the journal nor in the request.
+                self._flush(journal)
+                answers = _removals(answers) | _writes(answers)
+                self._journal.save(msgspec.msgpack.encode(Journal(answers, settled=[], explained=[])), modes.EVERYONE)
+            else:
+                self._record(journal)
+            self._inbox.answer({path: change.data for path, change in answers.items()})
+            self._flush(journal)
+            if journal.files:
+                self._journal.clear()
+
+    def _write_files(self, others: dict[str, FileChange], entries: dict[str, FileChange]) -> None:
+        with self._index.archived.own_writes(others):
+            for path, change in others.items():
                 if path == STATUS and change.data:
                     self._heartbeat.write(change.data)
-                elif path not in entries and path not in answers:
+                else:
                     self._write(path, change.data, change.mode_limit)
         overlapped(lambda path: self._write_entry(path, entries[path]), _writes(entries))
         for path, change in _removals(entries).items():
             self._write_entry(path, change)
-        self._index.sync(entries, own=True)
-        self._index.forget_vanished(journal.explained)
+
+    def _one_commit(self, destroys: bool) -> AbstractContextManager[None]:
+        """Join the steps in PostgreSQL, so that other hosts see a write whole. Wiping works only between commits."""
+        if self._connection and not destroys:
+            return self._connection.transaction()
+        return nullcontext()
+
+    def _destroy(self, journal: Journal) -> None:
+        """Take a purged entry or an erased scope out of the databases."""
+        if self._copy:
+            self._copy.forget_removed_names()
         self._record(journal)
         if journal.scope_erasure:
             self._erase_scope(journal.scope_erasure)
-        if journal.erasure or journal.scope_erasure:
-            # Whoever gets the receipt must find the destroyed text neither in the journal nor in the request.
-            self._flush(journal)
-            answers = _removals(answers) | _writes(answers)
-            write_file(self._folder / JOURNAL, msgspec.msgpack.encode(Journal(answers, settled=[], explained=[])))
-        self._inbox.answer({path: change.data for path, change in answers.items()})
-        self._flush(journal)
-        if journal.files:
-            self._write(JOURNAL, None)
 
     def _flush(self, journal: Journal) -> None:
         overlapped(flush_folder, {(self._folder / path).parent for path in journal.files})
@@ -148,7 +186,7 @@ class Writer:
                 purge_turns(turns, self._index.catalog, journal.erasure)
         if journal.erasure or journal.erased:
             self._ledger.wipe()
-            self._index.rebuild()
+            self._index.rebuild([journal.erasure.scope] if journal.erasure else [])
 
     def _erase_scope(self, erasure: ScopeErasure) -> None:
         """Remove what is left of a scope once its files are gone."""
@@ -197,16 +235,20 @@ class Writer:
             reason = f"{path} could not be written: {error.strerror}"
         self._config.log.warning(f"A change to {path} was not applied, as {reason}.")
         if change.data is not None:
-            self._set_aside(path, change.scope, change.data, reason, change.mode_limit)
+            self.set_aside(path, change.scope, change.data, reason, change.mode_limit)
 
-    def _set_aside(self, path: str, scope: str | None, data: bytes, reason: str, limit: int) -> None:
+    def set_aside(self, path: str, scope: str | None, data: bytes, reason: str, limit: int) -> None:
         """Keep a change that could not be made in the archive."""
         limit &= modes.limit_of(self._folder, path)
         slug = stem_of(path)
-        for file, version in archive.version_files(scope, slug, data, self._config.redact).items():
+        versions = archive.version_files(scope, slug, data, self._config.redact)
+        for file, version in versions.items():
             self._write(file, version, limit)
         event = Event(slug, dates.utc_stamp(), "outdated", reason, scope, path, revision_of(data))
-        self._write(*archive.event_file(event))
+        event_path, event_data = archive.event_file(event)
+        self._write(event_path, event_data)
+        if self._copy:
+            self._copy.record([*versions, event_path])
 
     def _write(self, path: str, data: bytes | None, limit: int = modes.EVERYONE) -> None:
         """Write a file, or remove it if `data` is None."""

@@ -72,9 +72,7 @@ def what_remains(config: Config, has_inputs: bool, unread: list[str]) -> list[st
     remains.append("A config that names the scope still does, and a log outside the memory folder may.")
     remains.append("Backups and exports of the memory folder still have all that it held.")
     if config.database:
-        remains.append(
-            "PostgreSQL keeps deleted rows on disk until it reuses the space, and in its WAL and backups."
-        )
+        remains.append("PostgreSQL keeps deleted rows on disk until it reuses the space, and in its WAL and backups.")
         remains.append("The folder of a worker that is not running keeps the scope until that worker starts again.")
     if config.ai and config.ai.provider != "extractive":
         remains.append("The model's provider may keep logs of what it was sent.")
