@@ -20,7 +20,7 @@ from memhelper.api import Memhelper, PathLike, current_folder, question, view
 from memhelper.config import Config
 from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
 from memhelper.index.backend import open_reader
-from memhelper.index.catalog import Catalog
+from memhelper.index.catalog import Catalog, Tally
 from memhelper.index.reader import IndexHealth, read_latest
 from memhelper.model.entry import Entry, Link
 from memhelper.model.policy import is_current, is_visible
@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from memhelper.recall.attention import Listed
     from memhelper.recall.cards import Card, Sort
     from memhelper.recall.chronicle import ChangePage, ChangeSort
+    from memhelper.recall.browsing import Filters, Row
     from memhelper.recall.context import Brief
     from memhelper.recall.listing import ReviewQueue, StateHistory
     from memhelper.recall.preview import Preview
@@ -131,6 +132,33 @@ class Console(Memhelper):
         `render` gets the body, a function that tells which entry a link in it means, and whether Dendron wrote it.
         """
         return self._reader.read(lambda catalog: _page(catalog, slug, scope, render))
+
+    def departed_page(self, slug: str, scope: Scope, render: Render, is_person: bool) -> dict[str, Any] | None:
+        """Like `show_page`, for the entry that went to the archive under this slug. None if there is none."""
+        return self._reader.read(lambda catalog: _departed_page(catalog, slug, scope, render, is_person))
+
+    def browse(self, query: str, limit: int, scope: Scope, filters: Filters, is_person: bool) -> list[Row]:
+        """The newest entries or the best matches, with those that agents do not get. It can also list the archive."""
+        from memhelper.recall.browsing import browse
+        from memhelper.recall.departed import browse_departed
+
+        asked = question(query, limit, view(scope, filters.kind, filters.tags), explain=True)
+        if filters.standing == "archived":
+            return self._reader.read(lambda catalog: browse_departed(catalog, asked, filters, is_person))
+        return browse(self._reader, asked, filters)
+
+    def has_departed(self, scope: Scope) -> bool:
+        """Whether the archive has an entry that has left the scope."""
+        from memhelper.recall.departed import has_departed
+
+        return self._reader.read(lambda catalog: has_departed(catalog, scope))
+
+    def tallies(self, scope: Scope) -> list[Tally]:
+        return self._reader.read(lambda catalog: catalog.tallies(scope))
+
+    def checksum(self, scope: Scope) -> int:
+        """A number that changes with what the scope holds."""
+        return self._reader.checksum(scope)
 
     def list_entries(
         self,
@@ -385,14 +413,26 @@ def _page(catalog: Catalog, slug: str, scope: Scope, render: Render) -> dict[str
     if shown["entry"]["via"] == "source":
         return {**shown, "markdown": render(shown["entry"]["body"], lambda _: None, False), "backlinks": []}
     entry = find(catalog, slug, scope)
-
-    def slug_of(name: str) -> str | None:
-        target = catalog.follow(entry, Link(name))
-        return target.slug if target else None
-
     backlinks = [
         {"slug": other.slug, "type": link_type, "description": one_line(other.description or other.body)}
         for other, link_type, outgoing in catalog.neighbours(entry)
         if not outgoing and is_visible(other)
     ]
-    return {**shown, "markdown": render(entry.body, slug_of, entry.is_dendron), "backlinks": backlinks}
+    return {**shown, "markdown": _rendered(catalog, entry, render), "backlinks": backlinks}
+
+
+def _departed_page(catalog: Catalog, slug: str, scope: Scope, render: Render, is_person: bool) -> dict[str, Any] | None:
+    from memhelper.recall.departed import find_departed, show_departed
+
+    departed = find_departed(catalog, slug, scope, is_person)
+    if departed is None:
+        return None
+    return {**show_departed(catalog, departed), "markdown": _rendered(catalog, departed.entry, render), "backlinks": []}
+
+
+def _rendered(catalog: Catalog, entry: Entry, render: Render) -> Any:
+    def slug_of(name: str) -> str | None:
+        target = catalog.follow(entry, Link(name))
+        return target.slug if target else None
+
+    return render(entry.body, slug_of, entry.is_dendron)

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 OFFLINE = [
@@ -31,3 +32,21 @@ def expect_title(page, words):
 
 def region(page, name):
     return page.get_by_role("region", name=name)
+
+
+def choose_scope(page, name):
+    page.get_by_role("combobox", name="Scope").fill(name)
+    page.keyboard.press("Enter")
+
+
+def accessibility_faults(page):
+    """What axe-core finds serious or critical on the page as it stands, in the light theme and in the dark one."""
+    faults = []
+    for theme in ("light", "dark"):
+        page.emulate_media(color_scheme=theme)
+        for violation in Axe().run(page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                faults += [
+                    (theme, violation["id"], node["html"], node["failureSummary"]) for node in violation["nodes"]
+                ]
+    return faults

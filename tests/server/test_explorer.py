@@ -7,13 +7,13 @@ from playwright.sync_api import expect
 
 from tests.curation.test_waiting import hold_back
 from tests.needs import program
-from tests.server.browsing import expect_title, region, visit
+from tests.server.browsing import choose_scope, expect_title, region, visit
 from tests.server.serving import add_token, served
 
 
 def test_searching_reading_and_going_back(browser, shop):
     with visit(browser, shop) as page:
-        expect(page.locator("#found")).to_have_text("Newest first")
+        expect(page.locator("#found")).to_have_text("12 entries, newest first")
         page.get_by_role("searchbox").press_sequentially("exponentially")
         best = page.locator(".result").first
         expect(best).to_contain_text("Retries back off")
@@ -22,7 +22,7 @@ def test_searching_reading_and_going_back(browser, shop):
         ]
         expect(best).to_contain_text(f"text {signals['text']:.0%}")
         best.click()
-        expect(page.locator(".warning")).to_contain_text("retry_delay")
+        expect(page.locator("article .warning")).to_contain_text("retry_delay")
         expect(region(page, "Anchors")).to_contain_text("stale")
 
         page.locator(".prose").get_by_role("link", name="key").click()
@@ -43,7 +43,7 @@ def test_searching_reading_and_going_back(browser, shop):
 
         page.get_by_role("link", name="#payments").click()
         expect(page.locator(".result")).to_have_count(1)
-        page.get_by_label("Scope", exact=True).select_option("")
+        choose_scope(page, "Global store")
         expect_title(page, "How the user likes answers")
         page.goto(f"{shop.url}/#/?scope=shop&entry=nothing")
         expect(page.get_by_role("alert")).to_contain_text("No entry 'nothing'")
@@ -58,17 +58,22 @@ def test_the_keyboard_reaches_everything(browser, shop):
         page.keyboard.type("sandbox stub")
         page.keyboard.press("Enter")
         expect_title(page, "The sandbox never")
-        for _ in range(2):
-            page.keyboard.press("ArrowDown")
+        expect(page.get_by_role("main")).to_be_focused()
+        page.keyboard.press("Escape")
+        page.keyboard.press("ArrowDown")
         page.keyboard.press("Enter")
         expect_title(page, "The payment gateway")
+        expect(page.get_by_role("main")).to_be_focused()
+        page.keyboard.press("Escape")
         expect(page.locator(".result").nth(1)).to_be_focused()
+        page.keyboard.press("Enter")  # on the entry that is open already
+        expect(page.get_by_role("main")).to_be_focused()
 
         for _ in range(20):
             page.keyboard.press("Tab")
-            if page.locator(".node:focus").count():
+            if page.locator(".node:focus", has_text="sandbox").count():
                 break
-        expect(page.locator(".node:focus")).to_have_attribute("aria-label", "gateway-sandbox")
+        expect(page.locator(".node:focus")).to_have_text("gateway-sandbox")
         page.keyboard.press("Enter")
         expect_title(page, "The sandbox never")
         expect(page.get_by_role("main")).to_be_focused()
@@ -116,14 +121,14 @@ def test_the_page_asks_for_a_token_and_keeps_to_its_scopes(browser, shop, home):
             if secret != token:
                 expect(page.get_by_role("alert")).to_contain_text("unknown or was revoked")
         expect_title(page, "Webhooks arrive")
-        expect(page.get_by_role("option")).to_have_text(["shop · 12"])
+        page.get_by_role("combobox", name="Scope").click()
+        expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(["shop 12 entries"])
         page.get_by_role("link", name="Status").click()
         expect(page.get_by_role("main")).to_contain_text("this token does not see them")
         page.goto(f"{shop.url}/#/?scope=")
         expect(page.get_by_role("alert")).to_contain_text("does not reach the global store")
 
         home.ok("token", "revoke", "visitor")
-        page.get_by_role("link", name="Review").click()
         expect_title(page, "needs a token")
         assert "Webhooks" not in page.content()
 

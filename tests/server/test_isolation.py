@@ -84,7 +84,10 @@ def other_calls():
 
 def page_calls():
     yield from (("scopes", {}), ("status", {}))
-    for scope in (None, "shop", *OTHERS):
+    yield from (("scopes", {"query": query}) for query in ("pay", "payrol1", "sho"))
+    for scope in (None, "shop", "board:shop-payroll", *OTHERS):
+        yield from ((name, {"scope": scope}) for name in ("contents", "checksum"))
+        yield "search", {"scope": scope, "query": "", "limit": 10, "tags": [], "standing": "archived"}
         yield "search", {"scope": scope, "query": "till zebra", "limit": 10, "tags": []}
         yield "review", {"scope": scope}
         yield from (("entry", {"scope": scope, "slug": slug}) for slug in ("till", "salaries", "gone"))

@@ -15,9 +15,17 @@ def inline(text):
     ("text", "label", "target"),
     [
         ("[[Run Book]]", "Run Book", {"slug": "run-book"}),
-        ("![[Run Book#Steps|the steps]]", "the steps", {"slug": "run-book"}),
+        ("![[Run Book#Steps|the steps]]", "the steps", {"slug": "run-book", "heading": "Steps"}),
+        ("[[Run Book|issue #4]]", "issue #4", {"slug": "run-book"}),
+        ("[[#Steps]]", "#Steps", {"heading": "Steps"}),
+        ("[up](#caf%C3%A9)", "up", {"heading": "café"}),
+        (
+            "https://example.com/__init__.py",
+            "https://example.com/__init__.py",
+            {"url": "https://example.com/__init__.py"},
+        ),
         ("[[nowhere]]", "nowhere", {"slug": None}),
-        ("[plan](notes/plan.md#top)", "plan", {"slug": "plan"}),
+        ("[plan](notes/plan.md#top)", "plan", {"slug": "plan", "heading": "top"}),
         ("[book](<Run Book.md>)", "book", {"slug": "run-book"}),
         ("[site](https://example.com/a.md)", "site", {"url": "https://example.com/a.md"}),
         ("![cat](https://example.com/cat.png)", "[image: cat]", {"url": "https://example.com/cat.png"}),
@@ -28,10 +36,24 @@ def test_links(text, label, target):
 
 
 @pytest.mark.parametrize(
-    "text", ["`[[Run Book]]`", r"\[[Run Book]]", "[a](javascript:x)", "[a](ssh://x)", "![a](data:image/png;base64,AA)"]
+    "text",
+    [
+        "setup.py",
+        "`https://example.com`",
+        "`[[Run Book]]`",
+        r"\[[Run Book]]",
+        "[a](javascript:x)",
+        "[a](ssh://x)",
+        "![a](data:image/png;base64,AA)",
+    ],
 )
 def test_what_is_no_link(text):
     assert '"a", "children"' not in json.dumps(inline(text))
+
+
+def test_dendron_names_the_heading_after_the_label():
+    (link,) = outline("[[step #2|Run Book#steps]]", KNOWN.get, is_dendron=True)[0]["children"]
+    assert link == {"tag": "a", "children": ["step #2"], "slug": "run-book", "heading": "steps"}
 
 
 def test_html_is_text():

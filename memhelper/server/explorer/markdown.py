@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
+from urllib.parse import unquote
 
+from linkify_it import LinkifyIt
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from memhelper.model.entry import Link
-from memhelper.model.links import label_of, markdown_link, wiki_link
+from memhelper.model.links import label_of, markdown_link, split_fragment, wiki_link
 
-Element = dict[str, Any]  # tag, children, and for a link its url or slug
+Element = dict[str, Any]  # tag, children, and for a link its url, or its slug and heading
 Node = str | Element
 SlugOf = Callable[[str], str | None]
 
@@ -66,15 +68,18 @@ def _opened(token: Token, slug_of: SlugOf) -> Element:
     element = _element(tag)
     if "start" in token.attrs:
         element["start"] = token.attrs["start"]
+    if "style" in token.attrs:  # a cell of a table
+        element["align"] = str(token.attrs["style"]).removeprefix("text-align:")
     return element
 
 
 def _leaf(token: Token, slug_of: SlugOf) -> Node:
     match token.type:
         case "wiki_link":
-            if token.meta["link"] is None:
+            target = _target(token.meta["link"], token.meta["heading"], slug_of)
+            if not target:
                 return token.content
-            return _element("a", token.content) | {"slug": _slug_behind(token.meta["link"], slug_of)}
+            return _element("a", token.content) | target
         case "image":  # never loaded: fetching it would tell its host who reads what
             return _link(str(token.attrs["src"]), slug_of) | {"children": [f"[image: {token.content}]"]}
         case "task":
@@ -94,13 +99,31 @@ def _link(url: str, slug_of: SlugOf) -> Element:
     if _SAFE_URL.match(url):
         return _element("a") | {"url": url}
     link = markdown_link(url)
-    if link:
-        return _element("a") | {"slug": _slug_behind(link, slug_of)}
+    if link or url.startswith("#"):
+        target = _target(link, unquote(url.partition("#")[2]), slug_of)
+        if target:
+            return _element("a") | target
     return _element("span")
 
 
-def _slug_behind(link: Link, slug_of: SlugOf) -> str | None:
-    return next(filter(None, map(slug_of, link.names)), None)
+def _target(link: Link | None, heading: str, slug_of: SlugOf) -> dict[str, str | None]:
+    """Say where a link leads. A heading without a slug is in the same entry."""
+    target: dict[str, str | None] = {}
+    if link:
+        target["slug"] = next(filter(None, map(slug_of, link.names)), None)
+    if heading:
+        target["heading"] = heading
+    return target
+
+
+def _heading_in(inner: str, link: Link | None) -> str:
+    """Return the heading or the block's id that a wiki-link names. Either side of its bar may be the label."""
+    for side in inner.replace("\\|", "|").split("|"):
+        name, fragment = split_fragment(side.strip())
+        is_target = name.endswith(link.target) if link else not name
+        if fragment and is_target:
+            return fragment
+    return ""
 
 
 def _element(tag: str, *children: Node) -> Element:
@@ -116,6 +139,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
         token = state.push("wiki_link", "a", 0)
         token.content = label_of(found[1], is_dendron)
         token.meta["link"] = wiki_link(found[1], is_dendron)
+        token.meta["heading"] = _heading_in(found[1], token.meta["link"])
     state.pos = found.end()
     return True
 
@@ -129,6 +153,8 @@ def _tasks(state: StateCore) -> None:
             text.content = text.content[3:]
 
 
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_PARSER = MarkdownIt("commonmark", {"html": False, "linkify": True}).enable(["table", "strikethrough", "linkify"])
+# Only what has a scheme: README.md and setup.py are also the names of hosts.
+_PARSER.linkify = LinkifyIt(options={"fuzzy_link": False, "fuzzy_email": False})
 _PARSER.inline.ruler.before("link", "wiki_link", _wiki_link)
 _PARSER.core.ruler.before("inline", "tasks", _tasks)

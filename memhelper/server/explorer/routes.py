@@ -1,6 +1,7 @@
 """The page's files, and its routes under /internal, which may change in any release."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib.resources import files
 from typing import Any, TypeVar
 
@@ -16,6 +17,7 @@ from memhelper.server.explorer.views import agent, memories, review, scopes, sta
 from memhelper.server.explorer.views.shared import ScopeArguments
 from memhelper.server.visit import Visit
 
+T = TypeVar("T")
 Asked = TypeVar("Asked", bound=ScopeArguments)
 View = Callable[[Console, Asked, Access], Any]
 
@@ -42,10 +44,7 @@ def data_routes(memory: Console, default_scope: str | None, visit: Visit | None)
 
     def scoped(kind: type[Asked], view: View[Asked], *, with_personal: bool = False) -> Answer:
         def answer(arguments: dict[str, Any], access: Access) -> Any:
-            try:
-                asked = msgspec.convert(arguments, kind)
-            except msgspec.ValidationError as error:
-                raise UsageError(f"{explain(error)}.") from None
+            asked = _converted(arguments, kind)
             asked.scope = access.admitted(asked.scope)
             if with_personal and visit and access is visit.access:
                 return view(visit.memory, asked, access)
@@ -53,22 +52,34 @@ def data_routes(memory: Console, default_scope: str | None, visit: Visit | None)
 
         return answer
 
+    def find_scopes(arguments: dict[str, Any], access: Access) -> Any:
+        return scopes.scopes(memory, _converted(arguments, scopes.PickerArguments), access, default_scope)
+
     answers: dict[str, Answer] = {
-        "search": scoped(memories.SearchArguments, lambda store, asked, _: memories.search(store, asked)),
-        "entry": scoped(memories.EntryArguments, lambda store, asked, _: memories.entry(store, asked)),
+        "search": scoped(memories.SearchArguments, memories.search),
+        "entry": scoped(memories.EntryArguments, memories.entry),
         "review": scoped(review.ReviewArguments, review.review, with_personal=True),
         "waiting": scoped(ScopeArguments, review.waiting, with_personal=True),
         "choices": scoped(review.ChoicesArguments, review.choices, with_personal=True),
         "decide": scoped(review.DecisionArguments, review.decide, with_personal=True),
         "block": scoped(agent.BlockArguments, agent.block),
         "timeline": scoped(timeline.TimelineArguments, timeline.timeline),
-        "scopes": lambda _, access: scopes.scopes(memory, access, default_scope),
+        "scopes": find_scopes,
+        "contents": scoped(ScopeArguments, partial(scopes.contents, default_scope=default_scope)),
+        "checksum": scoped(ScopeArguments, scopes.checksum),
         "status": lambda _, access: status.status(memory, access),
     }
     router = APIRouter(prefix="/internal", include_in_schema=False)
     for name, answer in answers.items():
         router.add_api_route(f"/{name}", json_endpoint(answer, memory.config.log), methods=["POST"])
     return router
+
+
+def _converted(arguments: dict[str, Any], kind: type[T]) -> T:
+    try:
+        return msgspec.convert(arguments, kind)
+    except msgspec.ValidationError as error:
+        raise UsageError(f"{explain(error)}.") from None
 
 
 def _file_endpoint(content: bytes, media_type: str) -> Callable[[], Awaitable[Response]]:

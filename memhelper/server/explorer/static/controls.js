@@ -2,25 +2,30 @@
 
 import { byId, html } from "./dom.js";
 import { command, notice } from "./parts.js";
-import { linkTo } from "./place.js";
+import { here, linkTo } from "./place.js";
 import { token } from "./server.js";
+
+const isTyping = ({ target }) => target.matches("input, textarea, dialog *");
 
 export function useKeyboard() {
   const query = byId("query");
   byId("skip").addEventListener("click", () => byId("content").focus());
   addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input")) return;
+    if (event.key !== "/" || event.ctrlKey || event.metaKey || isTyping(event)) return;
+    if (document.body.dataset.view === "locked") return;
     event.preventDefault();
     if (query.offsetParent) {
       query.focus();
       query.select();
     } else {
-      addEventListener("hashchange", () => query.focus(), { once: true });
+      document.body.dataset.view = "list"; // at once, so that the next key is not lost
+      query.focus();
+      query.select();
       location.hash = linkTo({ page: "", entry: "" });
     }
   });
   byId("finder").addEventListener("keydown", (event) => {
-    if (event.isComposing) return;
+    if (event.isComposing || event.target.matches("select")) return;
     const stops = [query, ...byId("results").querySelectorAll("a, button")];
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step) {
@@ -29,6 +34,11 @@ export function useKeyboard() {
     } else if (event.key === "Escape" && event.target !== query) {
       query.focus();
     }
+  });
+  byId("content").addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || event.defaultPrevented || isTyping(event) || here().page) return;
+    if (!query.offsetParent) location.hash = linkTo({ entry: "" });
+    else (byId("results").querySelector("[aria-current]") ?? query).focus();
   });
 }
 

@@ -1,5 +1,6 @@
 // One entry, and all that speaks for or against it.
 
+import { directionOf } from "./direction.js";
 import { html } from "./dom.js";
 import { graph } from "./graph.js";
 import { markdown } from "./markdown.js";
@@ -13,7 +14,7 @@ export function entryView(shown) {
     warnings(entry.warnings),
     lease && html("p", { class: "warning" }, `Reserved by ${lease.holder}. The lease ends `, when(lease.until), "."),
     entry.state && currentValue(entry.state),
-    html("div", { class: "prose" }, shown.markdown.map(markdown)),
+    html("div", { class: "prose" }, markdown(shown.markdown, entry.slug)),
     neighbourhood.entries.length > 0 && section("Neighbourhood", graph(entry, neighbourhood)),
     entry.via !== "source" && html("div", { class: "columns" },
       listed("Evidence", evidence(shown), "None: a person or an agent wrote it."),
@@ -23,17 +24,18 @@ export function entryView(shown) {
 }
 
 function heading(entry) {
-  const tag = (name) => html("a", { class: "tag", href: linkTo({ tag: name, q: "", entry: "" }) }, `#${name}`);
+  const tag = (name) => html("a", { class: "tag", href: linkTo({ tag: name, q: "", limit: "", entry: "" }) }, `#${name}`);
   return html("header", {},
     html("div", { class: "labels" },
       kindBadge(entry.kind),
       entry.via === "source" && badge("passage of a source"),
       badge(entry.status),
+      entry.marks?.map((mark) => badge(mark)),
       entry.trust !== "normal" && badge(entry.trust),
       entry.pinned && badge("pinned"),
       badge(entry.freshness === "unknown" ? "freshness unknown" : entry.freshness),
       entry.valid_until && badge(`valid until ${entry.valid_until}`)),
-    html("h1", {}, titleOf(entry)),
+    html("h1", { dir: directionOf(titleOf(entry)) }, titleOf(entry)),
     html("p", { class: "labels quiet" }, html("code", {}, entry.path), html("span", {}, "updated ", when(entry.updated)), entry.tags.map(tag)));
 }
 
@@ -48,7 +50,7 @@ const checked = (name, freshness) => html("div", { class: "labels spread" }, htm
 function evidence({ evidence: quotes, entry }) {
   const unquoted = entry.sources.filter((source) => !quotes.some((each) => each.source === source));
   return [
-    ...quotes.map(({ quote, source, freshness }) => html("li", {}, html("blockquote", {}, quote), checked(source, freshness))),
+    ...quotes.map(({ quote, source, freshness }) => html("li", {}, html("blockquote", { dir: directionOf(quote) }, quote), checked(source, freshness))),
     ...unquoted.map((source) => html("li", {}, checked(source))),
   ];
 }
@@ -58,9 +60,9 @@ const anchor = ({ path, symbol, freshness }) => html("li", {}, checked(symbol ? 
 const backlink = ({ slug, type, description }) =>
   html("li", {},
     html("div", { class: "labels spread" }, html("a", { href: entryLink(slug) }, slug), badge(type)),
-    html("div", { class: "quiet" }, description));
+    html("div", { class: "quiet", dir: directionOf(description) }, description));
 
 const event = ({ at, event: what, reason, revision }) =>
   html("li", {},
     html("div", { class: "labels spread" }, html("span", {}, html("strong", {}, what), " ", when(at)), revision && html("code", { title: "The version in the archive" }, revision)),
-    html("div", { class: "quiet" }, reason));
+    html("div", { class: "quiet", dir: directionOf(reason) }, reason));

@@ -1,29 +1,36 @@
-// The links around an entry, in columns so that no label hides another: those that lead to it stand on its left.
+// The links around an entry, in columns: those that lead to it stand on its left. Where that is too wide, the style
+// sheet drops the outer columns, and then puts the others one under another. The lines follow the layout.
 
-import { html, svg } from "./dom.js";
+import { fill, html, svg } from "./dom.js";
+import { slugName } from "./names.js";
 import { counted } from "./parts.js";
 import { entryLink } from "./place.js";
 
-const [HEIGHT, ROW, MARGIN, LETTER, PADDING] = [28, 38, 6, 6.7, 34];
-const [NEAR_GAP, FAR_GAP] = [88, 36];
-const [MAX_LETTERS, MAX_ROWS] = [22, 14];
+const COLUMNS = [-2, -1, 0, 1, 2];
+const MAX_ROWS = 14;
+const PASSAGE = "source:";
+const PASSAGE_LETTERS = 70;
+const TRUNK = 14; // pixels from the left of the middle entry, where the lines of stacked columns meet it
 
 export function graph(middle, { entries, links, truncated }) {
   const nodes = arranged(middle, entries, links);
-  const { width, height } = positioned([...nodes.values()]);
   const between = links
     .map(({ source, target, type }) => ({ from: nodes.get(source), to: nodes.get(target), type }))
     .filter(({ from, to }) => from && to && Math.abs(from.column - to.column) === 1);
+  for (const node of nodes.values()) node.element = box(node, between);
+
+  const columns = COLUMNS.map((at) => [...nodes.values()].filter(({ column }) => column === at)).filter((each) => each.length);
+  const lines = svg("svg", { "aria-hidden": "true" });
+  const picture = html("div", { class: "picture", role: "group", "aria-label": "Linked entries", "data-columns": columns.length },
+    lines,
+    columns.map((each) => html("div", { "data-column": String(each[0].column) }, each.map(({ element }) => element))));
+  new ResizeObserver(() => fill(lines, arrowhead(), between.filter(isShown).map(edge))).observe(picture);
+
   const leftOut = entries.length + 1 - nodes.size;
-  const picture = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Linked entries" },
-    svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto-start-reverse" },
-      svg("path", { d: "M0 0 8 4 0 8z" })),
-    between.map(edge),
-    [...nodes.values()].map((node) => [node.column !== 0 && typeLabel(node, between), pill(node)]));
-  Object.assign(picture.style, { maxWidth: `${width * 1.12}px`, minWidth: `${width * 0.85}px` });
+  const howMany = truncated ? "Further entries" : counted(leftOut, "more entry", "more entries");
   return [
     html("div", { class: "graph" }, picture),
-    (leftOut > 0 || truncated) && html("p", { class: "quiet" }, `${truncated ? "Further entries" : counted(leftOut, "more entry", "more entries")} left out.`),
+    (leftOut > 0 || truncated) && html("p", { class: "quiet" }, `${howMany} left out.`),
   ];
 }
 
@@ -43,50 +50,52 @@ function arranged(middle, entries, links) {
   return nodes;
 }
 
-function positioned(nodes) {
-  const columns = [-2, -1, 0, 1, 2].map((at) => nodes.filter(({ column }) => column === at)).filter((each) => each.length);
-  const height = Math.max(...columns.map((each) => each.length)) * ROW + 2 * MARGIN;
-  let [x, gap] = [MARGIN, 0];
-  for (const column of columns) {
-    const width = Math.max(...column.map((node) => breadth(shortened(node.slug)))) * LETTER + PADDING;
-    column.forEach((node, row) => Object.assign(node, { x, width, y: height / 2 + (row - (column.length - 1) / 2) * ROW }));
-    gap = [-1, 0].includes(column[0].column) ? NEAR_GAP : FAR_GAP;
-    x += width + gap;
-  }
-  return { width: x - gap + MARGIN, height };
+function box(node, edges) {
+  const { slug, description, kind, column } = node;
+  const typed = edges.find(({ from, to, type }) => type !== "link" && [from, to].includes(node) && from.column * to.column === 0);
+  const content = [
+    html("i", { "data-kind": kind ?? "" }),
+    html("span", {},
+      nameOf(node),
+      typed && column !== 0 && html("span", { class: "type", "data-type": typed.type }, typed.type)),
+  ];
+  if (column === 0) return html("div", { class: "node middle" }, content);
+  return html("a", { class: "node", href: entryLink(slug), title: description, "data-slug": slug }, content);
 }
 
-// In letters. Those of East Asian scripts, and emoji, take two.
-const breadth = (text) => [...text].reduce((sum, letter) => sum + (letter >= "\u2e80" ? 2 : 1), 0);
+// The slug of a passage is a hash, so its first words stand for it.
+function nameOf({ slug, description }) {
+  if (!slug.startsWith(PASSAGE) || !description) return slugName(slug);
+  const letters = [...description];
+  return html("bdi", {}, letters.slice(0, PASSAGE_LETTERS).join(""), letters.length > PASSAGE_LETTERS && "…");
+}
 
-const shortened = (slug) => ([...slug].length > MAX_LETTERS ? `${[...slug].slice(0, MAX_LETTERS - 1).join("")}…` : slug);
+const isShown = ({ from, to }) => from.element.offsetParent && to.element.offsetParent;
+
+function frameOf({ element }) {
+  const { offsetLeft: left, offsetTop: top, offsetWidth: width, offsetHeight: height } = element;
+  return { left, top, right: left + width, bottom: top + height, middle: top + height / 2 };
+}
+
+const arrowhead = () =>
+  svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto-start-reverse" },
+    svg("path", { d: "M0 0 8 4 0 8z" }));
 
 function edge({ from, to, type }) {
-  const [left, right] = from.column < to.column ? [from, to] : [to, from];
-  const [start, end] = [left.x + left.width, right.x];
-  const bend = (start + end) / 2;
+  const [first, second] = from.column < to.column ? [from, to] : [to, from];
   return svg("path", {
     class: "edge",
     "data-type": type,
-    d: `M${start} ${left.y}C${bend} ${left.y} ${bend} ${right.y} ${end} ${right.y}`,
-    [to === right ? "marker-end" : "marker-start"]: "url(#arrow)",
-  }, svg("title", {}, `${from.slug} ${type === "link" ? "links to" : type} ${to.slug}`));
+    d: course(frameOf(first), frameOf(second), first.column === 0),
+    [to === second ? "marker-end" : "marker-start"]: "url(#arrow)",
+  });
 }
 
-// Names the typed link between a neighbour and the middle, at the neighbour's end, where edges lie apart.
-function typeLabel(node, edges) {
-  const typed = edges.find(({ from, to, type }) => type !== "link" && [from, to].includes(node) && from.column * to.column === 0);
-  const [x, anchor] = node.column < 0 ? [node.x + node.width + 8, "start"] : [node.x - 8, "end"];
-  return typed && svg("text", { class: "type", "data-type": typed.type, x, y: node.y - 7, "text-anchor": anchor }, typed.type.slice(0, 12));
-}
-
-function pill({ slug, description, kind, column, x, y, width }) {
-  const shape = [
-    svg("title", {}, description || slug),
-    svg("rect", { x, y: y - HEIGHT / 2, width, height: HEIGHT, rx: HEIGHT / 2 }),
-    svg("circle", { cx: x + 13, cy: y, r: 3.5, "data-kind": kind ?? "" }),
-    svg("text", { x: x + 23, y: y + 4 }, shortened(slug)),
-  ];
-  if (column === 0) return svg("g", { class: "node middle" }, shape);
-  return svg("a", { class: Math.abs(column) === 2 ? "node far" : "node", href: entryLink(slug), "aria-label": slug }, shape);
+function course(first, second, startsInMiddle) {
+  if (first.right < second.left) {
+    const bend = (first.right + second.left) / 2;
+    return `M${first.right} ${first.middle}C${bend} ${first.middle} ${bend} ${second.middle} ${second.left} ${second.middle}`;
+  }
+  if (startsInMiddle) return `M${first.left + TRUNK} ${first.bottom}V${second.middle - 8}q0 8 8 8H${second.left}`;
+  return `M${first.left} ${first.middle}H${second.left + TRUNK + 8}q-8 0 -8 8V${second.top}`;
 }

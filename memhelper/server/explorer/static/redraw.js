@@ -19,17 +19,33 @@ export function redraw(container, view) {
   const focusedName = hadFocus && namesIn(container, FOCUSABLE).get(focused);
   const states = statesIn(container);
   const { scrollTop } = container;
+  const topmost = topmostKeyed(container);
 
   for (const { old, placeholder } of pairs) placeholder.replaceWith(old);
   fill(container, [...fresh.childNodes]);
 
   restoreStates(container, states);
   container.scrollTop = scrollTop;
+  if (scrollTop > 0 && topmost) holdInPlace(container, topmost);
   if (hadFocus) {
     const again = [...namesIn(container, FOCUSABLE)].find(([node, name]) => node === focused || name === focusedName);
     (again?.[0] ?? container).focus({ preventScroll: true });
   }
   return true;
+}
+
+function topmostKeyed(container) {
+  const edge = container.getBoundingClientRect().top;
+  const node = [...container.querySelectorAll("[data-key]")].find((each) => each.getBoundingClientRect().top >= edge);
+  return node && { key: node.dataset.key, top: node.getBoundingClientRect().top };
+}
+
+// Rows that came or went further up must not move the one that is being read.
+function holdInPlace(container, { key, top }) {
+  const node = container.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const shift = node ? node.getBoundingClientRect().top - top : 0;
+  // A row that has itself moved far away, as an edited one does, is not followed.
+  if (Math.abs(shift) < container.clientHeight) container.scrollTop += shift;
 }
 
 function keptPairs(container, fresh) {

@@ -1,6 +1,8 @@
 // The list beside the search box, with each score taken apart.
 
+import { directionOf } from "./direction.js";
 import { html } from "./dom.js";
+import { slugName } from "./names.js";
 import { badge, counted, kindBadge, titleOf, when } from "./parts.js";
 import { entryLink, linkTo } from "./place.js";
 
@@ -19,35 +21,48 @@ const SIGNALS = {
 
 const percent = (share) => `${Math.round(share * 100)}%`;
 
+const MARK_TONES = { "in conflict": "warn", misleading: "warn" };
+
 export function resultItems(facts, isRanked) {
   const best = Math.max(...facts.map((fact) => fact.score));
-  return facts.map((fact) =>
-    html("li", {},
-      html("a", { href: entryLink(fact.slug), class: "result", "data-slug": fact.slug },
-        html("strong", {}, titleOf(fact)),
-        html("span", { class: "excerpt" }, fact.body),
+  return facts.map((fact) => {
+    const title = titleOf(fact);
+    // Many entries may share a title, and none a slug. That of a passage is a hash, which tells nothing.
+    const showsSlug = title !== fact.slug && fact.via !== "source";
+    return html("li", {},
+      html("a", { href: entryLink(fact.slug), class: "result", "data-slug": fact.slug, "data-key": fact.slug },
+        html("strong", { dir: directionOf(title) }, title),
+        showsSlug && slugName(fact.slug),
+        html("span", { class: "excerpt", dir: directionOf(fact.body) }, fact.body),
         html("span", { class: "labels" },
           kindBadge(fact.kind),
-          fact.trust === "promoted" && badge("promoted"),
+          fact.trust !== "normal" && badge(fact.trust),
           fact.via && badge(`via ${fact.via}`),
-          flag(fact),
+          flags(fact),
           when(fact.updated)),
-        isRanked && fact.signals && breakdown(fact, best))));
+        isRanked && fact.signals && breakdown(fact, best)));
+  });
 }
 
 // The start of a word matches only from its fourth letter.
 export const isUnfinished = (q) => /^\s*[\p{L}\p{N}_]{1,3}$/u.test(q);
 
-export function summary(facts, { q, tag }) {
+export function summary(facts, place, hasMore) {
+  const { q, tag } = place;
   const tagged = tag && [" tagged ", html("a", { href: linkTo({ tag: "" }), class: "tag", title: "Drop this filter" }, `#${tag} ×`)];
   if (!facts.length && isUnfinished(q)) return ["Keep typing", tagged];
   if (!facts.length) return [q.trim() ? "Nothing matches" : "No entries", tagged];
-  return [q.trim() ? counted(facts.length, "result") : "Newest first", tagged];
+  if (q.trim()) return [hasMore && "The best ", counted(facts.length, "result"), tagged];
+  const entries = counted(facts.length, "entry", "entries");
+  return hasMore ? [`The newest ${entries}`, tagged] : [entries, tagged, ", newest first"];
 }
 
-function flag({ freshness, warnings }) {
-  if (freshness === "stale" || freshness === "orphaned") return badge(freshness);
-  return warnings.length > 0 && badge(counted(warnings.length, "warning"), "warn");
+function flags({ freshness, suspect, marks, warnings }) {
+  const badges = marks.map((mark) => badge(mark, MARK_TONES[mark]));
+  if (suspect) return [badges, badge("suspect", "warn")];
+  if (freshness === "stale" || freshness === "orphaned") return [badges, badge(freshness)];
+  if (badges.length || !warnings.length) return badges;
+  return badge(counted(warnings.length, "warning"), "warn");
 }
 
 function breakdown({ score, signals }, best) {

@@ -8,7 +8,7 @@ import { ask } from "./server.js";
 
 const WORKER = { true: "Running", false: "Not running", null: "Unknown" };
 
-export const statusPage = { path: "status", label: "Status", load: () => ask("status"), view, changesByItself: true };
+export const statusPage = { path: "status", label: "Status", load: () => ask("status"), view, changesByItself: true, spansScopes: true };
 
 const figure = (label, value, ...notes) =>
   html("div", { class: "card figure" }, html("span", {}, label), html("strong", {}, value), html("span", {}, notes));

@@ -1,26 +1,57 @@
 """The list of memories, and the entry beside it."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from msgspec import Meta
 
 from memhelper.console import Console
+from memhelper.errors import NotFoundError
+from memhelper.model.entry import Trust
+from memhelper.recall.browsing import Doubt, Filters, Standing
+from memhelper.server.access import Access
 from memhelper.server.explorer.markdown import outline
 from memhelper.server.explorer.views.shared import ScopeArguments, summary
+
+_MAX_LISTED = 10_000
 
 
 class SearchArguments(ScopeArguments):
     query: str
-    limit: int
+    limit: Annotated[int, Meta(ge=1, le=_MAX_LISTED)]
     tags: list[str]
+    kind: str | None = None
+    trust: Trust | None = None
+    standing: Standing | None = None
+    doubt: Doubt | None = None
 
 
 class EntryArguments(ScopeArguments):
     slug: str
+    archived: bool = False  # the archived entry comes first, even if its slug now leads to the one that replaced it
 
 
-def search(memory: Console, asked: SearchArguments) -> list[dict[str, Any]]:
-    facts = memory.grab_explained(asked.query, asked.limit, scope=asked.scope, tags=asked.tags)
-    return [summary(fact) for fact in facts]
+def search(memory: Console, asked: SearchArguments, access: Access) -> list[dict[str, Any]]:
+    filters = Filters(asked.kind, tuple(asked.tags), asked.trust, asked.standing, asked.doubt)
+    rows = memory.browse(asked.query, asked.limit, asked.scope, filters, _is_person(access))
+    return [summary(row) for row in rows]
 
 
-def entry(memory: Console, asked: EntryArguments) -> dict[str, Any]:
-    return memory.show_page(asked.slug, asked.scope, outline)
+def entry(memory: Console, asked: EntryArguments, access: Access) -> dict[str, Any]:
+    """Show an entry of the folder, or else the one that went to the archive under this slug."""
+
+    def departed() -> dict[str, Any] | None:
+        return memory.departed_page(asked.slug, asked.scope, outline, _is_person(access))
+
+    if asked.archived and (page := departed()):
+        return page
+    try:
+        return memory.show_page(asked.slug, asked.scope, outline)
+    except NotFoundError:
+        if page := departed():
+            return page
+        raise
+
+
+def _is_person(access: Access) -> bool:
+    """A server that needs no token serves this machine's user alone. Any other token may be an agent's."""
+    return access.name is None or access.may_review
