@@ -10,6 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from memhelper.database.limits import why_too_long
 from memhelper.disk.repository import Repository
 from memhelper.model import clock, dates
 from memhelper.model.entry import Entry
@@ -26,7 +27,7 @@ from memhelper.sources.model import (
     SourceError,
 )
 from memhelper.store.erased import read_erased
-from memhelper.worker.ingest import upgrade
+from memhelper.worker.ingest import takeover, upgrade
 from memhelper.worker.ingest.erased import without_erased
 from memhelper.worker.ingest.extractive import Extractor
 from memhelper.worker.ingest.passages import PassageSink
@@ -51,6 +52,7 @@ FULL_PASS_SECONDS = 3600  # how long a deleted row may go unnoticed behind a cur
 PAUSE_SECONDS = 180  # added turns go to the model when their conversation has been silent for so long,
 ENOUGH_TURNS = 30  # or when so many of them wait
 _TURNS_PER_LOCK = 100
+_LONGEST_NAME = 600  # of a source in a problem, whose line must still have room for the cause
 
 
 class Failure(NamedTuple):
@@ -91,6 +93,14 @@ class InputPass:
         """Take in the new and changed sources, and then note those that are gone. Raises InputAwayError."""
         name = self._input.name
         ledger = self._workspace.ledger
+        is_taken_over = takeover.was_read_elsewhere(self._workspace, self._input)
+        if is_taken_over:
+            takeover.require_known_file(self._workspace, self._input)
+
+        def is_deleted(source: str) -> bool:
+            """After a takeover, a missing file may just not have reached this host."""
+            return scan.complete and not is_taken_over and self._input.owns(source)
+
         cited = self._workspace.read(lambda catalog: catalog.unchecked_sources())
         unchecked = set(filter(self._input.owns, cited))  # their quotes have not been looked for yet
 
@@ -117,12 +127,14 @@ class InputPass:
                 for gone in changes.gone():
                     note_advance()
                     self._withdraw_excluded(gone)
-                    record_gone(self._workspace, gone, is_deleted=self._input.owns)
+                    record_gone(self._workspace, gone, is_deleted)
                 self._passages.drop_unseen(changes.unseen)
         newly_deleted = [source for source in scan.deleted if ledger.signature_of(source)]
         record_gone(self._workspace, newly_deleted, is_deleted=lambda _: True)
 
-        mark_unavailable(self._workspace, unchecked, lambda source: scan.complete and self._input.owns(source))
+        mark_unavailable(self._workspace, unchecked, is_deleted)
+        if scan.complete:
+            takeover.note_read_here(self._workspace, self._input)
         self._passages.mark_complete()
         remember_checkouts(self._workspace.folder, scan.checkouts)
         if not scan.cursor or self._has_dropped_readings:
@@ -158,6 +170,7 @@ class InputPass:
                     raise SourceError(failure.problem)
                 appended = None if source.id in whole else self._read_appended(source)
                 reading = appended or self._read_whole(source)
+                self._check_storable(reading)
             except SourceError as error:
                 self._note_failure(source, error, scan)
             else:
@@ -248,6 +261,12 @@ class InputPass:
         carry_over = self._upgrade.carry_over(source, content, parts, partial(self._citing, source.id))
         return Reading(source, content, parts, carry_over)
 
+    def _check_storable(self, reading: Reading) -> None:
+        if self._config.database:
+            problem = why_too_long(reading.content.scope, reading.source.id)
+            if problem:
+                raise SourceError(problem)
+
     def _time_of(self, source: Source, content: Content) -> str:
         """Return when the source last spoke: a file's last commit, else its last edit, else now."""
         if content.began and self._workspace.ledger.signature_of(source.id) is None:
@@ -266,7 +285,7 @@ class InputPass:
         self._workspace.ledger.drop_checkpoint(source.id)
         self._passages.remove(source)
         self._failures[source.id] = Failure(source.signature, str(error))
-        scan.problems.append(f"{source.id}: {error}")
+        scan.problems.append(f"{source.id[:_LONGEST_NAME]}: {error}")
         scan.skipped["unreadable"] += 1
         mark_unavailable(self._workspace, [source.id], is_deleted=lambda _: False)
 
