@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec.structs import replace
 
@@ -333,6 +333,12 @@ class Console(Memhelper):
         with closing(open_reader(self._config, warns=warns_without_index)) as reader:
             return estimate(self._config, reader)
 
+    def migrate(self, to: Literal["postgresql", "sqlite"], progress: ShowProgress) -> Mapping[str, Any]:
+        """Move the store between the folder's SQLite files and the config's database."""
+        from memhelper.worker.migration import migrate
+
+        return migrate(self._config, to, progress)
+
     def sync(self, options: Sync, progress: ShowProgress) -> Mapping[str, Any]:
         """Do a tick in this process, or have the worker that holds the lock do it. Returns the tick's report."""
         from memhelper.client.submit import ask_for_tick
@@ -390,9 +396,11 @@ class Console(Memhelper):
         return self._reader.health()
 
     def check_ledger(self) -> None:
-        """Raise MemhelperError if a later release wrote the ledger. The worker mends its other faults."""
+        """Raise MemhelperError if the ledger is elsewhere, or from a later release. The worker mends other faults."""
+        from memhelper.store.database_mark import require_matching
         from memhelper.worker.write.sql_ledger import check_ledger_version
 
+        require_matching(self._config)
         check_ledger_version(self._config)
 
     def test_model(self) -> int:

@@ -37,6 +37,14 @@ class NoStoreError(StoreError):
     """The database has never been used for a store."""
 
 
+class MovedAwayError(StoreError):
+    """The database's store has been migrated to SQLite."""
+
+
+class MigrationNeededError(StoreError):
+    """The config and the memory folder disagree on where the store is."""
+
+
 class NoFolderError(StoreError):
     """The memory folder is needed, and this host has only the database."""
 

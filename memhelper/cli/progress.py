@@ -1,9 +1,10 @@
-"""Runs a tick for a command and shows its progress: as a bar on a terminal, and elsewhere as a line now and then."""
+"""Runs a command's long job and shows its progress: as a bar on a terminal, and elsewhere as a line now and then."""
 
 import sys
 import threading
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from memhelper.console import Console
@@ -13,15 +14,21 @@ from memhelper.text import printable
 
 SECONDS_BETWEEN_LINES = 5.0  # and before the first, so that a short sync prints none
 
+Job = Callable[[Callable[[Stage], None]], Mapping[str, Any]]  # it tells of each stage, and returns a report
+
 
 def sync_with_progress(memory: Console, options: Sync) -> Mapping[str, Any]:
     """Do a tick and return its report."""
+    return with_progress(partial(memory.sync, options))
+
+
+def with_progress(job: Job) -> Mapping[str, Any]:
     if sys.stderr.isatty():
-        return _sync_with_bar(memory, options)
-    return _sync_with_lines(memory, options)
+        return _with_bar(job)
+    return _with_lines(job)
 
 
-def _sync_with_bar(memory: Console, options: Sync) -> Mapping[str, Any]:
+def _with_bar(job: Job) -> Mapping[str, Any]:
     from tqdm import tqdm  # slow to import
 
     lock = threading.Lock()  # the worker reports from several threads
@@ -34,10 +41,10 @@ def _sync_with_bar(memory: Console, options: Sync) -> Mapping[str, Any]:
                 bar.n = stage.done
                 bar.set_description_str(printable(str(stage)))
 
-        return memory.sync(options, show)
+        return job(show)
 
 
-def _sync_with_lines(memory: Console, options: Sync) -> Mapping[str, Any]:
+def _with_lines(job: Job) -> Mapping[str, Any]:
     latest = deque[Stage](maxlen=1)
     is_done = threading.Event()
 
@@ -51,7 +58,7 @@ def _sync_with_lines(memory: Console, options: Sync) -> Mapping[str, Any]:
     printer = threading.Thread(target=print_changes, daemon=True)
     printer.start()
     try:
-        return memory.sync(options, latest.append)
+        return job(latest.append)
     finally:
         is_done.set()
         printer.join()

@@ -6,9 +6,10 @@ The index's tables are not among them: the worker makes those, and can make them
 import os
 
 from memhelper.database.postgres import SCHEMA, PostgresConnection
-from memhelper.errors import NewerFormatError, StoreError
+from memhelper.errors import MovedAwayError, NewerFormatError, StoreError
 
 VERSION = 1
+_MOVED_AWAY = 0  # in place of the version
 
 # The keys of advisory locks, which a whole database shares. The first number spells "memh".
 WORKER_LOCK = (0x6D656D68, 1)
@@ -17,7 +18,7 @@ _CREATION_LOCK = (0x6D656D68, 2)
 WAKE_CHANNEL = "memhelper_requests"  # the worker listens here for new requests and turns
 
 _STORE = """
-CREATE TABLE store (version INTEGER NOT NULL, id TEXT NOT NULL);
+CREATE TABLE store (version INTEGER NOT NULL, id TEXT NOT NULL, migration TEXT);
 """
 
 # The worker's unfinished write, and its copy of the memory folder (store/folder_copy.py).
@@ -110,6 +111,11 @@ def has_schema(db: PostgresConnection) -> bool:
 
 
 def check_version(place: str, version: int) -> None:
+    if version == _MOVED_AWAY:
+        raise MovedAwayError(
+            f"The store has been moved from the database {place} to SQLite. Take 'database' out of the config "
+            "of the folder that has it, or run 'memhelper migrate' there to bring it back."
+        )
     if version > VERSION:
         raise NewerFormatError(
             f"The database {place} has format version {version}, from a newer memhelper than this one. Upgrade it."
@@ -131,3 +137,34 @@ def create_if_missing(db: PostgresConnection) -> None:
             db.execute(f"CREATE SCHEMA {SCHEMA}")
         db.run_script("".join(_TABLES))
         db.execute("INSERT INTO store (version, id) VALUES (?, ?)", (VERSION, os.urandom(8).hex()))
+
+
+def store_id(db: PostgresConnection) -> str:
+    """Return the random id by which a memory folder knows its store."""
+    return str(db.execute("SELECT id FROM store").fetchone()[0])
+
+
+def mark_moved_away(db: PostgresConnection) -> None:
+    """Have every host refuse the store. If it were just gone, they would begin a new one."""
+    db.execute("UPDATE store SET version = ?", (_MOVED_AWAY,))
+
+
+def drop_moved_tables(db: PostgresConnection) -> None:
+    """Remove all of a store that has moved away, but for the row that says so."""
+    with db.transaction():
+        db.execute("LOCK TABLE store")  # which waits for the reads that began before the move
+        sql = "SELECT quote_ident(tablename) FROM pg_catalog.pg_tables WHERE schemaname = ? AND tablename != 'store'"
+        for (table,) in db.execute(sql, (SCHEMA,)).fetchall():
+            db.execute(f"DROP TABLE IF EXISTS {table} CASCADE")
+
+
+def renew_if_moved_away(db: PostgresConnection) -> None:
+    """Put a new, empty store in the place of one that has moved away."""
+    with db.transaction():
+        db.execute(f"SELECT pg_advisory_xact_lock{_CREATION_LOCK}")
+        try:
+            has_schema(db)
+        except MovedAwayError:
+            drop_moved_tables(db)
+            db.execute("DROP TABLE store")
+            create_if_missing(db)

@@ -12,6 +12,7 @@ from memhelper.config import Config
 from memhelper.errors import NotFoundError, UsageError
 from memhelper.model import dates
 from memhelper.server.access import Access
+from memhelper.store.database_mark import require_unmarked
 from memhelper.store.tokens import StoredToken, TokenStore, damaged_tokens, open_tokens
 from memhelper.text import did_you_mean, one_line
 
@@ -30,7 +31,7 @@ def read_tokens(config: Config, secret: str | None = None) -> list[Token] | None
 
     Raises StoreError.
     """
-    store = open_tokens(config)
+    store = _open(config)
     stored = store.read(None if secret is None else _hash(secret))
     if stored is None:
         return None
@@ -47,7 +48,7 @@ def add_token(config: Config, access: Access) -> str:
     if not re.fullmatch(_NAME, access.name or ""):
         raise UsageError("A token's name is up to 64 letters, digits, dots, dashes or underscores, such as build-bot.")
     secret = f"{SECRET_PREFIX}{secrets.token_urlsafe(32)}"
-    store = open_tokens(config)
+    store = _open(config)
     with store.editing() as tokens:
         if access.name in _names(store, tokens):
             raise UsageError(f"There is a token '{access.name}' already. Revoke it, or choose another name.")
@@ -60,7 +61,7 @@ def revoke_token(config: Config, name: str) -> int:
 
     When none is, a server stays closed, after a restart too.
     """
-    store = open_tokens(config)
+    store = _open(config)
     with store.editing() as tokens:
         names = _names(store, tokens)
         if name not in names:
@@ -70,6 +71,12 @@ def revoke_token(config: Config, name: str) -> int:
             raise NotFoundError(f"There is no token '{one_line(name, 64)}'. {hint}")
         del tokens[names.index(name)]
     return len(tokens)
+
+
+def _open(config: Config) -> TokenStore:
+    if not config.database:  # a server must not take tokens that were migrated away for none, and let everyone in
+        require_unmarked(config.folder)
+    return open_tokens(config)
 
 
 def _names(store: TokenStore, stored: list[StoredToken]) -> list[str]:

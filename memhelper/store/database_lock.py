@@ -46,19 +46,19 @@ class DatabaseLock(WorkerLock):
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._folder_lock: FolderLock | None = None
+        self.folder_lock: FolderLock | None = None
         self.connection: PostgresConnection | None = None
         self.wake = threading.Event()
 
     @contextmanager
     def hold(self, patience: float) -> Iterator[None]:
-        self._folder_lock = FolderLock(self._config.folder)
+        self.folder_lock = FolderLock(self._config.folder)
         if not patience and self.is_taken():  # a waiting worker asks often, and a new connection costs more
             raise self._taken()
         with closing(connect(self._config)) as db:
             self._acquire(db, patience)
             try:
-                with self._kept_alive(db), self._folder_lock.hold(_FOLDER_PATIENCE):
+                with self._kept_alive(db), self.folder_lock.hold(_FOLDER_PATIENCE):
                     self.connection = db
                     yield
             finally:
@@ -68,9 +68,9 @@ class DatabaseLock(WorkerLock):
                     db.execute(f"SELECT pg_advisory_unlock{schema.WORKER_LOCK}")
 
     def is_lost(self) -> bool:
-        if self.connection is None or self._folder_lock is None:
+        if self.connection is None or self.folder_lock is None:
             return True
-        return self.connection.session.closed or self._folder_lock.is_lost()
+        return self.connection.session.closed or self.folder_lock.is_lost()
 
     def is_taken(self, patience: float = 0) -> bool | None:
         try:

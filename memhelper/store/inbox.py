@@ -16,12 +16,12 @@ from memhelper.errors import StoreError
 from memhelper.model import clock
 from memhelper.model.operations import AnyOperation
 from memhelper.store.atomic import flush_file, read_if_there, write_draft, write_file, write_unflushed
-from memhelper.store.layout import DATA, IGNORE_ALL
+from memhelper.store.database_mark import require_unmarked
+from memhelper.store.layout import DATA, IGNORE_ALL, INBOX
 from memhelper.store.modes import request_limit
 from memhelper.store.overlap import overlapped
 
 VERSION = 1
-INBOX = f"{DATA}/inbox"
 RECEIPTS = f"{DATA}/receipts"
 MAX_WAITING = 10_000
 MAX_REQUEST_BYTES = 20_000_000
@@ -182,6 +182,7 @@ class FolderInbox(Inbox):
         return new_request_id()
 
     def leave(self, request_id: str, request: Request, *, flush: bool = True) -> None:
+        require_unmarked(self._folder)
         data = encode_request(request)
         check_room(len(self.waiting()))
         write = write_file if flush else write_unflushed

@@ -19,9 +19,13 @@ SCOPE_FILE = ".scope"
 ARCHIVE = ".archive"
 DATA = ".data"
 ANCHORS = f"{DATA}/anchors"
+DATABASE_MARK = f"{DATA}/database"
+INBOX = f"{DATA}/inbox"
 INDEX = f"{DATA}/index.db"
 LEDGER = f"{DATA}/ledger.db"
 LOCK = f"{DATA}/lock"
+TOKENS = f"{DATA}/tokens.json"
+TURNS = f"{DATA}/turns.db"
 IGNORE_ALL = b"*\n"
 
 SYNC_TOOL_COPY = (

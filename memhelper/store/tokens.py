@@ -14,9 +14,7 @@ from memhelper.errors import StoreError
 from memhelper.model.entry import BOARD_PREFIX, is_board
 from memhelper.store import inbox
 from memhelper.store.atomic import read_if_there, write_file
-from memhelper.store.layout import DATA
-
-TOKENS = f"{DATA}/tokens.json"
+from memhelper.store.layout import TOKENS
 
 StoredToken = dict[str, Any]
 

@@ -69,6 +69,7 @@ SECTIONS = {
         "token": Command("serve", "add, list or revoke the server's tokens"),
         "import": Command("exchange", "take in CLAUDE.md, AGENTS.md, Cursor rules, other tools' memories or an export"),
         "export": Command("exchange", "write a scope whole, for another machine"),
+        "migrate": Command("migrate", "move the whole store from SQLite to PostgreSQL, or back"),
     },
 }
 COMMANDS = {name: command for section in SECTIONS.values() for name, command in section.items()}

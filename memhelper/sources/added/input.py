@@ -6,10 +6,10 @@ from pathlib import Path
 
 from memhelper.config import Config
 from memhelper.errors import StoreError
-from memhelper.sources.added.sqlite import TURNS
 from memhelper.sources.added.turn_store import StoredTurn, TurnStore
 from memhelper.sources.model import Content, InputAwayError, Reread, Scan, Source, Turn
 from memhelper.sources.parts import PartMaker
+from memhelper.store.layout import TURNS
 
 NAME = "added turns"
 _PAGE = 500

@@ -93,7 +93,7 @@ class PostgresTurnStore(SqlTurnStore):
         return []
 
     @contextmanager
-    def _transaction(self) -> Iterator[Connection]:
+    def transaction(self) -> Iterator[Connection]:
         assert self._connection, "Only the worker changes turns."
         with self._connection.transaction():
             yield self._connection

@@ -79,7 +79,7 @@ class SqlTurnStore(TurnStore):
     def rewrite(self, scope: str | None, edit: Callable[[StoredTurn], str]) -> None:
         if not self._store_id():
             return
-        with self._transaction() as db:
+        with self.transaction() as db:
             edited = []
             for turn in self._turns("scope = ?", scope or ""):
                 text = edit(turn)
@@ -91,7 +91,7 @@ class SqlTurnStore(TurnStore):
     def erase(self, scope: str | None) -> int:
         if not self._store_id():
             return 0
-        with self._transaction() as db:
+        with self.transaction() as db:
             erased = db.execute(f"DELETE FROM {self._table} WHERE scope = ? RETURNING 1", (scope or "",)).fetchall()
         self._wipe()
         return len(erased)
@@ -142,7 +142,7 @@ class SqlTurnStore(TurnStore):
         """Return the rows of a query, or none if nothing was ever stored."""
 
     @abstractmethod
-    def _transaction(self) -> AbstractContextManager[Connection]: ...
+    def transaction(self) -> AbstractContextManager[Connection]: ...
 
     @abstractmethod
     def _wipe(self) -> None:

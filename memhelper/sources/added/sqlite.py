@@ -22,10 +22,10 @@ from memhelper.sources.added.sql import RECENT, Numbering, SqlTurnStore
 from memhelper.sources.added.turn_store import Added, Addition
 from memhelper.store import inbox
 from memhelper.store.atomic import write_file
-from memhelper.store.layout import DATA
+from memhelper.store.database_mark import require_unmarked
+from memhelper.store.layout import TURNS
 from memhelper.store.modes import request_limit
 
-TURNS = f"{DATA}/turns.db"
 VERSION = 1
 
 _BUSY_SECONDS = 60
@@ -75,7 +75,9 @@ class SqliteTurnStore(SqlTurnStore):
             self._db = None
 
     def _insert_all(self, additions: list[Addition]) -> list[Added]:
-        with self._transaction() as db:
+        require_unmarked(self._folder)
+        with self.transaction() as db:
+            require_unmarked(self._folder)  # a migration may have copied the file while this waited for it
             (last_number,) = db.execute(_LAST_NUMBER).fetchone() or (0,)
             numbering = Numbering(last_number, time.time())
             return [self._insert(db, addition, numbering) for addition in additions]
@@ -104,7 +106,7 @@ class SqliteTurnStore(SqlTurnStore):
             return db.execute(sql, values).fetchall()
 
     @contextmanager
-    def _transaction(self) -> Iterator[SqliteConnection]:
+    def transaction(self) -> Iterator[SqliteConnection]:
         with self._connected() as db, db.transaction():
             yield db
 

@@ -14,9 +14,9 @@ from memhelper.config import Config, load_config
 from memhelper.disk.sqlite import inode_of
 from memhelper.errors import ConfigError, NewerFormatError, NoFolderError, StoreError, WorkerRunningError
 from memhelper.model.operations import Sync
-from memhelper.store import erased
+from memhelper.store import database_mark, erased
 from memhelper.store.layout import LEDGER
-from memhelper.store.lock import open_worker_lock
+from memhelper.store.lock import WorkerLock, open_worker_lock
 from memhelper.worker import tick
 from memhelper.worker.runtime.report import ProgressCallback, TickProgress, TickReport
 from memhelper.worker.runtime.session import Session
@@ -128,11 +128,13 @@ class Worker:
     def _open(self, progress: TickProgress, patience: float) -> Iterator[Workspace]:
         """Hold the worker's lock, with the workspace open."""
         folder = self._config.folder
+        database_mark.require_matching(self._config)  # without the lock, which `migrate` then needs
         if not self._config.database and self._folder_is_away():  # a database can fill the folder again
             # Starting afresh on an empty mount point would pay for every source again.
             raise StoreError(f"The memory folder {folder} is away or empty. Mount it, or restart to begin afresh.")
         worker_lock = open_worker_lock(self._config)
         with worker_lock.hold(patience):
+            _join_store(self._config, worker_lock)
             try:
                 workspace = Workspace(self._config, worker_lock, progress, self._stop)
             except (OSError, sqlite3.Error) as error:
@@ -182,3 +184,13 @@ class Worker:
         self._standby = None
         self._config.log.info("The config has changed.")
         return True
+
+
+def _join_store(config: Config, worker_lock: WorkerLock) -> None:
+    """Check under the lock that the folder belongs to the config's store, as a migration may have just ended."""
+    if worker_lock.connection is None:
+        database_mark.require_unmarked(config.folder)
+        return
+    from memhelper.database.schema import store_id  # psycopg is slow to import
+
+    database_mark.join_store(config.folder, store_id(worker_lock.connection))

@@ -11,8 +11,7 @@ from watchdog.observers import Observer
 from watchdog.observers.api import BaseObserver
 
 from memhelper.filenames import from_os
-from memhelper.store.inbox import INBOX
-from memhelper.store.layout import SCOPE_FILE, is_entry_path, walk
+from memhelper.store.layout import INBOX, SCOPE_FILE, is_entry_path, walk
 
 _WRITES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent,

@@ -22,7 +22,7 @@ from memhelper.store import archive, inbox, modes, tokens
 from memhelper.store.atomic import flush_folder, read_if_there, remove_leftovers, replace_file
 from memhelper.store.folder_copy import FolderCopy
 from memhelper.store.heartbeat import STATUS, open_heartbeat
-from memhelper.store.layout import ARCHIVE, DATA, stem_of
+from memhelper.store.layout import ARCHIVE, DATA, INBOX, stem_of
 from memhelper.store.overlap import overlapped
 from memhelper.worker.write.changes import Changes, ConcurrentEdit, FileChange
 from memhelper.worker.write.erasure import UNWIPED, Erasure, ScopeErasure
@@ -30,7 +30,7 @@ from memhelper.worker.write.journal import JOURNAL, open_journal
 from memhelper.worker.write.ledger import Ledger, SettledPart, Written
 from memhelper.worker.write.purged_turns import purge_turns
 
-_ANSWERS = (inbox.RECEIPTS, inbox.INBOX)
+_ANSWERS = (inbox.RECEIPTS, INBOX)
 # Waiting does not cure these, and one such file must not block every later write.
 _LASTING = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EINVAL)
 

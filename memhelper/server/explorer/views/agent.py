@@ -10,7 +10,6 @@ from memhelper.recall.preview import Preview
 from memhelper.server.access import Access
 from memhelper.server.explorer.views.shared import ScopeArguments
 
-
 _MAX_TOKENS = 1_000_000_000
 
 

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memhelper.config import Config
-from memhelper.database.connection import Connection
 from memhelper.errors import NoStoreError
 from memhelper.store.layout import LEDGER
 from memhelper.worker.write.ledger import Ledger
@@ -20,21 +19,6 @@ from memhelper.worker.write.sql_ledger.tables import Guard
 
 if TYPE_CHECKING:
     from memhelper.database.postgres import PostgresConnection
-
-# The columns of each table, with `pending` before `held`, which refers to it.
-COLUMNS = {
-    "settings": "key, value",
-    "sources": "id, input, signature, scope, parts",
-    "checkpoints": "id, signature, position, appended_at",
-    "pending": "id, source, key, scope, headings, text, time, has_own_time, attempts, due, error",
-    "held": "part, actions",
-    "turns": "number, source, key, scope, conversation, moment, position, speaker_length",
-    "distilled": "scope, digest, had_facts",
-    "distilled_turns": "scope, key, source",
-    "compacted": "scope, fingerprint, path",
-    "usage": "day, calls, tokens",
-    "uncommitted": "rowid, path, revision, note, base",
-}
 
 
 def open_ledger(
@@ -81,14 +65,6 @@ def check_ledger_version(config: Config) -> None:
         pass
 
 
-def copy_ledger(source: Connection, target: Connection) -> None:
-    """Fill an empty ledger's tables from another's. Both connections must be in a transaction."""
-    from memhelper.database.bulk import copy_table
-
-    for table, columns in COLUMNS.items():
-        copy_table(source, target, table, columns)
-
-
 def _load_folder(ledger: SqliteLedger, folder: Path) -> None:
     if (folder / LEDGER).exists():
         ledger.load(folder / LEDGER)
@@ -96,6 +72,7 @@ def _load_folder(ledger: SqliteLedger, folder: Path) -> None:
 
 def _load_database(ledger: SqliteLedger, config: Config) -> None:
     from memhelper.database.pools import reading
+    from memhelper.worker.write.sql_ledger.moving import copy_ledger
 
     with suppress(NoStoreError), reading(config) as db, ledger.transaction():
         copy_ledger(db, ledger.connection)
