@@ -82,6 +82,17 @@ def table_of(row: str) -> str:
     return unquote(after_key.partition(":")[0])
 
 
+def described(source: str) -> str:
+    """Name a source as a person would."""
+    if is_added(source):
+        return "a conversation"
+    if is_row(source):
+        return f"the table {table_of(source)}"
+    if is_file(source) or is_import(source):
+        return name_of(source)
+    return source
+
+
 def origin_of(source: str) -> str:
     """Return what a source shares with its neighbours: a turn's kind, a row's table prefix, or else the id itself."""
     if is_added(source):

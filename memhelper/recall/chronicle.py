@@ -41,7 +41,7 @@ class Change(NamedTuple):
     reason: str = ""
     before: Entry | None = None
     after: Entry | None = None
-    now: str | None = None  # the slug of the entry in the folder that it has become
+    opens: str | None = None  # the slug that leads to what it has become, in the folder or the archive
     is_private: bool = False  # its archived texts are kept back
 
 
@@ -137,8 +137,9 @@ class _Chronicle:
         entry, last = self._outcome(story)
         if last is None:  # its file is withheld, has just vanished, or has moved to another scope
             return None
-        change = change._replace(now=entry.slug if entry else None)
         namesake = self._catalog.find(self._scope, change.slug)
+        if entry or self._catalog.find(self._scope, last.slug) is None:
+            change = change._replace(opens=last.slug)
         texts = filter(None, (last, namesake, change.after))
         if all(map(policy.may_review_versions, texts)):
             return change

@@ -1,7 +1,7 @@
 """Makes the block that `inject` or a hook would give, by their own steps, with the reason for each of its parts."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypedDict
 
@@ -15,7 +15,7 @@ from memhelper.recall.block import Block, fit_block
 from memhelper.recall.facts import Fact, Groups
 from memhelper.recall.loaded import LoadedFiles
 from memhelper.recall.question import Question
-from memhelper.recall.reasons import Key, Origin, Reason, Reasons, Role
+from memhelper.recall.reasons import Key, Origin, Reason, Reasons, Rejected, Role
 from memhelper.text import count_tokens, one_line
 
 _TITLE_CHARACTERS = 160
@@ -127,13 +127,10 @@ def _preview(
     if parts:
         opening, _, closing = block.text.partition("".join(block.pieces))
 
-    left_out = [_named(fact, reasons, _LOADED) for group in loaded for fact in group]
-    left_out += _unfitted(offered, block, fit, reasons)
-    for entry, is_passage, why in reasons.rejected:
-        title = _title(entry.description, entry.body, is_passage)
-        left_out.append(
-            Named(slug=entry.slug, scope=entry.scope, title=title, is_passage=is_passage, role=None, why=why)
-        )
+    chosen = [_named(fact, reasons, _LOADED) for group in loaded for fact in group]
+    chosen += _unfitted(offered, block, fit, reasons)
+    named = [*parts, *chosen]
+    left_out = [*_unchosen(reasons.hidden, named), *chosen, *_unchosen(reasons.rejected, named)]
     return Preview(
         block=block.text,
         opening=opening,
@@ -160,6 +157,19 @@ def _unfitted(offered: Groups, block: Block, fit: Fit, reasons: Reasons) -> list
         is_wanted = _key(fact) in worthy or _reason(fact, reasons).role in ("limit", "person", "preference")
         unfitted.append(_named(fact, reasons, _NO_ROOM if is_wanted else _NOT_WORTH_ROOM))
     return unfitted
+
+
+def _unchosen(rejected: list[Rejected], named: Sequence[Named]) -> list[Named]:
+    """Name those that were not chosen after all, as the other side of a conflict or with an earlier text."""
+    known = {(each["scope"], each["slug"]) for each in named}
+    unchosen = []
+    for entry, is_passage, why in rejected:
+        if (entry.scope, entry.slug) not in known:
+            title = _title(entry.description, entry.body, is_passage)
+            unchosen.append(
+                Named(slug=entry.slug, scope=entry.scope, title=title, is_passage=is_passage, role=None, why=why)
+            )
+    return unchosen
 
 
 def _silence(reasons: Reasons, parts: list[Part], offered: Groups, loaded: Groups) -> str | None:

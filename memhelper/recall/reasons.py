@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypedDict
 from memhelper.index.analysis.query import both_ends
 from memhelper.index.analysis.words import split_words
 from memhelper.index.catalog import Catalog
-from memhelper.model import policy
+from memhelper.model import policy, source_id
 from memhelper.model.entry import Entry
 from memhelper.model.quotes import supporting
 from memhelper.recall.matches import anchored_hits, matches_of
@@ -64,6 +64,7 @@ class Reasons:
     def __init__(self, is_hook: bool) -> None:
         self._is_hook = is_hook
         self.chosen: dict[Key, Reason] = {}
+        self.hidden: list[Rejected] = []  # no agent gets these for any prompt
         self.rejected: list[Rejected] = []
         self.is_unanswered = False  # the prompt has words, and nothing was chosen for them
         self.silence = "The prompt is empty."  # why that is so
@@ -75,9 +76,10 @@ class Reasons:
             if _key(hit) not in self.chosen:
                 self.chosen[_key(hit)] = account.why_chosen(hit)
         dropped = [hit for hit in choice.found if _key(hit) not in self.chosen and hit.via != "link"]
-        self.rejected = account.hidden_matches()
-        for hit in dropped[:_MAX_REJECTED]:
-            self.rejected.append(Rejected(hit.entry, hit.via == "source", account.why_dropped(hit)))
+        self.hidden = account.hidden_matches()
+        self.rejected = [
+            Rejected(hit.entry, hit.via == "source", account.why_dropped(hit)) for hit in dropped[:_MAX_REJECTED]
+        ]
         self.is_unanswered = question.has_words and not choice.relevant
         self.silence = account.why_silent()
 
@@ -151,23 +153,23 @@ class _Account:
         words = self._shared.get(_key(hit))
         signals = hit.signals or {}
         if words:
-            sentences.append(f"It has {self._listed(words, 'and')} from the prompt.")
+            sentences.append(f"It matches {self._listed(words, 'and')}.")
         if "title" in signals:
             sentences.append("The prompt has its whole title.")
         if signals.get("meaning", 0) >= _TELLING_SHARE:
             sentences.append("Its meaning is close to the prompt's.")
-        if "date" in signals:
+        if signals.get("date", 0) >= _TELLING_SHARE:
             sentences.append("It is from the time that the prompt names.")
         return " ".join(sentences)
 
     def why_dropped(self, hit: Hit) -> str:
         if _key(hit) in self._relevant:
-            if self._is_hook and len(self._choice.relevant) > len(self._choice.given) and not hit.quoted_by:
-                return "It fits, but the hook gives only the best few."
-            return "A fact in the block says the same."
+            if any(given.entry.path in hit.quoted_by for given in self._choice.given):
+                return "A fact that was learned from it says the same."
+            return "It fits, but the hook gives only the best few."
         words = self._shared.get(_key(hit), [])
         if words and all(word.is_everyday for word in words):
-            return f"It has only everyday words from the prompt: {self._listed(words, 'and')}."
+            return f"It matches only everyday words: {self._listed(words, 'and')}."
         if self._is_hook:
             verdict = "That is not enough to stand out, which the hook asks for."
         elif self._relevant - self._anchored:
@@ -213,7 +215,9 @@ class _Account:
         if topics[0].is_remark or (self._is_hook and topics[0].is_talk):
             return "The prompt is small talk: it has only common words, and asks nothing."
         known = {word.statistics.word for topic in topics for word in topic.words if word.statistics.terms}
-        unknown = [word for word in topics[0].words if word.statistics.word not in known]
+        telling = [word for word in topics[0].words if not word.is_everyday]  # the index has no stop words
+        whole = [word for word in telling if word.statistics.word in self._question.query]  # a long prompt is cut
+        unknown = [word for word in whole if word.statistics.word not in known]
         lacking = f" No memory that agents get has {self._listed(unknown, 'or')}." if unknown else ""
         if not self._choice.found:
             return f"Nothing matches the prompt.{lacking}"
@@ -249,8 +253,8 @@ class _Account:
                 said = ": ".join(filter(None, (passage.speaker, passage.text)))
                 # A long passage would be cut before the words that count.
                 text = said if len(said) <= _ORIGIN_CHARACTERS else quotes[-1].quote
-                return Origin(source=passage.source, text=text, passage=passage.slug)
-        return Origin(source=quotes[-1].source, text=quotes[-1].quote, passage=None)
+                return Origin(source=source_id.described(passage.source), text=text, passage=passage.slug)
+        return Origin(source=source_id.described(quotes[-1].source), text=quotes[-1].quote, passage=None)
 
 
 def _role_in_profile(entry: Entry) -> tuple[Role, str]:

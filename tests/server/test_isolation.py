@@ -89,7 +89,10 @@ def page_calls():
         yield from ((name, {"scope": scope}) for name in ("contents", "checksum"))
         yield "search", {"scope": scope, "query": "", "limit": 10, "tags": [], "standing": "archived"}
         yield "search", {"scope": scope, "query": "till zebra", "limit": 10, "tags": []}
-        yield "review", {"scope": scope}
+        yield from ((name, {"scope": scope}) for name in ("review", "timeline"))
+        for more in ({}, {"profile": True}, {"include_global": True}, {"way": "prompt"}, {"way": "start"}):
+            yield "block", {"scope": scope, "prompt": "till zebra", **more}
+        yield "block", {"scope": scope, "prompt": "what does the zebra earn?"}
         yield from (("entry", {"scope": scope, "slug": slug}) for slug in ("till", "salaries", "gone"))
 
 

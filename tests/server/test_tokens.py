@@ -11,6 +11,7 @@ from memhelper.store.tokens import TOKENS
 from tests.server.serving import GENERATIONS, add_token, applied, call, refusal, rejected, served
 
 GUARDED = ["/mcp", *(f"/api/{name}" for name in ("grab", "inject", "show"))]
+GUARDED += ["/internal/block", "/internal/timeline"]
 GUARDED += [
     f"/internal/{name}" for name in ("search", "entry", "review", "waiting", "choices", "decide", "scopes", "status")
 ]

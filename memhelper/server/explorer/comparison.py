@@ -1,4 +1,4 @@
-"""Sets two versions of a text side by side, with the words that differ marked."""
+"""Sets two versions of a text side by side or into one line, with the words that differ marked."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 _FOLDED_FROM = 3  # lines
 _MAX_PAIRS = 1_000_000  # of lines or of words. Matching more would be slow, so all of them count as changed
 _WORD = re.compile(r"[\u3040-\u9fff]|\w+|\s+|.", re.DOTALL)  # Chinese and Japanese put no space between words
+_BRIEF_PAIRS = 8
+_BRIEF_CONTEXT = 60  # characters
 
 Row = dict[str, Any]
 
@@ -37,6 +39,50 @@ def compare(old: str, new: str, context: int = 1) -> list[Row]:
         else:
             rows.append(_changed_row("\n".join(run.old), "\n".join(run.new)))
     return rows
+
+
+def compare_briefly(old: str, new: str) -> list[tuple[str, str]]:
+    """Return the first few differences as one line, in pieces that are "same", "removed" or "added"."""
+    pairs = _word_pairs(old, new)
+    pieces = []
+    for position, (before, after) in enumerate(pairs[:_BRIEF_PAIRS]):
+        if before == after:
+            start = _BRIEF_CONTEXT if position > 0 else 0
+            end = _BRIEF_CONTEXT if position < len(pairs) - 1 else 0
+            pieces.append(("same", _ends_of(before, start, end)))
+        else:
+            pieces.append(("removed", _ends_of(before, 3 * _BRIEF_CONTEXT, _BRIEF_CONTEXT)))
+            pieces.append(("added", _ends_of(after, 3 * _BRIEF_CONTEXT, _BRIEF_CONTEXT)))
+    if len(pairs) > _BRIEF_PAIRS:
+        pieces.append(("same", " …"))
+    return [(sort, text) for sort, text in pieces if text]
+
+
+def _word_pairs(old: str, new: str) -> list[tuple[str, str]]:
+    """Pair each stretch of the old text with that of the new. Equal and unequal pairs take turns."""
+    pairs: list[tuple[str, str]] = []
+    for lines in _runs(old.splitlines(keepends=True), new.splitlines(keepends=True)):
+        for run in _runs(_WORD.findall("".join(lines.old)), _WORD.findall("".join(lines.new))):
+            before = "".join(run.old)
+            after = "".join(run.new)
+            is_after_space = not run.is_same and len(pairs) > 1 and pairs[-1] == (" ", " ")
+            while pairs and (is_after_space or (pairs[-1][0] == pairs[-1][1]) == run.is_same):
+                earlier = pairs.pop()
+                before = earlier[0] + before
+                after = earlier[1] + after
+                is_after_space = False
+            pairs.append((before, after))
+    return pairs
+
+
+def _ends_of(text: str, start: int, end: int) -> str:
+    """Keep about this many characters of a long text's start and end, in whole words where it has spaces."""
+    text = re.sub(r"\s+", " ", text)
+    if len(text) <= start + end + _BRIEF_CONTEXT:
+        return text
+    first = text[:start].rsplit(" ", 1)[0]
+    last = text[len(text) - end :].split(" ", 1)[-1]
+    return f"{first} … {last}"
 
 
 def _runs(old: Sequence[str], new: Sequence[str]) -> Iterator[_Run]:

@@ -1,11 +1,13 @@
 // What an agent is told: the exact block, and why each part is in it or left out.
 
+import { directionOf } from "./direction.js";
 import { html } from "./dom.js";
 import { badge, counted, number, section } from "./parts.js";
 import { adjust, linkTo } from "./place.js";
 import { ask, TokenNeeded } from "./server.js";
 
 const TYPING_PAUSE = 200;
+const LEFT_OUT_SHOWN = 6;
 
 const WAYS = {
   inject: ["inject", "What inject() gives a program for its prompt: the pinned entries, then what the prompt is about."],
@@ -60,7 +62,7 @@ function view(preview, place) {
   const way = wayOf(place);
   return html("article", { class: "agent" },
     html("h1", {}, "What the agent sees"),
-    html("nav", { class: "choices", "aria-label": "Ways to get memory" },
+    html("nav", { class: "tabs", "aria-label": "Ways to get memory" },
       Object.entries(WAYS).map(([name, [label]]) => html("a", { href: linkTo({ way: name }), "aria-current": name === way && "true" }, label))),
     html("p", { class: "quiet" }, WAYS[way][1]),
     form(way, place),
@@ -98,7 +100,7 @@ function form(way, place) {
 
   const element = html("form", { "data-keep": `form ${way}`, input, compositionstart, compositionend, submit },
     (way === "inject" || way === "prompt") &&
-      html("textarea", { name: "prompt", rows: 3, dir: "auto", "aria-label": "Prompt", placeholder: "Type a prompt, as you would to the agent" }, place.prompt),
+      html("textarea", { name: "prompt", rows: 2, dir: "auto", "aria-label": "Prompt", placeholder: "Type a prompt, as you would to the agent" }, place.prompt),
     html("div", { class: "options" },
       isHook && html("label", {}, "Client", html("select", { name: "client" }, client("claude", "Claude Code"), client("codex", "Codex"))),
       way === "inject" && tick("profile", "With the profile"),
@@ -156,17 +158,21 @@ function part({ slug, scope, role, why, text, bytes, origin }) {
 
 function learnedFrom({ source, text, passage }, scope) {
   const name = passage ? html("a", { href: linkToEntry(scope, passage) }, source) : source;
-  return html("figure", { class: "origin" }, html("blockquote", { dir: "auto" }, text), html("figcaption", { class: "quiet" }, "Learned from ", name));
+  return html("figure", { class: "origin" }, html("blockquote", { dir: directionOf(text) }, text), html("figcaption", { class: "quiet" }, "Learned from ", name));
 }
 
 function leftOut(items) {
   const row = ({ slug, scope, title, is_passage: isPassage, why }) =>
     html("li", {},
       html("div", {},
-        html("a", { href: linkToEntry(scope, slug), dir: "auto" }, title || slug),
+        html("a", { href: linkToEntry(scope, slug), dir: directionOf(title) }, title || slug),
         html("div", {}, isPassage ? badge("passage", "passage") : html("code", {}, slug))),
       html("p", {}, why));
-  return items.length > 0 && section("Left out", html("ul", { class: "rows left-out" }, items.map(row)));
+  const list = (some) => html("ul", { class: "rows left-out" }, some.map(row));
+  const rest = items.slice(LEFT_OUT_SHOWN);
+  return items.length > 0 && section("Left out",
+    list(items.slice(0, LEFT_OUT_SHOWN)),
+    rest.length > 0 && html("details", {}, html("summary", {}, `${number(rest.length)} more`), list(rest)));
 }
 
 function profile(preview, place) {
@@ -178,7 +184,7 @@ function profile(preview, place) {
   }
   const row = ({ slug, scope, title, text, origin }) =>
     html("li", { "data-key": slug },
-      html("div", { class: "labels" }, html("a", { href: linkToEntry(scope, slug), dir: "auto" }, title), !text && badge("no room in the block", "warn")),
+      html("div", { class: "labels" }, html("a", { href: linkToEntry(scope, slug), dir: directionOf(title) }, title), !text && badge("no room in the block", "warn")),
       origin && learnedFrom(origin, scope));
   const group = ([role, title]) => {
     const rows = all.filter((each) => each.role === role).map(row);

@@ -1,5 +1,6 @@
 // What was learned, corrected and forgotten, the latest first.
 
+import { directionOf } from "./direction.js";
 import { html } from "./dom.js";
 import { badge, kindBadge } from "./parts.js";
 import { adjust, linkTo } from "./place.js";
@@ -51,27 +52,29 @@ function controls({ sort = "", from }) {
   const input = ({ target }) => adjust({ from: target.value, after: "" });
   const choice = ([name, label]) => html("a", { href: linkTo({ sort: name, after: "" }), "aria-current": name === sort && "true" }, label);
   return html("div", { class: "labels spread" },
-    html("nav", { class: "choices", "aria-label": "Sorts of change" }, Object.entries(SORTS).map(choice)),
+    html("nav", { class: "tabs", "aria-label": "Sorts of change" }, Object.entries(SORTS).map(choice)),
     html("div", { class: "options", "data-keep": "day" },
       html("label", {}, "Look back from", html("input", { type: "date", value: from, max: "9999-12-31", change: input }))));
 }
 
-function change({ at, sort, event, slug, now, reason, is_private: isPrivate, title, kind, source, text }) {
+function change({ at, sort, event, slug, opens, reason, is_private: isPrivate, title, kind, source, text }) {
   const name = title || slug;
+  const dir = directionOf(name);
   const label = sort === "other" && event === "updated" ? "changed" : EVENTS[event] ?? event;
   const tone = event === "proposed" ? "warn" : TONES[sort];
   const saysMore = text.length > 1 || (text.length === 1 && text[0][1] !== title);
   return html("li", { class: tone, "data-key": `${at} ${slug} ${event}` },
     html("time", { datetime: at, class: "quiet" }, CLOCK.format(new Date(at))),
     html("div", {},
-      html("div", { class: "labels" },
+      html("div", {},
         badge(label, tone),
-        now ? html("a", { href: linkTo({ page: "", entry: now, q: "", tag: "" }), dir: "auto" }, name) : html("strong", { dir: "auto" }, name),
-        kindBadge(kind)),
-      saysMore && html("p", { dir: "auto" }, text.map(piece)),
+        " ",
+        opens ? html("a", { href: linkTo({ page: "", entry: opens, q: "", tag: "" }), dir }, name) : html("strong", { dir }, name)),
+      saysMore && html("p", { dir: directionOf(text.map(([, words]) => words).join("")) }, text.map(piece)),
       event === "purged" && html("p", { class: "quiet" }, "An entry was destroyed. Neither its name nor its text is kept."),
       isPrivate && html("p", { class: "quiet" }, "Its earlier texts are not shown, because it has private text."),
       html("p", { class: "labels quiet details" },
+        kindBadge(kind),
         title && html("code", {}, slug),
         source && html("span", {}, `from ${source}`),
         reason && html("span", { dir: "auto" }, reason))));

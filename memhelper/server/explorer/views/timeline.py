@@ -1,26 +1,23 @@
 """What a scope has learned, corrected and forgotten."""
 
-import re
 import sys
-from difflib import SequenceMatcher
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from msgspec import Meta
 
 from memhelper.console import Console
+from memhelper.model import source_id
 from memhelper.model.entry import Entry
 from memhelper.recall.chronicle import Change, ChangeSort
 from memhelper.server.access import Access
+from memhelper.server.explorer.comparison import compare_briefly
 from memhelper.server.explorer.markdown import plain_text
 from memhelper.server.explorer.views.shared import ScopeArguments
 from memhelper.text import one_line
 
 _PAGE_SIZE = 40
 _EXCERPT_CHARACTERS = 280
-_COMPARED_WORDS = 400  # from the first difference on; a comparison takes quadratic time
-_CONTEXT_WORDS = 12
-
-Piece = tuple[Literal["same", "removed", "added"], str]
+_TITLE_CHARACTERS = 120
 
 
 class TimelineArguments(ScopeArguments):
@@ -38,74 +35,45 @@ def timeline(memory: Console, asked: TimelineArguments, _: Access) -> dict[str, 
 
 def _described(change: Change) -> dict[str, Any]:
     shown = change.after or change.before
-    described: dict[str, Any] = {
+    return {
         "at": change.at,
         "sort": change.sort,
         "event": change.event,
         "slug": change.slug,
-        "now": change.now,
+        "opens": change.opens,
         "reason": one_line(change.reason, _EXCERPT_CHARACTERS),
         "is_private": change.is_private,
-        "title": one_line(shown.description, _EXCERPT_CHARACTERS) if shown else "",
+        "title": _title(shown) if shown else "",
         "kind": shown.kind if shown else None,
         "source": _source(shown) if shown and change.sort == "learned" else None,
-        "text": [],
+        "text": _text(change),
     }
-    if change.before and change.after:
-        described["text"] = _comparison(change.before, change.after)
-    elif shown and change.sort != "other":
-        start = plain_text(shown.body[: 2 * _EXCERPT_CHARACTERS])
-        described["text"] = [("same", one_line(start, _EXCERPT_CHARACTERS))]
-    return described
+
+
+def _title(entry: Entry) -> str:
+    return one_line(entry.description, _EXCERPT_CHARACTERS) or _start_of(entry, _TITLE_CHARACTERS)
 
 
 def _source(entry: Entry) -> str | None:
     sources = [*(evidence.source for evidence in entry.evidence), *entry.sources]
-    return next(iter(sources), None)
+    if not sources:
+        return None
+    return source_id.described(sources[0])
 
 
-def _comparison(before: Entry, after: Entry) -> list[Piece]:
-    """Compare the bodies word by word, or else the descriptions, if only those differ."""
-    old = _words(before.body)
-    new = _words(after.body)
-    if old == new:
-        old = _words(before.description)
-        new = _words(after.description)
-    same = _common_start(old, new)
-    start = max(same - _CONTEXT_WORDS, 0)
-    is_cut = max(len(old), len(new)) > start + _COMPARED_WORDS
-    end = _common_start(old[same:][::-1], new[same:][::-1])
-    dropped = max(end - _CONTEXT_WORDS, 0)
-    old = old[start : len(old) - dropped][:_COMPARED_WORDS]
-    new = new[start : len(new) - dropped][:_COMPARED_WORDS]
-
-    pieces: list[Piece] = [("same", "… ")] if start else []
-    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if tag == "equal":
-            pieces.append(("same", _shortened(old[old_start:old_end], _CONTEXT_WORDS)))
-            continue
-        pieces.append(("removed", _shortened(old[old_start:old_end], 3 * _CONTEXT_WORDS)))
-        pieces.append(("added", _shortened(new[new_start:new_end], 3 * _CONTEXT_WORDS)))
-    if dropped or is_cut:
-        pieces.append(("same", "…"))
-    return [(sort, text) for sort, text in pieces if text]
+def _text(change: Change) -> list[tuple[str, str]]:
+    """Compare the bodies, or the descriptions if only those differ. A single text is given by its start."""
+    before = change.before
+    after = change.after
+    if before and after and before.body != after.body:
+        return compare_briefly(before.body, after.body)
+    if before and after and before.description != after.description:
+        return compare_briefly(before.description, after.description)
+    shown = after or before
+    if shown is None or change.sort == "other":
+        return []
+    return [("same", _start_of(shown, _EXCERPT_CHARACTERS))]
 
 
-def _words(text: str) -> list[str]:
-    """Divide a text into words, each with a space after it. A very long one comes in pieces, for scripts without any."""
-    return re.findall(r"\S{1,30} ?", " ".join(text.split()) + " ")
-
-
-def _common_start(old: list[str], new: list[str]) -> int:
-    count = 0
-    for first, second in zip(old, new, strict=False):
-        if first != second:
-            break
-        count += 1
-    return count
-
-
-def _shortened(words: list[str], each_end: int) -> str:
-    if len(words) <= 2 * each_end + 1:
-        return "".join(words)
-    return "".join([*words[:each_end], "… ", *words[-each_end:]])
+def _start_of(entry: Entry, characters: int) -> str:
+    return one_line(plain_text(entry.body[: 2 * characters]), characters)
