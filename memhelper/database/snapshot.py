@@ -36,7 +36,6 @@ class Snapshot:
     def __init__(self, db: PostgresConnection, opening: Sequence[str], check: Callable[[Any], None]) -> None:
         """`opening` begins the transaction. `check` is given the row of its last statement, and may raise an error."""
         self._db = db
-        self._has_begun = False
         self._requests = [Request(sql, (), lambda _: None) for sql in opening[:-1]]
         self._requests.append(Request(opening[-1], (), lambda rows: check(rows[0])))
         self._known: defaultdict[str, dict[Key, list[Any]]] = defaultdict(dict)
@@ -52,11 +51,6 @@ class Snapshot:
         """Do the same for the values that another statement finds."""
         self._requests.append(Request(_for_each(sql, reach.sql), reach.values, lambda rows: self._keep(sql, rows)))
 
-    def begin(self) -> None:
-        """Begin the transaction now, unless a round trip has."""
-        if not self._has_begun:
-            self.send()
-
     def known(self, sql: str) -> Mapping[Key, list[Any]]:
         """Return the rows that have come for a statement, by its values."""
         return self._known[sql]
@@ -69,7 +63,6 @@ class Snapshot:
         requests = self._requests + [self._for_keys(sql, keys) for sql, keys in self._expected.items() if keys]
         self._requests = []
         self._expected.clear()
-        self._has_begun = True
         self._db.execute_together(requests)
 
     def execute(self, sql: str, values: Values = (), /) -> Rows:

@@ -1,4 +1,4 @@
-"""What the read pipeline needs from a search back end. `sqlite/retriever.py` implements it.
+"""What the read pipeline needs from a search back end. `sql/retriever.py` implements it.
 
 A row is a text that can be found, and is known by its id. An entry's row has the entry's id. A long entry also has
 a row for each of its passages, but a search gives only entries: their passages count towards their scores.

@@ -1,5 +1,6 @@
 """Chooses the memories that `inject` puts into a prompt."""
 
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,7 +38,9 @@ def choose(reader: Reader, question: Question, witness: Witness | None = None) -
     places: dict[str, Place] = {}
 
     def find(catalog: Catalog, question: Question) -> list[Hit]:
+        catalog.look_ahead.expect_standing((view.scope for view in question.views), question.profile)
         found = find_in_time(catalog, question)
+        catalog.look_ahead.expect_rows(places=_passage_rows(found))
         matches = relevant(catalog, question, found)
         always = pinned_hits(catalog, question) + preference_hits(catalog, _MAX_PREFERENCES)
         always = _at_the_time(catalog, question, always)
@@ -46,7 +49,7 @@ def choose(reader: Reader, question: Question, witness: Witness | None = None) -
         in_profile = {hit.entry.path for hit in profile}
         standing[:] = [hit for hit in always if hit.entry.path not in in_profile]
         hits = with_repeats_cut(profile + standing + matches)
-        places.update(catalog.passages.places(hit.row_id for hit in hits if hit.via == "source" and hit.row_id))
+        places.update(catalog.passages.places(_passage_rows(hits)))
         if witness:
             witness(catalog, question, Choice(hits, found, matches, standing, profile))
         return hits
@@ -55,6 +58,10 @@ def choose(reader: Reader, question: Question, witness: Witness | None = None) -
     texts = {(hit.entry.scope, hit.entry.slug, hit.entry.revision) for hit in profile}
     count = sum((first["scope"], first["slug"], first["revision"]) in texts for first, *_ in groups)
     return Chosen(groups[count:], len(standing), places, groups[:count])
+
+
+def _passage_rows(hits: list[Hit]) -> Iterator[int]:
+    return (hit.row_id for hit in hits if hit.via == "source" and hit.row_id)
 
 
 def _profile(catalog: Catalog, question: Question, standing: list[Hit], matches: list[Hit]) -> list[Hit]:

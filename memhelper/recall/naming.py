@@ -15,8 +15,9 @@ _IN_EVERY_FOLDER = re.compile(r"__init__\.py|index\.[jt]sx?|mod\.rs")  # such a 
 
 def entries_naming(catalog: Catalog, scope: str | None, files: Sequence[str]) -> Iterator[Entry]:
     """Yield the entries that name one of the files, by its name or the end of its path. Hidden ones come too."""
-    for spec in files[:_MAX_FILES]:
-        file = normalize(spec).partition("::")[0].replace("\\", "/")
+    named = [normalize(spec).partition("::")[0].replace("\\", "/") for spec in files[:_MAX_FILES]]
+    catalog.look_ahead.expect_related(scope, map(posixpath.basename, named), _MAX_TRIED)
+    for file in named:
         whole_paths = [posixpath.normpath(f"/{file}")]
         whole_paths += [posixpath.normpath((root / file).as_posix()) for root in catalog.config.project_roots(scope)]
         for entry in catalog.related(scope, posixpath.basename(file), _MAX_TRIED):

@@ -3,7 +3,8 @@
 An assistant says back what it recalls, so "You live in Leipzig" stands in many turns that no entry quotes.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import islice
 
 from memhelper.index.analysis.likeness import terms_of
 from memhelper.index.catalog import Catalog
@@ -20,9 +21,8 @@ _JUDGED_ENTRIES = 3  # the history of each is read from the archive's files
 def outdated_turns(catalog: Catalog, passages: Mapping[int, SourcePassage], entry_hits: list[Hit]) -> dict[int, Hit]:
     """Return, by row, the best entry that has changed since a turn and has lost one of the turn's words."""
     turns = {row: passage for row, passage in passages.items() if is_added(passage.source)}
-    matches = [hit for hit in entry_hits if not hit.via and _may_have_changed(hit.entry)]
     outdated: dict[int, Hit] = {}
-    for hit in matches[:_JUDGED_ENTRIES]:
+    for hit in changed_matches(entry_hits):
         changed_at = said_at(hit.entry)
         earlier = {row: turn for row, turn in turns.items() if (seconds(turn.time) or 0) < changed_at}
         if not earlier:
@@ -32,6 +32,11 @@ def outdated_turns(catalog: Catalog, passages: Mapping[int, SourcePassage], entr
             if not lost.isdisjoint(terms_of(turn.text)):
                 outdated.setdefault(row, hit)
     return outdated
+
+
+def changed_matches(entry_hits: list[Hit]) -> Iterator[Hit]:
+    """Yield the few best matches that may once have said something else."""
+    return islice((hit for hit in entry_hits if not hit.via and _may_have_changed(hit.entry)), _JUDGED_ENTRIES)
 
 
 def _may_have_changed(entry: Entry) -> bool:

@@ -44,6 +44,7 @@ def hits_as_of(catalog: Catalog, question: Question, moment: float) -> list[Hit]
 
 def entries_as_of(catalog: Catalog, hits: list[Hit], moment: float) -> list[Hit]:
     """Put the texts that held at that moment in the place of these entries."""
+    _expect_histories(catalog, hits)
     found = []
     for hit in hits:
         timelines = Timelines(catalog, hit.entry.scope)
@@ -88,6 +89,7 @@ class _Search:
         self._timelines = {view.scope: Timelines(catalog, view.scope) for view in question.views}
         self._found: dict[tuple[str, float], tuple[Hit, Span]] = {}  # by the text's path and start
         self.is_complete = True  # no match was left out
+        _expect_histories(catalog, today)
         for hit in today:
             if hit.via != "source":
                 self._add(hit, hit.entry.revision, _spans_around(self._timelines[hit.entry.scope], hit.entry))
@@ -131,7 +133,9 @@ class _Search:
             scores = dict.fromkeys(archived.latest(view.scope, self._pool), 0.0)
             self.is_complete &= len(scores) < self._pool
         timelines = self._timelines[view.scope]
-        for row, version in archived.versions(scores).items():
+        versions = archived.versions(scores)
+        self._catalog.look_ahead.expect_histories(view.scope, (version.slug for version in versions.values()))
+        for row, version in versions.items():
             spans = timelines.of_version(version.slug, version.at)
             if spans:
                 match = self._match(spans[-1].entry, scores[row], row)._replace(is_archived_row=True)
@@ -162,6 +166,13 @@ class _Search:
         scale = (1 + self._question.weights.source) / UNIT
         boosted = zip(rows, matches.scores(rows), matches.boosts(rows), strict=True)
         return {row: score * boost * scale for row, score, boost in boosted}
+
+
+def _expect_histories(catalog: Catalog, hits: list[Hit]) -> None:
+    entries = [hit.entry for hit in hits if hit.via != "source"]
+    for scope in {entry.scope for entry in entries}:
+        slugs = (slug for entry in entries if entry.scope == scope for slug in (entry.slug, *entry.former_slugs))
+        catalog.look_ahead.expect_histories(scope, slugs)
 
 
 def _spans_around(timelines: Timelines, entry: Entry) -> list[Span]:

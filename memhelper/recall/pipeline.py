@@ -1,14 +1,16 @@
 """A read from start to end: prepare, then retrieve, fuse, expand, fold and present, then check the anchors.
 
-The five steps in the middle see one snapshot of the index and hold the reader's lock, so they must be quick.
+The five steps in the middle see one snapshot of the index and hold a lock or a connection, so they must be quick.
 What is slow comes before or after them.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import structs
 
+from memhelper.config import Config
 from memhelper.index.analysis.past_times import past_time_in
+from memhelper.index.analysis.query import both_ends
 from memhelper.index.catalog import Catalog, View
 from memhelper.index.reader import Reader
 from memhelper.index.retriever import Matches, TextSearch
@@ -19,6 +21,7 @@ from memhelper.recall.ranking import Ranker
 from memhelper.recall.repeats import without_repeats
 from memhelper.recall.selection import about_files, expand, fold, newest
 from memhelper.recall.source_passages import PassageRanker, has_passages
+from memhelper.recall.topic import MAX_CHARACTERS
 
 _POOL_GROWTH = 8
 
@@ -47,6 +50,7 @@ def find_in_time(catalog: Catalog, question: Question) -> list[Hit]:
         return find_hits(catalog, question)
     from memhelper.recall import past
 
+    _expect(catalog, question, of_archive=True)
     if question.as_of is not None:
         return past.hits_as_of(catalog, question, question.as_of)
     today = find_hits(catalog, question)
@@ -59,6 +63,7 @@ def find_hits(catalog: Catalog, question: Question) -> list[Hit]:
     """Return the best entries of all the scopes, then those one link away, and add those about the files."""
     if not question.limit:
         return []
+    _expect(catalog, question, of_archive=False)
     hits = _merge([search(catalog, question, view) for view in question.views], question.limit)
     if question.files:
         hits = _with_files(catalog, question, hits)
@@ -73,6 +78,7 @@ def search(catalog: Catalog, question: Question, view: View) -> list[Hit]:
     limit = question.limit
     ranker = PassageRanker(catalog, retrieve(catalog, question, view, of_sources=True), question, view)
     best = without_repeats(ranker.mix(hits[:limit])[: 2 * limit])[:limit]
+    catalog.look_ahead.meet(hit.entry for hit in best)
     paths = {hit.entry.path for hit in best}
     return best + [hit for hit in hits[limit:] if hit.entry.path not in paths]
 
@@ -109,8 +115,29 @@ def retrieve(
     catalog: Catalog, question: Question, view: View, of_sources: bool = False, of_archive: bool = False
 ) -> Matches:
     """Score the view's entries, or the passages of its sources, that share a word or a date with the question."""
+    return catalog.retriever.search(_text_search(question, view, of_sources, of_archive))
+
+
+def _expect(catalog: Catalog, question: Question, of_archive: bool) -> None:
+    for scope, paths in question.related_files.items():
+        catalog.look_ahead.expect_files(scope, paths)
+    searches = _searches(catalog.config, question, of_archive)
+    catalog.look_ahead.expect_searches(searches, both_ends(question.query, MAX_CHARACTERS))
+
+
+def _searches(config: Config, question: Question, of_archive: bool) -> Iterator[TextSearch]:
+    """Yield the searches that a question may lead to."""
+    for view in question.views:
+        yield _text_search(question, view)
+        if config.has_any_passages:
+            yield _text_search(question, view, of_sources=True)
+        if of_archive:
+            yield _text_search(question, view, of_archive=True)
+
+
+def _text_search(question: Question, view: View, of_sources: bool = False, of_archive: bool = False) -> TextSearch:
     weights = question.weights
-    wanted = TextSearch(
+    return TextSearch(
         text=question.query,
         scope=view.scope,
         other_scopes=view.beside,
@@ -125,7 +152,6 @@ def retrieve(
         of_archive=of_archive,
         elsewhere=question.elsewhere,
     )
-    return catalog.retriever.search(wanted)
 
 
 def _merge(hits_by_scope: list[list[Hit]], limit: int) -> list[Hit]:

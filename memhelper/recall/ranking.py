@@ -63,6 +63,7 @@ class Ranker:
         self._matches = matches
         self._view = view
         self._weights = question.weights
+        self._limit = question.limit
         self._midnight = (time.time() // _DAY + 1) * _DAY  # so that scores stay the same all day
         self._meanings: dict[int, int] = {}
         self._most_by_meaning = 0.0
@@ -74,6 +75,8 @@ class Ranker:
         """Rank the `pool` best matches, and the entries that the very best support."""
         best = self._matches.best(pool)
         is_complete = len(best) < pool
+        look_ahead = self._catalog.look_ahead
+        look_ahead.expect_ranking(self._view.scope, best, self._weights.seeds)
         entries = self._unexpired(best)
         seeds = self._seeds(entries)
         by_source = _best_by_source(seeds)
@@ -88,6 +91,7 @@ class Ranker:
                 entries |= self._unexpired(sorted(lifted.difference(entries)))
 
         ranked = self._ranked(entries, self._link_support(seeds, entries), by_source)
+        look_ahead.expect_choice(self._view.scope, self._matches, (each.features for each in ranked), self._limit)
         return Ranking(self._with_phrases(self._with_use(ranked)), is_complete)
 
     def successors(self, features: RankFeatures) -> list[Entry]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from memhelper.index.analysis.query import UNIT
-from memhelper.index.catalog import Catalog, View
+from memhelper.index.catalog import MAX_LINKS, Catalog, View
 from memhelper.index.retriever import MAX_NEIGHBOURS, RankFeatures
 from memhelper.model.entry import Entry
 from memhelper.model.state import state_key
@@ -19,7 +19,6 @@ from memhelper.recall.ranking import Ranked, Ranker
 _LINKED_SHARE = 0.5  # of the lowest score among the best
 _NAMED_FILE_SHARE = 0.75  # of the highest score
 _NEARBY_FILE_SHARE = 0.5  # of the highest score
-_HUB_LINKS = 200
 
 
 class Expansion(NamedTuple):
@@ -100,8 +99,9 @@ def fold(catalog: Catalog, hits: list[Hit], view: View) -> list[Hit]:
     for hit in hits:
         state = state_of(catalog, hit.entry)
         if isinstance(state, dict) and state["slugs"][-1] != hit.entry.slug:
-            latest = catalog.find(hit.entry.scope, state["slugs"][-1])
-            folded.append(hit._replace(entry=latest or hit.entry, passages=()))
+            changes = catalog.assertions(hit.entry.scope, state_key(state["subject"], state["attribute"]))
+            latest = next(entry for entry in changes if entry.slug == state["slugs"][-1])
+            folded.append(hit._replace(entry=latest, passages=()))
         else:
             folded.append(hit)
     return folded
@@ -180,7 +180,7 @@ def _neighbours(
     for origin in origins:
         ids: Sequence[int] = origin.neighbours
         if len(ids) >= MAX_NEIGHBOURS:  # the features list only some of a hub's links
-            ids = catalog.neighbour_ids(origin.id, max(limit, _HUB_LINKS))
+            ids = catalog.neighbour_ids(origin.id, max(limit, MAX_LINKS))
         new = set(ids) - seen
         seen |= new
         for rank in sorted([ranks[entry_id] for entry_id in new if entry_id in ranks]):

@@ -13,7 +13,7 @@ from memhelper.index.retriever import Matches
 from memhelper.model.dates import seconds
 from memhelper.model.entry import Entry
 from memhelper.recall.earlier_talk import may_be_told
-from memhelper.recall.outdated_turns import outdated_turns
+from memhelper.recall.outdated_turns import changed_matches, outdated_turns
 from memhelper.recall.passage_standing import PassageFilter, ShownPassage, changed_since
 from memhelper.recall.question import Hit, Question
 from memhelper.recall.ranking import Ranker
@@ -47,7 +47,9 @@ class PassageRanker:
     def mix(self, entry_hits: list[Hit]) -> list[Hit]:
         """Return these entries, those that a matching passage leads to, and the passages, the best first."""
         entries = {hit.entry.path: hit for hit in entry_hits}
-        self._load_best_matches()
+        wanted = max(self._weights.pool, self._question.limit)
+        self._expect(entry_hits, wanted)
+        self._load_best_matches(wanted)
         digests = {digest for hit in entry_hits for digest in hit.entry.digests}
         self._load(self._catalog.passages.of_parts(self._view.scope, digests))
         support = self._neighbour_support({row: self._with_facts(row, entries) for row in self._shown})
@@ -78,8 +80,15 @@ class PassageRanker:
                 scores[row] = min(scores[row], self._weights.quoted * hit.score)
                 self._shown[row] = shown._replace(warnings=(changed_since(shown.passage, hit.entry),))
 
-    def _load_best_matches(self) -> None:
-        wanted = max(self._weights.pool, self._question.limit)
+    def _expect(self, entry_hits: list[Hit], wanted: int) -> None:
+        look_ahead = self._catalog.look_ahead
+        scope = self._view.scope
+        slugs = (slug for hit in changed_matches(entry_hits) for slug in (hit.entry.slug, *hit.entry.former_slugs))
+        look_ahead.expect_histories(scope, slugs)
+        entries = (hit.entry for hit in entry_hits)
+        look_ahead.expect_passages(scope, self._matches, entries, wanted, self._weights.passage_seeds)
+
+    def _load_best_matches(self, wanted: int) -> None:
         pool = wanted
         while True:
             best = self._matches.best(pool)[:pool]

@@ -18,13 +18,15 @@ def use_factors(catalog: Catalog, ratings: Ratings, entries: list[RankFeatures],
     # Only the time in which ratings were given says anything about use.
     observed_until = min(ratings.latest, time.time())
     identities = catalog.identities([features.id for features in entries])
+    may_be_rated = [row for row, each in identities.items() if ratings.may_cover(each.slug, each.body_hash)]
+    loaded = catalog.by_ids(may_be_rated)
     factors = []
     for features in entries:
         identity = identities[features.id]
         factor = 1.0
         last_used = max(ratings.since, features.updated)
-        if ratings.may_cover(identity.slug, identity.body_hash):
-            entry = catalog.by_id(features.id)
+        entry = loaded.get(features.id)
+        if entry:
             rated = ratings.of(entry)
             if rated:
                 factor += weights.helped * _helpfulness(rated, entry)

@@ -25,6 +25,7 @@ FULL_IMPACT = 255
 FILTER_IMPACT = FULL_IMPACT // 2
 MAX_TITLE_TERMS = 4
 LANGUAGE_PREFIX = "#"
+SOURCE_PREFIX = "+source "
 
 _USUAL_LENGTH = 20
 _LENGTH_POWER = 0.3
@@ -126,7 +127,7 @@ def source_of(entry: Entry) -> int:
 
 
 def source_term(source: int) -> str:
-    return f"+source {source}"
+    return f"{SOURCE_PREFIX}{source}"
 
 
 def title_term(terms: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from memhelper.config import Config
 from memhelper.database.connection import Connection, Texts
 from memhelper.database.snapshot import Snapshot
+from memhelper.index.postgres.look_ahead import PostgresLookAhead
 from memhelper.index.rating_files import RatingFiles, StoredRatings
 from memhelper.index.sql.catalog import SqlCatalog
 from memhelper.index.sql.passages import passages_statement
@@ -62,6 +63,7 @@ class SnapshotCatalog(_Catalog):
         super().__init__(db, config, searches)
         self.files = PostgresFiles(db)
         self.ratings = StoredRatings(self.files)
+        self.look_ahead = PostgresLookAhead(db, self)
         self.restart_caches()
 
     def state(self) -> object:

@@ -117,9 +117,7 @@ class PostgresReader:
 
     def _in_snapshot(self, question: Callable[[SnapshotCatalog], T], db: PostgresConnection) -> T:
         with closing(Snapshot(db, _OPENING, self._check)) as snapshot:
-            answer = question(SnapshotCatalog(snapshot, self.config, self._searches))
-            snapshot.begin()  # even an answer that needed no row is not given while the database is away
-            return answer
+            return question(SnapshotCatalog(snapshot, self.config, self._searches))
 
     def _check(self, row: tuple[int, str | None, str | None, object]) -> None:
         store_version, index_version, is_whole, *_ = row

@@ -8,7 +8,7 @@ from datetime import date
 from typing import cast
 
 from memhelper.config import Config
-from memhelper.database.connection import Connection, Numbers, PerValue
+from memhelper.database.connection import Connection, Numbers
 from memhelper.index.catalog import (
     MAX_LINKS,
     AmbiguousLink,
@@ -24,6 +24,26 @@ from memhelper.index.keys import bounded, key_prefix
 from memhelper.index.look_ahead import LookAhead
 from memhelper.index.names import NamedEntry, best_match, name_key, rivals
 from memhelper.index.sql.cache import RowCache
+from memhelper.index.sql.entries import (
+    ASSERTIONS,
+    AT_PATH,
+    CLAIMANTS,
+    CONTRADICTING,
+    ENTRIES,
+    ENTRY,
+    HAS_CONFLICTS,
+    ID_AT_PATH,
+    IDENTITIES,
+    IN_CONFLICT,
+    LOOK_UP,
+    NAMED,
+    NEIGHBOUR_IDS,
+    NEIGHBOURS,
+    NEIGHBOURS_BY_TYPE,
+    PINNED,
+    QUOTE_STATE,
+    lookup_values,
+)
 from memhelper.index.sql.postings import LAST_CHARACTER
 from memhelper.index.sql.retriever import SqlRetriever
 from memhelper.index.sql.source_passages import SqlPassageLookups
@@ -35,57 +55,6 @@ from memhelper.text import normalize
 
 _MAX_CACHED_BYTES = 8_000_000
 _ENTRY_OVERHEAD = 1500  # bytes that a loaded entry takes besides its body
-
-_ENTRY = "SELECT entry FROM entries"
-_NEIGHBOURS = """
-SELECT other.entry, type FROM entries AS this
-JOIN links ON links.{near} = this.id
-JOIN entries AS other ON other.id = links.{far}
-WHERE this.path = ?1 AND other.id != this.id {condition} ORDER BY type, links.{order} LIMIT ?2
-"""
-_DIRECTIONS = {
-    True: {"near": "id", "far": "target", "order": "name"},
-    False: {"near": "target", "far": "id", "order": "id"},
-}
-
-# The statements that a look-ahead may send before they are needed.
-ENTRIES = PerValue("SELECT entries.id, entry FROM json_each(?1) CROSS JOIN entries ON entries.id = value")
-IDENTITIES = PerValue(
-    "SELECT e.id, slug, fingerprint, pinned FROM json_each(?1) CROSS JOIN entries AS e ON e.id = value"
-)
-AT_PATH = f"{_ENTRY} WHERE path = ?1"
-ID_AT_PATH = "SELECT id FROM entries WHERE path = ?1"
-PINNED = f"{_ENTRY} INDEXED BY entries_pinned WHERE scope = ?1 AND pinned = 1 ORDER BY slug"
-LOOK_UP = f"""
-{_ENTRY} WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?2 AND value = ?3) AND +scope = ?1 ORDER BY id
-"""
-ASSERTIONS = f"{_ENTRY} WHERE scope = ?1 AND state_key = ?2 ORDER BY slug"
-CLAIMANTS = f"""
-{_ENTRY} WHERE id IN (SELECT id FROM links WHERE target = ({ID_AT_PATH}) AND type = 'supersedes') ORDER BY id
-"""
-CONTRADICTING = f"""
-{_ENTRY} WHERE id IN (SELECT other FROM contradictions WHERE id = ({ID_AT_PATH}) AND other != id) ORDER BY path
-"""
-# By whether the links are outgoing.
-NEIGHBOURS = {outgoing: _NEIGHBOURS.format(condition="", **names) for outgoing, names in _DIRECTIONS.items()}
-NEIGHBOURS_BY_TYPE = {
-    outgoing: _NEIGHBOURS.format(condition="AND type = ?3", **names) for outgoing, names in _DIRECTIONS.items()
-}
-NEIGHBOUR_IDS = """
-SELECT * FROM (SELECT target FROM links WHERE id = ?1 AND target != id ORDER BY type, name LIMIT ?2) AS outgoing
-UNION SELECT * FROM (SELECT id FROM links WHERE target = ?1 AND target != id ORDER BY type, id LIMIT ?2) AS incoming
-ORDER BY 1
-"""
-IN_CONFLICT = """
-SELECT id FROM links INDEXED BY links_conflicting WHERE scope = ?1 AND type = 'conflicts'
-UNION ALL SELECT id FROM contradictions WHERE scope = ?1
-"""
-HAS_CONFLICTS = f"{IN_CONFLICT} LIMIT 1"
-QUOTE_STATE = "SELECT state, nearest FROM quotes WHERE source = ?1 AND quote = ?2 AND state IS NOT NULL"
-NAMED = """
-SELECT id, rank, name, slug, path FROM names JOIN entries USING (id)
-WHERE names.scope = ?1 AND key = ?2 ORDER BY rank, id
-"""
 
 _DOUBTED_QUOTES = """
 SELECT quotes.state, quotes.quote FROM quotes
@@ -164,14 +133,14 @@ class SqlCatalog(Catalog):
     def newest(self, scope: str | None, kind: str | None = None) -> Iterator[Entry]:
         order = "ORDER BY updated DESC, id DESC"
         if kind is None:
-            return self._in_turn(f"{_ENTRY} WHERE scope = ? {order}", scope or "")
-        return self._in_turn(f"{_ENTRY} WHERE scope = ? AND kind = ? {order}", scope or "", bounded(kind))
+            return self._in_turn(f"{ENTRY} WHERE scope = ? {order}", scope or "")
+        return self._in_turn(f"{ENTRY} WHERE scope = ? AND kind = ? {order}", scope or "", bounded(kind))
 
     def in_slug_order(self, view: View, status: str | None, trust: str | None, after: str) -> Iterator[Entry]:
         wanted = {"kind": view.kind, "status": status, "trust": trust}
         filters = {column: bounded(value) for column, value in wanted.items() if value is not None}
         conditions = "".join(f" AND {column} = ?" for column in filters)
-        sql = f"{_ENTRY} INDEXED BY entries_by_slug WHERE scope = ? AND slug > ?{conditions} ORDER BY slug"
+        sql = f"{ENTRY} INDEXED BY entries_by_slug WHERE scope = ? AND slug > ?{conditions} ORDER BY slug"
         return self._in_turn(sql, view.scope or "", after, *filters.values())
 
     def pinned(self, scope: str | None) -> list[Entry]:
@@ -181,24 +150,24 @@ class SqlCatalog(Catalog):
         return self._entries(LOOK_UP, *lookup_values(scope, kind, value))
 
     def with_any(self, kind: LookupKind) -> Iterator[Entry]:
-        return self._in_turn(f"{_ENTRY} WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?) ORDER BY id", kind)
+        return self._in_turn(f"{ENTRY} WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?) ORDER BY id", kind)
 
     def with_body(self, body: str) -> list[Entry]:
-        return self._entries(f"{_ENTRY} WHERE fingerprint = ? AND scope IS NOT NULL ORDER BY id", fingerprint(body))
+        return self._entries(f"{ENTRY} WHERE fingerprint = ? AND scope IS NOT NULL ORDER BY id", fingerprint(body))
 
     def assertions(self, scope: str | None, key: str | None = None) -> list[Entry]:
         if key:
             return self._entries(ASSERTIONS, scope or "", bounded(key))
-        return self._entries(f"{_ENTRY} WHERE scope = ? AND state_key IS NOT NULL ORDER BY slug", scope or "")
+        return self._entries(f"{ENTRY} WHERE scope = ? AND state_key IS NOT NULL ORDER BY slug", scope or "")
 
     def related(self, scope: str | None, passage: str, limit: int) -> list[Entry]:
         return list(self.by_ids(self.retriever.related_ids(scope, passage, limit)).values())
 
     def expired(self) -> list[Entry]:
-        return self._entries(f"{_ENTRY} WHERE valid_until < ? ORDER BY valid_until, id", date.today().isoformat())
+        return self._entries(f"{ENTRY} WHERE valid_until < ? ORDER BY valid_until, id", date.today().isoformat())
 
     def flawed(self) -> list[Entry]:
-        return self._entries(f"{_ENTRY} WHERE flawed = 1 ORDER BY path")
+        return self._entries(f"{ENTRY} WHERE flawed = 1 ORDER BY path")
 
     def just_vanished(self) -> list[Entry]:
         return [unpack(packed) for (packed,) in self.db.execute("SELECT entry FROM vanished ORDER BY path")]
@@ -238,7 +207,7 @@ class SqlCatalog(Catalog):
         return self._exists(HAS_CONFLICTS, scope or "")
 
     def in_conflict(self, scope: str | None) -> list[Entry]:
-        return self._entries(f"{_ENTRY} WHERE id IN ({IN_CONFLICT}) ORDER BY id", scope or "")
+        return self._entries(f"{ENTRY} WHERE id IN ({IN_CONFLICT}) ORDER BY id", scope or "")
 
     def contradicting(self, entry: Entry) -> list[Entry]:
         return self._entries(CONTRADICTING, entry.path)
@@ -266,7 +235,7 @@ class SqlCatalog(Catalog):
 
     def citing(self, source: str) -> list[Entry]:
         citing = "SELECT id FROM lookup_keys WHERE kind = 'source' AND value = ?"
-        return self._entries(f"{_ENTRY} WHERE id IN ({citing}) ORDER BY id", bounded(source))
+        return self._entries(f"{ENTRY} WHERE id IN ({citing}) ORDER BY id", bounded(source))
 
     def last_citing(self, scope: str | None, source_prefix: str) -> Entry | None:
         citing = "SELECT id FROM lookup_keys WHERE kind = 'source' AND value >= ? AND value < ?"
@@ -362,13 +331,6 @@ class SqlCatalog(Catalog):
 
     def _exists(self, sql: str, *values: object) -> bool:
         return self.db.execute(sql, values).fetchone() is not None
-
-
-def lookup_values(scope: str | None, kind: LookupKind, value: str = "") -> tuple[str, str, str]:
-    """Return the values for LOOK_UP."""
-    if kind == "profile":
-        value = fingerprint(scope or "")
-    return scope or "", kind, bounded(value)
 
 
 def resolve_name(db: Connection, scope: str, name: str, origin: str) -> int | None:

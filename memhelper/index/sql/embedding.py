@@ -13,9 +13,10 @@ from memhelper.config import Config
 from memhelper.database.connection import Connection
 from memhelper.index.analysis.documents import corpus_of, source_corpus_of
 from memhelper.index.embeddings import ModelFiles, fetch_model, load_embedder, model_name, signs, text_to_embed
+from memhelper.index.sql.retriever import SETUP_KEY
 from memhelper.index.sql.source_passages import unpack_passage
 from memhelper.index.sql.values import unpack
-from memhelper.index.sql.vectors import SETUP_KEY, EmbeddingSetup, read_setup
+from memhelper.index.sql.vectors import EmbeddingSetup, read_setup
 from memhelper.model.entry import fingerprint
 from memhelper.model.policy import is_candidate
 

@@ -35,15 +35,17 @@ if TYPE_CHECKING:
     from memhelper.index.sql.vectors import VectorSearch
 
 MAX_STOP_WORD_MATCHES = 200
+PASSAGE_WORDS = 500
 
 _FEW_ROWS = 20  # below this there is no quicker way to choose
 _ROWS_PER_IMPORT = 20_000  # about this many rows are scored in the time that it takes to import numpy
 _IDS_PER_ROW = 300  # an array takes as long for this many ids as a dictionary takes for one row
 _FIRST_SEARCHES = 2  # one question may search a scope and the global store
 _MAX_CACHED_CORPORA = 12
-_PASSAGE_WORDS = 500
 _STOP_WORD_SCORE = UNIT // 10
 
+EMBEDDING_SETUP = "SELECT value FROM meta WHERE key = ?1"
+SETUP_KEY = "semantic"
 TEXTS = PerValue("""
 SELECT documents.id, labels || '| ' || body || quotes FROM json_each(?1) CROSS JOIN documents ON documents.id = value
 """)
@@ -58,7 +60,8 @@ class Corpus:
         self.passages = ScopePostings(db, passage_corpus_of(number))
         # Most long entries have most words somewhere, so their passages tell better how rare a word is.
         beside = [ScopePostings(db, each) for other in others for each in (other, passage_corpus_of(other))]
-        self.parser = QueryParser(self.terms, [each for each in (self.passages, *beside) if each.size])
+        self.others = [each for each in (self.passages, *beside) if each.size]
+        self.parser = QueryParser(self.terms, self.others)
 
 
 class SqlRetriever(ABC):
@@ -87,9 +90,14 @@ class SqlRetriever(ABC):
         """Return what weighs the terms where few rows match. A back end may have a way of its own."""
         return _impacts_in(terms, query)
 
+    def corpus_numbers(self, search: TextSearch) -> tuple[int, ...]:
+        """Return the corpus that is searched, and then those that count towards a word's rarity."""
+        own = _own_corpus(search.scope, search.of_sources, search.of_archive)
+        return own, *self._corpora_beside(own, (search.scope, *search.other_scopes))
+
     def corpus_for(self, search: TextSearch) -> Corpus:
-        own = own_corpus(search.scope, search.of_sources, search.of_archive)
-        return self._corpus(own, self._corpora_beside(own, (search.scope, *search.other_scopes)))
+        own, *others = self.corpus_numbers(search)
+        return self.corpus(own, tuple(others))
 
     def search(self, search: TextSearch) -> "SqlMatches":
         corpus = self.corpus_for(search)
@@ -119,10 +127,10 @@ class SqlRetriever(ABC):
             return []
         found: dict[int, int] = {}
         for candidates in (False, True):
-            corpus = self._corpus(corpus_of(scope, candidates))
+            corpus = self.corpus(corpus_of(scope, candidates))
             if not corpus.terms.size:
                 continue
-            query = corpus.parser.parse(passage, 0, _PASSAGE_WORDS)
+            query = corpus.parser.parse(passage, 0, PASSAGE_WORDS)
             scores = self._scores(corpus, query, self._are_many(corpus, query, corpus.parser))
             ids = scores.best(limit)
             found.update(zip(ids, scores.scores(ids), strict=True))
@@ -131,9 +139,9 @@ class SqlRetriever(ABC):
     def word_statistics(
         self, scope: str | None, text: str, of_sources: bool, of_archive: bool = False, alone: bool = False
     ) -> list[WordStatistics]:
-        own = own_corpus(scope, of_sources, of_archive)
+        own = _own_corpus(scope, of_sources, of_archive)
         others = () if alone else self._corpora_beside(own, (scope,))
-        return self._corpus(own, others).parser.word_statistics(text)
+        return self.corpus(own, others).parser.word_statistics(text)
 
     def term_counts(self, scopes: Iterable[str | None], text: str) -> TermCounts:
         corpora = self._corpora_beside(None, tuple(scopes))
@@ -154,7 +162,7 @@ class SqlRetriever(ABC):
             numbers += map(source_corpus_of, scopes)
         return tuple(number for number in numbers if number != own)
 
-    def _corpus(self, number: int, others: tuple[int, ...] = ()) -> Corpus:
+    def corpus(self, number: int, others: tuple[int, ...] = ()) -> Corpus:
         state = self._present_state()
         if state != self._state or len(self._corpora) > _MAX_CACHED_CORPORA:
             self._state = state
@@ -209,6 +217,7 @@ class SqlMatches:
         self._filter_terms: list[str] = []
         self._most_by_targets = TARGET_IMPACT * sum(sum(word.values()) for word in query.words)
         self.by_stop_words = bool(query.stop_words)
+        self.has_long_entries = passages is not None
 
     def keep_only(self, filter_terms: list[str]) -> None:
         """Drop the rows that lack any of these terms."""
@@ -264,6 +273,12 @@ class SqlMatches:
         texts = self._retriever.texts(rows)
         return {entry_id: sum(pair in texts[row] for pair in pairs) for entry_id, row in zip(ids, rows, strict=True)}
 
+    def rows_to_read(self, ids: list[int], phrase_checks: int) -> list[int]:
+        """Return the rows that `phrase_counts` reads for the first ids, and `is_only_by_link_targets` too."""
+        first = ids[:phrase_checks]
+        weak = [row for row, score in zip(ids, self.scores(ids), strict=True) if 0 < score <= self._most_by_targets]
+        return weak + (self._passages.best_rows(first) if self._passages else first)
+
     def has_title_in_question(self, row_id: int) -> bool:
         return _any_has(self._corpus.terms.postings(self._query.titles), row_id)
 
@@ -274,7 +289,7 @@ class SqlMatches:
         return not any(f"{term} " in text for term in self._query.terms)
 
 
-def own_corpus(scope: str | None, of_sources: bool, of_archive: bool) -> int:
+def _own_corpus(scope: str | None, of_sources: bool, of_archive: bool) -> int:
     if of_archive:
         return archive_corpus_of(scope)
     if of_sources:

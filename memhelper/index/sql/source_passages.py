@@ -12,21 +12,27 @@ from memhelper.index.sql.values import unpack
 from memhelper.model.entry import Entry, Evidence, fingerprint
 from memhelper.model.source_passage import SourcePassage
 
-_MAX_PER_PART = 30  # a short turn may stand in a scope a thousand times
+MAX_PER_PART = 30  # a short turn may stand in a scope a thousand times
 _MAX_CACHED_SCOPES = 100
 
-# Another export of a chat has a copy of the passage, which is no neighbour.
-# Without the plus signs, SQLite seeks by `moment` alone, and then reads all the passages that share one.
-_NEIGHBOUR = """
-SELECT id FROM source_passages
-WHERE scope = this.scope AND origin = this.origin
-    AND (moment, turn_order, source_number, position)
-        {0} (+this.moment, +this.turn_order, +this.source_number, +this.position)
-    AND (source_number = this.source_number OR (digest, moment) != (this.digest, this.moment))
-ORDER BY moment {1}, turn_order {1}, source_number {1}, position {1} LIMIT 1
-"""
+
+def neighbour_statement(*, is_before: bool, limit: int = 1) -> str:
+    """Select the passages next to one that is called `this`. Another export of a chat has a copy, which is none."""
+    comparison = "<" if is_before else ">"
+    order = "DESC" if is_before else "ASC"
+    # Without the plus signs, SQLite seeks by `moment` alone, and then reads all the passages that share one.
+    return f"""
+        SELECT id FROM source_passages
+        WHERE scope = this.scope AND origin = this.origin
+            AND (moment, turn_order, source_number, position)
+                {comparison} (+this.moment, +this.turn_order, +this.source_number, +this.position)
+            AND (source_number = this.source_number OR (digest, moment) != (this.digest, this.moment))
+        ORDER BY moment {order}, turn_order {order}, source_number {order}, position {order} LIMIT {limit}
+    """
+
+
 ADJACENT = PerValue(f"""
-SELECT this.id, ({_NEIGHBOUR.format("<", "DESC")}), ({_NEIGHBOUR.format(">", "ASC")})
+SELECT this.id, ({neighbour_statement(is_before=True)}), ({neighbour_statement(is_before=False)})
 FROM json_each(?1) CROSS JOIN source_passages AS this ON this.id = value
 """)
 HAS_PASSAGES = "SELECT 1 FROM source_passages WHERE scope = ?1 LIMIT 1"
@@ -37,7 +43,7 @@ FROM json_each(?1) CROSS JOIN source_passages AS p ON p.id = value
 """)
 OF_PARTS = PerValue(f"""
 SELECT passage.id FROM json_each(?1) CROSS JOIN source_passages AS passage ON passage.id IN (
-    SELECT id FROM source_passages WHERE digest = value AND scope = ?2 ORDER BY id LIMIT {_MAX_PER_PART}
+    SELECT id FROM source_passages WHERE digest = value AND scope = ?2 ORDER BY id LIMIT {MAX_PER_PART}
 )
 """)
 _AT_ONE_END = """

@@ -12,9 +12,8 @@ from memhelper.errors import MemhelperError
 from memhelper.index.embeddings import ModelFiles, Vector, load_embedder, model_name, near_rows, signs, unit
 from memhelper.index.retriever import NearRow, QuestionVector
 from memhelper.index.sql.postings import Postings
+from memhelper.index.sql.retriever import EMBEDDING_SETUP, SETUP_KEY
 
-SETUP = "SELECT value FROM meta WHERE key = ?1"
-SETUP_KEY = "semantic"
 VECTORS = PerValue("SELECT meanings.id, vector FROM json_each(?1) CROSS JOIN meanings ON meanings.id = value")
 
 
@@ -27,7 +26,7 @@ class EmbeddingSetup(NamedTuple):
 
 
 def read_setup(db: Connection) -> EmbeddingSetup | None:
-    row = db.execute(SETUP, (SETUP_KEY,)).fetchone()
+    row = db.execute(EMBEDDING_SETUP, (SETUP_KEY,)).fetchone()
     if row is None:
         return None
     model, files, edition = json.loads(row[0])

@@ -58,7 +58,7 @@ class SqliteReader:
     def read(self, question: Callable[[Catalog], T]) -> T:
         with self._lock:
             if not self._has_file:
-                self._why_unusable = "the database has no whole index of this version yet"
+                self._why_unusable = "there is no index yet in the database, or none of this version"
                 return question(self._from_files())
             self._reads += 1
             if self._reads == _READS_BEFORE_WARMING:

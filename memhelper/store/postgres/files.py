@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from memhelper.database.connection import Connection, Texts
+from memhelper.database.connection import Connection, PerValue, Texts
 from memhelper.store import modes
 from memhelper.store.files import StoredFiles
 
 _COLUMNS = "path, data, modified_ns, mode_limit"
-_AT_PATHS = f"SELECT {_COLUMNS} FROM json_each(?) CROSS JOIN folder_files ON path = value WHERE data IS NOT NULL"
+AT_PATHS = PerValue(
+    f"SELECT {_COLUMNS} FROM json_each(?1) CROSS JOIN folder_files ON path = value WHERE data IS NOT NULL"
+)
 # '0' is the character after the slash, so this finds what lies below each folder.
-_BELOW = f"""
+BELOW = PerValue(f"""
 SELECT value, {_COLUMNS} FROM json_each(?1) CROSS JOIN folder_files ON path > value || '/' AND path < value || '0'
 WHERE data IS NOT NULL AND path LIKE ?2
-"""
+""")
+ANY_ENDING = "%"
 
 
 class _File(NamedTuple):
@@ -34,10 +37,10 @@ class PostgresFiles(StoredFiles):
     def expect(self, paths: Iterable[str] = (), folders: Iterable[str] = ()) -> None:
         new_folders = set(folders) - self._folders.keys()
         if new_folders:
-            self._folders |= self._below(new_folders, "")
+            self._folders |= self._below(new_folders, ANY_ENDING)
         new_paths = set(paths) - self._known.keys()
         if new_paths:
-            found = {path: _File(*rest) for path, *rest in self._db.execute(_AT_PATHS, (Texts(new_paths),))}
+            found = {path: _File(*rest) for path, *rest in self._db.execute(AT_PATHS, (Texts(new_paths),))}
             self._known |= {path: found.get(path) for path in new_paths}
 
     def exists(self, path: str) -> bool:
@@ -52,7 +55,7 @@ class PostgresFiles(StoredFiles):
     def read_matching(self, folder: str, pattern: str) -> Iterator[bytes]:
         files = self._folders.get(folder)
         if files is None:
-            files = self._below({folder}, PurePosixPath(pattern).suffix)[folder]
+            files = self._below({folder}, ANY_ENDING + PurePosixPath(pattern).suffix)[folder]
         for path, file in files.items():
             if PurePosixPath(path.removeprefix(folder)).match(f"/{pattern}"):
                 yield file.data
@@ -79,10 +82,10 @@ class PostgresFiles(StoredFiles):
         self.expect([path])
         return self._known[path]
 
-    def _below(self, folders: set[str], suffix: str) -> dict[str, dict[str, _File]]:
-        """Fetch the files with this ending, by folder and path."""
+    def _below(self, folders: set[str], ending: str) -> dict[str, dict[str, _File]]:
+        """Fetch the files whose paths are LIKE `ending`, by folder and path."""
         found: dict[str, dict[str, _File]] = {folder: {} for folder in folders}
-        for folder, path, *rest in self._db.execute(_BELOW, (Texts(folders), f"%{suffix}")):
+        for folder, path, *rest in self._db.execute(BELOW, (Texts(folders), ending)):
             file = _File(*rest)
             found[folder][path] = file
             self._known[path] = file
