@@ -1,16 +1,11 @@
 import os
 import re
-from contextlib import closing
 
 import pytest
 
-from tests.databases import StoreDatabase
-from tests.home import Home
 from tests.openai_stand_in import OpenAIStandIn
 
-
-def pytest_addoption(parser):
-    parser.addoption("--backend", choices=["sqlite", "postgres"], default="sqlite", help="where `home` keeps its store")
+pytest_plugins = ["tests.backends"]
 
 
 @pytest.fixture(autouse=True)
@@ -30,14 +25,8 @@ def data_folder(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-def home(tmp_path, request):
-    home = Home(tmp_path / "home")
-    if request.config.getoption("--backend") == "sqlite":
-        yield home
-        return
-    with closing(StoreDatabase()) as database:
-        yield home.configure(database=database.url)
-        home.memory.close()
+def home(tmp_path, new_home):
+    return new_home(tmp_path / "home")
 
 
 def unsure_of_all(prompt):

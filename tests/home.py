@@ -104,7 +104,14 @@ class Home:
 
     def clone(self, root):
         self.git("clone", str(self.root), str(root))
-        return Home(root).configure(**self.settings)
+        return self.beside(root).configure(**self.settings)
+
+    def beside(self, root):
+        """Another home, with a store of its own on the same back end."""
+        return Home(root)
+
+    def index_edits(self):
+        """Let other processes see the edits, although no worker runs. On SQLite they find them by themselves."""
 
     @contextmanager
     def worker(self):
@@ -113,11 +120,16 @@ class Home:
         thread = threading.Thread(target=Worker(load_config(self.config), stop).forever, args=(True,))
         thread.start()
         try:
-            eventually(lambda: FolderLock(self.folder).is_taken() and (self.folder / ".data/index.db-wal").exists())
+            eventually(lambda: FolderLock(self.folder).is_taken() and self._has_open_index())
             yield
         finally:
             stop.set()
             thread.join()
+
+    def _has_open_index(self):
+        if "database" in self.settings:
+            return self.memory._reader.health().state == "sound"
+        return (self.folder / ".data/index.db-wal").exists()
 
     @contextmanager
     def worker_process(self, *arguments, **options):

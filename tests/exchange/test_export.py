@@ -2,12 +2,12 @@ import json
 
 import pytest
 
-from tests.home import Home, backdate
+from tests.home import backdate
 
 
 @pytest.fixture
-def other(tmp_path):
-    return Home(tmp_path / "other")
+def other(tmp_path, new_home):
+    return new_home(tmp_path / "other")
 
 
 @pytest.fixture

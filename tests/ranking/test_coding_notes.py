@@ -6,7 +6,6 @@ from statistics import mean
 import pytest
 import yaml
 
-from tests.home import Home
 from tests.ranking.embeddings import need_model
 
 NOTES = yaml.safe_load((Path(__file__).parent / "coding_notes.yaml").read_bytes())
@@ -17,8 +16,8 @@ LEAST_RECIPROCAL_RANK = {
 
 
 @pytest.fixture(scope="module", params=LEAST_RECIPROCAL_RANK)
-def shop(request, tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("shop"))
+def shop(request, tmp_path_factory, new_module_home):
+    home = new_module_home(tmp_path_factory.mktemp("shop"))
     if request.param == "semantic":
         need_model(home.configure(semantic=True))
     for slug, (description, body, source) in NOTES["memories"].items():

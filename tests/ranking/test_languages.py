@@ -11,7 +11,6 @@ from memhelper.index.analysis.detection import language_of
 from memhelper.index.analysis.languages import LANGUAGES_BY_SCRIPT, STOP_WORDS
 from memhelper.index.analysis.words import fold, spellings, split_words, terms
 from memhelper.worker.curation.details import names
-from tests.home import Home
 
 STEMMED = yaml.safe_load(Path(__file__).with_name("languages.yaml").read_text(encoding="utf-8"))
 WRITTEN = {
@@ -35,8 +34,8 @@ WRITTEN = {
 
 
 @pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("languages"))
+def store(tmp_path_factory, new_module_home):
+    home = new_module_home(tmp_path_factory.mktemp("languages"))
     notes = {f"in-{language}": note for language, (note, _) in STEMMED.items()} | WRITTEN
     for slug, body in notes.items():
         home.note(slug, body, description=body)

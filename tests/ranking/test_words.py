@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memhelper.index.analysis.words import terms
-from tests.home import Home
 
 NOTES = {
     "en-race": "Ana ran the marathon and bought new shoes.",
@@ -46,8 +45,8 @@ NOTES = {
 
 
 @pytest.fixture(scope="module")
-def mixed(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("mixed"))
+def mixed(tmp_path_factory, new_module_home):
+    home = new_module_home(tmp_path_factory.mktemp("mixed"))
     for slug, body in NOTES.items():
         home.note(slug, body, description="note")
     home.work()

@@ -60,6 +60,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def served(home, *flags):
+    home.index_edits()
     command = [PROGRAMS / "memhelper", "--config", home.config, "serve", "--port", "0", *flags]
     with (
         open(home.root.parent / "server.log", "a") as log,
@@ -74,6 +75,7 @@ def served(home, *flags):
 
 
 def stdio_client(home, *flags, mode="auto"):
+    home.index_edits()
     program = str(PROGRAMS / "memhelper-mcp")
     environment = {"MEMHELPER_CONFIG": str(home.config), "MEMHELPER_LOG": str(home.root.parent / "server.log")}
     environment["XDG_DATA_HOME"] = os.environ["XDG_DATA_HOME"]

@@ -6,7 +6,7 @@ import pytest
 
 from memhelper.server.app import MAX_REQUEST_BYTES
 from memhelper.store.lock import FolderLock
-from tests.home import Home, eventually
+from tests.home import eventually
 from tests.server.serving import GENERATIONS, add_token, call, refusal, served, slugs
 
 ROUTES = [
@@ -16,8 +16,8 @@ ROUTES = [
 
 
 @pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("http") / "home")
+def store(tmp_path_factory, new_module_home):
+    home = new_module_home(tmp_path_factory.mktemp("http") / "home")
     home.note("dog", "The dog is called Roger.")
     home.note("mascot", "The shop's dog is called Till.", scope="shop")
     home.work()

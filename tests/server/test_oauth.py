@@ -10,7 +10,7 @@ from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 
 from memhelper import ConfigError
-from tests.home import Home, eventually
+from tests.home import eventually
 from tests.server.issuer import Issuer
 from tests.server.serving import GENERATIONS, add_token, applied, call, served, slugs
 
@@ -29,8 +29,8 @@ def issuer():
 
 
 @pytest.fixture(scope="module")
-def store(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("oauth") / "home")
+def store(tmp_path_factory, new_module_home):
+    home = new_module_home(tmp_path_factory.mktemp("oauth") / "home")
     for slug, scope in {"ann": "user:ann", "bob": "user:bob", "shop": "team:shop", "all": None}.items():
         home.note(slug, f"The dog of {slug}.", scope=scope)
     home.work()
