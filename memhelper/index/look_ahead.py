@@ -39,6 +39,12 @@ class LookAhead:
     ) -> None:
         """Expect the `pool` best passages, those that the entries were made from, and the neighbours of `seeds`."""
 
+    def expect_passage_rows(self, scope: str | None, ids: list[int]) -> None:
+        """Expect these passages to be loaded and judged."""
+
+    def expect_around(self, scope: str | None, seeds: list[int]) -> None:
+        """Expect the same of the passages that are up to two places from these."""
+
     def expect_rows(self, texts: Iterable[int] = (), places: Iterable[int] = ()) -> None:
         """Expect the terms of some rows, and the places of some passages."""
 

@@ -100,6 +100,7 @@ class PassageRanker:
     def _load(self, ids: Iterable[int]) -> None:
         new = [row for row in dict.fromkeys(ids) if row not in self._judged]
         self._judged.update(new)
+        self._catalog.look_ahead.expect_passage_rows(self._view.scope, new)
         shown = {
             row: each
             for row, each in self._filter.shown(new).items()
@@ -126,6 +127,7 @@ class PassageRanker:
         """Return what the best passages pass to those one and two places away, and load these."""
         weights = self._weights
         seeds = _best_of(scores, weights.passage_seeds)
+        self._catalog.look_ahead.expect_around(self._view.scope, seeds)
         adjacent = self._catalog.passages.adjacent(seeds)
         near = {row for pair in adjacent.values() for row in pair if row is not None}
         adjacent |= self._catalog.passages.adjacent(near.difference(adjacent))

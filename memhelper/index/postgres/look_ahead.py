@@ -6,6 +6,7 @@ the end of the transaction.
 """
 
 from collections.abc import Iterable
+from datetime import date
 from itertools import islice
 
 from memhelper.database.connection import Numbers, Texts
@@ -58,6 +59,7 @@ class PostgresLookAhead(LookAhead):
                 self._expect_removed_words(search.scope)
             if search.of_archive:
                 self._db.expect(versions.LATEST, [(archive_corpus_of(search.scope), 1)])
+                self._db.expect(entry_sql.EXPIRED, [(date.today().isoformat(),)])
         if self._catalog.config.semantic:
             self._db.expect(retriever.EMBEDDING_SETUP, [(retriever.SETUP_KEY,)])
         words_ahead.expect_searches(self._db, self._catalog.retriever, searches, described)
@@ -128,16 +130,28 @@ class PostgresLookAhead(LookAhead):
         if not best and not digests:
             return
         first_digests = {digest for entry in entries[: seeds + _SPARE] for digest in entry.digests}
-        first_values = (scope or "", Numbers(best[: seeds + _SPARE]), Texts(first_digests))
-        first = reaches.passages_of("?2", "?3")
-        wanted = f"{reaches.around(first, 2)} UNION {reaches.passages_of('?4', '?5')}"
-        values = (*first_values, Numbers(best), Texts(digests))
+        values = (scope or "", Numbers(best[: seeds + _SPARE]), Texts(first_digests), Numbers(best), Texts(digests))
+        # A passage becomes a seed by its own score, by that of its fact, or by both.
+        likely_seeds = f"{reaches.passages_of('?2', '?3')} UNION {reaches.passages_of('?4', '?5', 'INTERSECT')}"
         self._db.expect(source_passages.OF_PARTS, [(digest, scope or "") for digest in digests])
-        self._db.expect_reached(source_passages.PASSAGES, Reach(wanted, values))
-        self._db.expect_reached(source_passages.QUOTES, Reach(reaches.sources_of(wanted), values))
-        self._db.expect_reached(source_passages.ADJACENT, Reach(reaches.around(first, 1), first_values))
-        self._db.send()
-        self._expect_standing_of_passages(scope)
+        self._db.expect_reached(source_passages.ADJACENT, Reach(reaches.around(likely_seeds, 1), values))
+        wanted = f"{reaches.around(likely_seeds, 2)} UNION {reaches.passages_of('?4', '?5')}"
+        self._fetch_passages(scope, Reach(wanted, values))
+
+    def expect_passage_rows(self, scope: str | None, ids: list[int]) -> None:
+        loaded = self._db.known(source_passages.PASSAGES)
+        missing = Numbers(row for row in ids if (row,) not in loaded)
+        if missing.values:
+            self._fetch_passages(scope, Reach(reaches.IDS, (missing,)))
+
+    def expect_around(self, scope: str | None, seeds: list[int]) -> None:
+        known = self._db.known(source_passages.ADJACENT)
+        near = [row for seed in seeds for found in known.get((seed,), [(seed,)]) for row in found if row]
+        if all((row,) in known for row in near):
+            return
+        values = (Numbers(seeds),)
+        self._db.expect_reached(source_passages.ADJACENT, Reach(reaches.around(reaches.IDS, 1), values))
+        self._fetch_passages(scope, Reach(reaches.around(reaches.IDS, 2), values))
 
     def expect_rows(self, texts: Iterable[int] = (), places: Iterable[int] = ()) -> None:
         self._db.expect(retriever.TEXTS, zip(texts))
@@ -201,10 +215,18 @@ class PostgresLookAhead(LookAhead):
                 break
         return neighbours, linked
 
-    def _expect_standing_of_passages(self, scope: str | None) -> None:
-        """Expect the entries and the archived texts that decide whether the fetched passages may be shown."""
+    def _fetch_passages(self, scope: str | None, wanted: Reach) -> None:
+        """Fetch passages, and expect the entries and the archived texts that decide whether they may be shown."""
+        loaded = self._db.known(source_passages.PASSAGES)
+        earlier = set(loaded)
+        self._db.expect_reached(source_passages.PASSAGES, wanted)
+        self._db.expect_reached(source_passages.QUOTES, wanted._replace(sql=reaches.sources_of(wanted.sql)))
+        self._db.send()
+
         lookups = self._catalog.passages
-        passages = lookups.by_ids(row for (row,) in self._db.known(source_passages.PASSAGES))
+        passages = lookups.by_ids(row for (row,) in loaded.keys() - earlier)
+        if not passages:
+            return
         keys = {("digest", passage.digest) for passage in passages.values()}
         keys.update(("quote", key) for quoted in lookups.quote_keys(passages).values() for key in quoted)
         for fed in scopes_fed_by(scope, self._catalog.config.is_personal):

@@ -54,13 +54,12 @@ def with_successors(ids: str, *, also_earlier: bool = False) -> str:
     """
 
 
-def passages_of(ids: str, digests: str) -> str:
-    """Select the passages with these ids, and those of the parts with these digests in the scope ?1."""
-    of_parts = _each(
-        f"SELECT value FROM json_each({digests})",
-        f"SELECT id FROM source_passages WHERE digest = this.value AND scope = ?1 ORDER BY id LIMIT {MAX_PER_PART}",
-    )
-    return f"SELECT value AS id FROM json_each({ids}) UNION {of_parts}"
+def passages_of(ids: str, digests: str, operator: str = "UNION") -> str:
+    """Combine the passages with these ids and those of the parts with these digests, in the scope ?1."""
+    # The sum keeps the planner from going through the whole table in the order of its ids.
+    of_part = "SELECT id FROM source_passages WHERE digest = this.value AND scope = ?1 ORDER BY id + 0"
+    of_parts = _each(f"SELECT value FROM json_each({digests})", f"{of_part} LIMIT {MAX_PER_PART}")
+    return f"(SELECT value AS id FROM json_each({ids}) {operator} {of_parts})"
 
 
 def around(passages: str, distance: int) -> str:

@@ -31,6 +31,7 @@ from memhelper.index.sql.entries import (
     CONTRADICTING,
     ENTRIES,
     ENTRY,
+    EXPIRED,
     HAS_CONFLICTS,
     ID_AT_PATH,
     IDENTITIES,
@@ -164,7 +165,7 @@ class SqlCatalog(Catalog):
         return list(self.by_ids(self.retriever.related_ids(scope, passage, limit)).values())
 
     def expired(self) -> list[Entry]:
-        return self._entries(f"{ENTRY} WHERE valid_until < ? ORDER BY valid_until, id", date.today().isoformat())
+        return self._entries(EXPIRED, date.today().isoformat())
 
     def flawed(self) -> list[Entry]:
         return self._entries(f"{ENTRY} WHERE flawed = 1 ORDER BY path")

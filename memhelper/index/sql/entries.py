@@ -27,6 +27,7 @@ PINNED = f"{ENTRY} INDEXED BY entries_pinned WHERE scope = ?1 AND pinned = 1 ORD
 LOOK_UP = f"""
 {ENTRY} WHERE id IN (SELECT id FROM lookup_keys WHERE kind = ?2 AND value = ?3) AND +scope = ?1 ORDER BY id
 """
+EXPIRED = f"{ENTRY} WHERE valid_until < ?1 ORDER BY valid_until, id"
 ASSERTIONS = f"{ENTRY} WHERE scope = ?1 AND state_key = ?2 ORDER BY slug"
 CLAIMANTS = f"""
 {ENTRY} WHERE id IN (SELECT id FROM links WHERE target = ({ID_AT_PATH}) AND type = 'supersedes') ORDER BY id

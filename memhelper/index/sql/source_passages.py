@@ -42,9 +42,10 @@ SELECT slug, origin, moment, turn_order, source_number, position
 FROM json_each(?1) CROSS JOIN source_passages AS p ON p.id = value
 """)
 OF_PARTS = PerValue(f"""
-SELECT passage.id FROM json_each(?1) CROSS JOIN source_passages AS passage ON passage.id IN (
-    SELECT id FROM source_passages WHERE digest = value AND scope = ?2 ORDER BY id LIMIT {MAX_PER_PART}
-)
+SELECT id FROM (
+    SELECT p.id, row_number() OVER (PARTITION BY digest ORDER BY p.id) AS place
+    FROM json_each(?1) CROSS JOIN source_passages AS p ON digest = value AND scope = ?2
+) AS numbered WHERE place <= {MAX_PER_PART}
 """)
 _AT_ONE_END = """
 SELECT position, id FROM source_passages
