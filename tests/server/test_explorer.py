@@ -1,12 +1,9 @@
-import shlex
 import socket
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.curation.test_waiting import hold_back
-from tests.needs import program
 from tests.server.browsing import choose_scope, expect_title, region, visit
 from tests.server.serving import add_token, served
 
@@ -77,18 +74,6 @@ def test_the_keyboard_reaches_everything(browser, shop):
         page.keyboard.press("Enter")
         expect_title(page, "The sandbox never")
         expect(page.get_by_role("main")).to_be_focused()
-
-
-def test_the_commands_of_the_review_page_settle_it(browser, shop, home):
-    with visit(browser, shop, "#/review", permissions=["clipboard-read", "clipboard-write"]) as page:
-        expect(page.locator("nav .count:visible")).to_have_text("3")
-        for name in ("Candidates", "Conflicts", "Stale"):
-            (button := region(page, name).get_by_role("button").first).click()
-            expect(button).to_have_text("Copied")
-            home.ok(*shlex.split(page.evaluate("navigator.clipboard.readText()"))[1:])
-        page.reload()
-        expect_title(page, "Nothing needs review")
-    assert "friday-deploys" in home.slugs(scope="shop")
 
 
 def test_themes_and_narrow_screens(browser, shop):
@@ -185,18 +170,6 @@ def test_a_hub_stays_readable_and_a_long_list_goes_on(browser, home):
         assert min(below - above for above, below in zip(rows, rows[1:], strict=False)) > 30
         page.get_by_role("button", name="Show more").click()
         expect(page.locator(".result")).to_have_count(71)
-
-
-def test_a_review_command_passes_any_name_through_a_shell_whole(home):
-    scope, slug = "it's \x03 $(odd)", "-a $HOME; `b`"
-    home.note(slug, "A guess.", trust="candidate", scope=scope)
-    with served(home) as server:
-        command = server.post("/internal/review", scope=scope).json["candidates"][0]["commands"]["Approve"]
-    assert command.isprintable()
-    echoed = subprocess.run([program("bash"), "-c", f"printf '%s\\0' {command}"], capture_output=True, text=True)
-    assert echoed.stdout.split("\0")[:-1] == ["memhelper", "approve", f"--scope={scope}", "--", slug]
-    home.ok(*echoed.stdout.split("\0")[1:-1])
-    assert home.slugs(scope=scope) == [slug]
 
 
 def test_tasks_have_boxes_and_the_list_stays_while_a_word_is_begun(browser, home):

@@ -1,5 +1,6 @@
 // What a card shows. Texts appear as agents get them, since rendered Markdown could hide something from the reader.
 
+import { directionOf } from "./direction.js";
 import { html } from "./dom.js";
 import { badge, counted, kindBadge, titleOf, when } from "./parts.js";
 import { entryLink } from "./place.js";
@@ -23,7 +24,7 @@ function side(shown, place, withBasis = true) {
   return html("div", { class: "side" },
     heading(shown, place && badge(place)),
     entry.state && html("p", { class: "quiet" }, `The ${entry.state.attribute} of ${entry.state.subject} is now ${entry.state.value} ${entry.state.unit ?? ""}`),
-    html("div", { class: "text", dir: "auto", tabindex: isLong(entry.body) && 0 }, revealed(entry.body)),
+    html("div", { class: "text", dir: directionOf(entry.body), tabindex: isLong(entry.body) && 0 }, revealed(entry.body)),
     doubts(shown),
     basis(shown, withBasis));
 }
@@ -45,7 +46,7 @@ function rewrite(shown, replaced) {
 
 function heading({ entry, origin, said }, label) {
   return html("header", {},
-    html("div", { class: "labels" }, label, html("h3", { dir: "auto" }, link(entry, titleOf(entry))), kindBadge(entry.kind), trustBadge(entry), entry.personal && badge("personal")),
+    html("div", { class: "labels" }, label, html("h3", { dir: directionOf(titleOf(entry)) }, link(entry, titleOf(entry))), kindBadge(entry.kind), trustBadge(entry), entry.personal && badge("personal")),
     html("p", { class: "quiet" }, entry.description && [html("code", {}, entry.slug), " · "], said.slice(0, 10), origin && [" · ", origin]));
 }
 
@@ -74,8 +75,11 @@ function codeChange({ anchor, now, rows: changed }) {
     rows(changed, "ltr"));
 }
 
-function rows(compared, dir = "auto") {
-  const cell = (kind, content) => html("div", { class: kind, dir }, content);
+function rows(compared, direction) {
+  const cell = (kind, content) => {
+    const node = html("div", { class: kind }, content);
+    return Object.assign(node, { dir: direction ?? directionOf(node.textContent) ?? "auto" });
+  };
   const marked = (tag, pieces) => pieces.map(([text, isChanged]) => (isChanged ? html(tag, {}, revealed(text)) : revealed(text)));
   return compared.map((row) => {
     if ("same" in row) return row.same.trim() && cell("same", revealed(row.same));
@@ -91,7 +95,7 @@ function basis({ entry, evidence, fields }, withSources, inherited = []) {
   const unquoted = entry.sources.filter((source) => !evidence.some((each) => each.source === source));
   const item = (name, ...value) => [html("dt", {}, name), html("dd", {}, value)];
   const quote = ({ quote: words, source, freshness }) =>
-    item("Quote", html("blockquote", { dir: "auto" }, words), html("div", { class: "labels" }, html("code", {}, source), badge(freshness)));
+    item("Quote", html("blockquote", { dir: directionOf(words) }, words), html("div", { class: "labels" }, html("code", {}, source), badge(freshness)));
   const items = [
     withSources ? [evidence.map(quote), unquoted.map((source) => item(inherited.includes(source) ? "Old text's source" : "Source", html("code", {}, source)))] : [],
     Object.entries(fields).filter(([name]) => name !== "Kind").map(([name, value]) => item(name, revealed(value))),

@@ -3,7 +3,8 @@
 import { bare, complain, decide, isShortcut, keyButton, tell } from "./deciding.js";
 import { editDialog, reanchorDialog } from "./dialogs.js";
 import { html } from "./dom.js";
-import { here } from "./place.js";
+import { here, linkTo } from "./place.js";
+import { ask, token } from "./server.js";
 
 const ACTIONS = {
   approve: { label: "Approve", key: "a", class: "primary" },
@@ -55,21 +56,40 @@ async function apply(control, decision, scope, done) {
   }
 }
 
-// The buttons of an entry's own page. `offer` is the answer of the route "choices".
-export function entryChoices(entry, offer) {
-  if (offer?.card?.sides[0].entry.revision !== entry.revision) return null;
+// Adds `offer` to an entry's page: what the reader may do with it. Without a token that is nothing.
+export async function withOffer(shown, scope) {
+  if (!token.get() || shown.entry.via === "source") return shown;
+  return { ...shown, offer: await ask("choices", { scope: scope || null, slug: shown.entry.slug }) };
+}
+
+const isArchived = (entry) => entry.marks?.includes("archived");
+
+export function entryChoices(shown) {
+  const { entry, offer } = shown;
+  if (!offer?.may_review) return null;
+  if (isArchived(entry)) {
+    const restore = keyButton("Restore", "r", { class: "primary", click: restoring(shown, entry.revision) });
+    return html("div", { class: "entry-choices" }, restore);
+  }
+  if (offer.card?.sides[0].entry.revision !== entry.revision) return null; // it changed between the two answers
   return html("div", { class: "entry-choices" },
     choiceButtons(offer.card),
+    entry.trust === "candidate" && html("p", {}, html("a", { href: linkTo({ page: "review", entry: "" }) }, "Approve it on the Review page"), ", which shows what it would replace."),
     offer.card.refusals.map((reason) => html("p", { class: "quiet" }, reason)));
 }
 
-// `current` is the revision that the version would replace, or null if the entry is gone.
-export function restoreButton(slug, version, current) {
+// For an event in the entry's history.
+export function restoreButton(shown, { slug, revision }) {
+  if (!shown.offer?.may_review || !revision || slug !== shown.entry.slug || revision === shown.entry.revision) return null;
+  return html("button", { type: "button", class: "restore", "aria-label": `Restore the version ${revision}`, click: restoring(shown, revision) }, "Restore");
+}
+
+function restoring({ entry, offer }, version) {
+  // The slug of an archived entry may be in use again, or lead to the entry that it was merged into.
+  const standing = isArchived(entry) ? offer.card?.sides[0].entry : entry;
+  const revision = standing?.slug === entry.slug && !standing.personal ? standing.revision : null;
   const { scope } = here();
-  const decision = { action: "restore", slug, revision: current, version };
-  const click = ({ currentTarget }) => apply(currentTarget, decision, scope);
-  if (current === null) return keyButton("Restore", "r", { class: "primary", click });
-  return html("button", { type: "button", class: "restore", "aria-label": `Restore the version ${version}`, click }, "Restore");
+  return ({ currentTarget }) => apply(currentTarget, { action: "restore", slug: entry.slug, revision, version }, scope);
 }
 
 // A key presses the button that shows it: in the card that has the focus, or else on the open entry.

@@ -1,5 +1,6 @@
 // One entry, and all that speaks for or against it.
 
+import { entryChoices, restoreButton } from "./choices.js";
 import { directionOf } from "./direction.js";
 import { html } from "./dom.js";
 import { graph } from "./graph.js";
@@ -11,6 +12,7 @@ export function entryView(shown) {
   const { entry, neighbourhood, lease } = shown;
   return html("article", {},
     heading(entry),
+    entryChoices(shown),
     warnings(entry.warnings),
     lease && html("p", { class: "warning" }, `Reserved by ${lease.holder}. The lease ends `, when(lease.until), "."),
     entry.state && currentValue(entry.state),
@@ -20,7 +22,7 @@ export function entryView(shown) {
       listed("Evidence", evidence(shown), "None: a person or an agent wrote it."),
       listed("Backlinks", shown.backlinks.map(backlink), "No entry links here."),
       shown.anchors.length > 0 && listed("Anchors", shown.anchors.map(anchor)),
-      listed("History", shown.history.toReversed().map(event), "No earlier versions.")));
+      listed("History", shown.history.toReversed().map((each) => event(each, restoreButton(shown, each))), "No earlier versions.")));
 }
 
 function heading(entry) {
@@ -62,7 +64,7 @@ const backlink = ({ slug, type, description }) =>
     html("div", { class: "labels spread" }, html("a", { href: entryLink(slug) }, slug), badge(type)),
     html("div", { class: "quiet", dir: directionOf(description) }, description));
 
-const event = ({ at, event: what, reason, revision }) =>
+const event = ({ at, event: what, reason, revision }, button) =>
   html("li", {},
-    html("div", { class: "labels spread" }, html("span", {}, html("strong", {}, what), " ", when(at)), revision && html("code", { title: "The version in the archive" }, revision)),
+    html("div", { class: "labels spread" }, html("span", {}, html("strong", {}, what), " ", when(at)), revision && html("span", { class: "labels" }, html("code", { title: "The version in the archive" }, revision), button)),
     html("div", { class: "quiet", dir: directionOf(reason) }, reason));

@@ -1,5 +1,6 @@
 // The search column, and the entry beside it.
 
+import { withOffer } from "./choices.js";
 import { byId, fill, html } from "./dom.js";
 import { entryView } from "./entry.js";
 import { findFragment } from "./markdown.js";
@@ -67,10 +68,11 @@ function entryToOpen(place, facts) {
   return opened.slug;
 }
 
-function loadEntry(place, slug) {
+async function loadEntry(place, slug) {
   markOpen(slug);
   if (!slug) return null;
-  return ask("entry", { scope: place.scope || null, slug, archived: place.standing === "archived" });
+  const shown = await ask("entry", { scope: place.scope || null, slug, archived: place.standing === "archived" });
+  return withOffer(shown, place.scope);
 }
 
 function markOpen(slug) {
