@@ -171,7 +171,7 @@ def test_no_text_is_too_long_or_too_odd_to_index(home, app, db, index, in_sqlite
         archive_note(home, file, "long", event, "2026-01-01T00:00:00Z")
     for each in (index, in_sqlite):
         each.scan()
-        each.passages.write([source("file:s", [odd, long()[:900]], scope=odd)])
+        each.passages.write([source("file:s", [odd, quote[:900]], scope=odd)])
     assert len(assert_same(db, in_sqlite)["archive_events"]) == 2
     assert app.slugs("deploy", tags=[tag], kind=kind) == ["long"]
     assert index.catalog.find(None, alias).slug == "long"
