@@ -9,7 +9,9 @@ from memhelper.index.sql.storage import Storage, in_batches
 
 _AT_ONCE = 5000
 
-_NO_CANDIDATE = "NOT EXISTS (SELECT 1 FROM entries INDEXED BY entries_candidates WHERE id = {} AND trust = 'candidate')"
+# PostgreSQL would plan NOT EXISTS as a join with all candidates. For `target =` it would expect a few links, and sort
+# the thousands of a hub. For a range it takes the first ones in the index's order.
+_NO_CANDIDATE = "(SELECT trust FROM entries WHERE id = {}) != 'candidate'"
 _NEIGHBOURS = f"""
 SELECT other FROM (
     SELECT target AS other FROM links
@@ -17,8 +19,8 @@ SELECT other FROM (
     ORDER BY type, name LIMIT {MAX_NEIGHBOURS}
 ) AS outgoing UNION SELECT id FROM (
     SELECT id FROM links
-    WHERE target = this.id AND target != id AND {_NO_CANDIDATE.format("links.id")}
-    ORDER BY type, id LIMIT {MAX_NEIGHBOURS}
+    WHERE target BETWEEN this.id AND this.id AND target != id AND {_NO_CANDIDATE.format("links.id")}
+    ORDER BY target, type, id LIMIT {MAX_NEIGHBOURS}
 ) AS incoming
 """
 _FEATURES = f"""
