@@ -8,6 +8,7 @@ import pytest
 from memhelper.errors import WorkerRunningError
 from memhelper.index.files import changed_paths
 from memhelper.index.postgres.reader import PostgresReader
+from memhelper.index.sql.schema import TABLE_NAMES
 from memhelper.store.layout import walk
 from memhelper.store.lock import open_worker_lock
 from memhelper.worker.runtime.report import TickProgress
@@ -16,6 +17,9 @@ from tests.databases import StoreDatabase
 from tests.home import Home
 
 _HOME_MAKERS = {"new_home", "new_module_home"}
+_LEDGER_TABLES = (
+    "settings sources checkpoints pending held turns distilled distilled_turns compacted usage uncommitted".split()
+)
 
 
 def pytest_addoption(parser):
@@ -78,6 +82,18 @@ class PostgresHome(Home):
         super().configure(**settings | {"database": self.database.url})
         self._stack.callback(self.memory.close)
         return self
+
+    def tables_with(self, *words):
+        return self.database.tables_with(*words)
+
+    def ledger_sql(self, statement):
+        return self.database.sql("SET search_path = memhelper", statement)
+
+    def delete_index(self):
+        self.ledger_sql(f"DROP TABLE {', '.join(TABLE_NAMES)} CASCADE")
+
+    def delete_ledger(self):
+        self.ledger_sql(f"TRUNCATE {', '.join(_LEDGER_TABLES)}")
 
     def beside(self, root):
         return PostgresHome(root, self._stack)

@@ -9,6 +9,7 @@ import functools
 import glob
 import itertools
 import os
+import re
 import shutil
 import signal
 import socket
@@ -219,6 +220,17 @@ class StoreDatabase(Database):
     def copy(self):
         """Another database with the same store. Nothing may be connected to this one."""
         return StoreDatabase(self.server, f"TEMPLATE {self.name}")
+
+    def tables_with(self, *words):
+        """The tables that have one of the words, as text or as bytes. The planner's statistics count as one."""
+        tables = self.sql("SELECT 'memhelper.' || tablename FROM pg_tables WHERE schemaname = 'memhelper'")
+        spellings = [*map(re.escape, words), *(word.encode().hex() for word in words)]
+        pattern = psycopg.sql.quote("|".join(spellings))
+        searches = [f"SELECT DISTINCT '{table}' FROM {table} AS t WHERE t::text ~* {pattern}" for (table,) in tables]
+        searches.append(
+            f"SELECT DISTINCT 'pg_stats' FROM pg_stats AS t WHERE schemaname = 'memhelper' AND t::text ~* {pattern}"
+        )
+        return [table for (table,) in self.sql(" UNION ALL ".join(searches))]
 
     def url_at(self, host, port):
         return f"postgresql://{self.role}:{quote(PASSWORD, safe='')}@{host}:{port}/{self.name}"

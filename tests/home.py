@@ -2,11 +2,12 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import closing, contextmanager, redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
@@ -16,8 +17,10 @@ import yaml
 from memhelper import Memhelper
 from memhelper.cli.main import main
 from memhelper.config import load_config
+from memhelper.store.inbox import open_inbox
 from memhelper.store.lock import FolderLock
 from memhelper.worker.runtime.loop import Worker
+from tests.governance.traces import traces
 
 PROGRAMS = Path(sys.executable).parent
 PROJECT = Path(__file__).parent.parent
@@ -69,9 +72,33 @@ class Home:
     def entry(self, slug, **options):
         return self.memory.show(slug, **options)["entry"]
 
+    @property
+    def inbox(self):
+        return open_inbox(self.memory._config)
+
     def archived(self):
         """All the text in the archive."""
         return "\n".join(file.read_text() for file in (self.folder / ".archive").rglob("*") if file.is_file())
+
+    def tables_with(self, *words):
+        """The tables in PostgreSQL that hold one of the words. SQLite's are among the folder's files."""
+        return []
+
+    def traces(self, *words):
+        """Where in the store, in any file, name or row, one of the words is left."""
+        return traces(self.folder, *words) + self.tables_with(*words)
+
+    def ledger_sql(self, statement):
+        """Run and commit a statement on the ledger, and return its rows."""
+        with closing(sqlite3.connect(self.folder / ".data/ledger.db")) as db, db:
+            return db.execute(statement).fetchall()
+
+    def delete_index(self):
+        for file in self.folder.glob(".data/index*"):
+            file.unlink()
+
+    def delete_ledger(self):
+        (self.folder / ".data/ledger.db").unlink()
 
     def run(self, *arguments):
         """A command, in this process."""

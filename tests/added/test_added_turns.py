@@ -30,8 +30,9 @@ print(receipt["status"], *receipt["slugs"])
 """
 
 
-def files_with(home, text):
-    return [file for file in home.folder.rglob("*") if file.is_file() and text.encode() in file.read_bytes()]
+def holders_of(home, text):
+    files = [file for file in home.folder.rglob("*") if file.is_file() and text.encode() in file.read_bytes()]
+    return files + home.tables_with(text)
 
 
 def passages(memory, query, scope):
@@ -58,7 +59,7 @@ def test_a_proposal_waits_for_the_worker_that_was_just_started(home, monkeypatch
     forever = Worker.forever
 
     def slow_to_start(worker, wait_for_lock):
-        eventually(lambda: files_with(home, ALLERGY))
+        eventually(lambda: holders_of(home, ALLERGY))
         time.sleep(0.3)
         forever(worker, wait_for_lock)
 
@@ -155,8 +156,7 @@ def test_a_deleted_index_is_rebuilt_with_no_call(home, model):
     model.reply = [FACT]
     memory = home.configure(passages=True).memory
     memory.add([user(ALLERGY), user("My oboe is from Markneukirchen.")], scope="ann", wait=True)
-    for file in home.folder.glob(".data/index*"):
-        file.unlink()
+    home.delete_index()
     assert home.work()["calls"] == 0
     assert memory.grab("allergic", scope="ann")[0]["freshness"] == "fresh"
     assert passages(memory, "oboe", "ann")
@@ -169,13 +169,13 @@ def test_a_purge_leaves_no_byte_and_keeps_what_other_facts_quote(home, model):
     memory.add(history, scope="ann", wait=True)
     memory.add(f"Again, {ALLERGY}", scope="ann", conversation="unread")
     home.ok("purge", "allergy", "--scope", "ann")
-    assert files_with(home, "peanuts") == files_with(home, "Satay") == []
+    assert holders_of(home, "peanuts") == holders_of(home, "Satay") == []
 
     model.reply = []
     assert memory.add(history, scope="ann")["added"] == 0
     home.work()
     assert sent(model)[1:] == [["user: Again, [purged]"]]
-    assert files_with(home, "peanuts") == []
+    assert holders_of(home, "peanuts") == []
     assert memory.grab("Leipzig", scope="ann")[0]["freshness"] == "fresh"
 
 
@@ -185,12 +185,13 @@ def test_turns_stay_out_of_git_and_a_clone_does_not_take_them_for_deleted(home, 
     home.write("notes/.keep", "")
     home.commit()
     clone = home.clone(tmp_path / "clone")
-    assert files_with(clone, "Markneukirchen") == []
+    assert holders_of(clone, "Markneukirchen") == []
     model.reply = []
     clone.memory.add("Hello there.", scope="ann", wait=True)
     assert clone.memory.grab("peanuts", scope="ann")[0]["freshness"] == "unknown"
 
 
+@pytest.mark.sqlite_only("turns.db is put back alone")
 def test_turns_that_follow_a_restored_backup_are_read(home, tmp_path):
     memory = home.configure(passages=True).memory
     file = home.folder / ".data/turns.db"
@@ -204,6 +205,7 @@ def test_turns_that_follow_a_restored_backup_are_read(home, tmp_path):
     assert passages(memory, "peanuts", "bob") and passages(memory, "oboe", "ann")
 
 
+@pytest.mark.sqlite_only("turns.db is damaged")
 def test_a_newer_or_damaged_file_is_refused_and_left_alone(home):
     file = home.folder / ".data/turns.db"
     home.memory.add(ALLERGY)
@@ -224,7 +226,7 @@ def test_a_wait_ends_with_its_facts_while_the_model_works_for_others(home, model
     model.reply = lambda prompt: [FACT] if ALLERGY in prompt else may_answer.wait(60) and []
     memory = home.configure(interval_seconds=3600, ai=home.settings["ai"] | {"concurrency": 1}).memory
     with home.worker():
-        eventually(lambda: (home.folder / ".data/status.json").exists())
+        eventually(lambda: home.json("status")["last_tick"])
         memory.add([user(f"Turn {number}") for number in range(30)], scope="bob")
         assert memory.add(ALLERGY, scope="ann", wait=True)["slugs"] == ["allergy"]
         eventually(lambda: len(model.prompts) == 2)

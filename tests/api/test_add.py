@@ -129,7 +129,7 @@ def test_only_what_was_said_is_kept(memory, home, model):
     assert (receipt["added"], receipt["skipped"], len(receipt["redacted"])) == (2, 5, 1)
     assert sent(model) == [[f"Ann: My token is [REDACTED:{receipt['redacted'][0]}]", "assistant: Revoke it."]]
     assert model.prompts[0].count('said="2026-03-01T10:00:00+00:00"') == 2
-    assert not any(key.encode() in file.read_bytes() for file in home.folder.rglob("*") if file.is_file())
+    assert home.traces(key) == []
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 import pytest
 
 from memhelper import MemhelperError
-from tests.governance.traces import traces
 
 ALLERGY = "I am allergic to macadamias."
 FACT = {"action": "add", "slug": "nut-allergy", "content": "The user is allergic to macadamias.", "quote": ALLERGY}
@@ -19,7 +18,7 @@ def test_an_erased_user_leaves_no_byte_and_may_start_afresh(memory, home, model)
 
     assert (receipt["status"], receipt["removed"]["entries"], receipt["removed"]["turns"]) == ("applied", 1, 2)
     assert any("provider" in line for line in receipt["remains"])
-    assert traces(home.folder, "zenobia", "macadamia", "nut-allergy", "sousaphon") == []
+    assert home.traces("zenobia", "macadamia", "nut-allergy", "sousaphon") == []
     assert memory.scopes() == ["bob"]
     assert not any(memory.erase("zenobia")["removed"].values())
     assert memory.add(ALLERGY, scope="zenobia", wait=True)["slugs"] == ["nut-allergy"]

@@ -88,6 +88,7 @@ def test_each_yes_comes_with_its_question_and_keeps_it_as_evidence(home, model, 
     assert quotes(home, "commute") == ["Do you cycle to work?", "user: Yes"]
     assert home.entry("diet")["freshness"] == "fresh"
     assert b"Welcome back" not in b"".join(file.read_bytes() for file in (home.folder / ".data").glob("*.db"))
+    assert home.tables_with("Welcome back") == []
 
 
 @pytest.mark.parametrize(

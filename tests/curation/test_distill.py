@@ -44,7 +44,7 @@ def test_evidence_goes_stale_then_orphaned_and_recovers(home, model):
         home.work()
         assert home.memory.grab("roger")[0]["freshness"] == freshness
         assert (freshness.title() in home.memory.inject("roger")) == (freshness != "fresh")
-        (home.folder / ".data/index.db").unlink()
+        home.delete_index()
         assert home.work()["calls"] == 0 and home.entry("dog")["freshness"] == freshness
 
 
@@ -189,6 +189,7 @@ def test_secrets_and_injected_memory_reach_no_model_and_no_file(home, model, cap
     assert "[REDACTED:" in model.prompts[0] and "[REDACTED:" in home.entry("dog")["body"]
     stored = b"".join(file.read_bytes() for file in home.folder.rglob("*") if file.is_file()).decode("latin-1")
     assert not [text for text in (KEY, "gout", "a@b.org") if text in model.prompts[0] + stored + caplog.text]
+    assert home.tables_with(KEY, "gout", "a@b.org") == []
     assert "noon" not in model.prompts[0]
 
 
@@ -265,4 +266,4 @@ def test_a_secret_in_a_deleted_note_stays_out_of_the_archive_and_can_be_restored
     home.ok("restore", "keys")
     assert home.entry("keys")["body"] == text
     home.ok("purge", "keys")
-    assert not [file for file in home.folder.rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]
+    assert home.traces(KEY) == []

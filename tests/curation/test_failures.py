@@ -1,7 +1,5 @@
 import re
-import sqlite3
 import threading
-from contextlib import closing
 
 import pytest
 
@@ -13,9 +11,8 @@ OVERFLOW = error(400, "too long", code="context_length_exceeded")
 
 
 def let_time_pass(home):
-    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as db, db:
-        db.execute("UPDATE pending SET due = due - 7200")
-        db.execute("DELETE FROM settings WHERE key = 'backoff'")
+    home.ledger_sql("UPDATE pending SET due = due - 7200")
+    home.ledger_sql("DELETE FROM settings WHERE key = 'backoff'")
 
 
 @pytest.mark.parametrize(
@@ -34,8 +31,7 @@ def test_a_failure_leaves_the_source_pending_with_backoff(home, model, failure):
     model.reply = failure
     report = home.memory.work()
     assert report["pending"] == 1 and report["problems"] and home.slugs() == []
-    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as db, db:
-        assert db.execute("UPDATE pending SET due = due + 600 WHERE due > 0").rowcount == 1
+    assert len(home.ledger_sql("UPDATE pending SET due = due + 600 WHERE due > 0 RETURNING id")) == 1
     assert home.memory.work()["calls"] == 0
     model.reply = [add("dog", DOG)]
     let_time_pass(home)

@@ -35,7 +35,7 @@ def test_a_correction_that_shares_no_word_still_meets_its_entry(home, model):
 )
 def test_markup_and_typography_may_differ_in_a_quote(home, model, source, quote, stored):
     distill(home, model, source, add("a", "A fact.", quote=quote))
-    (home.folder / ".data/index.db").unlink()
+    home.delete_index()
     home.work()
     assert [(each["quote"], each["freshness"]) for each in home.memory.show("a")["evidence"]] == [(stored, "fresh")]
 

@@ -108,5 +108,6 @@ def test_a_purge_leaves_no_slug_among_the_waiting_actions(home, model):
     retire_five_dogs(home, model)
     home.ok("purge", "dog4")
     assert not any(b"dog4" in file.read_bytes() for file in (home.folder / ".data").glob("ledger.db*"))
+    assert home.tables_with("dog4") == []
     home.work()
     assert home.slugs() == []

@@ -1,7 +1,5 @@
 """While a part waits, every report says why."""
 
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -11,8 +9,7 @@ from tests.openai_stand_in import completion, error
 
 def hold_back(home):
     """However slow the machine is, the next try is not yet due."""
-    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as db, db:
-        db.execute("UPDATE pending SET due = due + 600 WHERE due > 0")
+    home.ledger_sql("UPDATE pending SET due = due + 600 WHERE due > 0")
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def fill(home):
 
 def test_no_byte_stays_beside_a_live_worker_and_an_open_reader(chat, monkeypatch):
     fill(chat)
-    assert all(traces(chat.folder, word) for word in WORDS)
+    assert all(chat.traces(word) for word in WORDS)
     others = files_of(chat, "scopes/bob", ".archive/scopes/bob")
     monkeypatch.setenv("MEMHELPER_LOG", str(chat.folder / ".data/worker.log"))
     with chat.worker_process(), Memhelper(chat.config) as reader:
@@ -78,15 +78,21 @@ def test_no_byte_stays_beside_a_live_worker_and_an_open_reader(chat, monkeypatch
 
         receipt = chat.memory.erase(SCOPE)
 
-        assert traces(chat.folder, *WORDS) == []
+        assert chat.traces(*WORDS) == []
         assert (receipt["removed"]["entries"], receipt["removed"]["turns"]) == (5, 1)
         assert reader.grab("macadamias quokka sousaphone", scope=SCOPE, history=True) == []
         after = reader.grab("wombat oboe", scope="bob")
         assert [(fact["slug"], fact["warnings"]) for fact in after] == [(f["slug"], f["warnings"]) for f in before]
         chat.ok("sync")
-        assert traces(chat.folder, *WORDS) == []
+        assert chat.traces(*WORDS) == []
     assert files_of(chat, "scopes/bob", ".archive/scopes/bob") == others
-    assert all(traces(chat.folder / ".data", words) for words in ("wombat-keeper", "wombat-typo", "wombat eats"))
+    for words in ("wombat-keeper", "wombat-typo", "wombat eats"):
+        assert traces(chat.folder / ".data", words) or chat.tables_with(words)
+    if "database" not in chat.settings:
+        assert_no_word_in_fts5(chat)
+
+
+def assert_no_word_in_fts5(chat):
     with closing(sqlite3.connect(chat.folder / ".data/index.db")) as index:
         # FTS5 stores only the ending of a word that starts like the one before it.
         blocks = b"".join(block for (block,) in index.execute("SELECT block FROM words_data"))
@@ -101,10 +107,10 @@ def test_old_rows_stay_out_and_new_ones_are_learned(chat, model, was_read):
     chat.memory.erase(SCOPE)
     sql(chat, "UPDATE messages SET updated_at = '2099-01-01', content = content || ' (edited)' WHERE id = 1")
     chat.work()
-    for name in ("index.db", "ledger.db"):
-        (chat.folder / ".data" / name).unlink()
+    chat.delete_index()
+    chat.delete_ledger()
     chat.work()
-    assert traces(chat.folder, *WORDS) == []
+    assert chat.traces(*WORDS) == []
     assert chat.slugs("oboe", scope="bob")
 
     model.prompts.clear()
@@ -122,13 +128,13 @@ def test_a_file_that_is_renamed_and_grows_gives_only_its_new_sentences(home):
     home.work()
     home.memory.erase(SCOPE)
     home.work()
-    assert traces(home.folder, *WORDS) == []
+    assert home.traces(*WORDS) == []
 
     file.unlink()
     home.write("notes/me.md", f"# About me\n\n{ALLERGY}\nI play the sousaphone. I live in Dresden.\n")
     home.work()
     assert home.slugs("Dresden", scope=SCOPE)
-    assert traces(home.folder, "macadamia", "sousaphon") == []
+    assert home.traces("macadamia", "sousaphon") == []
 
 
 def test_a_database_that_is_away_does_not_bring_it_back(chat):
@@ -138,7 +144,7 @@ def test_a_database_that_is_away_does_not_bring_it_back(chat):
     away.rename(chat.root / "chat.db")
     sql(chat, "UPDATE messages SET updated_at = '2099-01-01'")
     chat.work()
-    assert traces(chat.folder, *WORDS) == []
+    assert chat.traces(*WORDS) == []
 
 
 @pytest.mark.parametrize("task", ["distill", "compact"])
@@ -164,7 +170,7 @@ def test_a_call_in_flight_writes_nothing(chat, model, task):
         assert chat.memory.erase(SCOPE)["status"] == "applied"
         erased.set()
         chat.ok("sync")
-        assert traces(chat.folder, *WORDS) == []
+        assert chat.traces(*WORDS) == []
 
 
 def test_a_scope_of_the_first_release(home):
@@ -172,9 +178,9 @@ def test_a_scope_of_the_first_release(home):
         stored.extractall(home.root)
     home.config.write_text("output: memory\n")
     words = ("Shop EU", "shop-eu", "signed")
-    assert traces(home.folder, *words)
+    assert home.traces(*words)
     assert Memhelper(home.config).erase("Shop EU")["removed"]["entries"] == 1
-    assert traces(home.folder, *words) == []
+    assert home.traces(*words) == []
     assert home.slugs(scope="board:launch") == ["task"]
 
 
@@ -196,6 +202,7 @@ def test_a_folder_that_a_person_named_goes_and_a_like_name_stays(home, encoding)
     assert list((home.folder / "scopes").iterdir()) == [other.parent] and other.exists()
 
 
+@pytest.mark.sqlite_only("another program holds index.db")
 def test_old_pages_that_a_reader_holds_are_cleared_later(home):
     home.note(f"scopes/{SCOPE}/pet", "A quokka.")
     home.work()
@@ -205,7 +212,7 @@ def test_old_pages_that_a_reader_holds_are_cleared_later(home):
         assert any("old pages" in line for line in home.memory.erase(SCOPE)["remains"])
         other_program.rollback()
         home.work()
-        assert traces(home.folder, *WORDS) == []
+        assert home.traces(*WORDS) == []
 
 
 def test_tokens_narrow_and_never_widen(home):
@@ -224,7 +231,7 @@ def test_git_is_told_and_the_ledger_then_forgets_the_paths(home):
     assert any("Git" in line for line in home.memory.erase(SCOPE)["remains"])
     assert home.git("status", "--porcelain", "memory") == ""
     assert SCOPE not in home.git("log", "--format=%B")
-    assert traces(home.folder, *WORDS) == []
+    assert home.traces(*WORDS) == []
 
 
 def test_the_command_needs_a_yes(home):

@@ -1,3 +1,4 @@
+import json
 import random
 import subprocess
 import sys
@@ -14,8 +15,7 @@ KEY = "sk-" + "proj-" + "a1B2c3D4e5F6g7H8i9J0" * 2
 def test_without_a_worker_a_request_waits_redacted(home):
     receipt = home.memory.propose("remember", content=f"Deploy with {KEY}.", slug="deploy")
     assert receipt["status"] == "queued" and "No worker" in receipt["reason"] and receipt["redacted"]
-    (file,) = (home.folder / inbox.INBOX).iterdir()
-    assert KEY not in file.read_text()
+    assert home.traces("Deploy with") and not home.traces(KEY)
     assert home.work()["proposals"] == 1
     assert home.entry("deploy")["body"].startswith("Deploy with [REDACTED:")
 
@@ -87,6 +87,7 @@ def test_a_slug_or_scope_cannot_leave_the_folder(home, ask):
     assert {path.name for path in home.root.iterdir()} == {"memory", "memhelper.yaml"}
 
 
+@pytest.mark.sqlite_only("it writes files into .data/inbox")
 def test_an_unreadable_request_is_set_aside_and_holds_up_nothing(home):
     home.write(f"memory/{inbox.INBOX}/0.json", "{broken")
     home.ok("remember", "Lunch is at noon.")
@@ -94,6 +95,7 @@ def test_an_unreadable_request_is_set_aside_and_holds_up_nothing(home):
     assert (home.folder / inbox.INBOX / "0.rejected").read_text() == "{broken"
 
 
+@pytest.mark.sqlite_only("it writes files into .data/inbox")
 def test_a_full_inbox_refuses(home):
     for number in range(inbox.MAX_WAITING):
         home.write(f"memory/{inbox.INBOX}/{number}.json", "")
@@ -123,9 +125,7 @@ def test_every_request_applies_once_while_the_worker_is_killed(home):
     with home.worker_process():
         assert [proposer.wait(300) for proposer in proposers] == [0] * 8
     home.work()
-    receipts = [
-        inbox.FolderInbox(home.folder).read_receipt(file.stem) for file in (home.folder / inbox.RECEIPTS).glob("*.json")
-    ]
+    receipts = [json.loads(stored) for _, stored in home.inbox.stored_receipts()]
     assert [receipt["status"] for receipt in receipts] == ["applied"] * 1600
     wanted = {f"{name}-{number}" for name in names for number in range(200)}
     assert {entry["slug"] for entry in home.json("list")} == {file.stem for file in home.folder.glob("*.md")} == wanted

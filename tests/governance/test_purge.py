@@ -17,19 +17,18 @@ OPENING = "This notice is confidential and is meant only for the people who are 
 
 
 def traces(home):
-    """The files whose name or bytes hold a marker."""
+    """The files and tables that hold a marker."""
     found = []
     for file in home.folder.rglob("*"):
         name = str(file.relative_to(home.folder))
         content = file.read_bytes() if file.is_file() else b""
         if any(marker in name or marker.encode() in content for marker in MARKERS):
             found.append(name)
-    return found
+    return found + home.tables_with(*MARKERS)
 
 
 def waiting(home):
-    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as db:
-        return db.execute("SELECT scope, text FROM pending ORDER BY id").fetchall()
+    return home.ledger_sql("SELECT scope, text FROM pending ORDER BY id")
 
 
 @pytest.fixture
@@ -55,7 +54,7 @@ def test_links_leases_and_receipts_lose_the_slug(home, planted):
     assert home.run("purge", SLUG).status != 0
     assert traces(home) == []
     assert sorted(home.slugs()) == ["keep", "newer"]  # "older" stays superseded
-    assert json.loads((home.folder / f".data/receipts/{refused['id']}.json").read_text())["status"] == "rejected"
+    assert home.inbox.read_receipt(refused["id"])["status"] == "rejected"
     assert [lease["slug"] for lease in json.loads((home.folder / ".data/leases.json").read_text())] == ["keep"]
     home.ok("restore", "keep")
     assert home.entry("keep")["body"] == "Lunch is at noon."
@@ -135,8 +134,8 @@ def test_the_models_links_and_the_record_of_compaction_lose_the_slug(home, model
     visit = add("visit", f"Bo visits Ana on Monday. [[{SLUG}]]", quote="Bo visits Ana on Monday.")
     model.reply = [add(SLUG, TEXT), visit]
     home.work()
-    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as db, db:
-        db.execute("INSERT OR REPLACE INTO compacted VALUES ('', ?, ?)", (fingerprint(TEXT), f"{SLUG}.md"))
+    home.ledger_sql(f"DELETE FROM compacted WHERE fingerprint = '{fingerprint(TEXT)}'")
+    home.ledger_sql(f"INSERT INTO compacted VALUES ('', '{fingerprint(TEXT)}', '{SLUG}.md')")
     home.ok("purge", SLUG)
     assert traces(home) == []
     assert home.entry("visit")["body"] == "Bo visits Ana on Monday. [purged]"

@@ -38,16 +38,6 @@ def without_revisions(result):
     return result | {"notes": [path.split(".")[-3] if ".archive" in path else path for path in result["notes"]]}
 
 
-def tables_with(database, text):
-    """The tables in which a row has the text, as text or as bytes. The planner's statistics count as one."""
-    tables = database.sql("SELECT 'memhelper.' || tablename FROM pg_tables WHERE schemaname = 'memhelper'")
-    searches = [
-        f"SELECT DISTINCT '{table}' FROM {table} AS t WHERE t::text ~ '{text}|{text.encode().hex()}'"
-        for (table,) in [*tables, ("pg_stats",)]
-    ]
-    return [table for (table,) in database.sql(" UNION ALL ".join(searches))]
-
-
 def after_every_kill(home, database, request_ids=(), gone=None):
     """Kill a copy of the worker at each step. One with an empty folder takes over, and then the first comes back."""
     home.memory.close()
@@ -69,7 +59,7 @@ def after_every_kill(home, database, request_ids=(), gone=None):
                         files = (file for file in host.folder.rglob("*") if file.is_file())
                         assert [file for file in files if gone.encode() in file.read_bytes()] == []
                 if gone:
-                    assert tables_with(copy, gone) == []
+                    assert copy.tables_with(gone) == []
             if status != -signal.SIGKILL:
                 break
     assert status == 0 and step > 10
@@ -112,7 +102,7 @@ def test_a_purge(home, database):
     home.note("kept", "Lunch is at noon.")
     home.ok("remember", "Ana has zymurgitis.", "--slug", "illness")
     home.ok("update", "illness", "Ana got over her zymurgitis.")
-    assert tables_with(database, "zymurg")
+    assert database.tables_with("zymurg")
     result = after_every_kill(home, database, [leave(home, Purge("illness"))], gone="zymurg")
     assert [slug for slug, _ in result["entries"]] == ["kept"]
 

@@ -26,6 +26,7 @@ def test_a_token_is_shown_once_and_stored_hashed(home):
     add_token(home, "me")
     assert stat.S_IMODE((home.folder / TOKENS).stat().st_mode) == 0o600
     assert not [file for file in home.root.rglob("*") if file.is_file() and secret[3:].encode() in file.read_bytes()]
+    assert home.tables_with(secret[3:]) == []
     home.commit()
     assert "tokens" not in home.git("ls-files")
 

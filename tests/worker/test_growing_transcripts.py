@@ -1,9 +1,7 @@
 """A transcript that grows is read on from where the last reading ended, with the same result as a whole reading."""
 
 import json
-import sqlite3
 import time
-from contextlib import closing
 from unittest import mock
 
 import pytest
@@ -39,9 +37,8 @@ def append(file, text):
 def queued(home):
     """After a tick without a model: the keys of all parts, and the waiting parts."""
     home.memory.work()
-    with closing(sqlite3.connect(home.folder / ".data/ledger.db")) as db:
-        [(keys,)] = db.execute("SELECT parts FROM sources")
-        return keys.split(), sorted(db.execute("SELECT key, scope, text FROM pending"))
+    [(keys,)] = home.ledger_sql("SELECT parts FROM sources")
+    return keys.split(), sorted(home.ledger_sql("SELECT key, scope, text FROM pending"))
 
 
 @pytest.mark.parametrize("size", [30, 300])

@@ -12,6 +12,7 @@ import pytest
 from memhelper.errors import NotFoundError
 from memhelper.index.analysis.documents import Analyser
 from memhelper.index.source_passages import texts_of_removed
+from memhelper.index.sql.schema import TABLE_NAMES
 from tests.curation.replies import add, retire, update
 
 SALARY = "My salary is 91000 zorkmids a year."
@@ -38,13 +39,9 @@ def chat_input(**settings):
     return [{"driver": "sqlite", "path": "chat.db", "content_columns": ["speaker", "content"], **settings}]
 
 
-def stored_bytes(home):
-    return b"".join(file.read_bytes() for file in (home.folder / ".data").glob("index.db*"))
-
-
-def delete_index(home):
-    for file in (home.folder / ".data").glob("index.db*"):
-        file.unlink()
+def index_has(home, word):
+    in_files = any(word.encode() in file.read_bytes() for file in (home.folder / ".data").glob("index.db*"))
+    return in_files or any(table.removeprefix("memhelper.") in TABLE_NAMES for table in home.tables_with(word))
 
 
 @pytest.fixture
@@ -91,7 +88,7 @@ def test_a_config_serves_no_raw_text_unless_it_says_so(home):
     assert found(home, "greenhouse")[0] == DOG
     home.configure(passages=True, input_files=[{"path": "notes", "passages": False}]).memory.work()
     assert home.slugs("greenhouse") == []
-    assert b"greenhouse" not in stored_bytes(home)
+    assert not index_has(home, "greenhouse")
 
 
 def test_a_turn_has_its_speaker_and_time_and_brings_the_answer_after_it(home):
@@ -122,7 +119,7 @@ def test_secrets_are_redacted(diary):
     diary.write("notes/db.md", "The database has password: Zq7hunter2hunter2x for now.")
     diary.work()
     assert "[REDACTED" in found(diary, "database")[0]
-    assert b"hunter2" not in stored_bytes(diary)
+    assert not index_has(diary, "hunter2")
 
 
 def test_passages_follow_edits_exclusions_and_deletions(diary):
@@ -134,7 +131,7 @@ def test_passages_follow_edits_exclusions_and_deletions(diary):
     diary.configure(input_files=[{"path": "notes", "exclude": ["other.md"]}]).work()
     assert found(diary, "orchard") == []
     file.unlink()
-    (diary.folder / ".data/ledger.db").unlink()
+    diary.delete_ledger()
     diary.work()
     assert found(diary, "attic") == []
 
@@ -165,7 +162,7 @@ def test_passages_are_made_from_the_sources_with_no_call(home, model):
     home.configure(passages=True).work()
     slugs = home.slugs("orchard greenhouse")
     assert {DOG, "Bees live in the orchard."} <= set(found(home, "orchard greenhouse"))
-    delete_index(home)
+    home.delete_index()
     home.work()
     assert sorted(home.slugs("orchard greenhouse")) == sorted(slugs)
     assert len(model.prompts) == calls
@@ -194,6 +191,7 @@ def test_a_new_turn_indexes_one_passage(home):
     assert found(home, "greenhouse")[:2] == [DOG, "This is remark number 49."]
 
 
+@pytest.mark.sqlite_only("the mode of index.db")
 def test_a_private_source_closes_the_index(home):
     home.write("notes/diary.md", DIARY).chmod(0o600)
     home.configure(input_files=["notes"], passages=True).work()
@@ -229,14 +227,14 @@ def test_a_passage_does_not_bring_back_a_removed_fact(distilled, removal):
         assert SALARY not in json.dumps(home.memory.show(home.slugs("greenhouse")[0]))
         with pytest.raises(NotFoundError):
             home.memory.show(slug)
-        assert removal != "purge" or b"zorkmid" not in stored_bytes(home)
+        assert removal != "purge" or not index_has(home, "zorkmid")
 
     check()
     (home.root / "notes/diary.md").unlink()
     home.write("notes/moved.md", DIARY.replace(SALARY, f"By the way: {SALARY.lower()[:-1]}, I think."))
     home.work()
     check()
-    delete_index(home)
+    home.delete_index()
     home.work()
     check()
 

@@ -97,8 +97,7 @@ def test_ratings_outlive_the_index_and_a_rename_and_go_with_a_purge(home):
     rate(home, "one", False, reason="Alder was retired.")
     (home.folder / "one.md").rename(home.folder / "first.md")
     home.ok("sync")
-    for file in (home.folder / ".data").glob("index.db*"):
-        file.unlink()
+    home.delete_index()
     home.ok("sync")
     assert list(complaints(home)) == ["first"]
 
