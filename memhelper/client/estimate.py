@@ -48,6 +48,7 @@ class Estimate(TypedDict):
 
 
 def estimate(config: Config, reader: Reader) -> Estimate:
+    config.check_has_folder()  # any other host may not know the worker's inputs, and would count nothing
     result = Estimate(sources=0, parts=0, memories=0, calls=0, tokens=0, problems=[])
     with closing(_copy_of_ledger(config, result)) as ledger:
         for source_input in clean_inputs(config):

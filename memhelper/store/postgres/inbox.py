@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 import msgspec
 
 from memhelper.database.connection import Connection
+from memhelper.database.postgres import SCHEMA
 from memhelper.database.schema import WAKE_CHANNEL
 from memhelper.errors import DatabaseAwayError, StoreError
 from memhelper.store import inbox
@@ -21,6 +22,7 @@ _FIRST_PAUSE_SECONDS = 0.005
 _LONGEST_PAUSE_SECONDS = 0.1
 _NOW = "extract(epoch FROM now())"  # the server's clock, as those of the hosts may differ
 
+_RECEIPT = f"SELECT receipt FROM {SCHEMA}.inbox WHERE id = ? AND receipt IS NOT NULL"
 _ANSWER = f"""
 INSERT INTO inbox (id, receipt, scope_hash, answered) VALUES (?, ?, ?, {_NOW})
 ON CONFLICT (id) DO UPDATE SET
@@ -83,11 +85,10 @@ class PostgresInbox(Table, Inbox):
             raise UnreadableRequestError(message) from None
 
     def read_receipt(self, request_id: str) -> Receipt | None:
-        with self._reading() as db:
-            row = db.execute("SELECT receipt FROM inbox WHERE id = ? AND receipt IS NOT NULL", (request_id,)).fetchone()
-        if row is None:
+        rows = self._look_up(_RECEIPT, request_id)
+        if not rows:
             return None
-        return msgspec.json.decode(row[0], type=Receipt)
+        return msgspec.json.decode(rows[0][0], type=Receipt)
 
     def wait_for_receipt(self, request_id: str, seconds: float) -> Receipt | None:
         # LISTEN would keep a connection for each caller, and does not work through a pooler or on a standby.

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 
 import msgspec
 
-from memhelper.database.connection import Connection
+from memhelper.database.postgres import SCHEMA
 from memhelper.store.postgres.table import Table
 from memhelper.store.tokens import StoredToken, TokenStore, decode_tokens
 
 # The row of `tokens_required` comes with the first token and outlasts the last. Without it, these give no row.
-_ALL = "SELECT token FROM tokens_required LEFT JOIN tokens ON true ORDER BY number"
-_WITH_HASH = "SELECT token FROM tokens_required LEFT JOIN tokens ON sha256 = ?"
+_ALL = f"SELECT token FROM {SCHEMA}.tokens_required LEFT JOIN {SCHEMA}.tokens ON true ORDER BY number"
+_WITH_HASH = f"SELECT token FROM {SCHEMA}.tokens_required LEFT JOIN {SCHEMA}.tokens ON sha256 = ?"
 _STORE = "INSERT INTO tokens (sha256, token) VALUES (?, ?) ON CONFLICT (sha256) DO UPDATE SET token = excluded.token"
 
 
@@ -20,14 +20,15 @@ class PostgresTokens(Table, TokenStore):
     reset = "empty the table memhelper.tokens_required"
 
     def read(self, sha256: str | None = None) -> list[StoredToken] | None:
-        with self._reading() as db:
-            return self._read(db, sha256)
+        if sha256 is None:
+            return self._decoded(self._look_up(_ALL))
+        return self._decoded(self._look_up(_WITH_HASH, sha256))
 
     @contextmanager
     def editing(self) -> Iterator[list[StoredToken]]:
         with self._writing() as db:
             db.execute("LOCK TABLE tokens IN EXCLUSIVE MODE")  # which lets others go on reading
-            tokens = self._read(db, None) or []
+            tokens = self._decoded(db.execute(_ALL).fetchall()) or []
             before = _by_hash(tokens)
             yield tokens
             after = _by_hash(tokens)
@@ -35,11 +36,7 @@ class PostgresTokens(Table, TokenStore):
             db.executemany(_STORE, [(sha256, data) for sha256, data in after.items() if before.get(sha256) != data])
             db.execute("INSERT INTO tokens_required (id) VALUES (1) ON CONFLICT (id) DO NOTHING")
 
-    def _read(self, db: Connection, sha256: str | None) -> list[StoredToken] | None:
-        if sha256 is None:
-            rows = db.execute(_ALL).fetchall()
-        else:
-            rows = db.execute(_WITH_HASH, (sha256,)).fetchall()
+    def _decoded(self, rows: list[tuple[bytes | None]]) -> list[StoredToken] | None:
         if not rows:
             return None
         listed = b",".join(token for (token,) in rows if token is not None)
