@@ -15,7 +15,7 @@ from msgspec import structs
 from memhelper.model import dates
 from memhelper.model.entry import Entry, revision_of
 from memhelper.model.event import Event
-from memhelper.store.files import FolderFiles, StoredFiles
+from memhelper.store.files import StoredFiles
 from memhelper.store.format.parse import parse_entry
 from memhelper.store.layout import ARCHIVE, DATA, scope_label
 from memhelper.text import decode
@@ -101,21 +101,14 @@ def version_data(files: StoredFiles, event: Event) -> bytes | None:
     return files.read(version_path(event.scope, event.slug, event.revision))
 
 
-def version(files: StoredFiles | Path, event: Event) -> Entry | None:
+def version(files: StoredFiles, event: Event) -> Entry | None:
     """Return the entry as it was before the event."""
-    files = _stored(files)
     data = version_data(files, event)
     if data is None:
         return None
     entry = parse_entry(data, event.path or f"{event.slug}.md", event.scope, 0)
     limit = files.mode_limit(version_path(event.scope, event.slug, event.revision or ""))
     return structs.replace(entry, mode_limit=limit)
-
-
-def _stored(files: StoredFiles | Path) -> StoredFiles:
-    if isinstance(files, Path):
-        return FolderFiles(files)
-    return files
 
 
 def read_event(file: Path) -> Event | None:

@@ -14,6 +14,7 @@ from memhelper.index.sql.version_writer import VersionWriter
 from memhelper.model.dates import seconds
 from memhelper.model.timeline import created_at
 from memhelper.store import archive
+from memhelper.store.files import FolderFiles
 
 _EVENTS_AT_ONCE = 500
 _EVENT_COLUMNS = "id, folder, name, event, at, tombstone, scope, slug, moment, created"
@@ -57,7 +58,7 @@ class EventWriter:
         event = archive.read_event(self._folder / file.folder / file.name)
         if event is None:
             return
-        entry = archive.version(self._folder, event)
+        entry = archive.version(FolderFiles(self._folder), event)
         if event.revision and entry is None:  # a checkout may be under way, so it is tried again
             return
         tombstone = tombstone_of(event, entry) if entry else None
