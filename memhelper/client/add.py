@@ -4,6 +4,7 @@ from typing import Literal, TypedDict
 
 from memhelper.client.messages import MessageReader, hash_of_name
 from memhelper.client.submit import command
+from memhelper.client.worker_settings import redacting_like, worker_settings
 from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
@@ -36,17 +37,19 @@ class Adder:
     def __init__(self, config: Config) -> None:
         self._config = config
         self._store = open_turn_store(config)
-        self._harmless: set[bytes] = set()
+        self._harmless: dict[tuple[str, ...], set[bytes]] = {}  # by what is redacted
 
     def add(self, messages: object, scope: str | None, conversation: object) -> AddReceipt:
         """Store the messages that are new. Raises UsageError or StoreError, and has then stored none."""
-        reader = MessageReader(self._config, self._harmless)
+        settings = worker_settings(self._config)
+        config = redacting_like(settings, self._config)
+        reader = MessageReader(config, self._harmless.setdefault(config.redact, set()))
         conversation_hash = hash_of_name("" if conversation is None else conversation, "conversation")
         addition = Addition(scope, conversation_hash, reader.read(messages))
         added = self._store.add(addition)
         return AddReceipt(
             status="queued",
-            reason=None if self._config.ai or self._config.passages else _NOTHING_RECALLED,
+            reason=None if settings.provider or settings.passages else _NOTHING_RECALLED,
             added=added.new,
             repeated=len(addition.messages) - added.new,
             skipped=reader.skipped,

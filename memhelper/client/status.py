@@ -4,11 +4,12 @@ from typing import Any
 
 import msgspec
 
-from memhelper.config import Ai, Config
+from memhelper.client.worker_settings import worker_settings
+from memhelper.config import Config
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
 from memhelper.llm.budget import why_over_budget
-from memhelper.store.heartbeat import Heartbeat, Usage, read_heartbeat, recent_days
+from memhelper.store.heartbeat import Heartbeat, Usage, WorkerSettings, read_heartbeat, recent_days
 from memhelper.store.inbox import open_inbox
 from memhelper.store.judge_usage import open_judge_usage
 from memhelper.store.lock import open_worker_lock
@@ -17,7 +18,7 @@ from memhelper.store.lock import open_worker_lock
 def status(reader: Reader) -> dict[str, Any]:
     """Return what `memhelper status --json` prints."""
     config = reader.config
-    ai = config.ai
+    settings = worker_settings(config)
     contents = reader.read(_contents)
     beat = read_heartbeat(config)
     running = open_worker_lock(config).is_taken()
@@ -38,9 +39,9 @@ def status(reader: Reader) -> dict[str, Any]:
             "heartbeat": beat.at,
         },
         "inbox": len(open_inbox(config).waiting()),
-        "provider": ai.provider if ai else None,
-        "model": _model(ai, beat, usage["today"], usage["total"]),
-        "budget": {"calls": ai.daily_calls if ai else None, "tokens": ai.daily_tokens if ai else None},
+        "provider": settings.provider,
+        "model": _model(settings, beat, usage["today"], usage["total"]),
+        "budget": {"calls": settings.daily_calls, "tokens": settings.daily_tokens},
         "usage": msgspec.to_builtins(usage),
         "usage_by_day": _usage_by_day(beat, usage["today"]),
         "last_tick": beat.last_tick,
@@ -81,12 +82,12 @@ def _usage_by_day(beat: Heartbeat, today: Usage) -> list[dict[str, Any]]:
     return [{"day": day, "calls": used.calls, "tokens": used.tokens} for day, used in days.items()]
 
 
-def _model(ai: Ai | None, beat: Heartbeat, today: Usage, total: Usage) -> dict[str, Any] | None:
+def _model(settings: WorkerSettings, beat: Heartbeat, today: Usage, total: Usage) -> dict[str, Any] | None:
     """Say how the model is doing, as far as the worker's own calls tell. No call is made to find out."""
-    if ai is None or ai.provider == "extractive":
+    if settings.provider in (None, "extractive"):
         return None
     trouble = beat.trouble
-    if why_over_budget(ai, today, estimate=1):
+    if why_over_budget(settings, today, estimate=1):
         state = "over_budget"
     elif trouble.failures:
         state = "failing"
@@ -96,4 +97,4 @@ def _model(ai: Ai | None, beat: Heartbeat, today: Usage, total: Usage) -> dict[s
         state = "working"
     else:
         state = "unused"
-    return {"name": ai.model, "state": state, "failures": trouble.failures, "next_try": trouble.until}
+    return {"name": settings.model, "state": state, "failures": trouble.failures, "next_try": trouble.until}

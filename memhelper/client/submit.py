@@ -11,6 +11,7 @@ from typing import Any, Literal
 import msgspec
 
 from memhelper.client.data import DataReader
+from memhelper.client.worker_settings import redacting_like, worker_settings
 from memhelper.config import Config, explain
 from memhelper.errors import DatabaseAwayError, MemhelperError, UsageError, WorkerRunningError
 from memhelper.model import dates, policy
@@ -168,13 +169,21 @@ def leave_request(
     inbox = open_inbox(config)
     request_id = inbox.new_id()
     try:
-        request = _RequestBuilder(config, by, checked_scope(scope)).build(op, fields)
+        request = _build_request(config, by, op, scope, fields)
         inbox.leave(request_id, request, flush=flush)
     except DatabaseAwayError:
         raise
     except MemhelperError as error:
         return receipt(request_id, "rejected", redact(str(error)))
     return receipt(request_id, "queued") | {"redacted": list(request.redacted)}
+
+
+def _build_request(config: Config, by: Caller, op: Operations, scope: str | None, fields: dict[str, Any]) -> Request:
+    try:
+        redacting = redacting_like(worker_settings(config), config)
+        return _RequestBuilder(redacting, by, checked_scope(scope)).build(op, fields)
+    except DatabaseAwayError as error:
+        raise DatabaseAwayError(f"{error} The request was not stored.") from None
 
 
 class _RequestBuilder:

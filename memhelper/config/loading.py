@@ -77,7 +77,7 @@ def load_config(given: str | os.PathLike[str] | None = None, log: Log | None = N
     file = find_config(given)
     try:
         values = _read_values(read_yaml(file))
-        return msgspec.convert(values | {"file": str(file), "log": log or Log()}, Config, strict=False)
+        return msgspec.convert(_with_defaults(values) | {"file": str(file), "log": log or Log()}, Config, strict=False)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}. Check the path, or run 'memhelper init'.") from None
     except plain_yaml.YamlError as error:
@@ -95,11 +95,18 @@ def config_of(settings: Mapping[str, Any], folder: str, log: Log) -> Config:
         plain = msgspec.json.decode(msgspec.json.encode(settings, enc_hook=_as_plain))
         values = tidy(plain, schema.type_info(Config), "")
         file = os.path.join(folder, MAPPING_NAME)
-        return msgspec.convert(values | {"file": file, "log": log}, Config, strict=False)
+        return msgspec.convert(_with_defaults(values) | {"file": file, "log": log}, Config, strict=False)
     except msgspec.ValidationError as error:
         raise ConfigError(f"The config: {explain(error)}.") from None
     except (ConfigError, TypeError, ValueError, RecursionError) as error:
         raise ConfigError(f"The config: {error}") from None
+
+
+def _with_defaults(values: dict[str, Any]) -> dict[str, Any]:
+    """A host without a folder searches whatever passages its worker has stored, unless its config forbids that."""
+    if "output" in values:
+        return values
+    return {"passages": True} | values
 
 
 def _as_plain(value: object) -> object:

@@ -7,6 +7,7 @@ from typing import Any, TypedDict, TypeVar
 import msgspec
 
 from memhelper.client.submit import send_and_wait
+from memhelper.client.worker_settings import redacting_like, worker_settings
 from memhelper.config import Config
 from memhelper.exchange.batch import ImportBatch
 from memhelper.exchange.read import read_path
@@ -43,7 +44,7 @@ class ImportReport(TypedDict):
 
 
 def import_path(config: Config, path: Path, scope: str | None, keep_scope: bool, dry_run: bool) -> ImportReport:
-    batch = ImportBatch(config, scope)
+    batch = ImportBatch(redacting_like(worker_settings(config), config), scope)
     read_path(batch, path, keep_scope)
     requests = [Request(inbox.VERSION, "person", dates.utc_stamp(), (op,), batch.scope) for op in _operations(batch)]
     if dry_run:

@@ -2,7 +2,7 @@
 
 from memhelper.config import Ai
 from memhelper.llm.model import ModelRequest
-from memhelper.store.heartbeat import Usage
+from memhelper.store.heartbeat import Usage, WorkerSettings
 from memhelper.text import count_tokens
 
 
@@ -10,7 +10,7 @@ def tokens_of(request: ModelRequest) -> int:
     return count_tokens(request.system) + count_tokens(request.prompt)
 
 
-def why_over_budget(ai: Ai, spent: Usage, estimate: int) -> str | None:
+def why_over_budget(ai: Ai | WorkerSettings, spent: Usage, estimate: int) -> str | None:
     """Return why one more call of that many tokens may not be made today, or None if it may."""
     if ai.daily_calls is not None and spent.calls >= ai.daily_calls:
         return _used_up("daily_calls", ai.daily_calls)

@@ -4,7 +4,7 @@ import os
 import platform
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 import msgspec
 from msgspec import Struct
@@ -39,6 +39,27 @@ class Trouble(Struct):
     was_held_up: bool = False  # the last tick had work for the model, and could not call it
 
 
+class WorkerSettings(Struct, frozen=True):
+    """The part of the worker's config that a host with only the database's URL needs to know."""
+
+    provider: str | None = None
+    model: str | None = None
+    daily_calls: int | None = None
+    daily_tokens: int | None = None
+    passages: bool = False
+    semantic: bool | str = False
+    redact: tuple[Literal["email", "phone"], ...] = ()
+
+    @classmethod
+    def of(cls, config: Config) -> "WorkerSettings":
+        ai = config.ai
+        if ai is None:
+            return cls(None, None, None, None, config.passages, config.semantic, config.redact)
+        return cls(
+            ai.provider, ai.model, ai.daily_calls, ai.daily_tokens, config.passages, config.semantic, config.redact
+        )
+
+
 class Heartbeat(Struct):
     """The content of `.data/status.json`, or of the row that stands for it."""
 
@@ -57,6 +78,7 @@ class Heartbeat(Struct):
     inputs: list[dict[str, object]] = []
     problems: list[str] = []
     stage: Stage | None = None  # during a tick
+    settings: WorkerSettings | None = None
 
 
 def recent_days() -> list[str]:

@@ -161,6 +161,22 @@ def test_a_purge_leaves_no_row(home, app, database):
         assert rows_with(database, "zymurgitis") == []
 
 
+def test_the_worker_s_config_holds_here_too(home, app):
+    home.configure(redact=["email"], ai={"provider": "command", "command": ["false"], "daily_calls": 0}).work()
+    status = app.json("status")
+    assert status["provider"] == "command" and status["model"]["state"] == "over_budget"
+    assert app.memory.propose("remember", content="Write to ann@example.com.")["redacted"] == ["email"]
+
+    home.configure(ai=None).work()
+    assert "nothing will be recalled" in app.memory.add("I keep bees.", scope="ann")["reason"]
+    with home.configure(passages=True).worker():
+        app.ok("sync")
+        receipt = app.memory.add("My hives are at hives@example.com.", scope="ann", wait=True)
+    assert receipt["status"] == "applied" and receipt["redacted"] == ["email"]
+    assert "My hives are at [REDACTED" in app.memory.inject("Where are the hives?", scope="ann")
+    assert app.configure(passages=False).memory.grab("hives", scope="ann") == []
+
+
 def test_the_judge_s_calls_on_all_hosts_add_up(home, app):
     home.work()
     day = home.json("status")["usage_by_day"][-1]["day"]

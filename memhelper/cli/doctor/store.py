@@ -1,5 +1,6 @@
 """Checks the database, the memory folder, its index and the worker."""
 
+import json
 import os
 import time
 from collections.abc import Iterator
@@ -100,6 +101,9 @@ def check_worker(config: Config) -> Iterator[Result]:
         if not config.has_folder:
             fix = _START_WORKER
         yield warning(f"None is running; last tick: {beat.last_tick or 'never'}; {waiting} waiting.", fix)
+    if config.database and beat.settings and beat.settings.semantic != config.semantic:
+        fix = f"Set 'semantic: {json.dumps(beat.settings.semantic)}' here too."
+        yield warning("Its 'semantic' differs from this host's, so searches here do not go by its embeddings.", fix)
     withheld = [each.get("withheld") for each in beat.inputs]  # which is no fault, and the sources' check tells of it
     problems = [problem for problem in beat.problems if [problem] not in withheld]
     for problem in problems[:10]:

@@ -28,6 +28,7 @@ class StatusReporter:
         self._heartbeat = heartbeat.open_heartbeat(workspace.config, workspace.connection)
         self._judge_usage = open_judge_usage(workspace.config, workspace.connection)
         self._beat = self._heartbeat.last_beat()
+        self._beat.settings = heartbeat.WorkerSettings.of(workspace.config)
         self._written_at = time.monotonic()
         self._logged_problems: set[str] = set()
         self._erasures_seen = 0

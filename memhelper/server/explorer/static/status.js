@@ -22,7 +22,7 @@ function view(status) {
   const isWhole = "usage" in status;
   return html("article", { class: "status" },
     html("h1", {}, "Status"),
-    html("p", { class: "quiet" }, isWhole ? html("code", {}, status.folder) : "Sources and model use span all scopes, so this token does not see them."),
+    html("p", { class: "quiet" }, isWhole ? html("code", {}, status.folder ?? `database ${status.database}`) : "Sources and model use span all scopes, so this token does not see them."),
     html("div", { class: "figures" },
       figure("Worker", state(running ? "good" : "warn", WORKER[running]), status.last_tick && ["last tick ", when(status.last_tick)]),
       figure("Entries", number(status.entries), `in ${counted(status.scope_count, "scope")}`, status.passages > 0 && `, and ${counted(status.passages, "passage")}`),
@@ -48,7 +48,8 @@ function howToStart(commands) {
   const consequence = "Searches work without it, but no source is read, nothing is learned, and agents' proposals wait.";
   return section("Start the worker",
     html("p", {}, consequence, !commands && " Ask whoever runs this server to start it."),
-    commands && [
+    commands && !commands.worker && html("p", {}, "This server has no memory folder. Start the worker on a host that has one."),
+    commands?.worker && [
       command("Keep it running", commands.worker),
       command("Or catch up once", commands.sync),
       html("p", { class: "quiet" }, "Or start this server with ", html("code", {}, "--worker"), "."),

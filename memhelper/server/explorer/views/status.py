@@ -25,10 +25,10 @@ def status(memory: Console, access: Access) -> dict[str, Any]:
         whole["progress"]["line"] = str(Stage(**whole["progress"]))
     config = memory.config
     whole["commands"] = {
-        "worker": worker_line(config),
+        "worker": worker_line(config) if config.has_folder else None,
         "sync": command_line(config, access, "sync"),
         "retry": command_line(config, access, "sync", flags=["--retry"]),
-        "lint": command_line(config, access, "lint"),
+        "lint": command_line(config, access, "lint") if config.has_folder else "memhelper lint",
     }
     return whole
 
