@@ -2,10 +2,11 @@
 
 import threading
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
 
 import pytest
 
-from memhelper.errors import WorkerRunningError
+from memhelper.errors import StoreError, WorkerRunningError
 from memhelper.index.files import changed_paths
 from memhelper.index.postgres.reader import PostgresReader
 from memhelper.index.sql.schema import TABLE_NAMES
@@ -13,7 +14,7 @@ from memhelper.store.layout import walk
 from memhelper.store.lock import open_worker_lock
 from memhelper.worker.runtime.report import TickProgress
 from memhelper.worker.write.workspace import Workspace
-from tests.databases import StoreDatabase
+from tests.databases import STORE_ROLE, Postgres, StoreDatabase
 from tests.home import Home
 
 _HOME_MAKERS = {"new_home", "new_module_home"}
@@ -70,12 +71,27 @@ def _home_maker(config):
         yield lambda root: PostgresHome(root, stack)
 
 
+class _QuickPostgres(Postgres):
+    """It spares each test the hashing of a password for every connection, and writes little log."""
+
+    def install(self):
+        super().install()
+        rules = self.folder / "data/pg_hba.conf"
+        rules.write_text(f"host all {STORE_ROLE} 127.0.0.1/32 trust\n{rules.read_text()}")
+
+    def command(self):
+        return [*super().command(), "--wal_level=minimal", "--max_wal_senders=0", "--full_page_writes=off"]
+
+
+_server = cache(_QuickPostgres)
+
+
 class PostgresHome(Home):
     """A home whose store is in a database of its own, which lasts until `stack` is closed."""
 
     def __init__(self, root, stack):
         self._stack = stack
-        self.database = stack.enter_context(closing(StoreDatabase()))
+        self.database = stack.enter_context(closing(StoreDatabase(_server())))
         super().__init__(root)
 
     def configure(self, **settings):
@@ -119,9 +135,9 @@ def _index_edits(reader):
     config = reader.config
     if not config.has_folder:
         return
-    if reader.health().state == "sound":
-        is_behind = any(changed_paths(config, _read(reader, lambda catalog: catalog.signatures())))
-    else:
+    try:
+        is_behind = any(changed_paths(config, reader._read_stored(lambda catalog: catalog.signatures())))
+    except StoreError:  # there is no index yet
         is_behind = any(walk(config.folder, []))
     if not is_behind:
         return
