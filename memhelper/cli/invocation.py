@@ -43,6 +43,11 @@ class Invocation:
             return Console(stores.main)  # its owner has named the personal store, and looks after all of it
         return stores.open(folder)
 
+    def close(self) -> None:
+        """Close the store, if the command has opened it."""
+        if "memory" in vars(self):
+            self.memory.close()
+
     @property
     def config(self) -> Config:
         return self.memory.config

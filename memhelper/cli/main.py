@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -54,7 +55,8 @@ def _run(arguments: Sequence[str]) -> int | None:
         args = parser.parse_intermixed_args(chosen.rest)
     args.command = chosen.command
     args.config = args.config or chosen.config
-    return _handler(chosen.command).run(Invocation(args))
+    with closing(Invocation(args)) as call:
+        return _handler(chosen.command).run(call)
 
 
 def command_parser(name: str) -> argparse.ArgumentParser:
