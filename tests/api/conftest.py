@@ -12,6 +12,7 @@ from memhelper.config import load_config
 from memhelper.console import Console
 from memhelper.server.app import build_app
 from memhelper.server.listener import listen
+from memhelper.store.lock import FolderLock
 from tests.server.serving import add_token
 
 
@@ -41,7 +42,35 @@ def served_here(home):
             thread.join()
 
 
-@pytest.fixture(params=["local", "async", "remote"])
+class WithoutFolder:
+    """A host that has only the URL of the home's database. The home runs a worker for a call that waits for one."""
+
+    def __init__(self, home):
+        self._home = home
+        self._memory = Memhelper({"database": home.settings["database"]})
+        self.close = self._memory.close
+        home.work()
+
+    def __getattr__(self, name):
+        def call(*arguments, **options):
+            with ExitStack() as stack:
+                if (name == "erase" or options.get("wait")) and not FolderLock(self._home.folder).is_taken():
+                    stack.enter_context(self._home.worker())
+                self._home.index_edits()
+                return getattr(self._memory, name)(*arguments, **options)
+
+        return call
+
+
+def pytest_generate_tests(metafunc):
+    if "memory" in metafunc.fixturenames:
+        kinds = ["local", "async", "remote"]
+        if metafunc.config.getoption("--backend") == "postgres":
+            kinds.append("folderless")
+        metafunc.parametrize("memory", kinds, indirect=True)
+
+
+@pytest.fixture
 def memory(request, home):
     """Tick with `home.work()` or `home.worker()`, since a remote memory has no worker of its own."""
     if "model" in request.fixturenames:
@@ -49,6 +78,8 @@ def memory(request, home):
     with ExitStack() as stack:
         if request.param == "local":
             opened = Memhelper(home.config)
+        elif request.param == "folderless":
+            opened = WithoutFolder(home)
         elif request.param == "async":
             opened = Awaited(AsyncMemhelper(home.config))
         else:
