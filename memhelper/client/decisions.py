@@ -79,8 +79,9 @@ def _operations(decision: Decision, entry: Entry | None) -> list[Operation]:
 def _unresolving(decision: Decision) -> list[Operation]:
     link: Operation = {"op": "link", "slug": decision.slug, "target": decision.other}
     operations = [link | {"type": link_type, "remove": True} for link_type in ("supersedes", "compatible")]
-    if decision.was_linked:
-        operations.append(link | {"type": "conflicts"})
+    for side, other in ((decision.slug, decision.other), (decision.other, decision.slug)):
+        if side in decision.linking:
+            operations.append({"op": "link", "slug": side, "target": other, "type": "conflicts"})
     return operations
 
 
@@ -96,7 +97,7 @@ def _undo(decision: Decision, before: Entry | None, now: Decision, is_archived: 
     if action == "demote":
         return replace(now, action="promote")
     if action in ("keep", "keep_both") and decision.also_seen:
-        return replace(now, action="unresolve", other=decision.other, was_linked=decision.was_linked)
+        return replace(now, action="unresolve", other=decision.other, linking=decision.linking)
     if action == "keep_both":  # the second text of one file has become an entry, which a restore would leave
         return None
     if decision.revision is None:

@@ -35,7 +35,7 @@ class Decision(Struct, frozen=True, forbid_unknown_fields=True):
     revision: str | None  # None: the entry is gone, and only in the archive
     also_seen: dict[str, str] = {}  # the revisions of the other entries that it affects, by slug
     other: str | None = None  # the other side of a conflict
-    was_linked: bool = False  # whether a link made that conflict, and not the wording alone
+    linking: tuple[str, ...] = ()  # the sides that have a link to the other; none if only their wording conflicts
     files: tuple[str, ...] = ()  # the code to anchor the entry to
     code_hash: str | None = None  # of those files
     version: str | None = None  # the revision to restore

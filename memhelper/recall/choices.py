@@ -45,7 +45,11 @@ def for_conflict(catalog: Catalog, first: Entry, second: Entry) -> list[Choice]:
     """There are no choices if the two are no longer in conflict."""
     if second.path not in [other.path for other in opponents(catalog, first)]:
         return []
-    choices = [_resolve("keep", first, second), _resolve("keep", second, first), _resolve("keep_both", first, second)]
+    choices = [
+        _resolve(catalog, "keep", first, second),
+        _resolve(catalog, "keep", second, first),
+        _resolve(catalog, "keep_both", first, second),
+    ]
     for side, other in ((first, second), (second, first)):
         if not _share_a_file(side, other) and not policy.may_replace(other, side):
             choices.append(_verdict(side, "demote", {}))
@@ -96,17 +100,21 @@ def _verdict(entry: Entry, verdict: Verdict, also_seen: dict[str, str]) -> Choic
     return Choice(replace(_about(entry, verdict), also_seen=also_seen), refusal)
 
 
-def _resolve(action: Action, kept: Entry, other: Entry) -> Choice:
+def _resolve(catalog: Catalog, action: Action, kept: Entry, other: Entry) -> Choice:
     decision = replace(_about(kept, action), other=other.slug)
     refusal = policy.why_not_write(kept)
     if _share_a_file(kept, other):
         return Choice(decision, refusal)
-    if other.linked("conflicts"):
+    linking = tuple(side.slug for side, to in ((kept, other), (other, kept)) if _disputes(catalog, side, to))
+    if other.slug in linking:
         refusal = refusal or policy.why_not_write(other)
     if action == "keep":
         refusal = refusal or policy.why_not_prefer(kept, other)
-    was_linked = bool(kept.linked("conflicts") or other.linked("conflicts"))
-    return Choice(replace(decision, also_seen={other.slug: other.revision}, was_linked=was_linked), refusal)
+    return Choice(replace(decision, also_seen={other.slug: other.revision}, linking=linking), refusal)
+
+
+def _disputes(catalog: Catalog, entry: Entry, other: Entry) -> bool:
+    return any(each.outgoing and each.entry.path == other.path for each in catalog.neighbours(entry, ["conflicts"]))
 
 
 def _share_a_file(first: Entry, second: Entry) -> bool:

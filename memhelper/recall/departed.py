@@ -106,7 +106,8 @@ def _last_version(catalog: Catalog, ending: Event, is_person: bool) -> Entry:
     with suppress(PermissionError):
         entry = archive.version(catalog.files, ending)
     if entry and entry.scope == ending.scope and policy.may_read_departed(entry, ending, is_person):
-        return structs.replace(entry, slug=ending.slug, anchors=())
+        # A redacted copy has another hash than the one by which it is restored.
+        return structs.replace(entry, slug=ending.slug, revision=ending.revision or "", anchors=())
     note = _KEPT_BACK if entry else "The archive's file of this entry cannot be read."
     return Entry(
         path=ending.slug, slug=ending.slug, scope=ending.scope, revision=ending.revision or "", body=note, updated=""

@@ -224,9 +224,8 @@ def test_only_the_visit_and_a_token_for_review_may_decide(home, opened):
         elsewhere = add_token(home, "ann", "--allow-review", "--scope", "shop")
         assert [decide(server, each, approval).status for each in (agent, elsewhere, None)] == [403, 403, 401]
         both = add_token(home, "both", "--allow-review", "--allow-propose")
-        assert (
-            server.post("/api/propose", both, op="trust", slug="guess", verdict="approve").json["status"] == "rejected"
-        )
+        proposed = server.post("/api/propose", both, op=[{"op": "trust", "slug": "guess", "verdict": "approve"}])
+        assert "no operation 'trust'" in proposed.text
         assert decide(server, token, approval | {"action": "purge"}).status == 400
         assert home.slugs() == []
 
@@ -236,7 +235,7 @@ def test_only_the_visit_and_a_token_for_review_may_decide(home, opened):
 
 def test_no_oauth_scope_may_decide(home):
     home.note("guess", "A guess.", trust="candidate")
-    with Issuer() as issuer, served_with(home, issuer) as server:
+    with Issuer() as issuer, served_with(home, issuer, global_store=True) as server:
         token = issuer.token(f"{server.url}/mcp", "memory:read memory:write memory:erase memory:review")
         assert decide(server, token, choice(server, token, "approve", "guess")).status == 403
 
