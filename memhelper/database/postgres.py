@@ -72,6 +72,7 @@ class PostgresConnection:
         self.session = session  # for what only PostgreSQL has, such as COPY
         self.place = place
         self._lock = threading.RLock()
+        self._pipeline_lock = threading.RLock()
         self._in_transaction = False
 
     @property
@@ -96,7 +97,7 @@ class PostgresConnection:
         cursors = []
         with self._lock, explained(self.place):
             try:
-                with self.session.pipeline():
+                with self.pipeline():
                     for sql, values, _ in requests:
                         statement = for_postgres(sql)
                         ordered = _in_order(statement.names, values)
@@ -105,6 +106,23 @@ class PostgresConnection:
                 for request, cursor in zip(requests, cursors, strict=False):
                     if cursor.pgresult and cursor.pgresult.status == ExecStatus.TUPLES_OK:
                         request.take(cursor.fetchall())
+
+    @contextmanager
+    def pipeline(self) -> Iterator[None]:
+        """Within a `with` block, only a statement whose rows are fetched waits for the server."""
+        with self._lock, self._pipeline_lock, explained(self.place), self.session.pipeline():
+            yield
+
+    def ping(self) -> None:
+        """Speak to the server from any thread. This does no harm within a transaction, even one that has failed.
+
+        A pipeline speaks for itself, and a statement in the moment of its start or end would wedge the connection.
+        """
+        if self._pipeline_lock.acquire(blocking=False):
+            try:
+                self.session.execute("", prepare=False)
+            finally:
+                self._pipeline_lock.release()
 
     def run_script(self, sql: str) -> Rows:
         """Run statements without parameters in one round trip, and return the rows of the last."""

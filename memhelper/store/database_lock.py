@@ -114,10 +114,9 @@ class DatabaseLock(WorkerLock):
             pinging.join(timeout=SILENCE_SECONDS)
 
     def _ping(self, db: PostgresConnection, done: threading.Event) -> None:
-        # An empty statement does no harm in the middle of another thread's transaction, even one that has failed.
         try:
             while not done.wait(_PING_SECONDS):
-                db.session.execute("", prepare=False)
+                db.ping()
         except psycopg.Error:
             self.wake.set()
 

@@ -3,6 +3,7 @@
 import math
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, nullcontext
 
 import pytest
@@ -109,6 +110,24 @@ def test_files_wait_for_a_commit_in_order_however_long_their_paths(ledger):
     ledger.spend(2, 5)
     assert ledger.spent() == (3, 15)
     assert ledger.spent("2001-01-01") == (0, 0)
+
+
+def test_the_pings_of_another_thread_disturb_no_transaction(home):
+    config = load_config(home.config)
+    with closing(postgres.connect(config)) as connection, ThreadPoolExecutor() as pool:
+        schema.create_if_missing(connection)
+        ledger = open_ledger(config, nullcontext, print, connection)
+
+        def count_up():
+            for number in range(300):
+                with ledger.transaction():
+                    ledger.put("count", number)
+
+        counting = pool.submit(count_up)
+        while not counting.done():
+            connection.ping()
+        counting.result()
+        assert ledger.get("count") == 299
 
 
 @pytest.mark.parametrize("said", ["2024-03-09T10:11:12+05:30", "1969-12-31T23:59:59+00:00", "2024-03-09"])

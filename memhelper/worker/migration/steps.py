@@ -34,6 +34,9 @@ _FILES = (
     f"{DATA}/index-closed",
     f"{DATA}/journal.damaged",
     f"{INBOX}/*.rejected",
+    f"{INBOX}/.*.tmp",  # what a killed write has left
+    f"{DATA}/.*.tmp",
+    f"{DATA}/turns.new",
     STATUS,
     TOKENS,
     UNWIPED,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from memhelper.database.postgres import PostgresConnection, explained
+from memhelper.database.postgres import PostgresConnection
 from memhelper.worker.write.ledger import Ledger
 from memhelper.worker.write.sql_ledger.sources import SourceTables
 from memhelper.worker.write.sql_ledger.tables import Guard
@@ -21,14 +21,13 @@ class PostgresLedger(SourceTables, Ledger):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Within it, only a statement whose rows are needed waits for the server."""
         with super().transaction():
-            if self._is_pipelined:
+            if self._is_pipelined:  # an inner pipeline would wait for the server at its start and its end
                 yield
                 return
             self._is_pipelined = True
             try:
-                with explained(self._connection.place), self._connection.session.pipeline():
+                with self._connection.pipeline():
                     yield
             finally:
                 self._is_pipelined = False
