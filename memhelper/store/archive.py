@@ -17,6 +17,7 @@ from memhelper.model.entry import Entry, revision_of
 from memhelper.model.event import Event
 from memhelper.store.files import StoredFiles
 from memhelper.store.format.parse import parse_entry
+from memhelper.store.format.private import PLACEHOLDER
 from memhelper.store.layout import ARCHIVE, DATA, scope_label
 from memhelper.text import decode
 
@@ -108,7 +109,8 @@ def version(files: StoredFiles, event: Event) -> Entry | None:
         return None
     entry = parse_entry(data, event.path or f"{event.slug}.md", event.scope, 0)
     limit = files.mode_limit(version_path(event.scope, event.slug, event.revision or ""))
-    return structs.replace(entry, mode_limit=limit)
+    has_private = entry.has_private or PLACEHOLDER.encode() in data  # the archive's copy has only their places
+    return structs.replace(entry, mode_limit=limit, has_private=has_private)
 
 
 def read_event(file: Path) -> Event | None:

@@ -206,3 +206,12 @@ def test_a_span_in_or_near_code_is_hidden(home, marked):
     span, _, after = rest.partition("»")
     home.note("own", before + span + after)
     assert redact(before + span + after) == home.entry("own")["body"] == f"{before}[REDACTED:private]{after}"
+
+
+def test_an_entry_that_expired_with_private_text_gives_no_earlier_text(home):
+    home.ok("remember", "The safe opens with zebra.", "--slug", "safe", "--observed", "2025-01-10")
+    home.ok("update", "safe", "The safe opens with a word.", "--observed", "2025-03-01")
+    assert "zebra" in home.memory.inject("safe", as_of="2025-02-01")
+    home.note("safe", "The safe opens with <private>zebra</private>.", updated="2025-03-01", valid_until="2025-06-01")
+    assert home.work()["expired"] == 1
+    assert "zebra" not in home.memory.inject("safe", as_of="2025-02-01")

@@ -125,8 +125,8 @@ def test_typing_a_prompt_shows_its_block(browser, home, ann):
 
         prompt.fill("Snowdon")
         page.get_by_label("With the profile").check()
-        expect(page.locator(".size")).to_contain_text("2 facts and 1 passage")
         given = home.memory.inject("Snowdon", profile=True)
+        expect(page.locator(".size")).to_contain_text(f"2 facts and {given.count('## src-')} passage")
         assert shown_block() == given and "<b>" in given
         expect(page.locator(".size")).to_contain_text(f"{len(given.encode())} bytes")
 

@@ -65,7 +65,7 @@ function problems({ withheld, problems: reported, files_with_warnings: flawed, c
 function parked({ parked: sources, commands }) {
   const failure = ({ source, error }) => html("li", {}, html("code", {}, source), html("div", { dir: "auto" }, error));
   return sources.length > 0 && section("Parked parts",
-    html("p", {}, "The model failed again and again on parts of these sources, so they are set aside and nothing is learned from them."),
+    html("p", {}, "The model gave no usable answer for parts of these sources, so they are set aside and nothing is learned from them."),
     html("ul", { class: "rows" }, sources.map(failure)),
     command("Try them again", commands.retry));
 }
