@@ -1,4 +1,4 @@
-"""What the index offers for the passages of sources. `sqlite/source_passages.py` implements it.
+"""What the index offers for the passages of sources. `sql/` implements it.
 
 The passages of a scope are a corpus of their own, so no look-up of entries ever meets one. The index stores all of
 them except what was purged. Which of them a reader may see is decided in `recall/passage_standing.py`.

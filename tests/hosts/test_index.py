@@ -22,6 +22,7 @@ from memhelper.model.entry import Evidence, revision_of
 from memhelper.model.event import Event
 from memhelper.model.source_passage import SourcePassage
 from memhelper.store import archive
+from tests.home import eventually
 
 WORDS = ["deploy", "backups", "the", "not", "Verträge", "maxPoolSize", "部署", "lunch", "5 days", "7 days"]
 
@@ -246,6 +247,39 @@ def test_a_dropped_table_is_made_again(home, app, config, db, index):
     db.execute("DROP TABLE signatures")
     open_writer(config, print, db)
     assert app.slugs("deploy") == ["a"]
+
+
+def test_a_running_worker_builds_an_index_that_was_dropped(home, app, db):
+    def is_whole():
+        return schema.has_tables(db) and db.execute("SELECT 1 FROM meta WHERE key = 'whole'").fetchone()
+
+    home.note("a", "Deploy on Mondays.")
+    with home.worker():
+        eventually(is_whole)
+        db.execute("DROP TABLE meta")
+        home.note("b", "Deploy with care.")
+        eventually(is_whole)
+    assert sorted(app.slugs("deploy")) == ["a", "b"]
+
+
+def test_a_role_that_may_make_no_schema_gets_a_new_version_too(home, app, database, config, db, index):
+    home.note("a", "Deploy on Mondays.")
+    index.scan()
+    database.sql(f"REVOKE CREATE ON DATABASE {database.name} FROM {database.role}")
+    db.execute("UPDATE meta SET value = '1' WHERE key = 'version'")
+    open_writer(config, print, db).scan()
+    assert app.slugs("deploy") == ["a"]
+
+
+def test_reading_an_archive_again_uses_no_ids_up(home, db, index):
+    archive_note(home, home.note("a", "Deploy on Mondays."), "a", "updated", "2026-01-01T00:00:00Z")
+    index.scan()
+    next(home.folder.glob(".archive/global/a/*.md")).write_text("Deploy on Sundays.")
+    index.rebuild([None])
+    assert db.execute("SELECT id, body FROM documents ORDER BY id").fetchall() == [
+        (1, "en:deploy en:monday "),
+        (2, "en:deploy en:sunday "),
+    ]
 
 
 @pytest.mark.parametrize("others", [0, 3])

@@ -62,14 +62,19 @@ class PostgresIndex(SqlIndex):
 
     def _make_anew(self) -> None:
         """Make the tables of this version. Those of another one serve their readers until the new ones are whole."""
+        schema.create_vanished(self._db)
+        has_tables = schema.has_tables(self._db)
+        if has_tables:
+            with suppress(psycopg.ProgrammingError), self._db.transaction():  # tables that we do not know
+                self._keep_as_vanished(filter(self._is_gone, self.signatures()))
         with self._db.transaction():
-            schema.create_vanished(self._db)
-            has_readers = schema.has_tables(self._db)
-        if not has_readers:
-            with self._db.transaction():
+            if has_tables and self._may_create_schema():
+                with schema.built_aside(self._db):
+                    self.scan()
+            else:
+                # Filling them here would lock readers out. They are told instead that there is no index yet.
                 schema.replace_tables(self._db)
-            return
-        with suppress(psycopg.ProgrammingError), self._db.transaction():  # tables that we do not know
-            self._keep_as_vanished(filter(self._is_gone, self.signatures()))
-        with self._db.transaction(), schema.built_aside(self._db):
-            self.scan()
+
+    def _may_create_schema(self) -> bool:
+        (may,) = self._db.execute("SELECT has_database_privilege(current_database(), 'CREATE')").fetchone()
+        return bool(may)

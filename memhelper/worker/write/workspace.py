@@ -30,6 +30,7 @@ from memhelper.worker.write.writer import Writer
 T = TypeVar("T")
 _CHANGE_ATTEMPTS = 20
 _KNOWN_PATHS = 50
+_UNDEFINED_TABLE = "42P01"  # PostgreSQL's code
 
 
 class Interrupted(BaseException):
@@ -224,7 +225,7 @@ class Workspace:
         try:
             yield
         except Exception as error:
-            if is_damage(error):
+            if _is_damage(error):
                 self._is_damaged = True
             self.check()
             if is_bug(error):
@@ -245,9 +246,14 @@ def interrupt_if_set(stop: threading.Event) -> None:
         raise Interrupted
 
 
+def _is_damage(error: Exception) -> bool:
+    """Tell whether the store must be opened again, which makes a damaged or deleted index anew."""
+    return is_damage(error) or getattr(error, "sqlstate", None) == _UNDEFINED_TABLE
+
+
 def is_bug(error: Exception) -> bool:
     """Tell whether the fault lies in the program, and not in its input, its files or the machine."""
-    if isinstance(error, MemhelperError | OSError) or is_damage(error):
+    if isinstance(error, MemhelperError | OSError) or _is_damage(error):
         return False
     if isinstance(error, sqlite3.OperationalError):
         return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_ERROR  # a wrong statement
