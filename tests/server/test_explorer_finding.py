@@ -87,8 +87,9 @@ def test_an_archived_entry_is_read_until_it_is_restored(browser, mixed):
         expect_title(page, "By hand")
         expect(page.locator("article .warning")).to_contain_text("it was forgotten on")
         expect(page.locator(".prose").get_by_role("link", name="plain")).to_be_visible()
-        mixed.ok("restore", "gone")
-        expect(page.locator("#found")).to_have_text("No entries")
+        mixed.ok("restore", "gone")  # whoever writes also takes the expired entry to the archive
+        expect(page.locator(".result[data-slug=gone]")).to_have_count(0)
+        expect_listed(page, "lapsed")
 
 
 def test_an_agents_token_cannot_read_or_search_what_was_taken_back(mixed):

@@ -65,8 +65,10 @@ def test_a_link_goes_to_its_heading(browser, home):
             expect_title(page, "Start")
 
         page.goto(f"{server.url}/#/?entry=guide")
-        page.get_by_role("link", name="down").click()
+        page.get_by_role("link", name="down", exact=True).click()
         heading = page.get_by_role("heading", name="Roll back!")
+        expect(heading).to_be_in_viewport()
+        page.get_by_role("link", name="down", exact=True).click()  # the address stays the same
         expect(heading).to_be_in_viewport()
         shared = page.context.new_page()
         shared.goto(page.url)

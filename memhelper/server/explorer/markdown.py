@@ -21,6 +21,7 @@ SlugOf = Callable[[str], str | None]
 MAX_RENDERED = 100_000  # characters; the rest is shown as it was typed
 _MAX_DEPTH = 40
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]{1,300})\]\]")
+_VAULT = re.compile(r"^dendron://[^/]+/")
 _SAFE_URL = re.compile(r"https?://|mailto:", re.IGNORECASE)
 
 
@@ -81,7 +82,8 @@ def _leaf(token: Token, slug_of: SlugOf) -> Node:
                 return token.content
             return _element("a", token.content) | target
         case "image":  # never loaded: fetching it would tell its host who reads what
-            return _link(str(token.attrs["src"]), slug_of) | {"children": [f"[image: {token.content}]"]}
+            label = f"[image: {token.content}]" if token.content else "[image]"
+            return _link(str(token.attrs["src"]), slug_of) | {"children": [label]}
         case "task":
             return _element("task") | {"checked": token.content == "☑"}
         case "fence" | "code_block":
@@ -137,7 +139,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     if not silent:
         is_dendron = state.env.get("is_dendron", False)
         token = state.push("wiki_link", "a", 0)
-        token.content = label_of(found[1], is_dendron)
+        token.content = _VAULT.sub("", label_of(found[1], is_dendron))
         token.meta["link"] = wiki_link(found[1], is_dendron)
         token.meta["heading"] = _heading_in(found[1], token.meta["link"])
     state.pos = found.end()

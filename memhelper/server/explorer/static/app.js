@@ -77,8 +77,8 @@ async function load(place) {
   if (contents && place.scope === here().scope) showFilters(here(), contents);
   if (!page.spansScopes && !contents.isKnown) {
     clearList();
-    document.body.dataset.view = "page";
-    return { place, data: contents, title: "No such scope", view: () => unknownScope(place.scope, contents.similar) };
+    const view = () => unknownScope(place.scope, contents.similar);
+    return { place, data: contents, title: "No such scope", view, isFailure: true };
   }
   const data = await page.load(place);
   return { place, data, title: page.title?.(data) || page.label, view: () => page.view(data, place) };
@@ -120,7 +120,8 @@ function unknownScope(scope, similar) {
     html("p", {}, links.length ? ["Did you mean ", links, "?"] : "The box at the top finds the ones there are."));
 }
 
-function draw({ place, data, title, view }) {
+function draw({ place, data, title, view, isFailure = false }) {
+  document.body.classList.toggle("failed", isFailure);
   const state = JSON.stringify([place, data]);
   const step = stepName();
   isBehind = false;
@@ -146,7 +147,6 @@ function arrive(view, place, step) {
 }
 
 function showFailure(error) {
-  if (error.status !== 404) loaded = {};
   if (error instanceof TokenNeeded) {
     askForToken();
   } else if (error.isPassing && !isArriving) {
@@ -159,9 +159,8 @@ function showFailure(error) {
       here().entry && html("a", { class: "back", href: linkTo({ entry: "" }) }, "← Results"),
       notice("That cannot be shown", html("p", { role: "alert" }, error.message)),
     ];
-    if (document.body.dataset.view !== "entry") document.body.dataset.view = "page"; // a phone would show only the list
-    draw({ place: here(), data: error.message, title: "Not shown", view });
-    isBehind ||= error.isPassing;
+    draw({ place: here(), data: error.message, title: "Not shown", view, isFailure: true });
+    isBehind ||= Boolean(error.isPassing);
   }
 }
 
@@ -170,6 +169,7 @@ function askForToken() {
   if (document.body.dataset.view === "locked" && !wasRefused) return; // several requests were refused at once
   token.forget();
   firstScope = null;
+  loaded = {};
   offline.hidden = true;
   clearList();
   clearPicker();

@@ -8,22 +8,25 @@ import { entryLink } from "./place.js";
 
 const COLUMNS = [-2, -1, 0, 1, 2];
 const MAX_ROWS = 14;
+const WIDTHS = { medium: 800, wide: 1100 }; // up to which the outer columns fit such a pane, with some wrapping
+const [LETTER, MAX_LETTERS, AROUND_A_NAME] = [6.5, 36, 80];
 const PASSAGE = "source:";
 const PASSAGE_LETTERS = 70;
 const TRUNK = 14; // pixels from the left of the middle entry, where the lines of stacked columns meet it
 
 export function graph(middle, { entries, links, truncated }) {
-  const nodes = arranged(middle, entries, links);
+  let nodes = arranged(middle, entries, links);
+  const needs = Object.keys(WIDTHS).find((name) => widthOf(nodes) <= WIDTHS[name]);
+  if (!needs) nodes = new Map([...nodes].filter(([, { column }]) => Math.abs(column) < 2));
   const between = links
     .map(({ source, target, type }) => ({ from: nodes.get(source), to: nodes.get(target), type }))
     .filter(({ from, to }) => from && to && Math.abs(from.column - to.column) === 1);
   for (const node of nodes.values()) node.element = box(node, between);
 
-  const columns = COLUMNS.map((at) => [...nodes.values()].filter(({ column }) => column === at)).filter((each) => each.length);
   const lines = svg("svg", { "aria-hidden": "true" });
-  const picture = html("div", { class: "picture", role: "group", "aria-label": "Linked entries", "data-columns": columns.length },
+  const picture = html("div", { class: "picture", role: "group", "aria-label": "Linked entries", "data-needs": needs },
     lines,
-    columns.map((each) => html("div", { "data-column": String(each[0].column) }, each.map(({ element }) => element))));
+    columnsOf(nodes).map((each) => html("div", { "data-column": String(each[0].column) }, each.map(({ element }) => element))));
   new ResizeObserver(() => fill(lines, arrowhead(), between.filter(isShown).map(edge))).observe(picture);
 
   const leftOut = entries.length + 1 - nodes.size;
@@ -48,6 +51,15 @@ function arranged(middle, entries, links) {
     }
   }
   return nodes;
+}
+
+const columnsOf = (nodes) => COLUMNS.map((at) => [...nodes.values()].filter(({ column }) => column === at)).filter((each) => each.length);
+
+// Roughly, in pixels, if no name wraps.
+function widthOf(nodes) {
+  const letters = (node) => Math.min(nameOf(node).textContent.length, MAX_LETTERS);
+  const widths = columnsOf(nodes).map((column) => Math.max(...column.map(letters)) * LETTER + AROUND_A_NAME);
+  return widths.reduce((sum, width) => sum + width);
 }
 
 function box(node, edges) {

@@ -173,6 +173,10 @@ results.addEventListener("click", (event) => {
   event.preventDefault();
   openEntry(link.dataset.slug);
 });
+content.addEventListener("click", ({ target }) => {
+  // A link to the present address raises no event, though the reader may have scrolled away from its heading.
+  if (target.closest("a.wiki")?.hash === location.hash) goToHeading(here());
+});
 query.addEventListener("input", () => {
   const link = linkTo({ q: query.value, limit: "", entry: "" });
   // Typing is one step for the back button, and must not overwrite the entry that was being read.

@@ -32,14 +32,13 @@ export function resultItems(facts, isRanked) {
     return html("li", {},
       html("a", { href: entryLink(fact.slug), class: "result", "data-slug": fact.slug, "data-key": fact.slug },
         html("strong", { dir: directionOf(title) }, title),
-        showsSlug && slugName(fact.slug),
+        html("span", { class: "origin" }, showsSlug && slugName(fact.slug), when(fact.updated)),
         html("span", { class: "excerpt", dir: directionOf(fact.body) }, fact.body),
         html("span", { class: "labels" },
           kindBadge(fact.kind),
           fact.trust !== "normal" && badge(fact.trust),
           fact.via && badge(`via ${fact.via}`),
-          flags(fact),
-          when(fact.updated)),
+          flags(fact)),
         isRanked && fact.signals && breakdown(fact, best)));
   });
 }
