@@ -39,9 +39,9 @@ if TYPE_CHECKING:
     from memhelper.model.decision import Decision
     from memhelper.model.operations import Sync
     from memhelper.recall.attention import Listed
+    from memhelper.recall.browsing import Filters, Row
     from memhelper.recall.cards import Card, Sort
     from memhelper.recall.chronicle import ChangePage, ChangeSort
-    from memhelper.recall.browsing import Filters, Row
     from memhelper.recall.context import Brief
     from memhelper.recall.listing import ReviewQueue, StateHistory
     from memhelper.recall.preview import Preview
