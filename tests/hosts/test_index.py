@@ -29,7 +29,7 @@ WORDS = ["deploy", "backups", "the", "not", "Verträge", "maxPoolSize", "部署"
 
 @pytest.fixture
 def config(home):
-    home.folder.mkdir()
+    (home.folder / ".data").mkdir(parents=True)  # as taking the lock does
     return load_config(home.config)
 
 
@@ -47,7 +47,6 @@ def index(config, db):
 
 @pytest.fixture
 def in_sqlite(config):
-    (config.folder / ".data").mkdir(exist_ok=True)
     with closing(open_writer(config, print)) as index:
         yield index
 
@@ -142,7 +141,6 @@ def test_an_index_moves_to_postgresql_and_back(home, config, db, in_sqlite):
 
 def test_a_private_text_is_private_again_in_sqlite(home, config, db, index):
     index.passages.write([source("file:diary", ["I am afraid of dogs."], mode_limit=0o700)])
-    (home.folder / ".data").mkdir(exist_ok=True)
     copy_index_to_sqlite(config, db)
     assert (home.folder / ".data/index.db").stat().st_mode & 0o077 == 0
 
