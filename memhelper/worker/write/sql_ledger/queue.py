@@ -49,7 +49,15 @@ _DUE_OF_INPUTS = f"""
 SELECT source, pending.id, time FROM pending CROSS JOIN sources ON sources.id = source
 WHERE pending.scope = :scope AND {_IS_DUE} AND input IN (SELECT value FROM json_each(:inputs)) ORDER BY pending.id
 """
+# As a join, PostgreSQL would read the whole conversation for each waiting part.
+_CONVERSATION = "(SELECT conversation FROM turns WHERE turns.source = pending.source AND turns.key = pending.key)"
 _CONVERSATIONS_OF = "SELECT DISTINCT scope, conversation FROM turns WHERE source IN (SELECT value FROM json_each(?))"
+_AWAIT_CONVERSATION = f"""
+UPDATE pending SET due = {_AWAITED} WHERE attempts = 0 AND {_IS_EVER_DUE} AND id IN (
+    SELECT (SELECT id FROM pending WHERE pending.source = turns.source AND pending.key = turns.key)
+    FROM turns WHERE scope = ? AND conversation = ?
+)
+"""
 
 
 def _part_of(row: Sequence[Any]) -> PendingPart:
@@ -192,8 +200,8 @@ class QueueTables(Tables):
 
     def defer(self, turn: PendingPart, until: float, enough_parts: int, enough_bytes: int) -> None:
         gathering = f"""
-            SELECT id, {self._TEXT_BYTES} FROM {_PARTS}
-            WHERE scope = ? AND conversation = ? AND due > ? AND {_IS_DEFERRED}
+            SELECT id, {self._TEXT_BYTES} FROM pending
+            WHERE scope = ? AND {_CONVERSATION} = ? AND due > ? AND {_IS_DEFERRED}
         """
         with self.transaction():
             self._run("UPDATE pending SET due = ? WHERE source = ?", (until, turn.source))
@@ -207,10 +215,9 @@ class QueueTables(Tables):
         if sources is None:
             self._run(f"UPDATE pending SET due = 0 WHERE {_IS_DEFERRED}")
             return
-        waiting = f"SELECT id FROM {_PARTS} WHERE scope = ? AND conversation = ? AND attempts = 0 AND {_IS_EVER_DUE}"
         with self.transaction():
             for conversation in self._rows(_CONVERSATIONS_OF, (Texts(sources),)):
-                self._run(f"UPDATE pending SET due = {_AWAITED} WHERE id IN ({waiting})", conversation)
+                self._run(_AWAIT_CONVERSATION, conversation)
 
     def retry(self) -> None:
         self._run("UPDATE pending SET attempts = 0, due = 0, error = NULL WHERE attempts > 0")
