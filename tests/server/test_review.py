@@ -1,6 +1,7 @@
 """Deciding in the explorer: who may, what a card shows, and what happens to the files."""
 
 import json
+import re
 import shlex
 import subprocess
 from contextlib import chdir, contextmanager
@@ -303,3 +304,10 @@ def test_the_command_line_offers_the_same(team, monkeypatch):
     assert shown.count("Type one of the keys") == 2 and "Not done" not in shown
     assert sorted(team.slugs()) == ["backoff", "deploys", "fortnight", "staging"]
     assert team.entry("backoff")["freshness"] == "fresh"
+
+
+def test_an_edit_leaves_a_time_in_milliseconds_in_that_form(home):
+    file = home.write("memory/tags.md", "---\nid: 8bc9\nupdated: 1660662502633\ncreated: 1601910058115\n---\n\nOld.\n")
+    home.ok("update", "tags", "New.")
+    assert int(re.search(r"(?m)^updated: (\d{13})$", file.read_text())[1]) > 1660662502633
+    assert home.entry("tags")["updated"] > "2023"

@@ -11,6 +11,7 @@ import yaml
 
 from memhelper import plain_yaml
 from memhelper.errors import StoreError
+from memhelper.model import dates
 from memhelper.store.format.editing import with_field
 from memhelper.store.format.fences import split
 from memhelper.store.format.frontmatter import find_frontmatter
@@ -51,6 +52,8 @@ def splice(data: bytes, fields: dict[str, Any], body: str | None = None) -> byte
         raise StoreError(f"Its header cannot be edited safely ({header.problem}). Fix it by hand.")
 
     fields = {name: value_with_spans(header, name, plain(value)) for name, value in fields.items()}
+    if fields.get("updated"):
+        fields["updated"] = _in_own_unit(header.fields.get("updated"), str(fields["updated"]))
     wanted_body = _trimmed(old_body)
     if body is not None:
         wanted_body = _trimmed(text_with_spans(old_body, normalize(body)))
@@ -75,6 +78,14 @@ def rewrite(data: bytes, header: str, body: str) -> bytes:
         with suppress(UnicodeError):
             return encode(_edited(text, lambda _: header, changed_body))
     raise StoreError("Its encoding cannot hold the new text. Save it as UTF-8.")
+
+
+def _in_own_unit(old_time: object, stamp: str) -> str | int:
+    """Spell a time in milliseconds where the file does. Dendron reads no other form."""
+    moment = dates.seconds(stamp)
+    if moment is not None and re.fullmatch(r"\d{13}", str(old_time)):
+        return round(moment * 1000)
+    return stamp
 
 
 def _with_fields(fields: dict[str, Any], header: str) -> str:

@@ -69,9 +69,10 @@ const warning = (text) => html("p", { class: "warning" }, text);
 
 function codeChange({ anchor, now, rows: changed }) {
   return html("div", { class: "comparison code", tabindex: 0 },
-    html("div", { class: "pair heads" },
-      html("div", { class: "labels" }, html("strong", {}, "Before"), html("code", {}, anchor)),
-      html("div", { class: "labels" }, html("strong", {}, "Now"), now ? now !== anchor && html("code", {}, now) : badge("gone", "bad"))),
+    html("div", { class: "labels field" },
+      "The change to", html("code", {}, anchor),
+      now && now !== anchor && ["which is now", html("code", {}, now)],
+      !now && badge("gone", "bad")),
     rows(changed, "ltr"));
 }
 

@@ -100,6 +100,8 @@ addEventListener("keydown", (event) => {
   const button = buttons.find((each) => each.ariaKeyShortcuts === event.key);
   if (!button) return;
   event.preventDefault();
+  const { top, bottom } = holder.getBoundingClientRect();
+  if (holder.matches(".review-card") && (top > innerHeight - 80 || bottom < 100)) return holder.scrollIntoView(); // unread
   if (holder.matches(".review-card") || button.ariaHasPopup) return button.click();
   // Beside the search box, a letter may be the start of a word that was meant for it.
   button.focus();

@@ -20,6 +20,9 @@ const DONE = {
   keep_personal: "Kept for yourself:",
 };
 
+const MESSAGE_TIME = 10000; // for one that offers nothing and reports no failure
+
+let fading;
 const undoable = []; // what this page has done and can take back, the latest last
 const toast = html("div", { id: "toast", role: "status" });
 document.body.append(toast);
@@ -54,10 +57,13 @@ async function undoLatest() {
 export function tell(message, button) {
   const close = html("button", { type: "button", "aria-label": "Close this message", click: () => fill(toast) }, "✕");
   fill(toast, html("div", {}, html("span", { dir: "auto" }, message), button, close));
+  clearTimeout(fading);
+  if (!button) fading = setTimeout(() => fill(toast), MESSAGE_TIME);
 }
 
 export function complain(message) {
   tell(message);
+  clearTimeout(fading);
   toast.firstChild.classList.add("failed");
 }
 

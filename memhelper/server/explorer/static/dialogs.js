@@ -2,7 +2,6 @@
 
 import { decide } from "./deciding.js";
 import { fill, html } from "./dom.js";
-import { titleOf } from "./parts.js";
 import { refresh } from "./place.js";
 import { ask } from "./server.js";
 
@@ -50,15 +49,21 @@ export function reanchorDialog(decision, side, scope, done) {
   const lost = side.code.filter((change) => !change.now);
   const list = field("textarea", kept, { rows: 4, class: "specs", dir: "ltr", spellcheck: "false", autofocus: true });
   const files = () => list.value.split("\n").map((line) => line.trim()).filter(Boolean);
+  const verb = html("span");
+  const nameVerb = () => fill(verb, files().length > 0 ? "Anchor it" : "Remove its anchors");
+  list.addEventListener("input", nameVerb);
   const suggestion = (spec) => {
-    const click = () => (list.value = [...new Set([...files(), spec])].join("\n"));
+    const click = () => {
+      list.value = [...new Set([...files(), spec])].join("\n");
+      nameVerb();
+    };
     return html("button", { type: "button", "aria-label": `Add ${spec}`, click }, html("code", {}, spec));
   };
 
-  open(`Re-anchor ${side.entry.slug}`, "Anchor it", () => decide({ ...decision, files: files() }, scope).then(done), () => false,
-    html("p", { dir: "auto" }, titleOf(side.entry)),
+  open(`Re-anchor ${side.entry.slug}`, nameVerb(), () => decide({ ...decision, files: files() }, scope).then(done), () => false,
+    html("div", { class: "text", dir: "auto", tabindex: 0 }, side.entry.body),
     html("label", {}, "The code that it is about", list),
-    hint("Write PATH or PATH::SYMBOL from the project's root, one to a line. With none, it loses its anchors."),
+    hint("Write PATH or PATH::SYMBOL from the project's root, one to a line."),
     lost.map(({ anchor, suggestions }) => [
       html("p", {}, html("code", {}, anchor), suggestions.length > 0 ? " is gone. Its file still has these:" : " is gone."),
       html("div", { class: "suggestions" }, suggestions.map(suggestion)),
