@@ -17,6 +17,7 @@ from memhelper.index.postgres import schema
 from memhelper.index.postgres.writer import PostgresIndex
 from memhelper.index.source_passages import SourceText
 from memhelper.index.sql.postings import BLOCK
+from memhelper.index.sql.schema import TABLE_NAMES
 from memhelper.index.sqlite.schema import shared_columns
 from memhelper.model.entry import Evidence, revision_of
 from memhelper.model.event import Event
@@ -280,22 +281,41 @@ def test_reading_an_archive_again_uses_no_ids_up(home, db, index):
     ]
 
 
-@pytest.mark.parametrize("others", [0, 3])
-def test_an_erased_scope_is_in_no_row_and_no_statistics(home, db, index, others):
-    def mentions():
-        tables = [*schema.TABLE_NAMES, "pg_catalog.pg_stats"]
-        sql = "SELECT 1 FROM {} AS row WHERE CAST(row AS text) ILIKE '%zanzibar%' LIMIT 1"
-        return {table for table in tables if db.execute(sql.format(table)).fetchone()}
+def tables_with(db, word):
+    """Those of the index's tables and of the planner's statistics that have a word, as text or among bytes."""
+    sql = "SELECT 1 FROM {} AS row WHERE CAST(row AS text) ~* ? LIMIT 1"
+    pattern = f"{word}|{word[1:].encode().hex()}"
+    tables = [*TABLE_NAMES, "vanished", "pg_catalog.pg_stats"]
+    return {table for table in tables if db.execute(sql.format(table), (pattern,)).fetchone()}
 
+
+@pytest.mark.parametrize("others", [0, 3])
+def test_an_erased_scope_is_in_no_row_and_no_statistics(home, db, others):
     evidence = [{"source": "file:zanzibar", "quote": "Zanzibar"}]
-    files = [home.note(f"scopes/zanzibar/n{n}", "Fly to Zanzibar. [[zanzibar]]", evidence=evidence) for n in range(3)]
+    for number in range(3):
+        home.note(f"scopes/zanzibar/trip-{number}", "Fly to Zanzibar. [[zanzibar]]", evidence=evidence)
     for number in range(others):
         home.note(f"other-{number}", "Stay at home.")
-    index.scan()
-    index.passages.write([source("file:zanzibar", ["Zanzibar is warm."], scope="zanzibar")])
-    index.wipe()
-    assert {"entries", "postings", "source_texts", "pg_catalog.pg_stats"} <= mentions()
-    shutil.rmtree(home.folder / "scopes")
-    index.erase_scope("zanzibar", [file.relative_to(home.folder).as_posix() for file in files])
-    index.wipe()
-    assert mentions() == set()
+    home.work()
+    open_writer(load_config(home.config), print, db).passages.write([source("file:z", ["Zanzibar."], "zanzibar")])
+    db.run_script(f"ANALYZE {', '.join(TABLE_NAMES)}")
+    assert tables_with(db, "zanzibar") >= {"entries", "files", "postings", "source_texts", "pg_catalog.pg_stats"}
+    home.ok("erase", "--scope", "zanzibar", "--yes")
+    assert tables_with(db, "zanzibar") == set()
+
+
+def test_a_purge_leaves_no_row_with_the_text_and_rewrites_no_other(home, db):
+    def other_rows():
+        return db.execute("SELECT CAST(xmin AS text) FROM entries WHERE path = 'other.md'").fetchall()
+
+    home.write("notes/a.md", "Fly to Zanzibar in May.")
+    home.configure(input_files=["notes"], passages=True, ai={"provider": "extractive"})
+    home.note("other", "Stay at home.")
+    home.work()
+    (slug,) = [slug for slug in home.slugs("zanzibar") if not slug.startswith("src-")]
+    home.ok("update", slug, "--description", "The trip")
+    before = other_rows()
+    assert tables_with(db, "zanzibar") >= {"entries", "source_passages", "vocabulary"}
+    home.ok("purge", slug)
+    assert tables_with(db, "zanzibar") == set()
+    assert other_rows() == before != []
