@@ -51,6 +51,7 @@ def test_a_person_s_commands_go_through_the_worker_and_write_nothing_here(home, 
         ["demote", "lunch"],
         ["forget", "lunch"],
         ["restore", "lunch"],
+        ["rate", "room", "--misled", "--reason", "The room is gone."],
         ["reserve", "room", "--holder", "ann"],
         ["import", notes],
         ["sync"],
@@ -62,6 +63,7 @@ def test_a_person_s_commands_go_through_the_worker_and_write_nothing_here(home, 
         doctor = app.json("doctor")
     assert doctor["ok"] and {"database", "index", "worker"} <= {row["check"] for row in doctor["checks"]}
     assert app.memory.show("room")["lease"]["holder"] == "ann"
+    assert "The room is gone." in str(app.json("review"))
     shown = app.memory.show("lunch")
     assert [version["body"] for version in shown["versions"]] == ["Lunch is at noon."]
     assert [event["event"] for event in shown["history"]][-2:] == ["forgotten", "restored"]
@@ -79,7 +81,8 @@ def test_what_needs_a_worker_or_the_folder_says_so(home, app):
     for method in (app.memory.work, app.memory.start_worker):
         with pytest.raises(StoreError, match="needs the memory folder"):
             method()
-    for command in (["lint"], ["sync", "--dry-run"], ["import", "--dry-run", home.write("CLAUDE.md", "Use tabs.")]):
+    notes = home.write("CLAUDE.md", "Use tabs.")
+    for command in (["lint"], ["sync", "--dry-run"], ["import", "--dry-run", notes], ["setup", "systemd"]):
         ran = app.run(*command)
         assert ran.status == 1 and "needs the memory folder" in ran.err
     worker = subprocess.run([PROGRAMS / "memhelper-worker", app.config], capture_output=True, text=True, timeout=60)

@@ -31,8 +31,12 @@ def doctor_arguments(parser: ArgumentParser) -> None:
 
 def doctor(call: Invocation) -> int:
     rows = []
+    reported = set()  # a database that is away fails several checks in the same way
     for name, check in _checks(call).items():
         for result in _run_check(check):
+            if result.status == "failure" and result in reported:
+                continue
+            reported.add(result)
             fix = _safe(result.fix) if result.fix else None
             rows.append({"check": name, "status": result.status, "message": _safe(result.message), "fix": fix})
     failed = any(row["status"] == "failure" for row in rows)

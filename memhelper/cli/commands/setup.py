@@ -117,6 +117,7 @@ def _set_up_pre_commit(call: Invocation) -> None:
 
 
 def _worker_command(config: Config) -> list[str]:
+    config.check_has_folder()
     return [program("memhelper-worker"), config.file]
 
 
