@@ -228,7 +228,7 @@ class StoreDatabase(Database):
         pattern = psycopg.sql.quote("|".join(spellings))
         searches = [f"SELECT DISTINCT '{table}' FROM {table} AS t WHERE t::text ~* {pattern}" for (table,) in tables]
         searches.append(
-            f"SELECT DISTINCT 'pg_stats' FROM pg_stats AS t WHERE schemaname = 'memhelper' AND t::text ~* {pattern}"
+            f"SELECT 'pg_stats of ' || tablename FROM pg_stats AS t WHERE schemaname = 'memhelper' AND t::text ~* {pattern}"
         )
         return [table for (table,) in self.sql(" UNION ALL ".join(searches))]
 

@@ -46,6 +46,15 @@ def files_of(home, *folders):
     return {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in files}
 
 
+def leave_broken_requests(home):
+    cut_short = f'{{"scope": "{SCOPE}", "operations": "quokka'
+    if "database" in home.settings:
+        home.database.sql(f"INSERT INTO memhelper.rejected_requests (id, request) VALUES ('1', '{cut_short}')")
+        return
+    home.write("memory/.data/inbox/1.rejected", cut_short)
+    home.write("memory/.data/inbox/.2.json.0a1b2c3d.tmp", f'{{"scope": "{SCOPE}", "operations": ["quokka"]}}')
+
+
 def fill(home):
     """Put the scope's words in every kind of place, and give another scope entries of the same names."""
     for scope, word in ((SCOPE, "quokka"), ("bob", "wombat")):
@@ -60,8 +69,7 @@ def fill(home):
         assert home.run("forget", f"{word}-typo", "--scope", scope).status != 0
     home.note("elsewhere", "The quokka sleeps all day.", scope=SCOPE)
     home.write("memory/unreadable.md", f"---\nscope: {SCOPE}\ntrust: perhaps\n---\nA quokka bit me.\n")
-    home.write("memory/.data/inbox/1.rejected", f'{{"scope": "{SCOPE}", "operations": "quokka')
-    home.write("memory/.data/inbox/.2.json.0a1b2c3d.tmp", f'{{"scope": "{SCOPE}", "operations": ["quokka"]}}')
+    leave_broken_requests(home)
     home.memory.work()
     (home.folder / f"scopes/{SCOPE}/deep/gone.md").unlink()
     home.memory.add("I play the sousaphone.", scope=SCOPE)

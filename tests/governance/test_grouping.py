@@ -93,6 +93,7 @@ def test_a_group_that_meets_a_full_disk_is_answered_only_when_it_is_whole(home, 
     assert len(home.slugs()) == 12
 
 
+@pytest.mark.sqlite_only("the fsync of a file in .data/inbox")
 def test_a_proposal_that_is_called_safe_has_been_flushed(home, monkeypatch):
     home.work()
     flushed = []
