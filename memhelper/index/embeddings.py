@@ -3,6 +3,7 @@
 Nothing here is imported without `semantic: true`.
 """
 
+import hashlib
 import math
 from functools import lru_cache
 from pathlib import Path
@@ -87,6 +88,18 @@ def _download(name: str) -> ModelFiles:
         f"semantic: cannot get the model '{name}' ({one_line(str(problem))}). "
         f"Check the network, or name a Hugging Face model or a folder that has {_TOKENIZER} and ONNX weights."
     )
+
+
+def checksum_of(files: ModelFiles) -> str:
+    """Hash a model's files, by which two hosts know that they have the same."""
+    hashes = []
+    try:
+        for path in files:
+            with open(path, "rb") as file:
+                hashes.append(hashlib.file_digest(file, "sha256").hexdigest()[:16])
+    except OSError as error:
+        raise ConfigError(f"semantic: cannot read the model's file {error.filename} ({error.strerror}).") from None
+    return "".join(hashes)
 
 
 class Embedder:

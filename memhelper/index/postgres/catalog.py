@@ -1,7 +1,6 @@
 """The catalog and the retriever on a connection to PostgreSQL."""
 
 from collections.abc import Iterator
-from itertools import count
 from typing import TYPE_CHECKING
 
 from memhelper.config import Config
@@ -11,7 +10,7 @@ from memhelper.index.postgres.look_ahead import PostgresLookAhead
 from memhelper.index.rating_files import RatingFiles, StoredRatings
 from memhelper.index.sql.catalog import SqlCatalog
 from memhelper.index.sql.passages import passages_statement
-from memhelper.index.sql.retriever import MAX_STOP_WORD_MATCHES, SqlRetriever
+from memhelper.index.sql.retriever import MAX_STOP_WORD_MATCHES, ReaderMemory, SqlRetriever
 from memhelper.model.entry import Entry
 from memhelper.store.files import FolderFiles
 from memhelper.store.postgres.files import PostgresFiles
@@ -29,8 +28,8 @@ AND ' ' || stop_words || ' ' LIKE ALL (?2) ORDER BY id DESC LIMIT {MAX_STOP_WORD
 
 
 class _Catalog(SqlCatalog):
-    def __init__(self, db: Connection, config: Config, searches: Iterator[int]) -> None:
-        super().__init__(db, config, _PostgresRetriever(db, config, self.state, searches))
+    def __init__(self, db: Connection, config: Config, memory: ReaderMemory) -> None:
+        super().__init__(db, config, _PostgresRetriever(db, config, self.state, memory))
 
     def _in_turn(self, sql: str, *values: object) -> Iterator[Entry]:
         start = 0
@@ -48,7 +47,7 @@ class PostgresCatalog(_Catalog):
     """The worker's catalog. It keeps nothing, since the worker writes between its look-ups."""
 
     def __init__(self, db: Connection, config: Config) -> None:
-        super().__init__(db, config, searches=count())
+        super().__init__(db, config, ReaderMemory(config))
         self.files = FolderFiles(config.folder)
         self.ratings = RatingFiles(config.folder)
 
@@ -59,8 +58,8 @@ class PostgresCatalog(_Catalog):
 class SnapshotCatalog(_Catalog):
     """The catalog for one read, which keeps all that it has fetched."""
 
-    def __init__(self, db: Snapshot, config: Config, searches: Iterator[int]) -> None:
-        super().__init__(db, config, searches)
+    def __init__(self, db: Snapshot, config: Config, memory: ReaderMemory) -> None:
+        super().__init__(db, config, memory)
         self.files = PostgresFiles(db)
         self.ratings = StoredRatings(self.files)
         self.look_ahead = PostgresLookAhead(db, self)
@@ -76,7 +75,7 @@ class _PostgresRetriever(SqlRetriever):
     def vectors(self) -> "VectorSearch":
         from memhelper.index.postgres.vectors import PostgresVectorSearch  # it needs numpy
 
-        return PostgresVectorSearch(self._db, self._config)
+        return PostgresVectorSearch(self._db)
 
     def _rows_with_stop_words(self, corpus: int, words: list[str], adjacent: bool) -> list[int]:
         phrases = [" ".join(words)] if adjacent else words

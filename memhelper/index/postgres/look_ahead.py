@@ -17,9 +17,10 @@ from memhelper.index.keys import bounded
 from memhelper.index.look_ahead import LookAhead
 from memhelper.index.names import name_key
 from memhelper.index.postgres import reaches, words_ahead
+from memhelper.index.postgres.pgvector import PGVECTOR, PGVECTOR_SCHEMA
 from memhelper.index.retriever import MAX_NEIGHBOURS, Matches, RankFeatures, TextSearch
+from memhelper.index.sql import embedder, features, postings, retriever, source_passages, versions
 from memhelper.index.sql import entries as entry_sql
-from memhelper.index.sql import features, postings, retriever, source_passages, versions
 from memhelper.index.sql.catalog import SqlCatalog
 from memhelper.model.entry import Entry
 from memhelper.model.policy import scopes_fed_by
@@ -61,7 +62,8 @@ class PostgresLookAhead(LookAhead):
                 self._db.expect(versions.LATEST, [(archive_corpus_of(search.scope), 1)])
                 self._db.expect(entry_sql.EXPIRED, [(date.today().isoformat(),)])
         if self._catalog.config.semantic:
-            self._db.expect(retriever.EMBEDDING_SETUP, [(retriever.SETUP_KEY,)])
+            self._db.expect(embedder.SETUP, [(embedder.SETUP_KEY,)])
+            self._db.expect(PGVECTOR_SCHEMA, [(PGVECTOR,)])
         words_ahead.expect_searches(self._db, self._catalog.retriever, searches, described)
         self._meet_standing()
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import closing
 from functools import cached_property, partial
-from itertools import count
 from typing import TypeVar
 
 import psycopg
@@ -17,6 +16,7 @@ from memhelper.errors import NoStoreError, StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.index.postgres.catalog import SnapshotCatalog
 from memhelper.index.reader import IndexHealth
+from memhelper.index.sql.retriever import ReaderMemory
 from memhelper.index.sql.schema import VERSION
 from memhelper.index.sqlite.reader import SqliteReader
 from memhelper.model.entry import Evidence
@@ -46,7 +46,7 @@ class PostgresReader:
     def __init__(self, config: Config, *, warns: bool = True) -> None:
         self.config = config
         self._files_reader = SqliteReader(config, warns=warns, has_file=False)
-        self._searches = count()
+        self._memory = ReaderMemory(config)
         self._checksums: dict[str | None, tuple[str, int]] = {}  # by scope, each with the snapshot that it is of
 
     def read(self, question: Callable[[Catalog], T]) -> T:
@@ -117,7 +117,7 @@ class PostgresReader:
 
     def _in_snapshot(self, question: Callable[[SnapshotCatalog], T], db: PostgresConnection) -> T:
         with closing(Snapshot(db, _OPENING, self._check)) as snapshot:
-            return question(SnapshotCatalog(snapshot, self.config, self._searches))
+            return question(SnapshotCatalog(snapshot, self.config, self._memory))
 
     def _check(self, row: tuple[int, str | None, str | None, object]) -> None:
         store_version, index_version, is_whole, *_ = row

@@ -25,6 +25,11 @@ CREATE INDEX archive_texts_by_source ON archive_texts USING spgist (source);
 CREATE INDEX source_texts_by_scope ON source_texts (scope);
 CREATE INDEX documents_with_stop_words ON documents (corpus, id) WHERE stop_words != '';
 
+-- A search by meaning compares bit strings, and finds all that it needs in the index (vectors.py).
+ALTER TABLE meanings ADD sign_bits varbit GENERATED ALWAYS AS (CAST('x' || encode(signs, 'hex') AS varbit)) STORED;
+DROP INDEX meanings_by_corpus;
+CREATE INDEX meanings_by_corpus ON meanings (corpus) INCLUDE (number, id, sign_bits);
+
 -- An edit rewrites a block for each of its terms, and compressing those would take most of the time.
 ALTER TABLE postings ALTER ids SET STORAGE EXTERNAL, ALTER impacts SET STORAGE EXTERNAL;
 """

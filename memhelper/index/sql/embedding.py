@@ -12,11 +12,18 @@ from msgspec import structs
 from memhelper.config import Config
 from memhelper.database.connection import Connection
 from memhelper.index.analysis.documents import corpus_of, source_corpus_of
-from memhelper.index.embeddings import ModelFiles, fetch_model, load_embedder, model_name, signs, text_to_embed
-from memhelper.index.sql.retriever import SETUP_KEY
+from memhelper.index.embeddings import (
+    ModelFiles,
+    checksum_of,
+    fetch_model,
+    load_embedder,
+    model_name,
+    signs,
+    text_to_embed,
+)
+from memhelper.index.sql.embedder import SETUP_KEY, EmbeddingSetup, read_setup
 from memhelper.index.sql.source_passages import unpack_passage
 from memhelper.index.sql.values import unpack
-from memhelper.index.sql.vectors import EmbeddingSetup, read_setup
 from memhelper.model.entry import fingerprint
 from memhelper.model.policy import is_candidate
 
@@ -74,13 +81,14 @@ def _set_up(config: Config, writing: Writing) -> ModelFiles:
         return old.files
     files = fetch_model(config)
     load_embedder(files)
+    checksum = checksum_of(files)
     with writing() as db:
-        if not old or old.model != model:
+        if not old or old.checksum != checksum:  # another host's worker may have the same model elsewhere
             db.execute(
                 "INSERT INTO unembedded (id) SELECT id FROM meanings WHERE id IS NOT NULL ON CONFLICT DO NOTHING"
             )
             db.execute("DELETE FROM meanings")
-        setup = EmbeddingSetup(model, files, edition=os.urandom(8).hex())
+        setup = EmbeddingSetup(model, files, os.urandom(8).hex(), checksum)
         db.execute("DELETE FROM meta WHERE key = ?", (SETUP_KEY,))
         db.execute("INSERT INTO meta (key, value) VALUES (?, ?)", (SETUP_KEY, json.dumps(setup)))
     return files

@@ -1,7 +1,8 @@
 """The `Retriever` on the index's tables: it adds up the postings of a question's terms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
 from typing import TYPE_CHECKING
 
 from memhelper.config import Config
@@ -26,6 +27,7 @@ from memhelper.index.retriever import (
     TextSearch,
     WordStatistics,
 )
+from memhelper.index.sql.embedder import Embedders
 from memhelper.index.sql.features import features_cache
 from memhelper.index.sql.passages import PassageMatches
 from memhelper.index.sql.postings import Postings, ScopePostings
@@ -44,11 +46,17 @@ _FIRST_SEARCHES = 2  # one question may search a scope and the global store
 _MAX_CACHED_CORPORA = 12
 _STOP_WORD_SCORE = UNIT // 10
 
-EMBEDDING_SETUP = "SELECT value FROM meta WHERE key = ?1"
-SETUP_KEY = "semantic"
 TEXTS = PerValue("""
 SELECT documents.id, labels || '| ' || body || quotes FROM json_each(?1) CROSS JOIN documents ON documents.id = value
 """)
+
+
+class ReaderMemory:
+    """What a reader keeps whatever the state of the index is. It is safe across threads."""
+
+    def __init__(self, config: Config) -> None:
+        self.embedders = Embedders(config)
+        self.searches = count()  # of many rows
 
 
 class Corpus:
@@ -69,15 +77,15 @@ class SqlRetriever(ABC):
 
     passages_of: PerValue  # from `passages_statement`
 
-    def __init__(self, db: Connection, config: Config, state: Callable[[], object], searches: Iterator[int]) -> None:
-        """What `state` returns changes whenever the index does. `searches` counts those of one reader, from 0."""
+    def __init__(self, db: Connection, config: Config, state: Callable[[], object], memory: ReaderMemory) -> None:
+        """What `state` returns changes whenever the index does."""
         self._db = db
         self._config = config
         self._present_state = state
         self._state: object = None
         self._corpora: dict[tuple[int, tuple[int, ...]], Corpus] = {}
         self.loaded_features = features_cache(db)
-        self._searches = searches
+        self._memory = memory
 
     @abstractmethod
     def vectors(self) -> "VectorSearch": ...
@@ -149,7 +157,7 @@ class SqlRetriever(ABC):
         return count_terms([ScopePostings(self._db, number) for number in numbers], text)
 
     def question_embedder(self) -> QuestionEmbedder:
-        return self.vectors().question_embedder()
+        return self._memory.embedders.for_index(self._db)
 
     def texts(self, ids: Iterable[int]) -> dict[int, str]:
         """Return each row's own terms in order, with a space after each."""
@@ -200,7 +208,7 @@ class SqlRetriever(ABC):
         rows += sum(len(each.impacts) for each in corpus.passages.postings(terms))
         if rows < _FEW_ROWS:
             return False
-        return next(self._searches) >= _FIRST_SEARCHES or rows > _ROWS_PER_IMPORT
+        return next(self._memory.searches) >= _FIRST_SEARCHES or rows > _ROWS_PER_IMPORT
 
 
 class SqlMatches:

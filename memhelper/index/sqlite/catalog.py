@@ -1,7 +1,6 @@
 """The catalog and the retriever on a SQLite connection, which keep what they have read until the index changes."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from memhelper.config import Config
@@ -11,7 +10,7 @@ from memhelper.index.rating_files import RatingFiles
 from memhelper.index.sql.catalog import SqlCatalog
 from memhelper.index.sql.passages import passages_statement
 from memhelper.index.sql.postings import ScopePostings
-from memhelper.index.sql.retriever import SqlRetriever
+from memhelper.index.sql.retriever import ReaderMemory, SqlRetriever
 from memhelper.index.sql.scores import Impacts
 from memhelper.index.sql.values import unpack
 from memhelper.index.sqlite.fts5 import Fts5
@@ -78,7 +77,7 @@ class _SqliteRetriever(SqlRetriever):
     passages_of = passages_statement("json_group_array")
 
     def __init__(self, db: SqliteConnection, config: Config, state: Callable[[], object]) -> None:
-        super().__init__(db, config, state, searches=count())
+        super().__init__(db, config, state, ReaderMemory(config))
         self._sqlite = db
         self._vectors: VectorSearch | None = None
 
@@ -86,7 +85,7 @@ class _SqliteRetriever(SqlRetriever):
         if self._vectors is None:
             from memhelper.index.sqlite.vectors import SqliteVectorSearch  # it needs numpy
 
-            self._vectors = SqliteVectorSearch(self._sqlite, self._config)
+            self._vectors = SqliteVectorSearch(self._sqlite)
         return self._vectors
 
     def _rows_with_stop_words(self, corpus: int, words: list[str], adjacent: bool) -> list[int]:

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from memhelper.config import Config
 from memhelper.database.connection import Numbers
 from memhelper.database.sqlite import SqliteConnection
 from memhelper.index.sql.postings import Postings
-from memhelper.index.sql.vectors import VECTORS, VectorSearch
+from memhelper.index.sql.vectors import VectorSearch
 
 # The rows of a table of sign bits.
 _NUMBER = 0
@@ -16,11 +15,12 @@ _BITS = 2
 _BY_NUMBER = """
 SELECT meanings.id, vector FROM json_each(?) CROSS JOIN meanings ON meanings.number = value WHERE meanings.id NOT NULL
 """
+_BY_ID = "SELECT meanings.id, vector FROM json_each(?) CROSS JOIN meanings ON meanings.id = value"
 
 
 class SqliteVectorSearch(VectorSearch):
-    def __init__(self, db: SqliteConnection, config: Config) -> None:
-        super().__init__(db, config)
+    def __init__(self, db: SqliteConnection) -> None:
+        super().__init__(db)
         self._sqlite = db
         self._tables: dict[int, _SignTable] = {}  # by corpus
 
@@ -37,7 +37,7 @@ class SqliteVectorSearch(VectorSearch):
         found = dict(self._db.execute(_BY_NUMBER, (Numbers(numbers),)))
         if len(numbers) - len(found) > count // 4:
             del self._tables[corpus]  # too many of its rows belong to entries that have changed since
-        found.update(self._db.execute(VECTORS, (Numbers(set(also).difference(found)),)))
+        found.update(self._db.execute(_BY_ID, (Numbers(set(also).difference(found)),)))
         return found
 
 
