@@ -256,8 +256,13 @@ class PostgresLookAhead(LookAhead):
         self._db.expect(entry_sql.QUOTE_STATE, quotes)
         may_have_changed = [entry for entry in entries if entry.anchors or entry.evidence]
         self._db.expect(files.AT_PATHS, zip(map(objection_path, may_have_changed)))
+        self._expect_conflicts(entries)
 
+    def _expect_conflicts(self, entries: list[Entry]) -> None:
         conflicts = self._db.known(entry_sql.HAS_CONFLICTS)
+        undecided = [entry for entry in entries if (entry.scope or "",) not in conflicts]
+        self._db.expect(entry_sql.HAS_CONFLICTS, [(entry.scope or "",) for entry in undecided])
+        self.meet(undecided)  # again, at the round trip after this one
         disputed = [entry.path for entry in entries if conflicts.get((entry.scope or "",))]
         self._db.expect(entry_sql.CONTRADICTING, zip(disputed))
         typed: list[Key] = [(path, MAX_LINKS, each) for path in disputed for each in ("conflicts", "compatible")]
