@@ -48,5 +48,8 @@ class LookAhead:
     def expect_rows(self, texts: Iterable[int] = (), places: Iterable[int] = ()) -> None:
         """Expect the terms of some rows, and the places of some passages."""
 
+    def expect_links(self, entries: Iterable[Entry]) -> None:
+        """Expect all the neighbours of each of these entries."""
+
     def meet(self, entries: Iterable[Entry]) -> None:
         """Expect these entries to be presented, with their successors, values, conflicts and quotes."""

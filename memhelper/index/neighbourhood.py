@@ -42,6 +42,7 @@ def neighbourhood(catalog: Catalog, middle: Entry, depth: int) -> Neighbourhood:
     for entry, distance in entries:  # the list grows on the way, which makes the search breadth-first
         if distance == depth:
             break
+        catalog.look_ahead.expect_links(each.entry for each in entries if each.distance == distance)
         # Typed links are followed first, so that they survive the bound.
         for other, link_type, outgoing in sorted(catalog.neighbours(entry), key=lambda each: not each.type):
             if other.path not in known_paths:

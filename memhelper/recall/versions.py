@@ -200,7 +200,6 @@ class Timelines:
     def _lives_of(self, slug: str) -> list[_Life]:
         """Divide a slug's history at each ending that was not undone. The last life has none."""
         if slug not in self._lives:
-            self._catalog.files.expect(folders=[archive.slug_archive(self._scope, slug)])  # with the versions
             events = archive.history(self._catalog.files, self._scope, slug)
             lives = []
             start = 0

@@ -1,5 +1,6 @@
 """Gives a reader the memory folder's files, from the folder itself or from the database's copy of it."""
 
+import os
 import platform
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -51,6 +52,8 @@ class FolderFiles(StoredFiles):
         return read_if_there(self._folder / path)
 
     def read_matching(self, folder: str, pattern: str) -> Iterator[bytes]:
+        if not os.path.isdir(os.path.join(self._folder, folder)):  # most entries have no history, and a glob is slow
+            return
         for file in (self._folder / folder).glob(pattern):
             with suppress(OSError):
                 yield file.read_bytes()

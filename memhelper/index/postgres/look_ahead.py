@@ -10,13 +10,14 @@ from datetime import date
 from itertools import islice
 
 from memhelper.database.connection import Numbers, Texts
-from memhelper.database.snapshot import Key, Reach, Snapshot
+from memhelper.database.snapshot import Reach, Snapshot
 from memhelper.index.analysis.documents import SOURCE_PREFIX, archive_corpus_of, corpus_of
 from memhelper.index.catalog import MAX_LINKS
 from memhelper.index.keys import bounded
 from memhelper.index.look_ahead import LookAhead
 from memhelper.index.names import name_key
 from memhelper.index.postgres import reaches, words_ahead
+from memhelper.index.postgres.entries_ahead import MetEntries, expect_values
 from memhelper.index.postgres.pgvector import PGVECTOR, PGVECTOR_SCHEMA
 from memhelper.index.retriever import MAX_NEIGHBOURS, Matches, RankFeatures, TextSearch
 from memhelper.index.sql import embedder, features, postings, retriever, source_passages, versions
@@ -25,7 +26,6 @@ from memhelper.index.sql.catalog import SqlCatalog
 from memhelper.model.entry import Entry
 from memhelper.model.policy import scopes_fed_by
 from memhelper.store import archive
-from memhelper.store.objections import objection_path
 from memhelper.store.postgres import files
 from memhelper.store.ratings import ratings_path
 
@@ -37,9 +37,9 @@ class PostgresLookAhead(LookAhead):
     def __init__(self, db: Snapshot, catalog: SqlCatalog) -> None:
         self._db = db
         self._catalog = catalog
-        self._met: dict[str, Entry] = {}  # by path, since the last round trip
+        self._met = MetEntries(db)
         self._standing: list[tuple[str | None, bool]] = []
-        db.before_trip = self._expect_met
+        db.before_trip = self._met.expect
 
     def expect_standing(self, scopes: Iterable[str | None], profile: bool) -> None:
         for scope in scopes:
@@ -98,7 +98,7 @@ class PostgresLookAhead(LookAhead):
         self._expect_successors(ranked)
         self._db.expect(features.FEATURES, zip(neighbours))
         self._db.expect(entry_sql.ENTRIES, zip(best_ids + linked))
-        self._expect_values(reaches.IDS, Numbers(best_ids + linked))
+        expect_values(self._db, reaches.IDS, Numbers(best_ids + linked))
         self.expect_rows(texts=matches.rows_to_read(best_ids, _SPARE))
         if matches.has_long_entries:
             self._db.expect(self._catalog.retriever.passages_of, zip(best_ids))
@@ -115,7 +115,7 @@ class PostgresLookAhead(LookAhead):
         family = reaches.with_successors(reaches.WITH_SLUGS, also_earlier=True)
         values = (Texts(slugs), scope or "")
         self._db.expect_reached(entry_sql.ENTRIES, Reach(family, values))
-        self._expect_values(family, *values)
+        expect_values(self._db, family, *values)
         paths = reaches.columns_of(family, f"path, CAST({MAX_LINKS} AS bigint), CAST('supersedes' AS text) AS type")
         for sql in entry_sql.NEIGHBOURS_BY_TYPE.values():
             self._db.expect_reached(sql, Reach(paths, values))
@@ -159,8 +159,13 @@ class PostgresLookAhead(LookAhead):
         self._db.expect(retriever.TEXTS, zip(texts))
         self._db.expect(source_passages.PLACES, zip(places))
 
+    def expect_links(self, entries: Iterable[Entry]) -> None:
+        keys = [(entry.path, MAX_LINKS) for entry in entries]
+        for sql in entry_sql.NEIGHBOURS.values():
+            self._db.expect(sql, keys)
+
     def meet(self, entries: Iterable[Entry]) -> None:
-        self._met.update((entry.path, entry) for entry in entries)
+        self._met.add(entries)
 
     def _expect_scope(self, scope: str | None) -> None:
         self._db.expect(entry_sql.HAS_CONFLICTS, [(scope or "",)])
@@ -188,7 +193,7 @@ class PostgresLookAhead(LookAhead):
             return
         family = reaches.with_successors(reaches.IDS)
         self._db.expect(entry_sql.ENTRIES, zip(ids.values))
-        self._expect_values(reaches.IDS, ids)
+        expect_values(self._db, reaches.IDS, ids)
         self._db.expect_reached(entry_sql.ID_AT_PATH, Reach(reaches.columns_of(family, "path"), (ids,)))
         self._db.expect_reached(features.FEATURES, Reach(family, (ids,)))
 
@@ -235,36 +240,4 @@ class PostgresLookAhead(LookAhead):
             self._db.expect(source_passages.ENTRIES_BY_KEY, [(value, fed or "", kind) for kind, value in keys])
             self._db.expect(source_passages.EARLIER_TEXTS, [(each.source, fed or "") for each in passages.values()])
         kinds = Texts(kind for kind, _ in keys)
-        self._expect_values(reaches.WITH_KEYS, kinds, Texts(value for _, value in keys))
-
-    def _expect_values(self, ids: str, *values: object) -> None:
-        """Expect to be asked whether these entries are current, and what the values are that they assert."""
-        asserted = reaches.columns_of(ids, "scope, state_key", "state_key IS NOT NULL")
-        self._db.expect_reached(entry_sql.ASSERTIONS, Reach(asserted, values))
-        paths = reaches.columns_of(reaches.with_successors(ids), "path")
-        self._db.expect_reached(entry_sql.CLAIMANTS, Reach(paths, values))
-
-    def _expect_met(self) -> None:
-        entries = list(self._met.values())
-        self._met = {}
-        judged = self._db.known(entry_sql.CLAIMANTS)
-        paths = [entry.path for entry in entries if (entry.path,) not in judged]
-        if paths:
-            self._db.expect(entry_sql.CLAIMANTS, zip(paths))  # an entry that is not indexed is never reached
-            self._expect_values(reaches.AT_PATHS, Texts(paths))
-        quotes = [(evidence.source, evidence.quote) for entry in entries for evidence in entry.evidence]
-        self._db.expect(entry_sql.QUOTE_STATE, quotes)
-        may_have_changed = [entry for entry in entries if entry.anchors or entry.evidence]
-        self._db.expect(files.AT_PATHS, zip(map(objection_path, may_have_changed)))
-        self._expect_conflicts(entries)
-
-    def _expect_conflicts(self, entries: list[Entry]) -> None:
-        conflicts = self._db.known(entry_sql.HAS_CONFLICTS)
-        undecided = [entry for entry in entries if (entry.scope or "",) not in conflicts]
-        self._db.expect(entry_sql.HAS_CONFLICTS, [(entry.scope or "",) for entry in undecided])
-        self.meet(undecided)  # again, at the round trip after this one
-        disputed = [entry.path for entry in entries if conflicts.get((entry.scope or "",))]
-        self._db.expect(entry_sql.CONTRADICTING, zip(disputed))
-        typed: list[Key] = [(path, MAX_LINKS, each) for path in disputed for each in ("conflicts", "compatible")]
-        for sql in entry_sql.NEIGHBOURS_BY_TYPE.values():
-            self._db.expect(sql, typed)
+        expect_values(self._db, reaches.WITH_KEYS, kinds, Texts(value for _, value in keys))
