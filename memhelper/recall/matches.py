@@ -39,6 +39,10 @@ class Row:
             return max(share, _LABEL_SHARE)
         return share
 
+    def has_exactly(self, word: Word) -> bool:
+        """Whether the row has the word itself, and not only a longer or shorter form or a correction."""
+        return any(term in self._counts for term in word.statistics.exact_terms)
+
     def has_label(self, word: Word) -> bool:
         return any(term in self._labels for term in word.statistics.exact_terms)
 

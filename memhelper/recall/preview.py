@@ -19,6 +19,7 @@ from memhelper.recall.reasons import Key, Origin, Reason, Reasons, Rejected, Rol
 from memhelper.text import count_tokens, one_line
 
 _TITLE_CHARACTERS = 160
+_EXCERPT_CHARACTERS = 400
 _BOUNDLESS = sys.maxsize
 _OTHER_SIDE = Reason("conflict", "It contradicts another part, and the sides of a conflict are given together.")
 _NO_ROOM = "There was no room left for it."
@@ -32,6 +33,7 @@ class Named(TypedDict):
     slug: str
     scope: str | None
     title: str
+    excerpt: str  # the start of its body
     is_passage: bool
     role: Role | None  # None if it was never chosen
     why: str
@@ -167,7 +169,15 @@ def _unchosen(rejected: list[Rejected], named: Sequence[Named]) -> list[Named]:
         if (entry.scope, entry.slug) not in known:
             title = _title(entry.description, entry.body, is_passage)
             unchosen.append(
-                Named(slug=entry.slug, scope=entry.scope, title=title, is_passage=is_passage, role=None, why=why)
+                Named(
+                    slug=entry.slug,
+                    scope=entry.scope,
+                    title=title,
+                    excerpt=one_line(entry.body, _EXCERPT_CHARACTERS),
+                    is_passage=is_passage,
+                    role=None,
+                    why=why,
+                )
             )
     return unchosen
 
@@ -194,9 +204,15 @@ def _part(fact: Fact, text: str, reasons: Reasons) -> Part:
 
 def _named(fact: Fact, reasons: Reasons, why: str) -> Named:
     is_passage = fact["via"] == "source"
-    title = _title(fact["description"], fact["body"], is_passage)
-    role = _reason(fact, reasons).role
-    return Named(slug=fact["slug"], scope=fact["scope"], title=title, is_passage=is_passage, role=role, why=why)
+    return Named(
+        slug=fact["slug"],
+        scope=fact["scope"],
+        title=_title(fact["description"], fact["body"], is_passage),
+        excerpt=one_line(fact["body"], _EXCERPT_CHARACTERS),
+        is_passage=is_passage,
+        role=_reason(fact, reasons).role,
+        why=why,
+    )
 
 
 def _title(description: str, body: str, is_passage: bool) -> str:

@@ -98,9 +98,11 @@ class _Account:
         self._anchored = set(map(_key, anchored_hits(catalog, question, found)))
         self._relevant = set(map(_key, choice.relevant))
         self._shared: dict[Key, list[Word]] = {}
+        self._exact: dict[Key, list[Word]] = {}
         for match in matches_of(catalog, question, [hit for hit in found if hit.row_id is not None], {}):
             shared = [word for word in match.topic.words if any(row.count(word) for row in match.rows)]
             self._shared[_key(match.hit)] = shared
+            self._exact[_key(match.hit)] = [word for word in shared if any(row.has_exactly(word) for row in match.rows)]
 
     def why_chosen(self, hit: Hit) -> Reason:
         role, sentence = self._role(hit)
@@ -110,7 +112,8 @@ class _Account:
         return Reason(role, sentence, self._origin(hit.entry))
 
     def _role(self, hit: Hit) -> tuple[Role, str]:
-        if hit in self._choice.profile:
+        is_pinned_profile = self._question.profile and hit.entry.pinned and hit.entry.profile
+        if hit in self._choice.profile or is_pinned_profile:
             return _role_in_profile(hit.entry)
         if hit in self._choice.standing:
             if hit.entry.pinned:
@@ -150,10 +153,13 @@ class _Account:
     def _likeness(self, hit: Hit) -> str:
         """Say what the hit has in common with the prompt. That may be nothing."""
         sentences = []
-        words = self._shared.get(_key(hit))
+        exact = self._exact.get(_key(hit), [])
+        guessed = [word for word in self._shared.get(_key(hit), []) if word not in exact]
         signals = hit.signals or {}
-        if words:
-            sentences.append(f"It matches {self._listed(words, 'and')}.")
+        if exact:
+            sentences.append(f"It matches {self._listed(exact, 'and')}.")
+        if guessed:
+            sentences.append(f"It has something spelled like {self._listed(guessed, 'and')}.")
         if "title" in signals:
             sentences.append("The prompt has its whole title.")
         if signals.get("meaning", 0) >= _TELLING_SHARE:
@@ -211,7 +217,8 @@ class _Account:
             return "Nothing here is given without a prompt."
         if self._question.as_of is not None and not self._choice.found:
             return "Nothing that held at that time shares a word with the prompt."
-        topics = [self._topic(scope) for scope in scopes]
+        topics = [self._topic(scope, of_sources=False) for scope in scopes]
+        topics += [self._topic(scope, of_sources=True) for scope in scopes if catalog.passages.has_any(scope)]
         if topics[0].is_remark or (self._is_hook and topics[0].is_talk):
             return "The prompt is small talk: it has only common words, and asks nothing."
         known = {word.statistics.word for topic in topics for word in topic.words if word.statistics.terms}
@@ -225,8 +232,7 @@ class _Account:
             return f"Some memories share words with the prompt, but none stands out, so the hook is silent.{lacking}"
         return f"Some memories share words with the prompt, but none seems to be about it.{lacking}"
 
-    def _topic(self, scope: str | None) -> Topic:
-        of_sources = self._catalog.passages.has_any(scope)
+    def _topic(self, scope: str | None, of_sources: bool) -> Topic:
         return Topic(self._text, self._catalog.retriever.word_statistics(scope, self._text, of_sources), {})
 
     def _listed(self, words: Sequence[Word], conjunction: str) -> str:

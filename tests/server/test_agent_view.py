@@ -71,6 +71,9 @@ def test_each_part_and_each_silence_has_its_reason(shop):
     assert "candidate" in reasons(block(shop, prompt="deploys on Friday")["left_out"])["friday-deploys"]
     assert "small talk" in block(shop, way="prompt", prompt="keep going")["silence"]
     assert "“Augustus” or “Rome”" in block(shop, prompt="who was called Augustus in Rome?")["silence"]
+    party = block(shop, way="prompt", prompt="the party in Rome")  # one entry says "partial"
+    assert party["silence"].endswith("has “Rome”.")
+    assert "spelled like “party”" in reasons(party["left_out"])["refund-keys"]
     assert "budget" in block(shop, prompt="refunds", max_tokens=5)["silence"]
     assert "no memories" in block(shop, scope="nobody", prompt="refunds")["silence"]
 
@@ -107,6 +110,7 @@ def ann(home, model):
     home.memory.add([{"role": "user", "content": ALLERGY}, {"role": "user", "content": "We hiked up <b>Snowdon</b>."}])
     home.ok("sync")
     home.ok("remember", "Ann lives in Leipzig.", "--slug", "city", "--profile", "--observed", "2025-01-10")
+    home.ok("remember", "Ann is a nurse.", "--profile", "--pin")
     home.ok("update", "city", "Ann lives in Dresden.", "--observed", "2025-06-01")
     with served(home) as server:
         yield server
@@ -126,7 +130,7 @@ def test_typing_a_prompt_shows_its_block(browser, home, ann):
         prompt.fill("Snowdon")
         page.get_by_label("With the profile").check()
         given = home.memory.inject("Snowdon", profile=True)
-        expect(page.locator(".size")).to_contain_text(f"2 facts and {given.count('## src-')} passage")
+        expect(page.locator(".size")).to_contain_text(f"3 facts and {given.count('## src-')} passage")
         assert shown_block() == given and "<b>" in given
         expect(page.locator(".size")).to_contain_text(f"{len(given.encode())} bytes")
 
@@ -143,6 +147,7 @@ def test_typing_a_prompt_shows_its_block(browser, home, ann):
 def test_the_profile_stands_beside_the_passages_that_it_came_from(browser, ann):
     with visit(browser, ann, "#/agent?way=profile") as page:
         expect(region(page, "Who they are")).to_contain_text("Dresden")
+        expect(region(page, "Who they are")).to_contain_text("nurse")
         expect(region(page, "Hard limits").locator("blockquote")).to_contain_text(ALLERGY)
         region(page, "Hard limits").locator("figcaption a").click()
         expect_title(page, "user")

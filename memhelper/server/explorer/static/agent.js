@@ -31,7 +31,7 @@ const ROLES = {
 
 const PROFILE_GROUPS = { limit: "Hard limits", person: "Who they are", preference: "Preferences" };
 
-export const agentPage = { path: "agent", label: "Agent view", load, view };
+export const agentPage = { path: "agent", label: "Agent", load, view };
 
 const wayOf = (place) => (Object.hasOwn(WAYS, place.way ?? "") ? place.way : "inject");
 
@@ -182,9 +182,10 @@ function profile(preview, place) {
       html("strong", {}, "This scope has no profile."),
       html("p", {}, "A model marks what lasts about a person while it learns from their conversations. You can also put ", html("code", {}, "profile: true"), " into an entry's header."));
   }
-  const row = ({ slug, scope, title, text, origin }) =>
+  const row = ({ slug, scope, title, excerpt, text, origin }) =>
     html("li", { "data-key": slug },
       html("div", { class: "labels" }, html("a", { href: linkToEntry(scope, slug), dir: directionOf(title) }, title), !text && badge("no room in the block", "warn")),
+      excerpt.replace(/\.$/, "") !== title.replace(/\.$/, "") && html("div", { dir: directionOf(excerpt) }, excerpt),
       origin && learnedFrom(origin, scope));
   const group = ([role, title]) => {
     const rows = all.filter((each) => each.role === role).map(row);
