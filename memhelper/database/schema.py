@@ -91,12 +91,24 @@ CREATE INDEX added_turns_by_conversation ON added_turns (scope, conversation, nu
 CREATE UNIQUE INDEX added_turns_by_id ON added_turns (scope, conversation, id_hash) WHERE id_hash IS NOT NULL;
 """
 
+# The planner's statistics hold samples of a column. These columns lose a purged text only after the statistics were
+# renewed for that purge, so they have none.
+_UNSAMPLED = """
+ALTER TABLE journal ALTER data SET STATISTICS 0;
+ALTER TABLE inbox ALTER request SET STATISTICS 0, ALTER receipt SET STATISTICS 0;
+ALTER TABLE rejected_requests ALTER request SET STATISTICS 0;
+ALTER TABLE heartbeat ALTER data SET STATISTICS 0;
+ALTER TABLE tokens ALTER token SET STATISTICS 0;
+ALTER TABLE uncommitted ALTER path SET STATISTICS 0, ALTER note SET STATISTICS 0;
+"""
+
 _TABLES = (
     _STORE,
     _FOLDER,
     _LEDGER,
     _ADDED_TURNS,
     _INBOX,
+    _UNSAMPLED,
 )
 
 
