@@ -67,11 +67,14 @@ class Person:
             said = messages[start : start + _TURNS_PER_CONVERSATION]
             memory.add(said, scope=self.scope, conversation=f"talk-{start}")
 
-    def write_facts(self, folder: Path, turns: list[SourcePassage], count: int) -> None:
-        """Write facts as a model would have distilled them. The first is pinned, and the next few are the profile."""
+    def choose(self, turns: list[SourcePassage], count: int) -> list[SourcePassage]:
+        return self._chance.sample(turns, count)
+
+    def write_facts(self, folder: Path, turns: list[SourcePassage]) -> None:
+        """Write a fact for each turn, as if a model had. The first is pinned, and the next few are the profile."""
         own_folder = folder / "scopes" / self.scope
         own_folder.mkdir(parents=True, exist_ok=True)
-        for number, turn in enumerate(self._chance.sample(turns, count)):
+        for number, turn in enumerate(turns):
             metadata = {
                 "created": turn.time,
                 "updated": turn.time,
@@ -83,25 +86,26 @@ class Person:
             }
             topics = [word for word in self.topics if word in turn.text.lower()]
             body = f"The user spoke of {' and '.join(topics)}: {' '.join(turn.text.split()[:8])}"
-            links = [f"[[fact-{self._chance.randrange(count)}]]" for _ in range(self._chance.randrange(3))]
+            links = [f"[[fact-{self._chance.randrange(len(turns))}]]" for _ in range(self._chance.randrange(3))]
             text = f"---\nmetadata: {json.dumps(metadata)}\n---\n\n{' '.join([body, *links])}\n"
             (own_folder / f"fact-{number}.md").write_text(text, encoding="utf-8")
 
 
-def fill(config: Path, numbers: Iterable[int], rows: int, threads: int = _ADDING_THREADS) -> list[Person]:
+def fill(config: Path, numbers: Iterable[int], rows: int) -> list[Person]:
     """Give each of these people a scope with so many entries and passages together. The config needs `passages`."""
     people = [Person(number) for number in numbers]
     facts = rows // ROWS_PER_FACT
     settings = load_config(config)
     with Memhelper(config) as memory:
-        with ThreadPoolExecutor(threads) as pool:
+        with ThreadPoolExecutor(_ADDING_THREADS) as pool:
             list(pool.map(lambda person: person.add_turns(memory, rows - facts), people))
         memory.work()
         reader = open_reader(settings)
-        for person in people:
-            person.write_facts(settings.folder, reader.read(partial(_turns_of, person.scope)), facts)
+        quoted = [person.choose(reader.read(partial(_turns_of, person.scope)), facts) for person in people]
         reader.close()
         settings.pools.close()
+        for person, turns in zip(people, quoted, strict=True):
+            person.write_facts(settings.folder, turns)
         memory.work()
     return people
 

@@ -4,6 +4,7 @@ Nothing is kept in a session, so a pooler such as PgBouncer may give each transa
 """
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import TypeVar
@@ -50,11 +51,12 @@ def writing(config: Config) -> AbstractContextManager[PostgresConnection]:
 def with_reading_connection(config: Config, read: Callable[[PostgresConnection], T]) -> T:
     """Call a function that begins and ends a transaction by itself. It is called again if the connection was stale."""
     was_open = _key(writes=False) in config.pools.open
+    deadline = time.monotonic() + PATIENCE_SECONDS
     try:
         with _lent(config, writes=False) as db:
             return read(db)
     except DatabaseAwayError:
-        if not was_open:
+        if not was_open or time.monotonic() > deadline:  # a server that is too slow needs no second try
             raise
     with _lent(config, writes=False) as db:
         return read(db)

@@ -95,19 +95,20 @@ class PostgresConnection:
     def execute_together(self, requests: Sequence[Request]) -> None:
         """Run statements in one round trip. If one fails, those before it still hand over their rows."""
         cursors = []
+        errors: list[psycopg.Error] = []
         with self._lock, explained(self.place):
-            try:
-                with self.pipeline():
-                    for sql, values, _ in requests:
-                        statement = for_postgres(sql)
-                        ordered = _in_order(statement.names, values)
-                        cursors.append(self.session.execute(statement.sql, ordered, binary=True))
-            finally:
-                for request, cursor in zip(requests, cursors, strict=False):
-                    if cursor.pgresult and cursor.pgresult.status == ExecStatus.TUPLES_OK:
-                        request.take(cursor.fetchall())
+            # Leaving a pipeline with an error under way would make psycopg log the next one.
+            with _collecting(errors), self.session.pipeline(), _collecting(errors):
+                for sql, values, _ in requests:
+                    statement = for_postgres(sql)
+                    ordered = _in_order(statement.names, values)
+                    cursors.append(self.session.execute(statement.sql, ordered, binary=True))
+            for request, cursor in zip(requests, cursors, strict=False):
+                if cursor.pgresult and cursor.pgresult.status == ExecStatus.TUPLES_OK:
+                    request.take(cursor.fetchall())
+            if errors:
+                raise errors[0]
 
-    @contextmanager
     def pipeline(self) -> Iterator[None]:
         """Within a `with` block, only a statement whose rows are fetched waits for the server."""
         with self._lock, self._pipeline_lock, explained(self.place), self.session.pipeline():
@@ -212,6 +213,14 @@ def explained(place: str) -> Iterator[None]:
             raise StoreError(f"The database {place} failed: {_cause(error)}. See the server's log.") from None
         advice = "Check that PostgreSQL runs there, and that 'database' is right."
         raise DatabaseAwayError(f"The database {place} cannot be used: {_cause(error)}. {advice}") from None
+
+
+@contextmanager
+def _collecting(errors: list[psycopg.Error]) -> Iterator[None]:
+    try:
+        yield
+    except psycopg.Error as error:
+        errors.append(error)
 
 
 def _read_only(place: str) -> StoreError:

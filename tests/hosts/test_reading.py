@@ -14,6 +14,7 @@ from benchmarks.people import fill
 from benchmarks.round_trips import CountingRelay
 from memhelper import Memhelper
 from memhelper.config import load_config
+from memhelper.database import pools
 from memhelper.errors import DatabaseAwayError, StoreError
 from memhelper.index.backend import open_reader
 from tests.databases import StoreDatabase
@@ -179,10 +180,23 @@ def test_a_stale_connection_is_replaced_and_a_database_that_is_away_is_an_error(
             host.memory.inject("backups")
 
 
-def test_a_host_without_a_folder_says_that_there_is_no_index_yet(app):
+def test_a_read_that_gets_no_answer_gives_up(home, app, database, monkeypatch):
+    home.note("a", "Backups run nightly.")
+    home.work()
+    assert app.slugs("backups") == ["a"]
+    with closing(database.server.connect(database.name)) as blocker, monkeypatch.context() as patched:
+        blocker.execute("BEGIN; LOCK TABLE memhelper.postings")
+        patched.setattr(pools, "PATIENCE_SECONDS", 1)
+        with pytest.raises(DatabaseAwayError, match="no answer came"):
+            app.memory.inject("backups")
+    assert app.slugs("backups") == ["a"]
+
+
+def test_a_host_without_a_folder_says_that_there_is_no_index_yet(app, caplog):
     app.memory.add([{"role": "user", "content": "I keep bees."}])
     with pytest.raises(StoreError, match="no worker has indexed it yet"):
         app.memory.inject("bees")
+    assert caplog.text == ""
 
 
 def copy_of_model(home, name):
