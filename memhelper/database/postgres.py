@@ -98,7 +98,7 @@ class PostgresConnection:
         errors: list[psycopg.Error] = []
         with self._lock, explained(self.place):
             # Leaving a pipeline with an error under way would make psycopg log the next one.
-            with _collecting(errors), self.session.pipeline(), _collecting(errors):
+            with self._pipeline_lock, _collecting(errors), self.session.pipeline(), _collecting(errors):
                 for sql, values, _ in requests:
                     statement = for_postgres(sql)
                     ordered = _in_order(statement.names, values)
@@ -109,6 +109,7 @@ class PostgresConnection:
             if errors:
                 raise errors[0]
 
+    @contextmanager
     def pipeline(self) -> Iterator[None]:
         """Within a `with` block, only a statement whose rows are fetched waits for the server."""
         with self._lock, self._pipeline_lock, explained(self.place), self.session.pipeline():
