@@ -17,6 +17,7 @@ from memhelper.model import dates
 from memhelper.model.entry import Entry
 from memhelper.sources.capture.withheld import withheld_notices
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
+from memhelper.store.database_mark import require_matching
 from memhelper.store.erased import read_erased
 from memhelper.worker.curation.batches import repeats
 from memhelper.worker.curation.prompting import distill_request, memory_room
@@ -49,6 +50,7 @@ class Estimate(TypedDict):
 
 def estimate(config: Config, reader: Reader) -> Estimate:
     config.check_has_folder()  # any other host may not know the worker's inputs, and would count nothing
+    require_matching(config)
     result = Estimate(sources=0, parts=0, memories=0, calls=0, tokens=0, problems=[])
     with closing(_copy_of_ledger(config, result)) as ledger:
         for source_input in clean_inputs(config):

@@ -6,14 +6,18 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 import yaml
 
+from memhelper import Memhelper
 from memhelper.errors import StoreError
+from memhelper.sources.added.sqlite import SqliteTurnStore
 from memhelper.store.lock import FolderLock
 from memhelper.worker.write.writer import Writer
 from tests.curation.replies import add
@@ -157,6 +161,7 @@ def test_an_unfinished_write_is_finished_in_either_direction(home, database, mon
 def test_a_config_that_looks_in_the_wrong_place_names_the_command(store, database, model):
     calls = len(model.prompts)
     assert "Run 'memhelper migrate'" in use(store, database).run("sync").err
+    assert "Run 'memhelper migrate'" in store.run("sync", "--dry-run").err
     assert "memhelper migrate" in store.run("doctor").out
     store.ok("migrate")
     use(store, None)
@@ -176,6 +181,28 @@ def test_what_applications_left_in_the_database_before_is_kept(store, database, 
     report = store.work()
     assert (report["distilled"], report["proposals"]) == (3, 2)
     assert "I came early." in "".join(model.prompts)
+
+
+def test_no_turn_is_lost_that_is_acknowledged_during_a_migration(home, database):
+    def add_until_refused(memory):
+        sources = []
+        with closing(memory), pytest.raises(StoreError):
+            for number in range(100_000):
+                sources += memory.add([{"role": "user", "content": f"Turn {number}."}], scope="ann")["sources"]
+                is_adding.set()
+        return sources
+
+    acknowledged = []
+    for to, named in [("postgresql", None), ("sqlite", database)]:
+        is_adding = threading.Event()
+        application = Memhelper(use(home, named).config)
+        with ThreadPoolExecutor() as pool:
+            adding = pool.submit(add_until_refused, application)
+            assert is_adding.wait(30)
+            use(home, database).ok("migrate", "--to", to)
+            acknowledged += adding.result()
+    with closing(SqliteTurnStore(home.folder)) as turns:
+        assert turns.sources_of("ann") == acknowledged
 
 
 def test_no_other_store_is_overwritten(store, database, hosts):

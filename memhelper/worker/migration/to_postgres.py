@@ -84,14 +84,14 @@ def _require_unused(folder: Path, db: PostgresConnection) -> None:
 def _copy(config: Config, db: PostgresConnection, progress: TickProgress) -> None:
     folder = config.folder
     moving.require_short_scopes(folder)
-    progress.advance("Copying the ledger", 0, None)
+    progress.advance("Copying the ledger", done=0, total=4)
     ledger_to_postgres(folder / LEDGER, db, progress.problem)
-    progress.advance("Copying the folder", 0, None)
+    progress.advance("Copying the folder", done=1, total=4)
     FolderCopy(db, folder).record(path for path, _ in files_below(folder))
-    progress.advance("Copying the index", 0, None)
+    progress.advance("Copying the index", done=2, total=4)
     copy_index_to_postgres(config, db)
     # These come last, as applications that use the database already have to wait from here on.
-    progress.advance("Copying turns and requests", 0, None)
+    progress.advance("Copying turns and requests", done=3, total=4)
     moving.turns_to_postgres(folder, db)
     _copy_requests(folder, db)
     rejected = [(Path(path).stem, data) for path, data in FolderInbox(folder).rejected_requests()]

@@ -91,13 +91,13 @@ def _require_no_store(folder: Path) -> None:
 
 def _copy(config: Config, db: PostgresConnection, progress: TickProgress) -> None:
     folder = config.folder
-    progress.advance("Copying the ledger", 0, None)
+    progress.advance("Copying the ledger", done=0, total=3)
     ledger_to_sqlite(db, folder / LEDGER)
-    progress.advance("Copying the index", 0, None)
+    progress.advance("Copying the index", done=1, total=3)
     copy_index_to_sqlite(config, db)
     # Each transaction of another host begins by reading this table. So what they have added so far is all there is.
     db.execute("LOCK TABLE store")
-    progress.advance("Copying turns and requests", 0, None)
+    progress.advance("Copying turns and requests", done=2, total=3)
     moving.turns_to_sqlite(db, folder)
     limit = request_limit(folder)
     for request_id, data in db.execute("SELECT id, request FROM inbox WHERE request IS NOT NULL"):
