@@ -2,10 +2,13 @@
 
 import shlex
 import subprocess
+import threading
 from datetime import date, timedelta
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.curation.replies import chat
 from tests.home import PROGRAMS
 from tests.server.browsing import region, visit
 from tests.server.serving import served
@@ -34,6 +37,23 @@ def test_the_page_s_commands_start_the_worker_and_retry_what_is_parked(browser, 
             expect(region(page, "Start the worker")).to_have_count(0)
 
 
+def test_the_page_follows_a_long_tick(browser, home, model):
+    go_on = threading.Event()
+    chat(home, *(f"Message number {number}." for number in range(300)))
+
+    def reply(prompt):
+        if "number 299" in prompt:
+            go_on.wait(60)
+        return []
+
+    model.reply = reply
+    with served(home) as server, visit(browser, server, "#/status") as page, home.worker():
+        expect(page.get_by_role("progressbar", name="Distilling: 150 of 300")).to_have_attribute("value", "150")
+        go_on.set()
+        expect(page.get_by_role("progressbar")).to_have_count(0)
+
+
+@pytest.mark.sqlite_only("it writes the judge's earlier days into .data/judge")
 def test_use_is_plotted_by_day(browser, home, model):
     for days_ago, line in ((3, "7 9000\n"), (40, "5 100\n")):
         home.write(f"memory/.data/judge/{date.today() - timedelta(days_ago)}", line)
