@@ -20,7 +20,7 @@ ChangeSort = Literal["learned", "corrected", "forgotten", "other"]
 _STARTS = (ENTRY_START, SUCCESSOR_START, VERSION_START)
 _CORRECTIONS = ("updated", "replaced")
 _LOSSES = ("forgotten", "deleted", "rejected", "retired", "expired", "purged")
-_DECISIONS = ("approved", "promoted", "demoted", "restored", "overridden", "renamed", "outdated")
+_DECISIONS = ("approved", "reopened", "promoted", "demoted", "restored", "overridden", "renamed", "outdated")
 _MARKS: dict[ChangeSort | None, tuple[str, ...]] = {
     None: (*_STARTS, *_CORRECTIONS, *_LOSSES, *_DECISIONS),
     "learned": _STARTS,

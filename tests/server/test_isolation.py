@@ -89,7 +89,7 @@ def page_calls():
         yield from ((name, {"scope": scope}) for name in ("contents", "checksum"))
         yield "search", {"scope": scope, "query": "", "limit": 10, "tags": [], "standing": "archived"}
         yield "search", {"scope": scope, "query": "till zebra", "limit": 10, "tags": []}
-        yield from ((name, {"scope": scope}) for name in ("review", "timeline"))
+        yield from ((name, {"scope": scope}) for name in ("review", "waiting", "timeline"))
         for more in ({}, {"profile": True}, {"include_global": True}, {"way": "prompt"}, {"way": "start"}):
             yield "block", {"scope": scope, "prompt": "till zebra", **more}
         yield "block", {"scope": scope, "prompt": "what does the zebra earn?"}
