@@ -36,6 +36,7 @@ SETTINGS = "output: memory\npassages: true\n"
 ON_POSTGRES = f"{SETTINGS}database: ${{BENCHMARK_SERVER}}/{{name}}\n"  # the server's port differs in each run
 WARM_UP = 30  # reads, which import what is needed and let the connection prepare its statements
 COUNTED_READS = 100
+MAX_SILENCES = 20  # in a row
 CLIENT_THREADS = 32
 PATIENCE_SECONDS = 3600
 
@@ -64,7 +65,7 @@ def build(root: Path, server: str, name: str, scopes: int, rows_per_scope: int, 
         db.execute(f"CREATE DATABASE {name}")
     config.write_text(ON_POSTGRES.replace("{name}", name))
     with step("Migrating them"):
-        subprocess.run([PROGRAM, "--config", config, "migrate"], check=True, stdout=sys.stderr)
+        subprocess.run([PROGRAM, "--config", config, "migrate"], check=True, stdout=subprocess.DEVNULL)
     with step("Vacuuming, as the server soon would"), psycopg.connect(f"{server}/{name}", autocommit=True) as db:
         db.execute("VACUUM ANALYZE")
     done.touch()
@@ -78,16 +79,24 @@ def step(name: str) -> Iterator[None]:
     print(f"… took {time.perf_counter() - start:.0f} s", file=sys.stderr, flush=True)
 
 
-def read_once(memory: Memhelper, method: str, scopes: int, chance: Random) -> float:
-    """Ask any person's question, and return the milliseconds. No store gets one whose words another has stemmed."""
+def read_once(memory: Memhelper, method: str, scopes: int, chance: Random) -> float | None:
+    """Return the milliseconds that an answer took. Each question is new, so no store gains from another's stemming."""
     person = Person(chance.randrange(scopes))
     question = person.question(chance)
     options = {"profile": True} if method == "inject" else {}
     start = time.perf_counter()
     answer = getattr(memory, method)(question, scope=person.scope, **options)
     took = time.perf_counter() - start
-    assert answer
-    return took * 1000
+    return took * 1000 if answer else None
+
+
+def time_answer(memory: Memhelper, method: str, scopes: int, chance: Random) -> float:
+    """Only a question that gets an answer counts, because silence is quicker."""
+    for _ in range(MAX_SILENCES):
+        took = read_once(memory, method, scopes, chance)
+        if took is not None:
+            return took
+    raise SystemExit(f"{method} finds nothing in this store.")
 
 
 def measure_reads(root: Path, server: str, scopes: int, rounds: int) -> None:
@@ -110,7 +119,7 @@ def measure_reads(root: Path, server: str, scopes: int, rounds: int) -> None:
             times = defaultdict(list)
             for _ in range(WARM_UP + rounds):
                 for memory, size in stores.items():
-                    times[memory].append(read_once(memory, method, size, chance))
+                    times[memory].append(time_answer(memory, method, size, chance))
             for name, figure in (("median", median), ("95th percentile", lambda each: quantiles(each, n=20)[-1])):
                 on_sqlite, on_whole, on_tenth = (figure(times[memory][WARM_UP:]) for memory in stores)
                 figures = [on_sqlite, on_whole, on_tenth, on_whole / on_sqlite, on_whole / on_tenth]

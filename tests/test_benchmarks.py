@@ -1,11 +1,14 @@
 """The benchmarks reach into the package, so a change to it must not leave them broken."""
 
+import glob
 import json
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+from tests.needs import program
 
 FOLDER = Path(__file__).parent.parent / "benchmarks"
 SCRIPTS = sorted(file.stem for file in FOLDER.glob("*.py"))
@@ -44,12 +47,13 @@ def locomo(tmp_path):
 
 @pytest.fixture
 def run(monkeypatch, capsys):
-    """Return a function that runs a script, and gives its table as a mapping of row, then column, to cell."""
+    """Return a function that runs a script, and gives its first table as a mapping of row, then column, to cell."""
 
     def run_script(name, *arguments):
         monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
         import_module(name).main()
-        lines = capsys.readouterr().out.strip().splitlines()
+        first_table, _, _ = capsys.readouterr().out.strip().partition("\n\n")
+        lines = first_table.splitlines()
         header, _, *rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
         return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
 
@@ -92,6 +96,14 @@ def test_the_costs_of_many_scopes_are_measured(run):
 
     assert float(table["add, ms"]["Last / first"]) > 0
     assert float(table["add and its tick, ms"]["5"]) > 0
+
+
+def test_postgres_is_measured_beside_sqlite(run, monkeypatch):
+    program("initdb", *glob.glob("/usr/lib/postgresql/*/bin"))
+    monkeypatch.setenv("BENCHMARK_SERVER", "")  # which the script sets
+    table = run("postgres", "--scopes", 10, "--rows", 100, "--rounds", 2, "--only", "reads")
+
+    assert float(table["inject, median"]["PostgreSQL / SQLite"]) > 0
 
 
 def test_the_servers_rates_are_measured(run):
