@@ -140,7 +140,8 @@ def test_an_entry_never_runs_as_html_or_script(browser, home):
                 expect(page.get_by_role("main")).to_contain_text(markup)
                 assert page.locator("body :is(script, iframe, [onerror], img:not(#brand img))").count() == 0
                 targets = page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))")
-                assert {target for target in targets if not target.startswith("#/")} <= {f"{elsewhere}/b"}
+                links = {elsewhere, f"{elsewhere}/a", f"{elsewhere}/b"}  # two bare addresses, and the image
+                assert {target for target in targets if not target.startswith("#/")} <= links
 
             assert_only_text()
             page.get_by_role("link", name="Status").click()

@@ -52,6 +52,7 @@ def test_a_link_goes_to_its_heading(browser, home):
         "[2](guide.md#steps-1)": ("h4", 1),
         "[[guide#Roll back!#Steps|3]]": ("h4", 1),
         "[[guide#^ask|4]]": ("p:has-text('Ask first')", 0),
+        "[[guide#roll-back,1:#*|5]]": ("h3", 1),
     }
     home.note("guide", GUIDE)
     home.note("start", " ".join(links), "Start")

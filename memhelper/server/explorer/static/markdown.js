@@ -48,7 +48,7 @@ const lettersOf = (text) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L
 
 // Finds what the part of a link after its # names: a heading, or a block that ends with ^id.
 export function findFragment(prose, fragment) {
-  const start = fragment.split(/:#|,\d+$/)[0]; // Dendron can name a range, or skip lines
+  const start = fragment.split(":#")[0].replace(/,\d+$/, ""); // Dendron can name a range, or skip lines
   if (start.startsWith("^")) {
     const blocks = [...prose.querySelectorAll("p, li, h2, h3, h4, h5, h6")];
     return blocks.findLast((block) => block.textContent.split(/\s+/).includes(start));
