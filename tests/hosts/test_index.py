@@ -213,6 +213,17 @@ def test_the_statements_do_not_grow_with_the_batch(home, db, index, monkeypatch)
     assert statements_for(60) <= statements_for(2)
 
 
+def test_a_stem_is_found_by_its_own_index_though_every_scope_is_small(db, index):
+    db.execute("""
+        INSERT INTO entries (id, path, scope, stem, slug)
+        SELECT n, n || '.md', 's' || n, 'note', 'note' FROM generate_series(1, 5000) AS n
+    """)
+    db.execute("UPDATE entries SET stem = 'note-' || id % 50")
+    index.wipe()
+    plan = db.run_script("EXPLAIN SELECT path FROM entries WHERE scope = (SELECT 'a') AND stem = (SELECT 'b')")
+    assert "entries_by_stem" in str(plan.fetchall())
+
+
 def test_a_restored_folder_is_not_read_again(home, hosts, config, index):
     home.note("scopes/x/a", "Deploy on Mondays.")
     time.sleep(0.05)  # a file that has only just changed is always read again

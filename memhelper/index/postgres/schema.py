@@ -30,6 +30,10 @@ ALTER TABLE meanings ADD sign_bits varbit GENERATED ALWAYS AS (CAST('x' || encod
 DROP INDEX meanings_by_corpus;
 CREATE INDEX meanings_by_corpus ON meanings (corpus) INCLUDE (number, id, sign_bits);
 
+-- Where most scopes have one entry, the planner would take any index that starts with the scope,
+-- and read all of a large scope for each look-up. So it is told that a scope has 100.
+ALTER TABLE entries ALTER scope SET (n_distinct = -0.01);
+
 -- An edit rewrites a block for each of its terms, and compressing those would take most of the time.
 ALTER TABLE postings ALTER ids SET STORAGE EXTERNAL, ALTER impacts SET STORAGE EXTERNAL;
 """
@@ -66,12 +70,8 @@ def replace_tables(db: PostgresConnection) -> None:
 def built_aside(db: PostgresConnection) -> Iterator[None]:
     """Let a block fill new tables that readers cannot see, and then put them in the place of the old ones.
 
-    Call this in a transaction. For a role that may make no schema the new tables come first, and readers have to wait.
+    Call this in a transaction. It needs the right to create a schema.
     """
-    if not db.execute("SELECT has_database_privilege(current_database(), 'CREATE')").fetchone()[0]:
-        replace_tables(db)
-        yield
-        return
     db.run_script(f"CREATE SCHEMA {_ASIDE}; SET LOCAL search_path = {_ASIDE}, {SCHEMA}")
     _create_tables(db)
     yield

@@ -158,7 +158,7 @@ def _entry_row(entry_id: int, entry: Entry) -> _EntryRow:
         slug=entry.slug,
         trust=entry.trust,
         kind=entry.kind and bounded(entry.kind),
-        status=entry.status,
+        status=entry.status and bounded(entry.status),
         pinned=int(entry.pinned),
         created=created_at(entry),
         updated=seconds(entry.updated),
