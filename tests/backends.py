@@ -111,6 +111,11 @@ class PostgresHome(Home):
     def delete_ledger(self):
         self.ledger_sql(f"TRUNCATE {', '.join(_LEDGER_TABLES)}")
 
+    def clone(self, root):
+        clone = super().clone(root)
+        clone.git("update-index", "--skip-worktree", self.config.name)  # it names the clone's own database
+        return clone
+
     def beside(self, root):
         return PostgresHome(root, self._stack)
 

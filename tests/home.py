@@ -143,6 +143,7 @@ class Home:
     @contextmanager
     def worker(self):
         """A running worker, in a thread."""
+        self.index_edits()
         stop = threading.Event()
         thread = threading.Thread(target=Worker(load_config(self.config), stop).forever, args=(True,))
         thread.start()
