@@ -171,20 +171,23 @@ class QueryParser:
         return [word for word in words.values() if word]
 
     def _weigh_all(self, words: list[Spellings], guess_weight: float) -> list[WeightedTerms]:
-        """Weigh the words with one look-up in the vocabulary. A word that no row has comes back empty."""
+        """Weigh the words with one look-up in each vocabulary. A word that no row has comes back empty."""
         new = [word for word in words if (word, guess_weight) not in self._weighted]
         if new:
             terms = [term for word in new for term in word]
             prefixes = {_shared_start(term) for term in terms if guess_weight and _is_guessable(term)}
             counts = self._vocabulary.counts([*terms, *map(title_opening_term, terms)], prefixes)
             self._title_openings.update(term for term in terms if title_opening_term(term) in counts)
+            elsewhere = [other.counts(terms) for other in self._others]
             for word in new:
-                self._weighted[word, guess_weight] = self._weigh(word, counts, guess_weight)
+                self._weighted[word, guess_weight] = self._weigh(word, counts, elsewhere, guess_weight)
         return [self._weighted[word, guess_weight] for word in words]
 
-    def _weigh(self, word: Spellings, counts: dict[str, int], guess_weight: float) -> WeightedTerms:
-        exact = {term: counts[term] for term in word if term in counts}
-        rows = _rows_with(exact) + sum(_rows_with(other.counts(word)) for other in self._others)
+    def _weigh(
+        self, word: Spellings, counts: dict[str, int], elsewhere: list[dict[str, int]], guess_weight: float
+    ) -> WeightedTerms:
+        exact = _counts_of(word, counts)
+        rows = _rows_with(exact) + sum(_rows_with(_counts_of(word, other)) for other in elsewhere)
         guessed: dict[str, int] = {}
         for term in word:
             if guess_weight and _is_guessable(term):
@@ -271,6 +274,10 @@ def _spellings(word: str, question_language: str | None, languages: tuple[str, .
         if not is_stop_word(word, language):
             terms += spellings(word, language)
     return tuple(terms)
+
+
+def _counts_of(word: Spellings, counts: dict[str, int]) -> dict[str, int]:
+    return {term: counts[term] for term in word if term in counts}
 
 
 def _rows_with(counts: dict[str, int]) -> int:
