@@ -227,9 +227,8 @@ class StoreDatabase(Database):
         spellings = [*map(re.escape, words), *(word.encode().hex() for word in words)]
         pattern = psycopg.sql.quote("|".join(spellings))
         searches = [f"SELECT DISTINCT '{table}' FROM {table} AS t WHERE t::text ~* {pattern}" for (table,) in tables]
-        searches.append(
-            f"SELECT 'pg_stats of ' || tablename FROM pg_stats AS t WHERE schemaname = 'memhelper' AND t::text ~* {pattern}"
-        )
+        in_samples = f"schemaname = 'memhelper' AND t::text ~* {pattern}"
+        searches.append(f"SELECT 'pg_stats of ' || tablename FROM pg_stats AS t WHERE {in_samples}")
         return [table for (table,) in self.sql(" UNION ALL ".join(searches))]
 
     def url_at(self, host, port):

@@ -1,6 +1,5 @@
 """While a part waits, every report says why."""
 
-
 import pytest
 
 from tests.curation.test_failures import DOG, let_time_pass
