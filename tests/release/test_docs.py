@@ -7,24 +7,14 @@ import sys
 import msgspec
 import pytest
 
-from memhelper import config
 from memhelper.cli.commands import COMMANDS
 from memhelper.config.tidying import NOT_KEYS
 from memhelper.model.operations import FOR_AGENTS
 from tests.home import PROGRAMS, PROJECT
+from tests.release.surface import PINNED, SECTIONS
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
-SECTIONS = (
-    config.Config,
-    config.Ai,
-    config.InputFolder,
-    config.InputDatabase,
-    config.Project,
-    config.Git,
-    config.Guard,
-    config.OAuth,
-)
 
 
 def test_every_command_is_documented():
@@ -32,8 +22,13 @@ def test_every_command_is_documented():
 
 
 def test_every_config_key_is_documented():
-    keys = {field.name for section in SECTIONS for field in msgspec.structs.fields(section)} - set(NOT_KEYS)
+    keys = {field.name for section in SECTIONS.values() for field in msgspec.structs.fields(section)} - set(NOT_KEYS)
     assert [key for key in keys if not re.search(rf"`{key}[`:]", MANUAL)] == []
+
+
+def test_every_metric_is_documented():
+    names = re.findall(r"(?m)^metric (\w+?)(?:_bucket|_count|_sum)? ", PINNED.read_text())
+    assert names and [name for name in names if f"`{name}`" not in MANUAL] == []
 
 
 def test_every_field_of_a_proposal_is_documented():

@@ -1,16 +1,23 @@
+import pytest
+
 from tests.release.surface import PINNED, surface
 from tests.server.serving import served
 
 ROUTES = {"/api/grab": {"query": "lunch"}, "/api/inject": {"context": "lunch"}, "/api/show": {"slug": "lunch"}}
 
 
-def test_nothing_public_is_gone():
-    assert sorted(set(PINNED.read_text().splitlines()) - surface()) == []
+@pytest.fixture(scope="module")
+def public():
+    return surface()
 
 
-def test_nothing_became_public_by_accident():
+def test_nothing_public_is_gone(public):
+    assert sorted(set(PINNED.read_text().splitlines()) - public) == []
+
+
+def test_nothing_became_public_by_accident(public):
     """If it is meant, run `python -m tests.release.surface`, and keep it working for good."""
-    assert sorted(surface() - set(PINNED.read_text().splitlines())) == []
+    assert sorted(public - set(PINNED.read_text().splitlines())) == []
 
 
 def test_the_routes_answer(home):
