@@ -133,6 +133,8 @@ def test_an_entry_never_runs_as_html_or_script(browser, home):
         home.note(slug, body, markup, **fields, links={markup: ["other"], "conflicts": ["other"]})
         home.note("other", f"Back to [[{slug}]]. {markup}", markup, scope=markup)
 
+        token = add_token(home, "ann", "--allow-review")
+
         # Without its policy, to show that the page does not depend on it.
         with served(home, "--scope", markup) as server, visit(browser, server, "#/review", bypass_csp=True) as page:
 
@@ -142,10 +144,19 @@ def test_an_entry_never_runs_as_html_or_script(browser, home):
                 targets = page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))")
                 links = {elsewhere, f"{elsewhere}/a", f"{elsewhere}/b"}  # two bare addresses, and the image
                 assert {target for target in targets if not target.startswith("#/")} <= links
+                for link in page.locator("a:not([href^='#/'])").all():
+                    assert link.text_content() in (link.get_attribute("href"), "[image: pixel]")
+                    assert link.get_attribute("rel") == "noopener noreferrer"
 
+            page.get_by_label("Token", exact=True).fill(token)
+            page.keyboard.press("Enter")
             assert_only_text()
-            page.get_by_role("link", name="Status").click()
-            expect_title(page, "Status")
+            for name in ("Timeline", "Status"):
+                page.get_by_role("link", name=name).click()
+                expect_title(page, name)
+                assert_only_text()
+            page.get_by_role("link", name="Agent").click()
+            page.get_by_role("textbox", name="Prompt").fill("Back to other: alert")
             assert_only_text()
             page.goto(f"{server.url}/#/?entry=other&q=alert")
             expect(page.locator(".result")).to_have_count(2)
@@ -153,6 +164,9 @@ def test_an_entry_never_runs_as_html_or_script(browser, home):
             region(page, "Backlinks").get_by_role("link", name=slug).first.click()
             expect(region(page, "Evidence").locator("blockquote")).to_have_text(markup)
             expect(page.get_by_role("link", name="[image: pixel]")).to_have_attribute("rel", "noopener noreferrer")
+            assert_only_text()
+            page.get_by_role("button", name="Edit").click()
+            expect(page.get_by_role("dialog")).to_contain_text(slug)
             assert_only_text()
 
         listener.setblocking(False)
