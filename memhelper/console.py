@@ -283,13 +283,13 @@ class Console(Memhelper):
         return preview.of_start_hook(self._reader, scope, is_codex)
 
     def chronicle(
-        self, scope: Scope, sort: ChangeSort | None, before: tuple[float, str, str, str], limit: int
+        self, scope: Scope, sort: ChangeSort | None, before: tuple[float, str, str, str], limit: int, is_person: bool
     ) -> ChangePage:
         """One page of what a scope has learned, corrected and forgotten before a mark, the latest first."""
         from memhelper.index.archived import Mark
         from memhelper.recall.chronicle import page
 
-        return self._reader.read(lambda catalog: page(catalog, scope, sort, Mark(*before), limit))
+        return self._reader.read(lambda catalog: page(catalog, scope, sort, Mark(*before), limit, is_person))
 
     # Checking changes to code
 

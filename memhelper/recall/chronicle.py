@@ -10,12 +10,14 @@ from memhelper.index.archived import ENTRY_START, SUCCESSOR_START, VERSION_START
 from memhelper.index.catalog import Catalog
 from memhelper.model import policy
 from memhelper.model.entry import Entry, fingerprint
-from memhelper.model.event import Event
+from memhelper.model.event import REMOVALS, Event
 from memhelper.model.timeline import as_stamp
 from memhelper.recall.versions import Story, Timelines
+from memhelper.store.archive import version_path
 from memhelper.store.layout import ARCHIVE
 
 ChangeSort = Literal["learned", "corrected", "forgotten", "other"]
+KeptBack = Literal["private", "taken back"]
 
 _STARTS = (ENTRY_START, SUCCESSOR_START, VERSION_START)
 _CORRECTIONS = ("updated", "replaced")
@@ -42,7 +44,7 @@ class Change(NamedTuple):
     before: Entry | None = None
     after: Entry | None = None
     opens: str | None = None  # the slug that leads to what it has become, in the folder or the archive
-    is_private: bool = False  # its archived texts are kept back
+    kept_back: KeptBack | None = None  # why its archived texts are not shown
 
 
 class ChangePage(TypedDict):
@@ -50,9 +52,11 @@ class ChangePage(TypedDict):
     next: Mark | None  # where the following page starts
 
 
-def page(catalog: Catalog, scope: str | None, sort: ChangeSort | None, before: Mark, limit: int) -> ChangePage:
+def page(
+    catalog: Catalog, scope: str | None, sort: ChangeSort | None, before: Mark, limit: int, is_person: bool
+) -> ChangePage:
     """Return up to `limit` changes of one sort, or of all, that come before a mark."""
-    chronicle = _Chronicle(catalog, scope)
+    chronicle = _Chronicle(catalog, scope, is_person)
     marks = catalog.archived.marks(scope, _MARKS[sort], before, _MAX_MARKS)
     changes: list[Change] = []
     for mark in marks:
@@ -68,9 +72,10 @@ def page(catalog: Catalog, scope: str | None, sort: ChangeSort | None, before: M
 class _Chronicle:
     """Describes the marks of one scope, for one read."""
 
-    def __init__(self, catalog: Catalog, scope: str | None) -> None:
+    def __init__(self, catalog: Catalog, scope: str | None, is_person: bool) -> None:
         self._catalog = catalog
         self._scope = scope
+        self._is_person = is_person
         self._timelines = Timelines(catalog, scope)
 
     def change_at(self, mark: Mark) -> Change | None:
@@ -133,38 +138,51 @@ class _Chronicle:
         return story.entry
 
     def _as_shown(self, change: Change, story: Story) -> Change | None:
-        """Say what has become of the entry, and take out the texts that may hold what is private there now."""
-        entry, last = self._outcome(story)
+        """Say what has become of the entry, and take out the texts that this reader may not get."""
+        outcome = self._outcome(story)
+        last = self._timelines.archived(outcome.ending) if outcome.ending else outcome.entry
         if last is None:  # its file is withheld, has just vanished, or has moved to another scope
             return None
         namesake = self._catalog.find(self._scope, change.slug)
-        if entry or self._catalog.find(self._scope, last.slug) is None:
+        if outcome.entry or self._catalog.find(self._scope, last.slug) is None:
             change = change._replace(opens=last.slug)
         texts = filter(None, (last, namesake, change.after))
-        if all(map(policy.may_review_versions, texts)):
-            return change
-        before = _unless_archived(change.before)
-        after = _unless_archived(change.after)
-        if before is change.before and after is change.after:
-            return change
-        return change._replace(before=before, after=after, reason="", is_private=True)
+        if not all(map(policy.may_review_versions, texts)):
+            return _without_archived_texts(change, "private")
+        if outcome.ending and not policy.may_read_departed(last, outcome.ending, self._is_person):
+            return _without_archived_texts(change, "taken back")
+        if not self._is_person and _has_text_taken_back(change, [*story.events, *outcome.events], last):
+            return _without_archived_texts(change, "taken back")
+        return change
 
-    def _outcome(self, story: Story) -> tuple[Entry | None, Entry | None]:
-        """Follow an entry into those that replaced it. Returns the one in the folder, if any, and the last text."""
+    def _outcome(self, story: Story) -> Story:
+        """Follow an entry into those that replaced it, and return the story of the last."""
         seen = set()
         while story.ending and story.ending.heir and story.ending not in seen:
             seen.add(story.ending)
             story = self._timelines.story(story.ending.heir, story.ending.at)
-        if story.ending:
-            return None, self._timelines.archived(story.ending)
-        return story.entry, story.entry
+        return story
 
 
-def _unless_archived(entry: Entry | None) -> Entry | None:
-    """Keep only a text of today, which any reader gets, and which has its private spans taken out."""
-    if entry is None or entry.path.startswith(f"{ARCHIVE}/"):
-        return None
-    return entry
+def _has_text_taken_back(change: Change, events: list[Event], last: Entry) -> bool:
+    """Whether it has an archived text that was never approved, or that was removed and is not the one restored."""
+    removed = {version_path(each.scope, each.slug, each.revision or "") for each in events if each.event in REMOVALS}
+    archived = [text for text in (change.before, change.after) if text and _is_archived(text)]
+    unlike_last = [text for text in archived if text.text != last.text]
+    return any(text.path in removed or not policy.was_ever_visible(text) for text in unlike_last)
+
+
+def _without_archived_texts(change: Change, why: KeptBack) -> Change:
+    """Keep only the texts of today, which any reader gets, and which have their private spans taken out."""
+    if change.before and _is_archived(change.before):
+        change = change._replace(before=None, reason="", kept_back=why)
+    if change.after and _is_archived(change.after):
+        change = change._replace(after=None, reason="", kept_back=why)
+    return change
+
+
+def _is_archived(entry: Entry) -> bool:
+    return entry.path.startswith(f"{ARCHIVE}/")
 
 
 def _versions(story: Story) -> list[Event]:

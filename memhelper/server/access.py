@@ -42,6 +42,11 @@ class Access(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
     may_erase: bool = False
     may_review: bool = False  # a person's right, which only the explorer's routes know
 
+    @property
+    def is_person(self) -> bool:
+        """A server that needs no token serves this machine's user alone. Any other token may be an agent's."""
+        return self.name is None or self.may_review
+
     def reaches(self, scope: str | None) -> bool:
         if self.limits is None or scope in self.limits.scopes:
             return True

@@ -4,15 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.server.browsing import expect_title, visit
-from tests.server.serving import served
+from tests.server.serving import add_token, served
 
 
-def changes(server, scope=None, **arguments):
+def changes(server, scope=None, token=None, **arguments):
     """All the pages."""
     found = []
     after = None
     while True:
-        answer = server.post("/internal/timeline", scope=scope, after=after, **arguments)
+        answer = server.post("/internal/timeline", token, scope=scope, after=after, **arguments)
         assert answer.status == 200, answer.text
         found += answer.json["changes"]
         after = answer.json["next"]
@@ -80,6 +80,42 @@ def test_it_has_no_text_that_is_purged_erased_private_or_another_scope_s(home):
     assert "zebra" not in str(found)
     assert {("purged", ""), ("forgotten", "gone"), ("updated", "hidden")} <= set(events(found))
     assert "purged" not in [each["slug"] for each in found]
+
+
+def test_only_a_person_reads_what_was_taken_back(browser, moved):
+    for slug in ("forgotten", "deleted", "exchanged"):
+        moved.ok("remember", f"First text of {slug}.", "--slug", slug, "--description", "A note")
+        moved.ok("update", slug, f"Second zebra of {slug}.")
+    first = moved.memory.show("exchanged")["history"][0]["revision"]
+    for slug in ("rejected", "reworded"):
+        moved.note(slug, f"A zebra of {slug}.", trust="candidate")
+    (moved.folder / "deleted.md").unlink()
+    moved.work()
+    moved.ok("forget", "forgotten")
+    moved.ok("forget", "exchanged")
+    moved.ok("restore", "exchanged", "--revision", first)
+    moved.ok("reject", "rejected")
+    moved.ok("update", "reworded", "A horse.")
+    moved.ok("approve", "reworded")
+    moved.ok("restore", "dog")
+    person = add_token(moved, "ann", "--allow-review")
+    agent = add_token(moved, "bot", "--allow-propose", "--allow-erase")
+    with served(moved) as server, visit(browser, server, "#/timeline?sort=forgotten") as page:
+        whole = changes(server, token=person)
+        told = changes(server, token=agent)
+        page.get_by_label("Token", exact=True).fill(agent)
+        page.keyboard.press("Enter")
+        expect(page.locator(".timeline li", has_text="rejected")).to_contain_text("Only a token that may review")
+        assert "zebra" not in page.content()
+    assert events(told) == events(whole)
+    assert {each["slug"] for each in whole if "zebra" in str(each)} == {
+        *("forgotten", "deleted", "exchanged", "rejected", "reworded")
+    }
+    for words in ("zebra", "text of forgotten", "text of deleted"):
+        assert words not in str(told)
+    assert [each for each in told if each["slug"] in ("city", "dog")] == [
+        each for each in whole if each["slug"] in ("city", "dog")
+    ]
 
 
 def test_looking_back_from_a_day(browser, moved):

@@ -10,6 +10,10 @@ const SORTS = { "": "Everything", learned: "Learned", corrected: "Corrected", fo
 const TONES = { learned: "good", corrected: "passage", forgotten: "bad", other: "" };
 // The archive's names for events, where a person would say it differently.
 const EVENTS = { updated: "corrected", superseded: "corrected", retired: "no longer true", outdated: "arrived late" };
+const KEPT_BACK = {
+  private: "Its earlier texts are not shown, because it has private text.",
+  "taken back": "Only a token that may review reads a text that was taken back.",
+};
 const DAY = new Intl.DateTimeFormat("en", { dateStyle: "full" });
 const CLOCK = new Intl.DateTimeFormat("en", { timeStyle: "short", hourCycle: "h23" });
 
@@ -57,7 +61,7 @@ function controls({ sort = "", from }) {
       html("label", {}, "Look back from", html("input", { type: "date", value: from, max: "9999-12-31", change: input }))));
 }
 
-function change({ at, sort, event, slug, opens, reason, is_private: isPrivate, title, kind, source, text }) {
+function change({ at, sort, event, slug, opens, reason, kept_back: keptBack, title, kind, source, text }) {
   const name = title || slug;
   const dir = directionOf(name);
   const label = sort === "other" && event === "updated" ? "changed" : EVENTS[event] ?? event;
@@ -72,7 +76,7 @@ function change({ at, sort, event, slug, opens, reason, is_private: isPrivate, t
         opens ? html("a", { href: linkTo({ page: "", entry: opens, q: "", tag: "" }), dir }, name) : html("strong", { dir }, name)),
       saysMore && html("p", { dir: directionOf(text.map(([, words]) => words).join("")) }, text.map(piece)),
       event === "purged" && html("p", { class: "quiet" }, "An entry was destroyed. Neither its name nor its text is kept."),
-      isPrivate && html("p", { class: "quiet" }, "Its earlier texts are not shown, because it has private text."),
+      keptBack && html("p", { class: "quiet" }, KEPT_BACK[keptBack]),
       html("p", { class: "labels quiet details" },
         kindBadge(kind),
         title && html("code", {}, slug),

@@ -32,7 +32,7 @@ class EntryArguments(ScopeArguments):
 
 def search(memory: Console, asked: SearchArguments, access: Access) -> list[dict[str, Any]]:
     filters = Filters(asked.kind, tuple(asked.tags), asked.trust, asked.standing, asked.doubt)
-    rows = memory.browse(asked.query, asked.limit, asked.scope, filters, _is_person(access))
+    rows = memory.browse(asked.query, asked.limit, asked.scope, filters, access.is_person)
     return [summary(row) for row in rows]
 
 
@@ -40,7 +40,7 @@ def entry(memory: Console, asked: EntryArguments, access: Access) -> dict[str, A
     """Show an entry of the folder, or else the one that went to the archive under this slug."""
 
     def departed() -> dict[str, Any] | None:
-        return memory.departed_page(asked.slug, asked.scope, outline, _is_person(access))
+        return memory.departed_page(asked.slug, asked.scope, outline, access.is_person)
 
     if asked.archived and (page := departed()):
         return page
@@ -50,8 +50,3 @@ def entry(memory: Console, asked: EntryArguments, access: Access) -> dict[str, A
         if page := departed():
             return page
         raise
-
-
-def _is_person(access: Access) -> bool:
-    """A server that needs no token serves this machine's user alone. Any other token may be an agent's."""
-    return access.name is None or access.may_review

@@ -27,9 +27,9 @@ class TimelineArguments(ScopeArguments):
     limit: Annotated[int, Meta(ge=1, le=200)] = _PAGE_SIZE
 
 
-def timeline(memory: Console, asked: TimelineArguments, _: Access) -> dict[str, Any]:
+def timeline(memory: Console, asked: TimelineArguments, access: Access) -> dict[str, Any]:
     start = asked.after or (asked.until, "", "", "")
-    page = memory.chronicle(asked.scope, asked.sort, start, asked.limit)
+    page = memory.chronicle(asked.scope, asked.sort, start, asked.limit, access.is_person)
     return {"changes": [_described(change) for change in page["changes"]], "next": page["next"]}
 
 
@@ -42,7 +42,7 @@ def _described(change: Change) -> dict[str, Any]:
         "slug": change.slug,
         "opens": change.opens,
         "reason": one_line(change.reason, _EXCERPT_CHARACTERS),
-        "is_private": change.is_private,
+        "kept_back": change.kept_back,
         "title": _title(shown) if shown else "",
         "kind": shown.kind if shown else None,
         "source": _source(shown) if shown and change.sort == "learned" else None,
