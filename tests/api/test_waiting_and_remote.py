@@ -17,11 +17,14 @@ IMPORTS_IN_THE_LOOP = """
 import asyncio, sys, threading
 from memhelper import AsyncMemhelper
 
-def note(event, arguments):
-    if event in ("import", "open", "sqlite3.connect") and threading.current_thread() is threading.main_thread():
-        print(event, arguments[0])
-
 async def main():
+    loop = asyncio.get_running_loop()
+
+    def note(event, arguments):
+        is_in_loop = loop.is_running() and threading.current_thread() is threading.main_thread()
+        if is_in_loop and event in ("import", "open", "sqlite3.connect"):
+            print(event, arguments[0])
+
     sys.addaudithook(note)
     async with AsyncMemhelper({"output": "memory", "passages": True}) as memory:
         await memory.add("I keep bees.", wait=True)
