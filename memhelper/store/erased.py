@@ -48,6 +48,16 @@ def read_erased(folder: Path, scope: str | None) -> Erased | None:
         return None
     erased = None
     for file in (folder / erased_folder(scope)).glob("*.json"):
-        with suppress(FileNotFoundError, msgspec.DecodeError):
-            erased = msgspec.json.decode(file.read_bytes(), type=Erased).joined(erased)
+        with suppress(FileNotFoundError):
+            record = decode_record(file.read_bytes())
+            if record:
+                erased = record.joined(erased)
     return erased
+
+
+def decode_record(data: bytes) -> Erased | None:
+    """Returns None for a damaged one."""
+    try:
+        return msgspec.json.decode(data, type=Erased)
+    except msgspec.DecodeError:
+        return None

@@ -46,6 +46,9 @@ INSERT INTO folder_files (key, path, data, revision, modified_ns, mode_limit, nu
 ON CONFLICT (key) DO UPDATE SET path = excluded.path, data = excluded.data, revision = excluded.revision,
     modified_ns = excluded.modified_ns, mode_limit = excluded.mode_limit, number = excluded.number
 """
+_SOME_PATHS = """
+SELECT path FROM folder_files WHERE data IS NOT NULL AND path NOT LIKE '.%' AND path NOT LIKE '%/.%' LIMIT 10
+"""
 _LAST_CHANGE = "SELECT number, key, revision FROM folder_files ORDER BY number DESC LIMIT 1"
 
 
@@ -144,6 +147,21 @@ class FolderCopy:
 def is_in_step(db: Connection, folder: Path) -> bool:
     """Tell whether this folder made the copy's last change. Whatever differs in it was then done by a person."""
     return read_if_there(folder / _IN_STEP) == _last_change(db)
+
+
+def has_all_entries(db: Connection, folder: Path) -> bool:
+    """Tell whether this folder can stand in for the store, as no other has added to the copy since."""
+    own_number = re.match(rb"\((\d+)", read_if_there(folder / _IN_STEP) or b"")
+    if own_number and int(own_number[1]) >= last_number(db):  # the note is written just before the commit
+        return True
+    return not any(is_entry_path(path) for (path,) in db.execute(_SOME_PATHS))
+
+
+def removed_among(db: Connection, paths: Iterable[str]) -> set[str]:
+    """Return those at which the copy has had a file, and has none now."""
+    by_key = {_key(path): path for path in filter(is_copied, paths)}
+    rows = db.execute("SELECT key FROM folder_files WHERE key = ANY(?) AND data IS NULL", (list(by_key),))
+    return {by_key[key] for (key,) in rows}
 
 
 def last_number(db: Connection) -> int:

@@ -1,8 +1,8 @@
 """Brings a worker's memory folder up to date with the copy in PostgreSQL, which another worker has written.
 
 A file is replaced or removed only if the copy once had exactly its content at that path. Any other content is a
-person's edit, and stays. A missing file is always brought back: in a folder that no worker served, a deletion cannot be
-told from a `git clean` or a checkout that is behind.
+person's edit, and stays unless its scope was erased. A missing file is always brought back: in a folder that no worker
+served, a deletion cannot be told from a `git clean` or a checkout that is behind.
 """
 
 import os
@@ -15,7 +15,7 @@ from typing import NamedTuple
 from memhelper.database.connection import Connection, Texts
 from memhelper.filenames import to_os
 from memhelper.model.entry import revision_of
-from memhelper.store import folder_copy, modes
+from memhelper.store import erased_leftovers, folder_copy, modes
 from memhelper.store.atomic import flush_folder, replace_file
 from memhelper.store.folder_copy import CopiedFile, files_below, is_copied, is_draft, revision_at
 from memhelper.store.layout import ANCHORS, ARCHIVE, DATA, is_entry_path
@@ -63,8 +63,9 @@ class FolderRestore:
                 return
             sql = "SELECT path FROM folder_files WHERE number > ? ORDER BY number LIMIT ?"
             paths = [path for (path,) in db.execute(sql, (self._followed or latest, _LISTED_AT_ONCE))]
-        # A purge or an erase leaves no path, and a backup that was restored has lower numbers.
-        if not self._followed or latest < self._followed or None in paths or len(paths) == _LISTED_AT_ONCE:
+        # A finished purge or erase leaves no path, and a backup that was restored has lower numbers.
+        has_destroyed = None in paths or any(map(erased_leftovers.is_record, paths))
+        if not self._followed or latest < self._followed or has_destroyed or len(paths) == _LISTED_AT_ONCE:
             self.restore_all()
         else:
             self._restore(paths, archived=set())
@@ -79,7 +80,23 @@ class FolderRestore:
                 outdated.append(path)
         # Versions that only this folder's archive has: it is ahead of the copy, as after a pull or an old backup.
         versions = [path for path in present if path.startswith(f"{ARCHIVE}/") and path.endswith(".md")]
-        return self._restore([*outdated, *present], archived={path.split(".")[-2] for path in versions})
+        differing = [*outdated, *present]
+        removed = self._erase_as_elsewhere(differing)
+        archived = {path.split(".")[-2] for path in set(versions).difference(removed)}
+        return self._restore(list(dict.fromkeys(differing + removed)), archived)
+
+    def _erase_as_elsewhere(self, differing: list[str]) -> list[str]:
+        """Repeat the erasures that the folder has missed, while its `.scope` files are still there."""
+        with self._reading() as db:
+            erasures = erased_leftovers.missed_erasures(db, self._folder, differing)
+        if not erasures:
+            return []
+        files = erased_leftovers.files_of_erased(self._folder, erasures, differing)
+        with self._reading() as db:
+            removed = erased_leftovers.remove_older(db, self._folder, files)
+        self._clear_up(removed)
+        overlapped(flush_folder, {(self._folder / path).parent for path in removed})
+        return removed
 
     def _present(self) -> Iterator[tuple[str, tuple[int, int]]]:
         for path, file in files_below(self._folder):
