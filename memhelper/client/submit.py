@@ -22,12 +22,12 @@ from memhelper.redact import find_secrets, redact
 from memhelper.store.heartbeat import read_heartbeat
 from memhelper.store.inbox import VERSION, Inbox, Receipt, Request, open_inbox, receipt
 from memhelper.store.layout import checked_scope
-from memhelper.store.lock import open_worker_lock
+from memhelper.store.lock import GRACE_SECONDS, open_worker_lock
 from memhelper.text import did_you_mean, normalize, one_line
 
 WAIT_SECONDS = 5.0
 _WORKER_CHECK_SECONDS = 0.5
-_TAKEOVER_SECONDS = 2.0  # in which a waiting worker takes a lock that has come free
+_TAKEOVER_SECONDS = GRACE_SECONDS + 2  # in which a waiting worker takes a lock that has come free
 MAX_OPERATIONS = 1000
 _LIST_FIELDS = ("tags", "aliases", "files", "rules", "supersedes", "paths", "detach")
 _MAX_TEXT = 1_000_000  # refused before any time is spent on redacting it

@@ -16,6 +16,7 @@ from memhelper.store.layout import LOCK
 if TYPE_CHECKING:
     from memhelper.database.postgres import PostgresConnection
 
+GRACE_SECONDS = 2.0  # with PostgreSQL, a waiting worker leaves a free lock to its last holder for this long
 _LOOK_SECONDS = 0.05
 
 

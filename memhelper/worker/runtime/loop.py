@@ -92,6 +92,9 @@ class Worker:
 
     def _work_or_wait(self) -> None:
         """Tick until interrupted, or else take one look at the worker that has the lock."""
+        if self._standby and not self._standby.may_take_over():
+            self._follow()
+            return
         progress = TickProgress()
         may_wait = self._waits_for_lock or bool(self._config.database)
         try:
