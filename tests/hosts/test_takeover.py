@@ -1,12 +1,19 @@
 """One worker is active, and another takes over with a folder of its own."""
 
+import os
 import shutil
 import signal
+import threading
+import time
 
 import pytest
 
 from memhelper import WorkerRunningError
+from memhelper.config import load_config
+from memhelper.errors import DatabaseAwayError, StoreError
+from memhelper.worker.runtime.standby import Standby
 from tests.databases import PgBouncer
+from tests.governance.traces import traces
 from tests.home import eventually
 
 
@@ -156,6 +163,79 @@ def test_a_frozen_worker_loses_the_lock_and_only_follows_when_it_thaws(home, sec
             eventually(lambda: (home.folder / "meanwhile.md").exists())
             assert bodies(app) == ["Meanwhile."]
         eventually(lambda: len(bodies(app)) == 2)
+
+
+def test_an_erase_takes_what_a_person_left_in_another_folder(home, second, app):
+    home.ok("remember", "She has a quokka.", "--slug", "pet", "--scope", "Zenobia Q")
+    home.ok("remember", "She has a quokka too.", "--slug", "late", "--scope", "Zenobia Q")
+    home.note("scopes/zelda/pet", "She has a wombat.")
+    home.note("scopes/bob/pet", "He has a dog.")
+    home.work()
+    second.work()
+    home.work()
+    (scope_folder,) = second.folder.glob("scopes/zenobia*")
+    (scope_folder / "pet.md").write_text("She has two quokkas.")
+    (scope_folder / "quokka.png").write_bytes(b"PNG")
+    second.note(f"scopes/{scope_folder.name}/visitor", "He came by.", scope="bob")
+    second.note("elsewhere", "Her quokka is called Q.", scope="Zenobia Q")
+    second.write("memory/scopes/zelda/pictures/wombat.png", b"PNG")
+    second.note("scopes/bob/pet", "He has two dogs.")
+    home.ok("erase", "--scope", "Zenobia Q", "--yes")
+    home.ok("erase", "--scope", "zelda", "--yes")
+    home.ok("remember", "She is back.", "--slug", "pet", "--scope", "zelda")
+    (scope_folder / "late.md").write_text("An old note on her quokka, edited after the erase.")
+    afresh = second.note("scopes/zelda/new", "Written after the erase.")
+    os.utime(afresh, (time.time() + 1,) * 2)  # a file's clock is coarser than the erase's
+
+    second.work()
+
+    assert traces(second.folder, "quokka", "wombat") == []
+    assert app.memory.scopes() == ["bob", "zelda"]
+    assert bodies(app, scope="zelda") == ["She is back.", "Written after the erase."]
+    assert bodies(app, scope="bob") == ["He came by.", "He has two dogs."]
+
+
+def test_a_waiting_worker_erases_edited_notes_and_pictures(home, second, app):
+    home.note("scopes/ann/bees", "Ann keeps bees.")
+    with home.worker(), second.worker_process():
+        eventually(lambda: (second.folder / "scopes/ann/bees.md").exists())
+        second.note("scopes/ann/bees", "Ann keeps wasps.")
+        second.write("memory/scopes/ann/ann.png", b"PNG")
+        app.memory.erase("ann")
+        eventually(lambda: not (second.folder / "scopes/ann").exists())
+
+
+def test_the_active_worker_gets_its_lock_back_after_an_outage(home, second, app, database):
+    """Otherwise the folder in which people edit would change by chance."""
+    home.note("tea", "Tea is at four.")
+    home.work()
+    with home.worker_process() as first:
+        eventually(lambda: is_active(app))
+        first.send_signal(signal.SIGSTOP)
+        standby = Standby(load_config(second.config), threading.Event())
+        database.stop()
+        with pytest.raises(DatabaseAwayError):
+            standby.may_take_over()
+        home.note("tea", "Tea is at five.")
+        database.start()
+        assert not is_active(app) and not standby.may_take_over()
+        first.send_signal(signal.SIGCONT)
+        eventually(lambda: bodies(app) == ["Tea is at five."])
+        assert not standby.may_take_over()
+    eventually(standby.may_take_over)
+
+
+def test_without_an_index_no_outdated_folder_answers_for_the_store(home, second, hosts, database):
+    home.ok("remember", "Ann keeps bees.", "--scope", "ann")
+    second.work()
+    home.ok("erase", "--scope", "ann", "--yes")
+    home.ok("remember", "Lunch is at noon.")
+    database.sql("DROP TABLE memhelper.meta")
+
+    assert bodies(home) == ["Lunch is at noon."]
+    for host in (second, hosts("empty", has_folder=True)):
+        with pytest.raises(StoreError, match="no worker has indexed it yet"):
+            host.memory.inject("bees and lunch", scope="ann")
 
 
 def test_a_worker_refuses_a_pooler(hosts, database):

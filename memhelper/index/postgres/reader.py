@@ -41,7 +41,7 @@ class _NoIndexError(StoreError):
 
 
 class PostgresReader:
-    """A `Reader`. While the database has no whole index, a host with a memory folder reads that into memory."""
+    """A `Reader`. While the database has no whole index, the active worker's host reads its folder into memory."""
 
     def __init__(self, config: Config, *, warns: bool = True) -> None:
         self.config = config
@@ -53,7 +53,7 @@ class PostgresReader:
         try:
             return self._read_stored(question)
         except (_NoIndexError, NoStoreError):
-            if not self.config.has_folder:
+            if not self._may_read_folder():
                 raise
         return self._files_reader.read(question)
 
@@ -65,6 +65,8 @@ class PostgresReader:
         try:
             signatures = self._read_stored(SnapshotCatalog.signatures)
         except (_NoIndexError, NoStoreError):
+            if not self._may_read_folder():
+                raise
             return self._files_reader.read_afresh(question)
         if signatures and next(walk(folder, []), None) is None:  # it would pass for a store without rules
             raise StoreError(f"The memory folder {folder} is empty, but the database is not. Run a worker on it first.")
@@ -107,6 +109,18 @@ class PostgresReader:
     @cached_property
     def _place(self) -> str:
         return place_of(self.config)
+
+    def _may_read_folder(self) -> bool:
+        """An empty or outdated folder would answer that there is nothing, or with what was erased since."""
+        from memhelper.store.folder_copy import has_all_entries  # late, as above
+
+        if not self.config.has_folder:
+            return False
+        try:
+            with pools.reading(self.config) as db:
+                return has_all_entries(db, self.config.folder)
+        except NoStoreError:
+            return True
 
     def _read_stored(self, question: Callable[[SnapshotCatalog], T]) -> T:
         try:
