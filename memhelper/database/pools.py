@@ -3,14 +3,15 @@
 Nothing is kept in a session, so a pooler such as PgBouncer may give each transaction to another.
 """
 
+import logging
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from typing import TypeVar
 
 import psycopg
-from psycopg_pool import ConnectionPool
+from psycopg_pool import ConnectionPool, PoolTimeout
 
 from memhelper.config import Config
 from memhelper.database import schema
@@ -23,7 +24,7 @@ from memhelper.database.postgres import (
     parameters,
     place_of,
 )
-from memhelper.errors import DatabaseAwayError, NoStoreError
+from memhelper.errors import DatabaseAwayError, NoStoreError, StoreError
 
 T = TypeVar("T")
 
@@ -36,6 +37,18 @@ _CLOSING_SECONDS = 0.2  # for the threads of a pool that is given up
 _SET_LOCAL = ";".join(f"SET LOCAL {name} = {value}" for name, value in SETTINGS.items())
 _BEGIN_READING = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {_SET_LOCAL}"
 _BEGIN_WRITING = f"BEGIN ISOLATION LEVEL READ COMMITTED; {_SET_LOCAL}"
+
+
+class _Place(str):
+    """The name of one of our pools."""
+
+
+def _is_about_another_pool(record: logging.LogRecord) -> bool:
+    return not any(isinstance(each, Session | _Place) for each in record.args or ())
+
+
+# A pool's warnings would go to standard error. Ours add nothing to the error that the failed call raises.
+logging.getLogger("psycopg.pool").addFilter(_is_about_another_pool)
 
 
 def reading(config: Config) -> AbstractContextManager[PostgresConnection]:
@@ -87,8 +100,7 @@ def _begun(config: Config, writes: bool) -> Iterator[PostgresConnection]:
 def _lent(config: Config, writes: bool) -> Iterator[PostgresConnection]:
     pool = _pool(config, writes)
     try:
-        with explained(pool.name):
-            session = pool.getconn()
+        session = _borrow(config, writes, pool)
         try:
             session.patience = PATIENCE_SECONDS
             yield PostgresConnection(session, pool.name)
@@ -100,6 +112,18 @@ def _lent(config: Config, writes: bool) -> Iterator[PostgresConnection]:
             config.pools.open.pop(_key(writes), None)
             pool.close(timeout=_CLOSING_SECONDS)
         raise
+
+
+def _borrow(config: Config, writes: bool, pool: ConnectionPool[Session]) -> Session:
+    with explained(pool.name):
+        with suppress(PoolTimeout):
+            return pool.getconn()
+        # The pool does not say whether its connections are in use or cannot be made.
+        Session.connect(**parameters(config, writes=writes)).close()
+    raise StoreError(
+        f"All of this process's connections to the database {pool.name} stayed in use for {PATIENCE_SECONDS:g} "
+        f"seconds. Make at most {MAX_CONNECTIONS} calls at once, or run more processes."
+    )
 
 
 def _check_store(db: PostgresConnection) -> None:
@@ -136,7 +160,7 @@ def _open_pool(config: Config, writes: bool) -> ConnectionPool[Session]:
     return ConnectionPool(
         connection_class=Session,
         kwargs=arguments,
-        name=place,
+        name=_Place(place),
         min_size=1,
         max_size=MAX_CONNECTIONS,
         timeout=PATIENCE_SECONDS,

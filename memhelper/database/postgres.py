@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import psycopg
 from psycopg.abc import PQGen
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, timeout_from_conninfo
 from psycopg.pq import ExecStatus, TransactionStatus
 
 from memhelper.config import Config, expand
@@ -245,6 +245,10 @@ def _in_url(config: Config) -> dict[str, Any]:
     # Part of a password with a bare @ or / would be taken for the host or the name, and shown in messages.
     if "@" in named.get("host", "")[1:] or "@" in named.get("dbname", ""):
         raise ConfigError(f"'database' has a password that is not escaped. {advice}")
+    try:
+        timeout_from_conninfo(named)
+    except psycopg.ProgrammingError:
+        raise ConfigError("'database' has a connect_timeout that is no number. Give it in seconds.") from None
     return named
 
 

@@ -69,7 +69,7 @@ def test_a_newer_schema_is_refused(config):
             pass
 
 
-def test_calls_fail_while_the_server_is_down_and_work_at_once_when_it_is_back(config, database):
+def test_calls_fail_while_the_server_is_down_and_work_at_once_when_it_is_back(config, database, caplog):
     with pools.writing(config):
         pass
     before = store_id(config)
@@ -83,6 +83,25 @@ def test_calls_fail_while_the_server_is_down_and_work_at_once_when_it_is_back(co
     assert "4711" not in str(failure.value)
     database.start()
     assert store_id(config) == before
+    assert caplog.text == ""
+
+
+def test_a_full_pool_is_told_from_an_outage(config, database, monkeypatch):
+    monkeypatch.setattr(pools, "MAX_CONNECTIONS", 1)
+    with pools.writing(config):
+        pass
+    with pools.reading(config):
+        with pytest.raises(StoreError, match="stayed in use") as failure:
+            store_id(config)
+        assert not isinstance(failure.value, DatabaseAwayError)
+        database.sql(f"REVOKE CONNECT ON DATABASE {database.name} FROM PUBLIC")
+        with pytest.raises(DatabaseAwayError, match="permission denied"):
+            store_id(config)
+
+
+def test_a_timeout_that_is_no_number_is_explained(hosts, database):
+    ran = hosts("typo", has_folder=False, url=f"{database.url}?connect_timeout=3s").run("grab", "lunch")
+    assert ran.status == 1 and "Give it in seconds" in ran.err
 
 
 def test_a_server_that_does_not_answer_is_given_up(config, monkeypatch):
