@@ -10,7 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from memhelper.config import Config
-from memhelper.errors import MemhelperError, NoStoreError, UsageError
+from memhelper.errors import DatabaseAwayError, MemhelperError, NoStoreError, UsageError
 from memhelper.server.gate import Keys, host_name
 from memhelper.server.tokens import read_tokens
 
@@ -48,11 +48,15 @@ def listen(config: Config, host: str, port: int, public_hosts: Sequence[str]) ->
         hosts.update(_names(urlsplit(config.oauth.resource).netloc))
     family, address = _resolve(host, port)
     is_private = ipaddress.ip_address(address).is_loopback and not public_hosts
+    tokens = None
+    is_away = False
     try:
         tokens = read_tokens(config)
     except NoStoreError:  # a server may start before the first worker
-        tokens = None
-    if not (is_private or tokens or config.oauth):
+        pass
+    except DatabaseAwayError:  # or before the database. Each call reads the tokens, and is refused until that works.
+        is_away = True
+    if not (is_private or tokens or config.oauth or is_away):
         reached = public_hosts[0] if public_hosts else address
         raise UsageError(f"Other machines could reach {reached}, so it needs tokens. Run 'memhelper token add NAME'.")
     try:
@@ -63,7 +67,7 @@ def listen(config: Config, host: str, port: int, public_hosts: Sequence[str]) ->
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if host_name(host) not in (None, "localhost", "127.0.0.1"):
         hosts.add(host.lower())
-    needs_token = tokens is not None or config.oauth is not None
+    needs_token = tokens is not None or config.oauth is not None or not is_private
     return Listener(bound, Keys(config, needs_token), frozenset(hosts))
 
 

@@ -212,6 +212,28 @@ def test_mcp_and_the_explorer(home, app):
         assert server.post("/internal/status").json["worker"]["running"]
 
 
+def test_a_scope_that_does_not_fit_is_refused(home, app):
+    with home.worker():
+        receipt = app.memory.propose("remember", content="Ann keeps bees.", scope="a" * 1001)
+    assert receipt["status"] == "rejected" and "at most 1,000 bytes" in receipt["reason"]
+    assert not list(home.folder.rglob("*.md"))
+
+
+@pytest.mark.parametrize("is_public", [False, True])
+def test_a_server_starts_during_an_outage_and_lets_nobody_in_unchecked(home, app, database, is_public):
+    """A public server has no token here, so it would not have started had it known."""
+    home.ok("remember", "Lunch is at noon.")
+    if not is_public:
+        add_token(app, "first")
+    database.stop()
+    with served(app, *["--public-host", "memory.example.com"] * is_public) as server:
+        assert [server.request("GET", path).status for path in ("/health", "/ready")] == [200, 503]
+        assert server.post("/api/grab", query="lunch").status == 503
+        database.start()
+        assert server.post("/api/grab", query="lunch").status == 401
+        assert "noon" in server.post("/api/grab", add_token(app, "bot"), query="lunch").text
+
+
 def test_a_token_holds_on_every_server_at_once_and_an_outage_is_told(home, app, hosts, database):
     other = hosts("other", has_folder=False)
     with served(app, "--allow-propose") as server:  # before there is a store

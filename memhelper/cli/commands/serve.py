@@ -5,14 +5,15 @@ import threading
 import webbrowser
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memhelper.api import current_folder
 from memhelper.cli.invocation import Handler, Invocation, add_json, say
 from memhelper.cli.serving import add_serving_arguments, serving
+from memhelper.config import Config
 from memhelper.console import Console
 from memhelper.disk.worktrees import config_for
-from memhelper.errors import UsageError
+from memhelper.errors import DatabaseAwayError, NoStoreError, UsageError
 from memhelper.log import open_log
 from memhelper.model.entry import BOARD_PREFIX, is_board
 from memhelper.server.access import Access, Limits
@@ -21,6 +22,9 @@ from memhelper.store.layout import checked_scope
 from memhelper.store.tokens import open_tokens
 from memhelper.text import normalize
 from memhelper.together.opening import Stores, find_stores
+
+if TYPE_CHECKING:
+    from memhelper.server.gate import Keys
 
 
 def serve_arguments(parser: ArgumentParser) -> None:
@@ -48,14 +52,7 @@ def serve(call: Invocation) -> None:
         personal = find_stores(args.config, current_folder(), memory.config.log).personal
         listener.keys.visit = Visit(Stores(memory.config, personal).open(current_folder()))
     app = build_app(memory, listener.keys, listener.hosts, scope, args.allow_propose)
-    if not listener.keys.required:
-        access = "anyone on this machine, until a token is added"
-    elif memory.config.oauth:
-        access = f"by token, also from {memory.config.oauth.issuer}"
-    elif listener.keys.tokens():
-        access = "by token"
-    else:
-        access = "by token, and there is none: run 'memhelper token add NAME'"
+    access = _access_in_words(memory.config, listener.keys)
     with serving(memory, args.worker):
         say(f"Explorer  {listener.url}/", f"MCP       {listener.url}/mcp", f"Access    {access}")
         sys.stdout.flush()
@@ -64,6 +61,22 @@ def serve(call: Invocation) -> None:
             # Opening may last as long as the browser runs, and the browser waits for the server.
             threading.Thread(target=_open_browser, args=(link,), daemon=True).start()
         listener.serve(app)
+
+
+def _access_in_words(config: Config, keys: "Keys") -> str:
+    try:
+        tokens = keys.tokens()
+    except DatabaseAwayError:  # it has logged the cause
+        return "none, until the database can be reached"
+    except NoStoreError:
+        tokens = []
+    if not keys.required:
+        return "anyone on this machine, until a token is added"
+    if config.oauth:
+        return f"by token, also from {config.oauth.issuer}"
+    if tokens:
+        return "by token"
+    return "by token, and there is none: run 'memhelper token add NAME'"
 
 
 def _open_browser(link: str) -> None:

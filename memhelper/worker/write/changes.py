@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from memhelper.database.connection import Connection
+from memhelper.database.limits import why_too_long
 from memhelper.errors import MemhelperError, StoreError
 from memhelper.index.catalog import Catalog
 from memhelper.model import dates, policy
@@ -303,6 +304,9 @@ class Changes:
 
     def _open_scope(self, scope: str | None) -> str:
         """Return the scope's folder, which is made if it is new."""
+        problem = why_too_long(scope) if self.config.database else None
+        if problem:
+            raise Refusal(problem)
         folder = self.scope_folder(scope)
         if scope is not None and not (self.folder / folder).exists():
             self.put(folder + SCOPE_FILE, scope_file_data(scope))
