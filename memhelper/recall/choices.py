@@ -1,5 +1,6 @@
 """Works out which decisions about an entry the worker would accept, and why it would refuse the others."""
 
+import os
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -18,9 +19,12 @@ from memhelper.model.rivals import holder_path
 from memhelper.recall.facts import gone_paths_of, has_changed
 from memhelper.recall.sharing import why_not_shareable
 from memhelper.recall.show import leases_on
+from memhelper.store import obstacles
+from memhelper.store.layout import DATA
 
 _PERSON = policy.Requester(is_agent=False, holder=None)
 _CODE_IS_LOST = "The code that it is anchored to is gone or cannot be read, so there is nothing to confirm it against."
+_LACKS_PROJECT = "This host has no files of the project, so there is nothing to anchor it to."
 _NAMES_GONE_PATH = "Confirming cannot clear a path that is gone. Correct the text or its source."
 
 
@@ -34,9 +38,9 @@ class Choice(NamedTuple):
 def for_candidate(catalog: Catalog, entry: Entry, replaced: list[Entry]) -> list[Choice]:
     also_seen = {old.slug: old.revision for old in replaced}
     return [
-        _verdict(entry, "approve", also_seen),
-        _verdict(entry, "promote", also_seen),
-        _verdict(entry, "reject", {}),
+        _verdict(catalog, entry, "approve", also_seen),
+        _verdict(catalog, entry, "promote", also_seen),
+        _verdict(catalog, entry, "reject", {}),
         _edit(catalog, entry),
     ]
 
@@ -52,7 +56,7 @@ def for_conflict(catalog: Catalog, first: Entry, second: Entry) -> list[Choice]:
     ]
     for side, other in ((first, second), (second, first)):
         if not _share_a_file(side, other) and not policy.may_replace(other, side):
-            choices.append(_verdict(side, "demote", {}))
+            choices.append(_verdict(catalog, side, "demote", {}))
     return choices
 
 
@@ -61,7 +65,7 @@ def for_doubted(catalog: Catalog, entry: Entry) -> list[Choice]:
     confirm = _confirm(catalog, entry)
     choices = [confirm]
     if entry.anchors:
-        choices.append(Choice(_about(entry, "reanchor"), _why_not_update(catalog, entry)))
+        choices.append(_reanchor(catalog, entry))
     edit = _edit(catalog, entry)
     # The new text is written with today's code in view, so it is anchored to that.
     anchored = replace(edit.decision, files=confirm.decision.files, code_hash=confirm.decision.code_hash)
@@ -82,8 +86,8 @@ def for_any(catalog: Catalog, entry: Entry) -> list[Choice]:
     if holder_path(entry):
         return []
     if policy.is_candidate(entry):
-        return [_edit(catalog, entry), _verdict(entry, "reject", {})]
-    trust = _verdict(entry, "demote" if policy.is_promoted(entry) else "promote", {})
+        return [_edit(catalog, entry), _verdict(catalog, entry, "reject", {})]
+    trust = _verdict(catalog, entry, "demote" if policy.is_promoted(entry) else "promote", {})
     if has_changed(catalog, entry):
         return [*for_doubted(catalog, entry), trust]
     return [_edit(catalog, entry), _forget(catalog, entry), trust]
@@ -93,21 +97,23 @@ def _about(entry: Entry, action: Action) -> Decision:
     return Decision(action, entry.slug, entry.revision)
 
 
-def _verdict(entry: Entry, verdict: Verdict, also_seen: dict[str, str]) -> Choice:
+def _verdict(catalog: Catalog, entry: Entry, verdict: Verdict, also_seen: dict[str, str]) -> Choice:
     refusal = policy.why_not_judge(entry, verdict)
-    if verdict != "reject":  # which moves the file whole
-        refusal = refusal or policy.why_not_write(entry)
+    if verdict == "reject":  # which moves the file whole
+        refusal = refusal or _why_not_move(catalog, entry)
+    else:
+        refusal = refusal or _why_not_write(catalog, entry)
     return Choice(replace(_about(entry, verdict), also_seen=also_seen), refusal)
 
 
 def _resolve(catalog: Catalog, action: Action, kept: Entry, other: Entry) -> Choice:
     decision = replace(_about(kept, action), other=other.slug)
-    refusal = policy.why_not_write(kept)
+    refusal = _why_not_write(catalog, kept)
     if _share_a_file(kept, other):
         return Choice(decision, refusal)
     linking = tuple(side.slug for side, to in ((kept, other), (other, kept)) if _disputes(catalog, side, to))
     if other.slug in linking:
-        refusal = refusal or policy.why_not_write(other)
+        refusal = refusal or _why_not_write(catalog, other)
     if action == "keep":
         refusal = refusal or policy.why_not_prefer(kept, other)
     return Choice(replace(decision, also_seen={other.slug: other.revision}, linking=linking), refusal)
@@ -138,13 +144,37 @@ def _confirm(catalog: Catalog, entry: Entry) -> Choice:
     return Choice(replace(decision, files=tuple(specs), code_hash=code_hash(anchors)), refusal)
 
 
+def _reanchor(catalog: Catalog, entry: Entry) -> Choice:
+    refusal = _why_not_update(catalog, entry)
+    if not live_roots(catalog.config, entry.scope):
+        refusal = refusal or _LACKS_PROJECT
+    return Choice(_about(entry, "reanchor"), refusal)
+
+
 def _edit(catalog: Catalog, entry: Entry) -> Choice:
     return Choice(_about(entry, "edit"), _why_not_update(catalog, entry) or policy.why_not_rewrite(entry))
 
 
 def _forget(catalog: Catalog, entry: Entry) -> Choice:
-    return Choice(_about(entry, "forget"), policy.why_not_remove(_PERSON, entry, leases_on(catalog, entry)))
+    refusal = policy.why_not_remove(_PERSON, entry, leases_on(catalog, entry))
+    return Choice(_about(entry, "forget"), refusal or _why_not_move(catalog, entry))
 
 
 def _why_not_update(catalog: Catalog, entry: Entry) -> str | None:
-    return policy.why_not_change(_PERSON, entry, leases_on(catalog, entry)) or policy.why_not_write(entry)
+    return policy.why_not_change(_PERSON, entry, leases_on(catalog, entry)) or _why_not_write(catalog, entry)
+
+
+def _why_not_write(catalog: Catalog, entry: Entry) -> str | None:
+    refusal = policy.why_not_write(entry) or _why_not_move(catalog, entry)
+    if refusal or not catalog.config.has_folder:
+        return refusal
+    holder = replace(entry, path=holder_path(entry) or entry.path)
+    return obstacles.why_not_write_through(catalog.config.folder, holder)
+
+
+def _why_not_move(catalog: Catalog, entry: Entry) -> str | None:
+    """Only a process that could be the worker can tell what that may write. Any other leaves the answer to it."""
+    config = catalog.config
+    if not (config.has_folder and os.access(config.folder / DATA, os.W_OK)):
+        return None
+    return obstacles.why_folder_is_closed(config.folder, holder_path(entry) or entry.path)

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from memhelper import Memhelper
+from memhelper.config import load_config
+from memhelper.console import Console
 from tests.home import Home, eventually
 
 OTHER_USER = 54321
@@ -68,3 +70,20 @@ def test_another_user_gets_the_open_entries_only(shared, has_worker, has_read_be
 
         assert index.stat().st_mode & 0o777 == 0o600
         assert slugs_for_other_user(memory) == ["lunch"]
+
+
+def test_a_review_offers_nothing_in_a_folder_that_the_worker_may_not_write_to(shared):
+    shared.note("closed/guess", "A guess.", trust="candidate")
+    shared.work()
+
+    def refusals():
+        os.setreuid(OTHER_USER, 0)  # `os.access` goes by the real user
+        try:
+            card = Console(load_config(shared.config)).card("candidates", ["guess"], None)
+        finally:
+            os.setreuid(0, 0)
+        return {choice.refusal for choice in card.choices}
+
+    assert refusals() == {None}  # the worker is another user, who may well write there
+    os.chown(shared.folder / ".data", OTHER_USER, OTHER_USER)
+    assert refusals() == {"The worker may not write to the folder of closed/guess.md. Fix its permissions."}

@@ -17,7 +17,7 @@ from memhelper.model import dates, policy
 from memhelper.model.entry import Entry, fingerprint, is_board, revision_of
 from memhelper.model.event import REMOVALS, Event
 from memhelper.model.links import loose_key
-from memhelper.store import archive, inbox, modes
+from memhelper.store import archive, inbox, modes, obstacles
 from memhelper.store.atomic import read_if_there
 from memhelper.store.erased import scope_hash
 from memhelper.store.format.parse import parse_entry
@@ -154,9 +154,7 @@ class Changes:
 
     def update(self, entry: Entry, fields: dict[str, Any], body: str | None = None, reason: str | None = None) -> Entry:
         """Change fields in place. With a reason, the version before goes to the archive."""
-        if (self.folder / entry.path).is_symlink():
-            raise Refusal(f"{entry.slug} is a symbolic link, which memhelper does not write through. Edit it by hand.")
-        refusal = policy.why_not_write(entry)
+        refusal = obstacles.why_not_write_through(self.folder, entry) or policy.why_not_write(entry)
         if refusal:
             raise Refusal(refusal)
         try:
@@ -289,8 +287,9 @@ class Changes:
         folder = next(folder for folder in (self.folder / path).parents if folder.exists())
         if self.folder.exists() and not folder.resolve().is_relative_to(self.folder.resolve()):
             raise Refusal(f"{path} lies outside the memory folder.")
-        if not os.access(folder, os.W_OK):
-            raise Refusal(f"The worker may not write to {folder}. Fix its permissions.")
+        refusal = obstacles.why_folder_is_closed(self.folder, path)
+        if refusal:
+            raise Refusal(refusal)
         if path in self.files:  # the file on disk is still what the first change expected
             change = structs.replace(change, expected=self.files[path].expected)
         self.files[path] = change
