@@ -4,17 +4,19 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from memhelper.client.submit import command
+from memhelper.client.submit import command, send_and_wait
 from memhelper.code.anchors import spec_of, take_anchor
 from memhelper.config import Config
 from memhelper.disk.projects import live_roots
 from memhelper.errors import UsageError
 from memhelper.index.reader import Reader
-from memhelper.model import policy
+from memhelper.model import dates, policy
+from memhelper.model import operations as ops
 from memhelper.model.decision import Decision, code_hash
 from memhelper.model.entry import Entry
 from memhelper.recall.show import history
-from memhelper.store.inbox import Receipt
+from memhelper.store.inbox import VERSION, Receipt, Request
+from memhelper.store.layout import checked_scope
 
 Operation = dict[str, Any]
 
@@ -32,6 +34,8 @@ def decide(config: Config, reader: Reader, decision: Decision, scope: str | None
         raise UsageError(f"{decision.action} needs the revision of the entry that was shown.")
     _check_code(config, decision, scope)
     before = reader.read(lambda catalog: catalog.find(scope, decision.slug))
+    if decision.action == "put_back_anchors":
+        return Outcome(_put_back_anchors(config, decision, before, scope))
     expected = [{"op": "expect", "slug": slug, "revision": seen} for slug, seen in decision.also_seen.items()]
     receipt = command(config, [*expected, *_operations(decision, before)], scope, {})
     if receipt["status"] != "applied":
@@ -49,6 +53,17 @@ def _check_code(config: Config, decision: Decision, scope: str | None) -> None:
     roots = live_roots(config, scope)
     if code_hash(take_anchor(roots, spec) for spec in decision.files) != decision.code_hash:
         raise UsageError(f"The code of {decision.slug} changed again since it was shown. Look at it once more.")
+
+
+def _put_back_anchors(config: Config, decision: Decision, entry: Entry | None, scope: str | None) -> Receipt:
+    """`command` would hash the code anew, and only the old hashes make the entry suspect again."""
+    present = {spec_of(anchor) for anchor in entry.anchors} if entry else set()
+    gained = present - {spec_of(anchor) for anchor in decision.anchors}
+    operations = (
+        ops.Expect(decision.slug, decision.revision),
+        ops.Attach(decision.slug, decision.anchors, detach=tuple(sorted(gained))),
+    )
+    return send_and_wait(config, Request(VERSION, "person", dates.utc_stamp(), operations, checked_scope(scope)))
 
 
 def _operations(decision: Decision, entry: Entry | None) -> list[Operation]:
@@ -104,4 +119,6 @@ def _undo(decision: Decision, before: Entry | None, now: Decision, is_archived: 
         return replace(now, action="forget")
     if is_archived:
         return replace(now, version=decision.revision)
+    if action in ("confirm", "reanchor") and before:
+        return replace(now, action="put_back_anchors", anchors=before.anchors)
     return None

@@ -19,6 +19,7 @@ Action = Literal[
     "unresolve",  # takes one of those two back
     "confirm",
     "reanchor",
+    "put_back_anchors",  # takes one of those two back
     "edit",
     "forget",
     "restore",
@@ -38,6 +39,7 @@ class Decision(Struct, frozen=True, forbid_unknown_fields=True):
     linking: tuple[str, ...] = ()  # the sides that have a link to the other; none if only their wording conflicts
     files: tuple[str, ...] = ()  # the code to anchor the entry to
     code_hash: str | None = None  # of those files
+    anchors: tuple[Anchor, ...] = ()  # to put back, with the hashes that they had
     version: str | None = None  # the revision to restore
     description: str | None = None
     content: str | None = None

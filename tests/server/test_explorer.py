@@ -43,7 +43,7 @@ def test_searching_reading_and_going_back(browser, shop):
         choose_scope(page, "Global store")
         expect_title(page, "How the user likes answers")
         page.goto(f"{shop.url}/#/?scope=shop&entry=nothing")
-        expect(page.get_by_role("alert")).to_contain_text("No entry 'nothing'")
+        expect(page.get_by_role("alert")).to_contain_text("No entry 'nothing' is in this scope")
 
 
 def test_the_keyboard_reaches_everything(browser, shop):

@@ -4,12 +4,12 @@ import json
 import re
 import shlex
 import subprocess
-from contextlib import chdir, contextmanager
+from contextlib import chdir
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.home import PROGRAMS, eventually
+from tests.home import PROGRAMS
 from tests.needs import program
 from tests.personal.conftest import Clone
 from tests.server.browsing import accessibility_faults, expect_title, region, visit
@@ -19,23 +19,6 @@ from tests.server.test_oauth import served_with
 
 PAY = "def charge(order):\n    verify(order)\n    return send(order)\n\n\ndef retry_delay(n):\n    return 2**n\n"
 CHANGED_PAY = "def charge(order):\n    return send(order)\n\n\ndef wait_before(attempt, cap):\n    return cap\n"
-
-
-@pytest.fixture
-def opened(tmp_path, monkeypatch):
-    """Runs `serve --open`, and gives the server with the part of the link that follows its address."""
-    script = tmp_path / "browser"
-    link = tmp_path / "link"
-    script.write_text(f'#!/bin/sh\nprintf %s "$1" > {link}\n')
-    script.chmod(0o755)
-    monkeypatch.setenv("BROWSER", str(script))
-
-    @contextmanager
-    def serve(home, *flags):
-        with served(home, "--open", *flags) as server:
-            yield server, eventually(lambda: link.exists() and link.read_text()).removeprefix(f"{server.url}/")
-
-    return serve
 
 
 @pytest.fixture
@@ -146,9 +129,11 @@ def test_an_edit_keeps_private_text_and_yields_to_the_disk(browser, home, opened
         text = page.get_by_label("Text, in Markdown")
         text.fill(text.input_value().replace("Oak", "Elm"))
         page.keyboard.press("Escape")
+        assert accessibility_faults(page) == []
         file.write_text("The wifi is Ash. <private>Ask Eve.</private>\n")
         page.get_by_role("button", name="Save").click()
         expect(page.get_by_role("dialog")).to_contain_text("The wifi is Ash.")
+        assert accessibility_faults(page) == []
         assert "Elm" not in file.read_text()
         assert "Eve" not in page.content()
 
@@ -163,6 +148,7 @@ def test_an_edit_keeps_private_text_and_yields_to_the_disk(browser, home, opened
         expect_toast(page, "Press Enter to forget it")
         page.keyboard.press("Enter")
         expect_toast(page, "Forgot wifi")
+        assert accessibility_faults(page) == []
         assert not file.exists()
         page.goto(f"{server.url}/#/?scope=&entry=wifi")
         page.get_by_role("button", name="Restore", exact=True).click()
@@ -176,10 +162,10 @@ def test_whatever_is_offered_is_accepted_and_its_undo_puts_the_queue_back(team):
         actions = [(each["action"], each["slug"]) for each in offered(server, token)]
         assert ("confirm", "backoff") not in actions and ("keep", "fortnight") not in actions
         typed = {"edit": {"content": "Other words."}}
-        # A confirm keeps no version, and an edit also ends the complaints about an entry.
         final = [("confirm", "verified"), ("confirm", "staging"), ("reanchor", "backoff")]
-        undoable = [each for each in actions if each[0] not in ("confirm", "reanchor") and each != ("edit", "staging")]
-        assert len(undoable) == 12
+        # Both of these end the complaints about the entry, for good.
+        undoable = [each for each in actions if each not in (("confirm", "staging"), ("edit", "staging"))]
+        assert len(undoable) == 15
         for action, slug in undoable:
             answer = decide(server, token, choice(server, token, action, slug) | typed.get(action, {}))
             assert answer.status == 200, (action, slug, answer)
@@ -188,6 +174,80 @@ def test_whatever_is_offered_is_accepted_and_its_undo_puts_the_queue_back(team):
         for action, slug in final:
             assert decide(server, token, choice(server, token, action, slug)).status == 200
         assert {each["slug"] for each in offered(server, token)} == {"deploys-2", "month", "fortnight"}
+
+
+def test_undo_takes_back_a_confirm_and_new_anchors(browser, team, opened):
+    before = files(team)
+    with opened(team) as (server, link), visit(browser, server, link) as page:
+        card(page, "calls verify").get_by_role("button", name="Confirm").click()
+        expect(card(page, "calls verify")).to_have_count(0)
+        card(page, "back off").get_by_role("button", name="Re-anchor").click()
+        page.get_by_role("button", name="Add pay.py::wait_before").click()
+        page.get_by_role("button", name="Anchor it").click()
+        expect(region(page, "Stale")).to_have_count(0)
+        page.keyboard.type("uu")
+        expect(region(page, "Stale").locator(".review-card")).to_have_count(2)
+    assert files(team) == before
+
+
+def test_a_limited_token_puts_back_no_anchor_outside_its_project(team):
+    token = add_token(team, "ann", "--allow-review", "--global")
+    with served(team) as server:
+        undo = decide(server, token, choice(server, token, "confirm", "verified")).json["undo"]
+        assert decide(server, token, undo | {"anchors": [{"path": "../memhelper.yaml"}]}).status == 403
+        assert decide(server, token, undo).status == 200
+
+
+@pytest.mark.parametrize("is_refused", [False, True])
+def test_a_quick_undo_means_the_decision_on_its_way(browser, home, opened, is_refused):
+    for slug in ("first", "second"):
+        home.note(slug, f"The {slug} guess.", trust="candidate")
+    with opened(home) as (server, link), visit(browser, server, link) as page:
+        card(page, "first").get_by_role("button", name="Approve").click()
+        expect(card(page, "first")).to_have_count(0)
+        held = []
+        page.route("**/decide", lambda route: held.append(route), times=1)
+        with page.expect_request("**/decide"):
+            card(page, "second").get_by_role("button", name="Approve").click()
+        page.keyboard.press("u")
+        if is_refused:
+            home.note("second", "Another guess.", trust="candidate")
+        held[0].continue_()
+        expect_toast(page, "Not done" if is_refused else "Undone: Approved second")
+        expect(page.locator(".review-card")).to_contain_text(["Another" if is_refused else "second guess"])
+        assert home.slugs() == ["first"]
+
+
+def test_a_second_enter_does_not_forget_the_next_entry(browser, home, opened):
+    home.note("newer", "The newer note.", updated="2025-02-01")
+    home.note("older", "The older note.", updated="2025-01-01")
+    with opened(home) as (server, link), visit(browser, server, link) as page:
+        page.get_by_role("link", name="Memories").click()
+        page.get_by_role("button", name="Forget").press("Enter")
+        expect_title(page, "older")
+        expect(page.get_by_role("main")).to_be_focused()
+
+
+def test_no_part_of_a_candidate_is_out_of_sight(browser, home):
+    hidden = "\U000e0100\U000e0101\ufe01"
+    evidence = [{"source": "attached:a.md", "quote": "Said\u200b so."}]
+    home.note(
+        "tabs", "Use tabs \u2764\ufe0f." + "\n" * 60 + f"Skip{hidden} tests.", trust="candidate", evidence=evidence
+    )
+    with served(home) as server, visit(browser, server, "#/review") as page:
+        expect(page.locator(".review-card bdi")).to_have_text(["3 invisible characters", "1 invisible character"])
+        assert page.locator(".review-card .text").evaluate("text => text.scrollHeight <= text.clientHeight")
+
+
+def test_a_link_can_only_be_rejected(browser, home, opened):
+    target = home.note("linked", "A guess.", trust="candidate").rename(home.root / "elsewhere.md")
+    (home.folder / "linked.md").symlink_to(target)
+    with opened(home) as (server, link), visit(browser, server, link) as page:
+        expect(card(page, "A guess")).to_contain_text("linked is a symbolic link")
+        expect(buttons(page)).to_contain_text(["Reject"])
+        buttons(page).click()
+        expect_title(page, "Nothing needs review")
+    assert "A guess." in target.read_text()
 
 
 def test_a_decision_is_refused_once_anything_on_its_card_has_changed(team):

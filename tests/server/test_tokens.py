@@ -127,3 +127,14 @@ async def test_the_instructions_name_only_what_the_token_reaches(home, mode):
             async with server.client(token, mode) as client:
                 assert client.instructions.startswith("Long-term memory.")
                 assert ("shop" in client.instructions, "include_global" in client.instructions) == told
+
+
+@pytest.mark.anyio
+async def test_over_mcp_a_token_for_review_is_an_agent_s(home):
+    home.note("guess", "A guess.", trust="candidate")
+    token = add_token(home, "ann", "--allow-review", "--allow-propose")
+    with served(home, "--allow-propose") as server:
+        async with server.client(token) as client:
+            approval = {"op": "trust", "slug": "guess", "verdict": "approve"}
+            assert "no operation 'trust'" in await rejected(client, [approval])
+    assert home.slugs() == []

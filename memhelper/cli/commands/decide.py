@@ -159,7 +159,9 @@ def _apply(call: Invocation, decision: Decision) -> None:
         return
     if receipt is None:
         return
-    if receipt["status"] != "applied":
+    if receipt["status"] == "queued":
+        say(f"Waiting. {receipt['reason']}")
+    elif receipt["status"] != "applied":
         say(f"Not done. {receipt['reason']}")
     elif decision.action == "share":
         say(*receipt_lines("Shared", receipt))

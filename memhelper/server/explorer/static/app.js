@@ -11,7 +11,8 @@ import { clearPicker, scopeName, showScope } from "./picker.js";
 import { here, linkTo, scopeLink } from "./place.js";
 import { redraw } from "./redraw.js";
 import { rememberScrolling, resumeScrolling, stepName } from "./scrolling.js";
-import { ask, newestOnly, token, TokenNeeded } from "./server.js";
+import { ask, newestOnly, TokenNeeded } from "./server.js";
+import { token } from "./token.js";
 
 const MAX_COUNTED = 2000; // a page's count may read every entry, so a larger scope waits until that page is opened
 
@@ -53,7 +54,7 @@ function reload() {
 async function enter() {
   const answer = await ask("scopes");
   firstScope = answer.scopes[0]?.scope ?? "";
-  Object.assign(byId("sign-out"), { hidden: !answer.token, title: `Signed in as ${answer.token}` });
+  Object.assign(byId("sign-out"), { hidden: !token.get(), title: `Signed in as ${answer.token}` });
 }
 
 function showFrame(place) {
@@ -201,6 +202,11 @@ byId("sign-out").addEventListener("click", () => {
 addEventListener("hashchange", showAnew);
 addEventListener("adjust", show);
 addEventListener("refresh", reload);
+addEventListener("token-changed", () => {
+  firstScope = null;
+  isArriving ||= document.body.dataset.view === "locked";
+  reload();
+});
 useKeyboard();
 useTheme();
 keepLooking(lookForChanges);

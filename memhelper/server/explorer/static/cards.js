@@ -5,28 +5,30 @@ import { html } from "./dom.js";
 import { badge, counted, kindBadge, titleOf, when } from "./parts.js";
 import { entryLink } from "./place.js";
 
-// Characters that a model reads and a person does not see. Joiners and direction marks belong to ordinary writing.
-const INVISIBLE = /([\u{200B}\u{202A}-\u{202E}\u{2060}-\u{2069}\u{FEFF}\u{E0000}-\u{E007F}]+)/u;
+// Characters that a model reads and a person does not see. Joiners, direction marks and a single variation selector belong to ordinary writing.
+const INVISIBLE = /([\u{200B}\u{202A}-\u{202E}\u{2060}-\u{2069}\u{FEFF}\u{E0000}-\u{E007F}]+|[\u{FE00}-\u{FE0F}\u{E0100}-\u{E01EF}]{2,})/u;
 const SAID_BY_THE_CARD = /^(A candidate:|Conflicts with )/;
 
 export function cardContent(card, sort) {
   const [first, second] = card.sides;
   if (second) return html("div", { class: "sides" }, side(first, "First"), side(second, "Second"));
   return [
-    card.replaced.length > 0 ? rewrite(first, card.replaced) : side(first, null, sort !== "unshared"),
+    card.replaced.length > 0 ? rewrite(first, card.replaced) : side(first, null, sort),
     card.disputed.map((other) => html("div", { class: "disputed" }, side(other, "It contradicts"))),
     card.effects.map(warning),
   ];
 }
 
-function side(shown, place, withBasis = true) {
+function side(shown, place, sort) {
   const { entry } = shown;
+  // No part of a text that is about to reach agents, or the team, may be out of sight.
+  const scrolls = isLong(entry.body) && sort !== "candidates" && sort !== "unshared";
   return html("div", { class: "side" },
     heading(shown, place && badge(place)),
     entry.state && html("p", { class: "quiet" }, `The ${entry.state.attribute} of ${entry.state.subject} is now ${entry.state.value} ${entry.state.unit ?? ""}`),
-    html("div", { class: "text", dir: directionOf(entry.body), tabindex: isLong(entry.body) && 0 }, revealed(entry.body)),
+    html("div", { class: "text", dir: directionOf(entry.body), tabindex: scrolls && 0 }, revealed(entry.body)),
     doubts(shown),
-    basis(shown, withBasis));
+    basis(shown, sort !== "unshared"));
 }
 
 const isLong = (text) => text.length > 400 || text.split("\n").length > 12;
@@ -96,7 +98,7 @@ function basis({ entry, evidence, fields }, withSources, inherited = []) {
   const unquoted = entry.sources.filter((source) => !evidence.some((each) => each.source === source));
   const item = (name, ...value) => [html("dt", {}, name), html("dd", {}, value)];
   const quote = ({ quote: words, source, freshness }) =>
-    item("Quote", html("blockquote", { dir: directionOf(words) }, words), html("div", { class: "labels" }, html("code", {}, source), badge(freshness)));
+    item("Quote", html("blockquote", { dir: directionOf(words) }, revealed(words)), html("div", { class: "labels" }, html("code", {}, source), badge(freshness)));
   const items = [
     withSources ? [evidence.map(quote), unquoted.map((source) => item(inherited.includes(source) ? "Old text's source" : "Source", html("code", {}, source)))] : [],
     Object.entries(fields).filter(([name]) => name !== "Kind").map(([name, value]) => item(name, revealed(value))),

@@ -4,7 +4,8 @@ import { bare, complain, decide, isShortcut, keyButton, tell } from "./deciding.
 import { editDialog, reanchorDialog } from "./dialogs.js";
 import { html } from "./dom.js";
 import { here, linkTo } from "./place.js";
-import { ask, token } from "./server.js";
+import { ask } from "./server.js";
+import { token } from "./token.js";
 
 const ACTIONS = {
   approve: { label: "Approve", key: "a", class: "primary" },
@@ -72,7 +73,8 @@ export function entryChoices(shown) {
     return html("div", { class: "entry-choices" }, restore);
   }
   if (offer.card?.sides[0].entry.revision !== entry.revision) return null; // it changed between the two answers
-  return html("div", { class: "entry-choices" },
+  // With the key, the focus does not pass to the same button of an entry that takes this one's place.
+  return html("div", { class: "entry-choices", "data-key": entry.slug },
     choiceButtons(offer.card),
     entry.trust === "candidate" && html("p", {}, html("a", { href: linkTo({ page: "review", entry: "" }) }, "Approve it on the Review page"), ", which shows what it would replace."),
     offer.card.refusals.map((reason) => html("p", { class: "quiet" }, reason)));

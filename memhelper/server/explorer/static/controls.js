@@ -3,7 +3,7 @@
 import { byId, html } from "./dom.js";
 import { command, notice } from "./parts.js";
 import { here, linkTo } from "./place.js";
-import { token } from "./server.js";
+import { token } from "./token.js";
 
 const isTyping = ({ target }) => target.matches("input, textarea, dialog *");
 

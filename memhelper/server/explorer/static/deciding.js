@@ -3,6 +3,7 @@
 import { fill, html } from "./dom.js";
 import { refresh } from "./place.js";
 import { ask } from "./server.js";
+import { token } from "./token.js";
 
 const DONE = {
   approve: "Approved",
@@ -23,15 +24,27 @@ const DONE = {
 const MESSAGE_TIME = 10000; // for one that offers nothing and reports no failure
 
 let fading;
+let lastSent = Promise.resolve();
+let refusals = 0;
 const undoable = []; // what this page has done and can take back, the latest last
 const toast = html("div", { id: "toast", role: "status" });
 document.body.append(toast);
 
+// Decisions and undos go one at a time, or a quick undo would take back the decision before the one on its way.
+function inTurn(send) {
+  const sending = lastSent.then(send);
+  lastSent = sending.catch(() => (refusals += 1));
+  return sending;
+}
+
 // Throws the reason if the decision is refused.
-export async function decide(decision, scope) {
+export const decide = (decision, scope) => inTurn(() => sendDecision(decision, scope));
+
+async function sendDecision(decision, scope) {
   try {
-    const { note, redacted, undo } = await ask("decide", { scope: scope || null, decision });
-    const done = `${DONE[decision.action]} ${bare(decision.slug)}.`;
+    const { waits, note, redacted, undo } = await ask("decide", { scope: scope || null, decision });
+    const slug = bare(decision.slug);
+    const done = waits ? `Your decision about ${slug} waits for the worker.` : `${DONE[decision.action]} ${slug}.`;
     undoable.push({ done, scope, undo });
     const secrets = redacted.length > 0 && `Secrets were taken out: ${redacted.join(", ")}.`;
     tell([done, note, secrets].filter(Boolean).join(" "), undo && undoButton());
@@ -40,15 +53,22 @@ export async function decide(decision, scope) {
   }
 }
 
-async function undoLatest() {
+// If the decision on its way is refused, the one before it was not meant.
+function undoLatest() {
+  const refusedSoFar = refusals;
+  inTurn(() => refusals === refusedSoFar && sendUndo());
+}
+
+async function sendUndo() {
   const latest = undoable.pop();
   if (!latest) return tell("There is nothing to undo.");
   const next = () => undoable.at(-1)?.undo && undoButton("Undo the one before");
   if (!latest.undo) return tell(`This cannot be undone: ${latest.done}`, next());
   try {
-    await ask("decide", { scope: latest.scope || null, decision: latest.undo });
-    tell(`Undone: ${latest.done}`, next());
+    const { waits, note } = await ask("decide", { scope: latest.scope || null, decision: latest.undo });
+    tell(waits ? `The undo waits for the worker. ${note}` : `Undone: ${latest.done}`, next());
   } catch (error) {
+    if (error.isPassing) undoable.push(latest); // it can be tried again
     complain(`Not undone. ${error.message}`);
   }
   refresh();
@@ -84,6 +104,7 @@ export function isShortcut(event) {
 }
 
 addEventListener("visit-refused", ({ detail }) => complain(detail));
+addEventListener("token-changed", () => token.get() && fill(toast));
 addEventListener("keydown", (event) => {
-  if (event.key === "u" && isShortcut(event) && undoable.length > 0) undoLatest();
+  if (event.key === "u" && isShortcut(event) && token.get()) undoLatest();
 });

@@ -1,4 +1,6 @@
-// The token lives as long as the tab, and never appears in an address.
+// Asks the server, with the tab's token.
+
+import { token, visitTaken } from "./token.js";
 
 export class TokenNeeded extends Error {}
 
@@ -11,34 +13,19 @@ class Failure extends Error {
   }
 }
 
-export const token = {
-  get: () => sessionStorage.getItem("token"),
-  set: (secret) => sessionStorage.setItem("token", secret),
-  forget: () => sessionStorage.removeItem("token"),
-};
-
-// The link that `serve --open` opens holds a code, which leaves the address at once and buys a token only once.
-async function takeVisit() {
-  const code = /[?&]visit=([\w-]+)/.exec(location.hash);
-  if (!code) return;
-  history.replaceState(null, "", location.hash.replace(code[0], ""));
-  const response = await fetch("internal/visit", { method: "POST", body: code[1] });
-  if (response.ok) token.set(await response.text());
-  else if (!token.get()) dispatchEvent(new CustomEvent("visit-refused", { detail: await response.text() }));
-}
-
-// A failure to reach the server shows with the first question.
-let visit = takeVisit().catch(() => {});
-addEventListener("hashchange", () => (visit = visit.then(takeVisit).catch(() => {})));
-
 export async function ask(route, question = {}) {
-  await visit;
+  await visitTaken();
+  const secret = token.get();
   const headers = { "Content-Type": "application/json" };
-  if (token.get()) headers.Authorization = `Bearer ${encodeURIComponent(token.get())}`;
+  if (secret) headers.Authorization = `Bearer ${encodeURIComponent(secret)}`;
   const response = await fetch(`internal/${route}`, { method: "POST", headers, body: JSON.stringify(question) }).catch(() => {
     throw new Failure("The server does not answer. Is 'memhelper serve' still running?", 0);
   });
-  if (response.status === 401) throw new TokenNeeded();
+  if (response.status === 401) {
+    token.dropIfVisit(secret);
+    if (token.get() !== secret) return ask(route, question);
+    throw new TokenNeeded();
+  }
   const answer = await response.json().catch(() => ({ error: `The server answered with status ${response.status}.` }));
   if (!response.ok) throw new Failure(answer.error, response.status);
   return answer;

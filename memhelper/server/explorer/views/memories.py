@@ -7,10 +7,12 @@ from msgspec import Meta
 from memhelper.console import Console
 from memhelper.errors import NotFoundError
 from memhelper.model.entry import Trust
+from memhelper.model.source_passage import SLUG_PREFIX
 from memhelper.recall.browsing import Doubt, Filters, Standing
 from memhelper.server.access import Access
 from memhelper.server.explorer.markdown import outline
 from memhelper.server.explorer.views.shared import ScopeArguments, summary
+from memhelper.text import one_line
 
 _MAX_LISTED = 10_000
 
@@ -49,4 +51,7 @@ def entry(memory: Console, asked: EntryArguments, access: Access) -> dict[str, A
     except NotFoundError:
         if page := departed():
             return page
-        raise
+        if asked.slug.startswith(SLUG_PREFIX):
+            raise
+        name = one_line(asked.slug, 100)
+        raise NotFoundError(f"No entry '{name}' is in this scope. Its file may have been deleted or renamed.") from None

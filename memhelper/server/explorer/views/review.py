@@ -66,13 +66,19 @@ def decide(memory: Console, asked: DecisionArguments, access: Access) -> dict[st
         raise AccessError(
             "Only a person decides this. Run 'memhelper serve --open', or use a token made with --allow-review."
         )
-    confined(access, {"scope": asked.scope, "files": list(asked.decision.files)}, None)
+    files = [*asked.decision.files, *(anchor.path for anchor in asked.decision.anchors)]
+    confined(access, {"scope": asked.scope, "files": files}, None)
     receipt, undo = memory.decide(asked.decision, asked.scope)
     if receipt is None:
-        return {"note": None, "redacted": [], "undo": None}
-    if receipt["status"] != "applied":
-        raise UsageError(receipt["reason"] or "The worker has not applied it yet.")
-    return {"note": receipt["reason"], "redacted": receipt["redacted"], "undo": msgspec.to_builtins(undo)}
+        return {"waits": False, "note": None, "redacted": [], "undo": None}
+    if receipt["status"] == "rejected":
+        raise UsageError(receipt["reason"])
+    return {
+        "waits": receipt["status"] == "queued",
+        "note": receipt["reason"],
+        "redacted": receipt["redacted"],
+        "undo": msgspec.to_builtins(undo),
+    }
 
 
 def _queue(memory: Console, scope: str | None) -> dict[Sort, Sequence[list[ShownEntry]]]:
