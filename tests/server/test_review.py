@@ -325,6 +325,12 @@ def test_only_the_visit_sees_and_shares_personal_memories(browser, tmp_path, ope
     assert [fact["body"] for fact in shop.memory.grab("")] == ["It builds with make."]
     assert "ninja" in shop.tracked_text() and "laptop" not in shop.tracked_text()
 
+    (shop.folder / "build-2.md").unlink()
+    shop.ok("restore", "personal:build")
+    shop.work()
+    assert "with make" in shop.ok("show", "personal:build")
+    assert "with make" not in shop.tracked_text()
+
 
 def test_without_the_right_the_page_has_commands_that_work_in_any_folder(browser, team, tmp_path):
     with (
