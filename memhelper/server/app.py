@@ -72,6 +72,14 @@ def _paths(routers: list[APIRouter]) -> list[str]:
 def _probes(memory: Console, keys: Keys) -> APIRouter:
     """The routes that tell a supervisor or a load balancer how the server is."""
     router = APIRouter(include_in_schema=False)
+    logged_cause = None
+
+    def log_once(error: Exception) -> None:
+        """The answer is public, so only the log says why the server is not ready."""
+        nonlocal logged_cause
+        if str(error) != logged_cause:
+            memory.config.log.warning(f"The server is not ready. {error}")
+        logged_cause = str(error)
 
     @router.api_route("/health", methods=["GET", "HEAD"])
     async def health() -> Response:
@@ -79,11 +87,14 @@ def _probes(memory: Console, keys: Keys) -> APIRouter:
 
     @router.api_route("/ready", methods=["GET", "HEAD"])
     def ready() -> Response:
+        nonlocal logged_cause
         try:
             keys.tokens()
             memory.grab("", 0)
-        except Exception:
+        except Exception as error:
+            log_once(error)
             return json_response({"status": "unavailable"}, 503)
+        logged_cause = None
         return json_response({"status": "ready"})
 
     return router

@@ -1,5 +1,6 @@
 """One worker is active, and another takes over with a folder of its own."""
 
+import math
 import os
 import shutil
 import signal
@@ -223,6 +224,21 @@ def test_the_active_worker_gets_its_lock_back_after_an_outage(home, second, app,
         eventually(lambda: bodies(app) == ["Tea is at five."])
         assert not standby.may_take_over()
     eventually(standby.may_take_over)
+
+
+def test_a_waiting_worker_only_follows_until_its_turn(home, second, app, monkeypatch):
+    monkeypatch.setattr("memhelper.worker.runtime.standby.GRACE_SECONDS", math.inf)
+    home.note("first", "Written by hand.")
+    with home.worker():
+        second.memory.start_worker()
+        eventually((second.folder / "first.md").exists)
+    for slug in ("one", "two"):
+        home.ok("remember", f"Note {slug}.", "--slug", slug)
+        eventually((second.folder / f"{slug}.md").exists)
+        assert (home.folder / f"{slug}.md").exists()
+
+    monkeypatch.setattr("memhelper.worker.runtime.standby.GRACE_SECONDS", 0)
+    eventually(lambda: is_active(app))
 
 
 def test_without_an_index_no_outdated_folder_answers_for_the_store(home, second, hosts, database):

@@ -234,6 +234,15 @@ def test_a_server_starts_during_an_outage_and_lets_nobody_in_unchecked(home, app
         assert "noon" in server.post("/api/grab", add_token(app, "bot"), query="lunch").text
 
 
+def test_a_server_that_is_not_ready_logs_the_cause_once(home, app, database):
+    home.work()
+    database.sql("UPDATE memhelper.store SET version = version + 1")
+    with served(app) as server:
+        assert [server.request("GET", "/ready").status for _ in range(2)] == [503, 503]
+    log = (app.root.parent / "server.log").read_text()
+    assert log.count("is not ready") == 1 and "newer memhelper" in log
+
+
 def test_a_token_holds_on_every_server_at_once_and_an_outage_is_told(home, app, hosts, database):
     other = hosts("other", has_folder=False)
     with served(app, "--allow-propose") as server:  # before there is a store
