@@ -52,7 +52,7 @@ class FolderFiles(StoredFiles):
         return read_if_there(self._folder / path)
 
     def read_matching(self, folder: str, pattern: str) -> Iterator[bytes]:
-        if not os.path.isdir(os.path.join(self._folder, folder)):  # most entries have no history, and a glob is slow
+        if not os.path.isdir(self._folder / folder):  # most entries have no history, and a glob is slow
             return
         for file in (self._folder / folder).glob(pattern):
             with suppress(OSError):
