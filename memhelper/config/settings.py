@@ -196,8 +196,8 @@ class Config(Struct, frozen=True):
     """The settings of one store."""
 
     output: Filled | None = None  # a host that only uses the database has none
-    database: Filled | None = None  # the URL of PostgreSQL; without it, SQLite in the folder
     ai: Ai | None = None
+    database: Filled | None = None  # the URL of PostgreSQL; without it, SQLite in the folder
     max_source_bytes: Annotated[int, Meta(ge=100)] = 20000
     existing_memory_limit: Annotated[int, Meta(ge=0)] = 200
     injection_max_bytes: Annotated[int, Meta(ge=0)] = 12000
