@@ -156,6 +156,16 @@ def test_an_edit_keeps_private_text_and_yields_to_the_disk(browser, home, opened
     assert file.read_text() == "The wifi is Ash. <private>Ask Eve.</private>\n"
 
 
+def test_a_note_without_a_text_can_get_another_title(browser, home, opened):
+    home.note("stub", "", "Old title")
+    with opened(home) as (server, link), visit(browser, server, link) as page:
+        page.get_by_role("link", name="Memories").click()
+        page.get_by_role("button", name="Edit").click()
+        page.get_by_label("Title").fill("New title")
+        page.keyboard.press("Enter")
+        expect_title(page, "New title")
+
+
 def test_whatever_is_offered_is_accepted_and_its_undo_puts_the_queue_back(team):
     token = add_token(team, "me", "--allow-review")
     with served(team) as server:

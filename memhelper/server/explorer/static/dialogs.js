@@ -8,7 +8,7 @@ import { ask } from "./server.js";
 export function editDialog(decision, side, scope, done) {
   const { entry } = side;
   const title = field("input", entry.description);
-  const text = field("textarea", entry.body, { rows: 14, required: true, autofocus: true });
+  const text = field("textarea", entry.body, { rows: 14, required: entry.body !== "", autofocus: true });
   const [firstTitle, firstText] = [title.value, text.value];
   const newer = html("div");
   let seen = decision;
