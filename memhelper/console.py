@@ -22,12 +22,11 @@ from memhelper.errors import MemhelperError, UsageError, WorkerRunningError
 from memhelper.index.backend import open_reader
 from memhelper.index.catalog import Catalog, Tally
 from memhelper.index.reader import IndexHealth, read_latest
-from memhelper.model.entry import Entry, Link
-from memhelper.model.policy import is_current, is_visible
+from memhelper.model.entry import Entry
+from memhelper.model.policy import is_current
 from memhelper.model.stage import Stage
 from memhelper.recall.facts import Fact, Groups, fact_of
 from memhelper.recall.question import Preset
-from memhelper.text import one_line
 
 if TYPE_CHECKING:
     from memhelper.client.decisions import Outcome
@@ -44,13 +43,12 @@ if TYPE_CHECKING:
     from memhelper.recall.chronicle import ChangePage, ChangeSort
     from memhelper.recall.context import Brief
     from memhelper.recall.listing import ReviewQueue, StateHistory
+    from memhelper.recall.pages import Render
     from memhelper.recall.preview import Preview
     from memhelper.recall.show import HistoryItem, ShownEntry
     from memhelper.store.inbox import Receipt
 
 Scope = str | None
-SlugOf = Callable[[str], str | None]
-Render = Callable[[str, SlugOf, bool], Any]
 ShowProgress = Callable[[Stage], None]
 
 _LOCK_WAIT_SECONDS = 0.3
@@ -127,15 +125,16 @@ class Console(Memhelper):
         return self._reader.read(lambda catalog: history(catalog, scope, slug))
 
     def show_page(self, slug: str, scope: Scope, render: Render) -> dict[str, Any]:
-        """An entry as `show` gives it, with its backlinks and its rendered body.
+        """An entry as `show` gives it, with its backlinks and its rendered body."""
+        from memhelper.recall.pages import entry_page
 
-        `render` gets the body, a function that tells which entry a link in it means, and whether Dendron wrote it.
-        """
-        return self._reader.read(lambda catalog: _page(catalog, slug, scope, render))
+        return self._reader.read(lambda catalog: entry_page(catalog, slug, scope, render))
 
     def departed_page(self, slug: str, scope: Scope, render: Render, is_person: bool) -> dict[str, Any] | None:
         """Like `show_page`, for the entry that went to the archive under this slug. None if there is none."""
-        return self._reader.read(lambda catalog: _departed_page(catalog, slug, scope, render, is_person))
+        from memhelper.recall.pages import departed_page
+
+        return self._reader.read(lambda catalog: departed_page(catalog, slug, scope, render, is_person))
 
     def browse(self, query: str, limit: int, scope: Scope, filters: Filters, is_person: bool) -> list[Row]:
         """The newest entries or the best matches, with those that agents do not get. It can also list the archive."""
@@ -412,35 +411,3 @@ class Console(Memhelper):
         request = ModelRequest("distill", 'Answer {"actions": []}.', "This only tests the connection.", SCHEMA)
         with closing(open_model(self._config)) as model:
             return model.ask(request).tokens
-
-
-def _page(catalog: Catalog, slug: str, scope: Scope, render: Render) -> dict[str, Any]:
-    from memhelper.recall.show import find, show
-
-    shown = show(catalog, slug, scope, depth=2)
-    if shown["entry"]["via"] == "source":
-        return {**shown, "markdown": render(shown["entry"]["body"], lambda _: None, False), "backlinks": []}
-    entry = find(catalog, slug, scope)
-    backlinks = [
-        {"slug": other.slug, "type": link_type, "description": one_line(other.description or other.body)}
-        for other, link_type, outgoing in catalog.neighbours(entry)
-        if not outgoing and is_visible(other)
-    ]
-    return {**shown, "markdown": _rendered(catalog, entry, render), "backlinks": backlinks}
-
-
-def _departed_page(catalog: Catalog, slug: str, scope: Scope, render: Render, is_person: bool) -> dict[str, Any] | None:
-    from memhelper.recall.departed import find_departed, show_departed
-
-    departed = find_departed(catalog, slug, scope, is_person)
-    if departed is None:
-        return None
-    return {**show_departed(catalog, departed), "markdown": _rendered(catalog, departed.entry, render), "backlinks": []}
-
-
-def _rendered(catalog: Catalog, entry: Entry, render: Render) -> Any:
-    def slug_of(name: str) -> str | None:
-        target = catalog.follow(entry, Link(name))
-        return target.slug if target else None
-
-    return render(entry.body, slug_of, entry.is_dendron)

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from memhelper.client.submit import usage_of
+from memhelper.client.requests import usage_of
 from memhelper.config import explain
 from memhelper.errors import UsageError
 from memhelper.model.operations import FOR_AGENTS
