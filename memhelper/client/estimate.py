@@ -8,7 +8,6 @@ from itertools import chain
 from typing import TypedDict
 
 from memhelper.config import Config
-from memhelper.errors import DatabaseAwayError, NewerFormatError, StoreError
 from memhelper.index.backend import scratch_index
 from memhelper.index.catalog import Catalog
 from memhelper.index.reader import Reader
@@ -35,7 +34,7 @@ from memhelper.worker.mending.answers import Answers
 from memhelper.worker.mending.cases import CaseFinder
 from memhelper.worker.mending.questions import batches, mend_request
 from memhelper.worker.write.ledger import Ledger
-from memhelper.worker.write.sql_ledger import scratch_ledger
+from memhelper.worker.write.sql_ledger import copy_or_empty_ledger
 from memhelper.worker.write.tombstones import Tombstones
 
 
@@ -52,7 +51,10 @@ def estimate(config: Config, reader: Reader) -> Estimate:
     config.check_has_folder()  # any other host may not know the worker's inputs, and would count nothing
     require_matching(config)
     result = Estimate(sources=0, parts=0, memories=0, calls=0, tokens=0, problems=[])
-    with closing(_copy_of_ledger(config, result)) as ledger:
+    ledger, damage = copy_or_empty_ledger(config)
+    if damage:
+        result["problems"].append(f"{damage}, so this counts on the entries' evidence.")
+    with closing(ledger):
         for source_input in clean_inputs(config):
             _queue(config, source_input, ledger, reader, result)
         if not is_extractive(config) and not config.has_only_passages:
@@ -77,16 +79,6 @@ def _add_mending(config: Config, ledger: Ledger, reader: Reader, result: Estimat
         result["memories"] += len(batch)
         result["calls"] += 1
         result["tokens"] += tokens_of(mend_request(config, batch))
-
-
-def _copy_of_ledger(config: Config, result: Estimate) -> Ledger:
-    try:
-        return scratch_ledger(copy_from=config)
-    except (NewerFormatError, DatabaseAwayError):
-        raise
-    except StoreError as error:
-        result["problems"].append(f"{error}, so this counts on the entries' evidence.")
-        return scratch_ledger()
 
 
 def _queue(config: Config, source_input: Input, ledger: Ledger, reader: Reader, result: Estimate) -> None:

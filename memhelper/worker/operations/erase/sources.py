@@ -8,13 +8,12 @@ from itertools import chain
 
 from memhelper.config import Config
 from memhelper.disk.checkouts import checkout_of
-from memhelper.errors import DatabaseAwayError, NewerFormatError, StoreError
 from memhelper.sources.added.input import AddedInput
 from memhelper.sources.model import Input, InputAwayError, Scan, SourceError
 from memhelper.worker.ingest.erased import SourceHashes
 from memhelper.worker.ingest.source_changes import SourceChanges, clean_inputs
-from memhelper.worker.write.ledger import Ledger, digest_of
-from memhelper.worker.write.sql_ledger import scratch_ledger
+from memhelper.worker.write.ledger import digest_of
+from memhelper.worker.write.sql_ledger import copy_or_empty_ledger
 
 
 def users_inputs(config: Config) -> list[Input]:
@@ -28,7 +27,8 @@ def hash_sources(config: Config, inputs: list[Input], scope: str) -> tuple[set[s
     unread: list[str] = []
     if not inputs:
         return hashes, unread
-    with closing(_copy_of_ledger(config)) as ledger:
+    ledger, _ = copy_or_empty_ledger(config)  # with an empty one, every source is read
+    with closing(ledger):
         known = set(ledger.sources_of(scope))
         for source in filter(ledger.signature_of, known):
             digests = map(digest_of, ledger.keys_of(source).split())
@@ -49,15 +49,6 @@ def hash_sources(config: Config, inputs: list[Input], scope: str) -> tuple[set[s
             if not scan.complete:
                 unread.append(source_input.name)
     return hashes, unread
-
-
-def _copy_of_ledger(config: Config) -> Ledger:
-    try:
-        return scratch_ledger(copy_from=config)
-    except (NewerFormatError, DatabaseAwayError):
-        raise
-    except StoreError:  # without it, every source is read
-        return scratch_ledger()
 
 
 def what_remains(config: Config, has_inputs: bool, unread: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memhelper.config import Config
-from memhelper.errors import NoStoreError
+from memhelper.errors import DatabaseAwayError, NewerFormatError, NoStoreError, StoreError
 from memhelper.store.layout import LEDGER
 from memhelper.worker.write.ledger import Ledger
 from memhelper.worker.write.sql_ledger import sqlite
@@ -52,6 +52,16 @@ def scratch_ledger(copy_from: Config | Path | None = None) -> Ledger:
         ledger.close()
         raise
     return ledger
+
+
+def copy_or_empty_ledger(config: Config) -> tuple[Ledger, StoreError | None]:
+    """Open a scratch copy of the store's ledger. If that is damaged, open an empty one, and give the error too."""
+    try:
+        return scratch_ledger(copy_from=config), None
+    except (NewerFormatError, DatabaseAwayError):
+        raise
+    except StoreError as error:
+        return scratch_ledger(), error
 
 
 def check_ledger_version(config: Config) -> None:
