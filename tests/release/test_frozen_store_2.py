@@ -5,6 +5,7 @@ freeze.py made it, on SQLite and on PostgreSQL, and it is never made again.
 
 import json
 import shutil
+import time
 import zipfile
 from contextlib import ExitStack, closing
 from datetime import datetime
@@ -52,6 +53,9 @@ def frozen(request, tmp_path):
                 connection.execute(STORE.with_suffix(".sql").read_bytes())
         else:
             home = unpack(Home(tmp_path / "home"))
+        # Where the clock is behind the day of freezing, a compaction would be due at once.
+        now = time.time()
+        home.ledger_sql(f"UPDATE settings SET value = '{now}' WHERE key = 'compacted' AND value > '{now}'")
         model = Model()
         server = stack.enter_context(OpenAIStandIn(model))
         home.configure(ai={"provider": "openai", "model": "scripted", "api_key": "test", "base_url": server.url})
