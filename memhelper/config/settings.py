@@ -226,6 +226,10 @@ class Config(Struct, frozen=True):
         if self.output is None and self.database is None:
             raise ValueError("add the key 'output'")
 
+    def __repr__(self) -> str:
+        # Error reporters print a traceback's variables, and the settings may hold passwords.
+        return f"<Config of {self.file or 'a mapping'}>"
+
     @property
     def base(self) -> Path:
         folder = os_path(self.file).parent

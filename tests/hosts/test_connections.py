@@ -124,3 +124,10 @@ def test_a_wrong_url_is_explained_without_its_password(hosts, url):
     with pytest.raises(ConfigError, match="postgresql://USER") as failure:
         store_id(config)
     assert "hunter2" not in str(failure.value)
+
+
+def test_a_printed_config_has_no_password(tmp_path):
+    (tmp_path / "memhelper.yaml").write_text("database: postgresql://ann:hunter2@127.0.0.1/shop")
+    config = load_config(tmp_path / "memhelper.yaml")
+    assert "hunter2" in config.database
+    assert "hunter2" not in f"{config} {config!r}"
