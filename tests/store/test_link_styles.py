@@ -27,33 +27,38 @@ def findings(home):
 
 
 @pytest.mark.parametrize(
-    ("text", "label", "slug"),
+    ("text", "label", "target"),
     [
-        (DENDRON + "[[Tags|topic.tags]]", "Tags", "topic.tags"),
-        (DENDRON + "[[Tags|inbox#today]]", "Tags", "inbox"),
-        (DENDRON + "[[Tags|topic.gone]]", "Tags", None),
-        (DENDRON + "[[Syntax|topic.markdown]]", "Syntax", "topic.markdown"),
-        (DENDRON + "[[Tags|dendron://vault/topic.tags#^a1]]", "Tags", "topic.tags"),
-        (DENDRON + "[[topic.tags|Inbox]]", "Inbox", "topic.tags"),  # converted for Obsidian, with its old header
-        ("[[tags|inbox]]", "inbox", "tags"),
-        ("[[gone|inbox]]", "inbox", None),
-        ("[[tags|topic.tags]]", "topic.tags", "tags"),
-        ("[bug](Bug%20%2312%3A%20a%7Cb.md#top)", "bug", "Bug #12: a|b"),
-        ("[bug](Bug%20%2313.md)", "bug", None),
-        ("[plan](Q&amp;A%20\\(old\\).md)", "plan", "Q&A (old)"),
-        ("[[Q%26A%20(old)]]", "Q%26A%20(old)", "Q&A (old)"),
-        ("[[kiln/why?]]", "kiln/why?", "kiln___why%3F"),
-        ("[[Oven]]", "Oven", "kiln___why%3F"),
+        (DENDRON + "[[Tags|topic.tags]]", "Tags", {"slug": "topic.tags"}),
+        (DENDRON + "[[Tags|inbox#today]]", "Tags", {"slug": "inbox", "heading": "today"}),
+        (DENDRON + "[[Tags|topic.gone]]", "Tags", {"slug": None}),
+        (DENDRON + "[[Syntax|topic.markdown]]", "Syntax", {"slug": "topic.markdown"}),
+        (DENDRON + "[[Tags|dendron://vault/topic.tags#^a1]]", "Tags", {"slug": "topic.tags", "heading": "^a1"}),
+        (
+            DENDRON + "[[topic.tags|Inbox]]",
+            "Inbox",
+            {"slug": "topic.tags"},
+        ),  # converted for Obsidian, with its old header
+        ("[[tags|inbox]]", "inbox", {"slug": "tags"}),
+        ("[[gone|inbox]]", "inbox", {"slug": None}),
+        ("[[tags|topic.tags]]", "topic.tags", {"slug": "tags"}),
+        ("[bug](Bug%20%2312%3A%20a%7Cb.md#top)", "bug", {"slug": "Bug #12: a|b", "heading": "top"}),
+        ("[bug](Bug%20%2313.md)", "bug", {"slug": None}),
+        ("[plan](Q&amp;A%20\\(old\\).md)", "plan", {"slug": "Q&A (old)"}),
+        ("[[Q%26A%20(old)]]", "Q%26A%20(old)", {"slug": "Q&A (old)"}),
+        ("[[kiln/why?]]", "kiln/why?", {"slug": "kiln___why%3F"}),
+        ("[[Oven]]", "Oven", {"slug": "kiln___why%3F"}),
     ],
 )
-def test_the_index_the_explorer_and_lint_agree(home, text, label, slug):
+def test_the_index_the_explorer_and_lint_agree(home, text, label, target):
+    slug = target["slug"]
     for name in ("tags", "inbox", "topic", "topic.tags", "topic.markdown", "Bug", "Bug #12: a|b", "Q&A (old)"):
         home.note(name, f"About {name}.")
     home.note("kiln___why%3F", "alias:: Furnace, Oven\n\n- It is hot.")
     home.write("memory/start.md", text + "\n")
     home.work()
     assert linked(home) == ([slug] if slug else [])
-    assert anchor(home) == {"tag": "a", "children": [label], "slug": slug}
+    assert anchor(home) == {"tag": "a", "children": [label], **target}
     assert [line for _, line, _ in findings(home)] == ([] if slug else [text.count("\n") + 1])
 
 
