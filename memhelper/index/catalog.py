@@ -207,6 +207,9 @@ class Inventory(Protocol):
     def is_empty(self) -> bool:
         """Whether no file is indexed."""
 
+    def is_whole(self) -> bool:
+        """Whether the first full scan has been committed."""
+
     def scopes(self) -> set[str]:
         """Return the scopes that have an entry or a passage. The global store is none."""
 

@@ -11,7 +11,7 @@ import os
 import stat
 import zlib
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from posixpath import dirname
@@ -31,6 +31,7 @@ from memhelper.store.format.parse import MAX_ENTRY_BYTES, SavedFile, unreadable
 from memhelper.store.layout import is_entry_path, scope_folder_of, scope_of_folder, walk
 
 _READ_AGAIN = 0  # the signature of a file that the next scan must read again
+_WALKED_AT_ONCE = 5000
 _BATCH_FILES = 500
 _BATCH_BYTES = 4_000_000
 _SHOWN_CHARACTERS = 50  # of a path that is too long
@@ -104,12 +105,19 @@ class _Folders:
             return -1
 
 
-def changed_paths(config: Config, signatures: dict[str, int]) -> list[str]:
-    """List the files that are new, changed or gone. This needs no lock, and it uses up `signatures`."""
+def changed_paths(
+    config: Config, signatures: dict[str, int], meanwhile: Callable[[], None] = lambda: None
+) -> list[str]:
+    """List the files that are new, changed or gone. This needs no lock, and it uses up `signatures`.
+
+    In a large folder, it calls `meanwhile` now and then.
+    """
     folders = _Folders(config)
     unlistable: list[str] = []
     changed = []
-    for path, status in walk(config.folder, unlistable):
+    for walked, (path, status) in enumerate(walk(config.folder, unlistable), 1):
+        if walked % _WALKED_AT_ONCE == 0:
+            meanwhile()
         if signatures.pop(path, None) != folders.signature(path, status):
             changed.append(path)
             signatures.pop(folders.storable(path), None)

@@ -58,7 +58,7 @@ def quick_stages(
     """Run the stages that need no source and no model. A missing file counts as deleted after `quiet_seconds`."""
     syncs: SyncRequests = {}
     with workspace.step("Indexing", progress):
-        scans.run_if_due("entries", lambda: index_folder(workspace, progress, stop))
+        scans.run_if_due("entries", lambda: index_folder(workspace, progress, stop, scans.serve))
     with workspace.step("Recording deletions", progress):
         archive_deleted(workspace, progress, quiet_seconds)
     with workspace.step("Applying the inbox", progress):

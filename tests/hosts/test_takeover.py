@@ -16,6 +16,7 @@ from memhelper.worker.runtime.standby import Standby
 from tests.databases import PgBouncer
 from tests.governance.traces import traces
 from tests.home import eventually
+from tests.worker.test_long_scans import pauses_in_two_scans
 
 
 @pytest.fixture
@@ -261,3 +262,13 @@ def test_a_worker_refuses_a_pooler(hosts, database):
     finally:
         bouncer.close()
     assert ran.status != 0 and "URL of PostgreSQL itself" in ran.err
+
+
+@pytest.mark.parametrize("has_edit", [False, True])
+def test_a_takeover_waits_for_its_first_scan_only_if_the_folder_has_edits(home, second, monkeypatch, has_edit):
+    monkeypatch.setattr("memhelper.index.files._WALKED_AT_ONCE", 1)
+    home.ok("remember", "The dog is called Roger.")
+    home.work()
+    if has_edit:
+        second.note("cat", "The cat is called Tom.")
+    assert pauses_in_two_scans(second) == [not has_edit, True]

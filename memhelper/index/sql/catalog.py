@@ -91,7 +91,6 @@ class SqlCatalog(Catalog):
         self.retriever.loaded_features.restart()
 
     def is_whole(self) -> bool:
-        """Whether the first full scan has been committed."""
         return self._exists("SELECT 1 FROM meta WHERE key = 'whole'")
 
     def signatures(self) -> dict[str, int]:

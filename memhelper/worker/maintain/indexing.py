@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from memhelper.index.files import changed_paths
 from memhelper.worker.runtime.report import TickProgress
@@ -11,17 +11,29 @@ from memhelper.worker.write.workspace import Interrupted, Workspace
 _REPORT_EVERY = 500  # files
 
 
-def index_folder(workspace: Workspace, progress: TickProgress, stop: threading.Event) -> float:
+def index_folder(
+    workspace: Workspace, progress: TickProgress, stop: threading.Event, serve: Callable[[], None] | None = None
+) -> float:
     """Bring the index up to date with every file, and return the processor time that it took to find the changes.
 
-    The walk over the folder does not hold the lock.
+    The walk over the folder does not hold the lock. It pauses for `serve`, unless the index may be far behind.
     """
+    serving_seconds = 0.0
+
+    def pause() -> None:
+        nonlocal serving_seconds
+        if serve and workspace.has_caught_up:
+            paused = time.thread_time()
+            serve()
+            serving_seconds += time.thread_time() - paused
+
     started = time.thread_time()
     with workspace.locked():
         signatures = workspace.index.signatures()
-    paths = changed_paths(workspace.config, signatures)
-    seconds = time.thread_time() - started
+    paths = changed_paths(workspace.config, signatures, pause)
+    seconds = time.thread_time() - started - serving_seconds
     workspace.reindex(_with_progress(paths, progress, stop), progress, whole=True)
+    workspace.has_caught_up = True
     workspace.note_known_paths()
     return seconds
 

@@ -11,6 +11,7 @@ class Scans:
 
     def __init__(self) -> None:
         self.may_rest = False  # only where events tell of edits meanwhile
+        self.serve: Callable[[], None] | None = None  # deals with edits and requests in the pauses of a scan
         self._rest_until: dict[str, float] = {}
 
     def demand(self) -> None:

@@ -59,6 +59,8 @@ class Session:
             quiet_seconds = 0 if is_asked else _QUIET_SECONDS
             if any(not sync.patient for sync in self._sync_requests.values()):
                 self._pipeline.scans.demand()
+            if self._watcher:
+                self._pipeline.scans.serve = partial(self._serve, progress, seconds=0)
             self.tick(Sync(patient=True), progress, quiet_seconds)
             progress = TickProgress()
             self._serve_until_next_tick(progress)

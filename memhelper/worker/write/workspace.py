@@ -56,6 +56,7 @@ class Workspace:
         self.wake = worker_lock.wake
         self.stopping = threading.Event()
         self.known_paths: list[Path] = []  # a few entries, by which the folder is known again
+        self.has_caught_up = False  # whether the index has the edits that were made before the workspace was opened
         self.has_checked_driver = False  # whether the clone is known to have the merge driver
         self.erased_sources: dict[str, str] = {}  # the signatures of those that say nothing but what was erased
         self._has_written = False
@@ -78,6 +79,7 @@ class Workspace:
         if self.connection and differences:
             with self._held():
                 takeover.settle(differences, config, self.connection, self.index, self._writer)
+                self.has_caught_up = not (differences.edited or differences.unknown) and self.catalog.is_whole()
         with suppress(OSError):  # the first release left the files in it open to everyone
             (self.folder / UNREDACTED).chmod(OWNER)
 
