@@ -12,18 +12,15 @@ AND typname IN ('int8', 'float8', 'text', 'bytea')
 
 
 def wipe_tables(db: PostgresConnection) -> None:
-    """Replace the samples that the planner's statistics hold, and free the space of deleted rows for reuse.
+    """Replace the samples that the planner's statistics hold.
 
-    In a transaction, the space is left to the server's autovacuum.
+    Dead rows are left to autovacuum. A vacuum here would hold up every write, and still leave their bytes on disk.
     """
     tables = [table for (table,) in db.execute(_TABLES)]
-    listed = ", ".join(tables)
     with db.transaction():
         for (table,) in db.run_script(" UNION ALL ".join(map(_if_empty_and_analysed, tables))).fetchall():
             _analyse_with_blank_row(db, table)
-        db.run_script(f"ANALYZE {listed}")
-    if not db.in_transaction:
-        db.run_script(f"VACUUM (TRUNCATE false) {listed}")  # truncating would lock readers out
+        db.run_script(f"ANALYZE {', '.join(tables)}")
 
 
 def _if_empty_and_analysed(table: str) -> str:
