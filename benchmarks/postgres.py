@@ -10,6 +10,7 @@ model is called.
 import argparse
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -207,6 +208,7 @@ def worker(host: Path) -> Iterator[subprocess.Popen[bytes]]:
         yield process
     finally:
         process.terminate()
+        process.send_signal(signal.SIGCONT)  # in case it is frozen
         process.wait()
 
 
@@ -233,17 +235,32 @@ def measure_writes(root: Path, server: str, scopes: int, rounds: int, seconds: f
         for name, how in ways.items():
             print_row(name, [f"{rate:.0f}" for rate in app.rates(how, seconds)])
 
-        second = root / "whole" / "second"
-        stack.enter_context(worker(second))
-        with step("Letting a second worker bring its folder up to date"):
-            for _ in range(2):  # the second write comes when that worker has nothing else left to do
-                wait_for(partial(has_word, second, *app.write(propose)), pause=0.5)
-        active.kill()
+        scope = f"leaver-{os.getpid()}"
+        propose(memory, scope, "This person is about to leave.")
         start = time.perf_counter()
-        print_header("Seconds from killing the active worker until a new write is read", ["Takeover"])
-        for name in ("propose", "add"):
-            app.seconds_until_readable(ways[name])
-            print_row(name, [f"{time.perf_counter() - start:.1f}"])
+        assert memory.erase(scope)["status"] == "applied"
+        print_header("Seconds for which other writes wait", ["Once"])
+        print_row("erase", [f"{time.perf_counter() - start:.1f}"])
+
+        print_header("Seconds from the active worker's end until a new write is read", ["propose", "add"])
+        # A frozen worker is as silent as one that is cut off.
+        for name, ending, host in (("killed", signal.SIGKILL, "second"), ("frozen", signal.SIGSTOP, "first")):
+            waiting = stack.enter_context(worker(root / "whole" / host))
+            with step("Letting another worker bring its folder up to date"):
+                for _ in range(2):  # the second write comes when that worker has nothing else left to do
+                    wait_for(partial(has_word, root / "whole" / host, *app.write(propose)), pause=0.5)
+            active.send_signal(ending)
+            print_row(name, seconds_of_takeover(app))
+            active = waiting
+
+
+def seconds_of_takeover(app: Application) -> list[str]:
+    start = time.perf_counter()
+    times = []
+    for how in (propose, add):
+        app.seconds_until_readable(how)
+        times.append(f"{time.perf_counter() - start:.1f}")
+    return times
 
 
 def main() -> None:
