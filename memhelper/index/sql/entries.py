@@ -10,7 +10,7 @@ _NEIGHBOURS = """
 SELECT other.entry, type FROM entries AS this
 JOIN links ON links.{near} = this.id
 JOIN entries AS other ON other.id = links.{far}
-WHERE this.path = ?1 AND other.id != this.id {condition} ORDER BY type, links.{order} LIMIT ?2
+WHERE this.path = ?1 AND other.id != this.id {condition} ORDER BY type, links.{order} LIMIT CAST(?2 AS bigint)
 """
 _DIRECTIONS = {
     True: {"near": "id", "far": "target", "order": "name"},
@@ -37,8 +37,10 @@ CONTRADICTING = f"""
 """
 # By whether the links are outgoing.
 NEIGHBOURS = {outgoing: _NEIGHBOURS.format(condition="", **names) for outgoing, names in _DIRECTIONS.items()}
+# Without the casts, SQLite would compile this anew for each call, to fit its plan to the values.
 NEIGHBOURS_BY_TYPE = {
-    outgoing: _NEIGHBOURS.format(condition="AND type = ?3", **names) for outgoing, names in _DIRECTIONS.items()
+    outgoing: _NEIGHBOURS.format(condition="AND type = CAST(?3 AS text)", **names)
+    for outgoing, names in _DIRECTIONS.items()
 }
 NEIGHBOUR_IDS = """
 SELECT * FROM (SELECT target FROM links WHERE id = ?1 AND target != id ORDER BY type, name LIMIT ?2) AS outgoing
