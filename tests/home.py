@@ -37,6 +37,7 @@ class Home:
         self.root, self.folder, self.config = root, root / "memory", root / "memhelper.yaml"
         root.mkdir(parents=True, exist_ok=True)
         self.settings = {"output": "memory"}
+        self.is_served = False  # by another process, which is then shown each edit
         self.configure()
 
     def configure(self, **settings):
@@ -50,7 +51,14 @@ class Home:
         file = self.root / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text if isinstance(text, bytes) else text.encode())
+        if self.is_served:
+            self.index_edits()
         return file
+
+    def remove(self, path):
+        (self.root / path).unlink()
+        if self.is_served:
+            self.index_edits()
 
     def note(self, slug, body, description=None, **metadata):
         """An entry as a person would write it."""

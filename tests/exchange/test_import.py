@@ -74,6 +74,7 @@ def test_what_a_person_removed_stays_away(home, claude_md, how):
     home.ok("import", claude_md)
     if how == "delete":
         (home.folder / "build.md").unlink()
+        home.index_edits()
     else:
         home.ok(how, "build")
     assert home.json("import", claude_md, "--dry-run")["left_out"] == ["build"]
@@ -210,6 +211,7 @@ def test_an_unknown_format_is_refused(home, name):
     assert (ran.status, "import takes CLAUDE.md" in ran.err, home.folder.exists()) == (2, True, False)
 
 
+@pytest.mark.sqlite_only("it writes a request's file")
 def test_an_agent_cannot_import(home):
     assert home.memory.propose("import", notes=[])["status"] == "rejected"
     request = {"version": 1, "by": "agent", "at": "2026-01-01", "operations": [{"op": "import"}]}

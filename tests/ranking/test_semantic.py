@@ -57,6 +57,7 @@ def test_meaning_keeps_to_scope_trust_and_filters(pets):
     assert pets.slugs(DOG, scope="x") == ["c"]
 
 
+@pytest.mark.sqlite_only("it opens the index file")
 def test_a_running_reader_follows_edits_and_each_text_is_embedded_once(pets, monkeypatch):
     pets.work()
     with closing(open_writer(load_config(pets.config), print)) as index:
@@ -72,6 +73,7 @@ def test_a_running_reader_follows_edits_and_each_text_is_embedded_once(pets, mon
         assert pets.slugs(DOG) == ["c"]
 
 
+@pytest.mark.sqlite_only("it opens the index file")
 def test_an_entry_that_changes_while_it_is_embedded_gets_its_new_meaning(pets):
     (pets.folder / ".data").mkdir()
     with closing(open_writer(load_config(pets.config), print)) as index:

@@ -68,6 +68,7 @@ def test_a_reader_that_keeps_postings_sees_the_next_commit(home):
     assert home.slugs("deploy lunch") == ["b"]
 
 
+@pytest.mark.sqlite_only("it warms the index file")
 def test_a_reader_warms_a_large_index_once_and_leaves_no_files(home, monkeypatch):
     home.note("a", "Deploy on Mondays.")
     home.work()

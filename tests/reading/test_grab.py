@@ -115,6 +115,7 @@ def test_a_bad_argument_is_a_clear_error(home, arguments):
         home.memory.grab(**{"query": "x"} | arguments)
 
 
+@pytest.mark.sqlite_only("on PostgreSQL, the tests index a folder before they read")
 def test_a_reader_without_an_index_reads_the_files_and_says_why(home, caplog):
     home.note("a", "Backups run nightly.")
     assert home.slugs("backups") == ["a"]
@@ -159,6 +160,7 @@ def test_one_reader_serves_many_threads_while_the_worker_writes(home):
     assert len(home.slugs("restores")) == 10
 
 
+@pytest.mark.sqlite_only("a reader of PostgreSQL needs no folder")
 def test_a_folder_that_went_away_is_an_error_and_not_an_empty_answer(home):
     home.note("a", "Backups run nightly.")
     home.work()

@@ -69,8 +69,10 @@ def served(home, *flags):
         try:
             address = process.stdout.readline()
             assert address, (home.root.parent / "server.log").read_text()
+            home.is_served = True
             yield Server(process, int(address.strip().rstrip("/").rpartition(":")[2]))
         finally:
+            home.is_served = False
             process.terminate()
 
 

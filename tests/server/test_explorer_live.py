@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memhelper.index.lag import SMALL_STORE
+from tests.home import eventually
 from tests.server.browsing import expect_title, visit
 from tests.server.serving import add_token, served
 
@@ -41,7 +42,7 @@ def test_the_list_the_entry_and_review_follow_the_files(browser, home, has_worke
         page.get_by_role("link", name="Status").click()
         figure = page.locator(".figure", has_text="Entries").locator("strong")
         expect(figure).to_have_text("3")
-        (home.root / "memory/cat.md").unlink()
+        home.remove("memory/cat.md")
         expect(figure).to_have_text("2")
         page.get_by_role("link", name="Memories").click()
         expect_title(page, "Our dog")
@@ -54,9 +55,8 @@ def test_memories_opens_on_another_entry_if_the_first_has_just_gone(browser, hom
         freeze_time(page)
         page.get_by_role("link", name="Status").click()
         expect_title(page, "Status")
-        (home.root / "memory/cat.md").unlink()
-        while server.post("/internal/entry", scope=None, slug="cat").status == 200:
-            pass
+        home.remove("memory/cat.md")
+        eventually(lambda: server.post("/internal/entry", scope=None, slug="cat").status != 200)
         page.get_by_role("link", name="Memories").click()
         expect_title(page, "Our dog")
         expect(page.locator(".result")).to_have_count(1)
@@ -147,6 +147,7 @@ def test_a_checksum_tells_nothing_of_other_scopes(home):
         assert server.post("/internal/checksum", token, scope="payroll").status == 403
 
 
+@pytest.mark.sqlite_only("a reader of PostgreSQL never reads the folder")
 def test_a_large_store_is_followed_without_a_worker(browser, home):
     for number in range(SMALL_STORE + 1):
         home.write(f"memory/note-{number}.md", f"Note {number}.")

@@ -118,6 +118,7 @@ def test_only_loopback_is_served_without_tokens(home, flags):
     assert "needs tokens" in home.run("serve", *flags).err
 
 
+@pytest.mark.sqlite_only("it removes the tokens' file")
 def test_a_server_on_every_address_stays_closed_without_its_token_file(home):
     token = add_token(home, "reader")
     with served(home, "--host", "0.0.0.0") as server:
@@ -151,6 +152,7 @@ def test_the_server_works_and_stops_cleanly(home):
     assert "Traceback" not in (home.root.parent / "server.log").read_text()
 
 
+@pytest.mark.sqlite_only("a reader of PostgreSQL needs no folder")
 def test_a_store_that_is_away_is_not_ready_and_an_unexpected_error_leaks_nothing(home):
     home.write("memory/.data/inbox", "a file where the folder belongs")
     with served(home) as server:

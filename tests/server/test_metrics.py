@@ -84,6 +84,7 @@ def test_a_model_that_is_away_shows_as_failures_and_pending_parts(home, model):
 
 
 @pytest.mark.anyio
+@pytest.mark.sqlite_only("a reader of PostgreSQL needs no folder")
 async def test_a_folder_that_is_away_shows_as_such(home):
     home.note("dog", "The dog is called Roger.")
     home.work()

@@ -44,7 +44,8 @@ async def test_the_default_tools_read(home, mode):
         assert "No entry 'cat'" in await refusal(client, "show", slug="cat")
         assert "--allow-propose" in await refusal(client, "propose", op="forget", slug="dog")
         assert "no tool 'work'" in await refusal(client, "work")
-    assert not (home.folder / ".data").exists()
+    if "database" not in home.settings:  # there, the folder had to be indexed first
+        assert not (home.folder / ".data").exists()
 
 
 @pytest.mark.anyio
@@ -78,6 +79,7 @@ async def test_what_only_a_person_may_do_is_out_of_reach(home):
 
 
 @pytest.mark.anyio
+@pytest.mark.sqlite_only("it damages the inbox's folder")
 async def test_an_unexpected_error_goes_to_the_log_alone(home):
     home.write("memory/.data/inbox", "a file where the folder belongs")
     async with stdio_client(home, "--allow-propose") as client:
@@ -120,6 +122,7 @@ def test_stdout_holds_only_json_rpc_and_the_tool_list_is_small(home):
 
 
 @pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.sqlite_only("it looks at how the databases' files were closed")
 def test_the_worker_takes_over_a_freed_lock_and_ends_cleanly(home, ending):
     other = ExitStack()
     other.enter_context(home.worker())

@@ -7,7 +7,7 @@ import pytest
 from memhelper.config import load_config
 from memhelper.server import tokens
 from memhelper.server.access import Access
-from memhelper.store.tokens import TOKENS
+from memhelper.store.tokens import TOKENS, open_tokens
 from tests.server.serving import GENERATIONS, add_token, applied, call, refusal, rejected, served
 
 GUARDED = ["/mcp", *(f"/api/{name}" for name in ("grab", "inject", "show"))]
@@ -24,7 +24,8 @@ def statuses(server, token=None):
 def test_a_token_is_shown_once_and_stored_hashed(home):
     secret = add_token(home, "bot", "--allow-propose", "--scope", "shop", "--board", "shop-*", "--global")
     add_token(home, "me")
-    assert stat.S_IMODE((home.folder / TOKENS).stat().st_mode) == 0o600
+    if "database" not in home.settings:
+        assert stat.S_IMODE((home.folder / TOKENS).stat().st_mode) == 0o600
     assert not [file for file in home.root.rglob("*") if file.is_file() and secret[3:].encode() in file.read_bytes()]
     assert home.tables_with(secret[3:]) == []
     home.commit()
@@ -53,11 +54,12 @@ def test_a_token_is_shown_once_and_stored_hashed(home):
 )
 def test_a_bad_command_changes_nothing(home, arguments, words):
     add_token(home, "bot")
-    before = (home.folder / TOKENS).read_bytes()
+    tokens = open_tokens(home.memory._config)
+    before = tokens.read()
     ran = home.run("token", *arguments)
     assert ran.status != 0
     assert words in ran.err
-    assert (home.folder / TOKENS).read_bytes() == before
+    assert before and tokens.read() == before
 
 
 def test_tokens_added_at_once_are_all_kept(home):
@@ -66,6 +68,7 @@ def test_tokens_added_at_once_are_all_kept(home):
     assert len(home.json("token", "list")) == 8
 
 
+@pytest.mark.sqlite_only("it damages the tokens' file")
 def test_changes_need_no_restart_and_the_server_never_falls_open(home):
     file = home.folder / TOKENS
     with served(home) as server:

@@ -8,7 +8,7 @@ import pytest
 from memhelper.index.sql.entries import NEIGHBOURS_BY_TYPE
 
 
-@pytest.mark.sqlite_only
+@pytest.mark.sqlite_only("it opens the index file")
 @pytest.mark.parametrize("outgoing", [True, False])
 def test_the_links_of_a_type_are_found_without_compiling_again(home, outgoing):
     home.note("lunch", "Lunch is at noon.")

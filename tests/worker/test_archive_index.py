@@ -73,6 +73,7 @@ def test_a_removal_holds_after_the_working_state_is_lost(home, model):
     assert home.work()["calls"] == 1 and home.slugs() == ["keep"]
 
 
+@pytest.mark.sqlite_only("it edits the index file")
 def test_a_note_that_is_deleted_before_an_upgrade_is_archived(home):
     file = home.note("dog", DOG)
     home.note("keep", "It stays.")

@@ -130,6 +130,7 @@ def test_a_changed_record_keeps_its_own_slug(home):
     assert home.slugs() == [bob] and "Bonn" in home.entry(bob)["body"]
 
 
+@pytest.mark.sqlite_only("PostgreSQL fills an emptied folder again")
 def test_entries_that_were_lost_without_a_deletion_are_made_anew_on_request(home, guide):
     for file in home.folder.glob("*.md"):
         file.unlink()

@@ -246,7 +246,7 @@ def test_a_restored_fact_brings_its_passage_back(distilled):
 
 
 def test_a_purge_in_another_clone_empties_this_index_too(distilled, tmp_path):
-    other = type(distilled)(tmp_path / "other")
+    other = distilled.beside(tmp_path / "other")
     shutil.copytree(distilled.folder, other.folder, ignore=shutil.ignore_patterns(".data"))
     other.ok("purge", "pay")
     shutil.copytree(other.folder / ".archive", distilled.folder / ".archive", dirs_exist_ok=True)
@@ -325,6 +325,7 @@ def test_copies_and_passages_do_not_both_answer(diary):
     assert [fact["via"] for fact in diary.memory.grab("greenhouse") if fact["body"] == DOG] == [None]
 
 
+@pytest.mark.sqlite_only("it counts the steps of SQLite")
 def test_a_neighbour_is_found_without_reading_all_passages_of_the_same_time(home):
     def steps_among(count):
         home.write("notes/list.csv", "item\n" + "".join(f"thing {number}\n" for number in range(count)))

@@ -116,6 +116,7 @@ def test_a_new_entry_does_not_inherit_the_ratings_of_its_slug(home):
     assert "use " not in home.ok("grab", "--explain", "backups")
 
 
+@pytest.mark.sqlite_only("it edits the ratings' file")
 def test_disuse_counts_from_the_first_rating_and_spares_pinned_and_promoted_entries(home):
     home.note("pin", "Backups run on cedar.", updated="2024-01-01", pinned=True)
     home.note("law", "Backups run on larch.", updated="2024-01-01", trust="promoted")

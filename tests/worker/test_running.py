@@ -62,6 +62,7 @@ def test_edits_and_proposals_are_served_during_a_model_call(home, model):
         eventually(lambda: home.slugs("roger"))
 
 
+@pytest.mark.sqlite_only("on PostgreSQL, a second worker waits")
 def test_only_one_worker_runs_and_sync_asks_it(home):
     home.configure(interval_seconds=3600, input_files=["notes"], ai={"provider": "extractive"})
     home.write("notes/a.md", "Backups run nightly.")
