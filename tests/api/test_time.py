@@ -6,7 +6,6 @@ from datetime import date, datetime
 import pytest
 
 from memhelper import Memhelper, MemhelperError
-from memhelper.config import load_config
 
 LEIPZIG = "The user lives in Leipzig."
 DRESDEN = "The user lives in Dresden."
@@ -69,7 +68,7 @@ def chatting(home):
     """A memory with passages whose user has moved, and a function that adds one turn to it."""
     home.note("city", LEIPZIG, "Home town", created="2024-01-10", updated="2024-01-10")
     home.ok("update", "city", DRESDEN, "--description", "Home town")
-    with Memhelper({"output": str(load_config(home.config).folder), "passages": True}) as memory:
+    with Memhelper(home.settings | {"output": str(home.folder), "passages": True}) as memory:
 
         def add(role, text, at):
             memory.add({"role": role, "content": text, "at": at}, wait=True)

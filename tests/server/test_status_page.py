@@ -25,6 +25,7 @@ def test_the_page_s_commands_start_the_worker_and_retry_what_is_parked(browser, 
     home.write("notes/a.md", "The dog is called Roger.")
     fact = {"action": "add", "slug": "dog", "description": "The dog", "content": "The dog is called Roger."}
     model.reply = [fact | {"quote": "Words that the note lacks."}]
+    home.note("lunch", "Lunch is at noon.")  # so that there is a store, also in a database
     with served(home) as server, visit(browser, server, "#/status") as page:
         expect(region(page, "Model use")).to_contain_text("Not called yet")
         run_copied(page, "Start the worker", "Keep it running", "--once")

@@ -82,6 +82,7 @@ def test_a_tab_outlasts_its_server(browser, guess, opened):
             expect(page.get_by_role("main")).to_contain_text("This page only reads")
         with opened(guess, "--port", str(first.port)) as (server, link):
             new_tab(page, f"{server.url}/{link}")
+            expect(buttons(page)).to_have_count(4)  # until then, the page's buttons only copy commands
             page.get_by_role("button", name="Approve").click()
             expect_toast(page, "Approved guess")
 
