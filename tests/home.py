@@ -33,11 +33,12 @@ class Ran(NamedTuple):
 
 
 class Home:
+    is_served = False  # by another process, which is then shown each edit
+
     def __init__(self, root):
         self.root, self.folder, self.config = root, root / "memory", root / "memhelper.yaml"
         root.mkdir(parents=True, exist_ok=True)
         self.settings = {"output": "memory"}
-        self.is_served = False  # by another process, which is then shown each edit
         self.configure()
 
     def configure(self, **settings):
