@@ -19,7 +19,7 @@ Action = Literal[
     "unresolve",  # takes one of those two back
     "confirm",
     "reanchor",
-    "put_back_anchors",  # takes one of those two back
+    "put_back_anchors",  # the undo of "confirm" and "reanchor"
     "edit",
     "forget",
     "restore",

@@ -173,7 +173,7 @@ def _why_not_write(catalog: Catalog, entry: Entry) -> str | None:
 
 
 def _why_not_move(catalog: Catalog, entry: Entry) -> str | None:
-    """Only a process that could be the worker can tell what that may write. Any other leaves the answer to it."""
+    """Check the folder's permissions only if this process could be the worker, whose rights may otherwise differ."""
     config = catalog.config
     if not (config.has_folder and os.access(config.folder / DATA, os.W_OK)):
         return None

@@ -112,7 +112,7 @@ class PostgresReader:
 
     def _may_read_folder(self) -> bool:
         """An empty or outdated folder would answer that there is nothing, or with what was erased since."""
-        from memhelper.store.folder_copy import has_all_entries  # late, as above
+        from memhelper.store.folder_copy import has_all_entries  # late, to keep a prompt hook quick
 
         if not self.config.has_folder:
             return False
