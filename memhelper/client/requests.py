@@ -16,7 +16,7 @@ from memhelper.errors import DatabaseAwayError, UsageError
 from memhelper.model import dates, policy
 from memhelper.model.entry import Anchor
 from memhelper.model.operations import FOR_AGENTS, FOR_PEOPLE, AnyOperation
-from memhelper.redact import find_secrets, redact
+from memhelper.redact import redact_and_note
 from memhelper.store.inbox import VERSION, Request
 from memhelper.store.layout import checked_scope
 from memhelper.text import did_you_mean, normalize, one_line
@@ -124,11 +124,7 @@ class _RequestBuilder:
         return text
 
     def _redacted(self, text: str) -> str:
-        secrets = find_secrets(text, self._config.redact)
-        if not secrets:
-            return text
-        self._secret_types.update(secret.type for secret in secrets)
-        return redact(text, self._config.redact)
+        return redact_and_note(text, self._config.redact, self._secret_types)
 
     def _anchored_files(self, slug: str) -> list[str] | None:
         """Return what an entry is anchored to now, as a caller would name it."""

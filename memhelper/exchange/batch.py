@@ -9,7 +9,7 @@ from memhelper.model import source_id
 from memhelper.model.entry import fingerprint
 from memhelper.model.exchange import EntryRecord, HistoryRecord, Label, Note
 from memhelper.model.links import loose_key
-from memhelper.redact import find_secrets, redact
+from memhelper.redact import redact, redact_and_note
 from memhelper.store.block import strip_blocks
 from memhelper.text import normalize, one_line
 
@@ -34,11 +34,7 @@ class ImportBatch:
     _slugs: set[str] = field(default_factory=set)
 
     def without_secrets(self, text: str) -> str:
-        secrets = find_secrets(text, self.config.redact)
-        if not secrets:
-            return text
-        self.redacted.update(secret.type for secret in secrets)
-        return redact(text, self.config.redact)
+        return redact_and_note(text, self.config.redact, self.redacted)
 
     def clean(self, text: str) -> str:
         return self.without_secrets(strip_blocks(normalize(text).replace("\0", "")))

@@ -30,6 +30,15 @@ def redact(text: str, also: Collection[str] = ()) -> str:
     return text
 
 
+def redact_and_note(text: str, also: Collection[str], types: set[str]) -> str:
+    """Like `redact`, and add the type of each secret to `types`."""
+    secrets = find_secrets(text, also)
+    if not secrets:
+        return text
+    types.update(secret.type for secret in secrets)
+    return redact(text, also)
+
+
 def find_secrets(text: str, also: Collection[str] = ()) -> list[Secret]:
     """The secrets in order of position. Those that overlap count as one, of the type that was found first."""
     found = [*private_spans(text), *shaped_secrets(text, also)]
